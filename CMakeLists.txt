@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.21)
+project(Sluice VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build Sluice's tests" ON)
+option(SLUICE_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
+
+if (NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif ()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(BUILD_SHARED_LIBS ON)
+
+include(GNUInstallDirs)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+# The plugin and all its libraries share one folder, so it can be moved as a whole.
+set(SLUICE_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/sluice/Sluice")
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Warnings.cmake)
+
+add_subdirectory(Core)
+include(cmake/Plugin.cmake)
+
+if (BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(Testing)
+endif ()

@@ -1,0 +1,46 @@
+// Sorts recorded points into whole curves, in memory that the caller provides.
+#pragma once
+
+#include "Core/Analyses/CurveTrace.h"
+
+namespace sluice {
+
+// A particle with fewer than two points has no curve.
+struct CurveIndex {
+  std::vector<int64_t> particles;   // One for each curve.
+  std::vector<int64_t> offsets{0};  // Of each curve's first point, and then the total.
+};
+
+CurveIndex IndexCurves(const TracedCurves& curves);
+
+// Where the values of one sampled array go.
+struct SampleColumn {
+  void* values = nullptr;
+  int components = 1;
+  bool is_float = false;
+
+  // Stores tuple `index` from `samples`, and returns the samples that follow.
+  const double* Take(const double* samples, int64_t index) const {
+    if (is_float) {
+      std::transform(samples, samples + components, static_cast<float*>(values) + index * components,
+                     [](double value) { return static_cast<float>(value); });
+    } else {
+      std::copy_n(samples, components, static_cast<double*>(values) + index * components);
+    }
+    return samples + components;
+  }
+};
+
+// Each has room for all points. Positions and velocities are in the world.
+struct CurveBuffers {
+  Vec3* positions = nullptr;
+  double* times = nullptr;     // Signed, from release.
+  void* velocities = nullptr;  // Floats if the log's are.
+  std::vector<SampleColumn> samples;
+};
+
+// Inside Job::Together. Empties the log.
+void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& curves, const CurveIndex& index,
+                    const CurveBuffers& out);
+
+}  // namespace sluice

@@ -1,0 +1,134 @@
+#include "Core/Analyses/CurveTrace.h"
+
+#include <cmath>
+
+#include "Core/Grid/Times.h"
+
+namespace sluice {
+namespace {
+
+constexpr int64_t kMaxReleases = 1'000'000;
+
+void CheckParticlesFit(const TracedCurves& curves) {
+  const double count =
+      static_cast<double>(curves.seeds.size()) * static_cast<double>(curves.particles_per_seed);
+  // Each also becomes an end point in the output.
+  const auto bytes = static_cast<double>(2 * (sizeof(Particle) + curves.sample_width * sizeof(double)));
+  if (count * bytes <= 0.75 * static_cast<double>(PhysicalMemoryBytes())) return;
+  throw Error("These ", curves.seeds.size(), " seeds with ", curves.particles_per_seed,
+              " particles each do not fit in this machine's memory. Use fewer seeds, a lower ",
+              "ReleaseCount or more nodes.");
+}
+
+void ReleaseParticles(FlowField& field, const Releases& releases, bool keeps_curves,
+                      TracedCurves& curves) {
+  curves.particles_per_seed = std::ssize(releases.times) * std::ssize(releases.directions);
+  curves.sample_width = SampleWidth(field.catalog(), field.arrays().samples);
+  CheckParticlesFit(curves);
+  curves.particles.reserve(curves.seeds.size() * curves.particles_per_seed);
+  for (const Seed& seed : curves.seeds) {
+    for (const double time : releases.times) {
+      for (const int direction : releases.directions) {
+        curves.particles.push_back(field.advector().Release(seed.point, time, direction));
+      }
+    }
+  }
+  curves.end_samples.assign(curves.particles.size() * curves.sample_width, std::nan(""));
+  if (!keeps_curves) return;
+  curves.log = std::make_unique<CurveLog>(
+      CurveLog::Shape{std::ssize(curves.particles), field.job().team().size(),
+                      field.advector().has_float_velocity(), curves.sample_width});
+}
+
+std::vector<int64_t> Unstopped(const std::vector<Particle>& particles) {
+  std::vector<int64_t> unstopped;
+  for (int64_t at = 0; at < std::ssize(particles); ++at) {
+    if (particles[at].reason == StopReason::kNone) unstopped.push_back(at);
+  }
+  return unstopped;
+}
+
+// Samples what the interval added: its recorded points, and the ends of those of `candidates` that
+// stopped in it.
+void SampleNewPoints(FlowField& field, const Interval& interval,
+                     const std::vector<int64_t>& candidates, TracedCurves& curves) {
+  std::vector<Probe> probes;
+  for (const int64_t at : candidates) {
+    const Particle& particle = curves.particles[at];
+    if (particle.reason == StopReason::kNone) continue;
+    probes.push_back({&particle, &particle.position, &particle.age, 1,
+                      &curves.end_samples[at * curves.sample_width]});
+  }
+  for (Segment* segment : curves.log ? curves.log->TakeUnsampled() : std::vector<Segment*>()) {
+    probes.push_back({&curves.particles[segment->particle], segment->Positions(), segment->Ages(),
+                      segment->points, segment->Samples()});
+  }
+  SampleAlong(field.advector(), interval, field.arrays().samples, probes);
+}
+
+template <class Test>
+bool AnyParticle(Job& job, const TracedCurves& curves, const Test& test) {
+  const auto answers = AllGatherValue<char>(job.ranks(), std::ranges::any_of(curves.particles, test));
+  return std::ranges::count(answers, 1) > 0;
+}
+
+}  // namespace
+
+std::vector<double> ReleaseTimes(std::span<const double> stored_times, double start, int direction,
+                                 int64_t count, double interval) {
+  CheckNotNegative(interval, "ReleaseInterval");
+  if (count < 1 || count > kMaxReleases) {
+    throw Error("ReleaseCount is ", count, "; it must be from 1 to ", kMaxReleases, ".");
+  }
+  if (interval == 0 && count > 1) {
+    if (stored_times.size() < 2) {
+      throw Error("ReleaseInterval must be set for a ReleaseCount above 1, because the input has ",
+                  "no span of time to spread the releases over.");
+    }
+    const double end = direction > 0 ? stored_times.back() : stored_times.front();
+    interval = std::abs(end - start) / static_cast<double>(count);
+  }
+  std::vector<double> times;
+  for (int64_t release = 0; release < count; ++release) {
+    times.push_back(
+        SnapToStoredTime(stored_times, start + static_cast<double>(direction * release) * interval));
+  }
+  return times;
+}
+
+TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
+                         std::span<const Interval> intervals, const TraceOptions& options) {
+  Job& job = field.job();
+  TracedCurves curves;
+  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds));
+  job.Together([&] { ReleaseParticles(field, releases, options.record_every > 0, curves); });
+
+  const auto count = static_cast<double>(intervals.size());
+  double done = 0;
+  for (const Interval& interval : intervals) {
+    const auto goes_on = [](const Particle& p) { return p.reason == StopReason::kNone; };
+    if (done > 0 && !AnyParticle(job, curves, goes_on)) break;
+    job.BeginStage(done / count, (done + 1) / count);
+    field.Visit(interval, [&] {
+      const bool samples = curves.sample_width > 0;
+      const auto candidates = samples ? Unstopped(curves.particles) : std::vector<int64_t>();
+      field.advector().Cross(interval, options, curves.particles, curves.log.get());
+      if (samples) SampleNewPoints(field, interval, candidates, curves);
+    });
+    ++done;
+  }
+  // What is left was released at or after the last stored time.
+  for (Particle& particle : curves.particles) {
+    if (particle.reason == StopReason::kNone) particle.reason = StopReason::kNoMoreTimeSteps;
+  }
+
+  const auto ran_out = [](const Particle& p) { return p.reason == StopReason::kStepLimit; };
+  if (!intervals.empty() && NeedsSafetyLimit(options, intervals[0]) &&
+      AnyParticle(job, curves, ran_out)) {
+    job.Warn(Text("Some particles were stopped after ", kStepsWithoutLimit,
+                  " steps, as they might never end. Set Duration or MaximumSteps to go further."));
+  }
+  return curves;
+}
+
+}  // namespace sluice

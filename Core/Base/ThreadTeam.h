@@ -1,0 +1,55 @@
+// Threads that run one function together, and the number of cores there are for them.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace sluice {
+
+// Member 0 is the calling thread. The others start when first needed and sleep between calls.
+// One thread uses a team at a time.
+class ThreadTeam {
+ public:
+  explicit ThreadTeam(int size) : size_(size) {}
+  ThreadTeam(const ThreadTeam&) = delete;
+  ThreadTeam& operator=(const ThreadTeam&) = delete;
+  ~ThreadTeam();
+
+  [[nodiscard]] int size() const { return size_; }
+
+  // Calls work(member) on up to `members` threads and waits for all. Rethrows the first exception.
+  // Member 0 calls `while_waiting` often once its own part is done.
+  void Run(int64_t members, const std::function<void(int)>& work,
+           const std::function<void()>& while_waiting = {});
+
+  // Calls work(item) for each item in [0, count), and takes no new item after an exception.
+  // Member 0 calls `between` after each of its items and while it waits.
+  void ForEach(int64_t count, const std::function<void(int64_t)>& work,
+               const std::function<void()>& between = {});
+
+ private:
+  void Serve(int member, uint64_t seen_round);
+  void Guard(const std::function<void()>& action);
+
+  int size_;
+  std::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable start_;
+  std::condition_variable finish_;
+  const std::function<void(int)>* work_ = nullptr;
+  uint64_t round_ = 0;
+  int members_ = 0;
+  int running_ = 0;
+  bool closing_ = false;
+  std::exception_ptr failure_;
+};
+
+// The ids of the cores this process may run on.
+std::vector<int> AllowedCores();
+
+}  // namespace sluice

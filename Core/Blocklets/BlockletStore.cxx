@@ -1,0 +1,73 @@
+#include "Core/Blocklets/BlockletStore.h"
+
+namespace sluice {
+
+BlockletStore::BlockletStore(Job& job, FileSystem& files, std::string path)
+    : path_(std::move(path)),
+      store_(job, files, path_),
+      schema_(DecodeSchema(store_.manifest().metadata, path_)) {
+  for (uint32_t step = 0; step < catalog().StepCount(); ++step) {
+    if (store_.manifest().steps.contains(step)) continue;
+    throw CorruptData(path_, Text("it lacks step ", step));
+  }
+}
+
+Bytes BlockletStore::ReadPreview(uint32_t step, uint32_t array, const Box& samples) const {
+  const Bytes value = Require(PreviewKey(step, array));
+  Bytes scratch;
+  const ByteView preview = Decode(value, ShapeOf(catalog().arrays[array], samples), scratch);
+  return {preview.begin(), preview.end()};
+}
+
+std::vector<uint32_t> BlockletStore::ArraysAt(uint32_t step) const { return SchemaAt(step).arrays; }
+
+std::vector<FieldValue> BlockletStore::FieldDataAt(uint32_t step) const {
+  if (!SchemaAt(step).has_field_data) return {};
+  return DecodeFieldData(Require(FieldDataKey(step)), path_);
+}
+
+SourceCounts BlockletStore::counts() const {
+  const ReadCounts counts = store_.files().counts();
+  return {.origin_reads = counts.reads, .origin_bytes = counts.bytes};
+}
+
+void BlockletStore::Read(std::span<const Key> keys, const Deliver& deliver) {
+  const Tiling tiling = catalog().tiling();
+  size_t found = 0;
+  Bytes scratch;
+  store_.GetMany(keys, [&](size_t at, ByteView value) {
+    const ArrayInfo& array = catalog().arrays[keys[at].array];
+    const Box samples = tiling.Page(array.centering, keys[at].blocklet);
+    deliver(at, Decode(value, ShapeOf(array, samples), scratch));
+    ++found;
+  });
+  if (found != keys.size()) throw CorruptData(path_, "a page is missing from its tables");
+}
+
+int64_t BlockletStore::TakeShareOfBudget(int64_t budget_bytes) {
+  // An index takes 16 bytes a page, so this covers several times the pages that fit.
+  const int64_t share = std::max(std::min(budget_bytes / 8, 4 * kMiB), budget_bytes / 128);
+  store_.files().indexes().SetCapacity(share);
+  store_.files().indexes().TakePeak();
+  return share;
+}
+
+StepSchema BlockletStore::SchemaAt(uint32_t step) const {
+  return DecodeStepSchema(store_.Step(step)->metadata, schema_, path_);
+}
+
+Bytes BlockletStore::Require(const Key& key) const {
+  std::optional<Bytes> value = store_.Get(key);
+  if (!value) throw CorruptData(path_, Text("part of step ", key.step, " is missing"));
+  return std::move(*value);
+}
+
+ByteView BlockletStore::Decode(ByteView value, const PageShape& shape, Bytes& scratch) const {
+  try {
+    return DecodePage(value, shape, scratch);
+  } catch (const Error& failure) {
+    throw CorruptData(path_, failure.what());
+  }
+}
+
+}  // namespace sluice

@@ -1,0 +1,40 @@
+// A .blocklets data set, opened for reading.
+#pragma once
+
+#include "Core/Blocklets/Schema.h"
+#include "Core/Store/StoreReader.h"
+
+namespace sluice {
+
+// Shows one commit for as long as it lives.
+class BlockletStore final : public PagedField {
+ public:
+  // Collective. Reads only the manifest.
+  BlockletStore(Job& job, FileSystem& files, std::string path);
+
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  // The whole preview of an array. Only for a store whose preview is smaller than its grid.
+  [[nodiscard]] Bytes ReadPreview(uint32_t step, uint32_t array, const Box& samples) const;
+
+  [[nodiscard]] const std::string& name() const override { return path_; }
+  [[nodiscard]] std::vector<uint32_t> ArraysAt(uint32_t step) const override;
+  [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
+
+  [[nodiscard]] const Catalog& catalog() const override { return schema_.catalog; }
+  [[nodiscard]] SourceCounts counts() const override;
+  void Read(std::span<const Key> keys, const Deliver& deliver) override;
+  [[nodiscard]] int UsefulReaders() const override { return 16; }
+  int64_t TakeShareOfBudget(int64_t budget_bytes) override;
+  int64_t TakePeakBytes() override { return store_.files().indexes().TakePeak(); }
+
+ private:
+  [[nodiscard]] StepSchema SchemaAt(uint32_t step) const;
+  [[nodiscard]] Bytes Require(const Key& key) const;
+  ByteView Decode(ByteView value, const PageShape& shape, Bytes& scratch) const;
+
+  std::string path_;
+  StoreReader store_;
+  Schema schema_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,98 @@
+# Everything here but Pipeline, which is a VTK module, builds without VTK.
+add_library(SluiceCore SHARED
+  Base/Error.cxx
+  Base/Hash.cxx
+  Base/LocalFileSystem.cxx
+  Base/Memory.cxx
+  Base/SealedFile.cxx
+  Base/ThreadTeam.cxx
+  Base/Zstd.cxx
+  Parallel/Communicator.cxx
+  Parallel/Job.cxx
+  Grid/Box.cxx
+  Grid/Catalog.cxx
+  Grid/Grid.cxx
+  Grid/Lattice.cxx
+  Grid/Tiling.cxx
+  Grid/Times.cxx
+  Codec/BoundedZfp.cxx
+  Codec/PageCodec.cxx
+  Store/Compaction.cxx
+  Store/Layout.cxx
+  Store/Lookup.cxx
+  Store/StoreFiles.cxx
+  Store/StoreReader.cxx
+  Store/StoreWriter.cxx
+  Store/TableReader.cxx
+  Store/TableWriter.cxx
+  Store/Transaction.cxx
+  Paging/BoxExchange.cxx
+  Paging/FrameArena.cxx
+  Paging/PageCache.cxx
+  Paging/Pager.cxx
+  Paging/PieceSource.cxx
+  Paging/ReadBox.cxx
+  Paging/VelocityFrame.cxx
+  Blocklets/BlockletStore.cxx
+  Blocklets/ChunkPlan.cxx
+  Blocklets/FieldWriter.cxx
+  Blocklets/Preview.cxx
+  Blocklets/Schema.cxx
+  Blocklets/WriteOptions.cxx
+  Tracing/Advector.cxx
+  Tracing/ArrayChoice.cxx
+  Tracing/Batch.cxx
+  Tracing/CurveLog.cxx
+  Tracing/FlowField.cxx
+  Tracing/Kernel.cxx
+  Tracing/PageWindow.cxx
+  Tracing/Sampler.cxx
+  Tracing/Seeds.cxx
+  Tracing/StepRules.cxx
+  Tracing/Sweep.cxx
+  Tracing/Timeline.cxx
+  Tracing/TraceOptions.cxx
+  Analyses/CurveAssembly.cxx
+  Analyses/CurveTrace.cxx)
+add_library(Sluice::Core ALIAS SluiceCore)
+
+add_library(SluiceMessages OBJECT)
+foreach (proto IN ITEMS Core/Store/Store Core/Blocklets/Field)
+  add_custom_command(
+    OUTPUT "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc" "${PROJECT_BINARY_DIR}/generated/${proto}.pb.h"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/generated"
+    COMMAND protobuf::protoc "--cpp_out=${PROJECT_BINARY_DIR}/generated" "${proto}.proto"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    DEPENDS "${PROJECT_SOURCE_DIR}/${proto}.proto"
+    VERBATIM)
+  target_sources(SluiceMessages PRIVATE "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc")
+endforeach ()
+target_include_directories(SluiceMessages SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(SluiceMessages PUBLIC protobuf::libprotobuf-lite)
+set_target_properties(SluiceMessages PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+target_include_directories(SluiceCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_link_libraries(SluiceCore
+  PUBLIC Threads::Threads
+  PRIVATE SluiceMessages hwy::hwy zfp::zfp PkgConfig::zstd PkgConfig::xxhash)
+target_compile_definitions(SluiceCore PRIVATE
+  $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
+# If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.
+target_compile_options(SluiceCore PRIVATE -ffp-contract=off -fno-math-errno)
+sluice_enable_warnings(SluiceCore)
+
+if (PARAVIEW_USE_MPI)
+  target_sources(SluiceCore PRIVATE Parallel/MpiCommunicator.cxx)
+  target_link_libraries(SluiceCore PRIVATE MPI::MPI_C)
+  target_compile_definitions(SluiceCore PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif ()
+
+if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_compile_options(SluiceCore PRIVATE -fno-semantic-interposition)
+  target_link_options(SluiceCore PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-Bsymbolic-functions)
+endif ()
+
+set_target_properties(SluiceCore PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}")
+install(TARGETS SluiceCore LIBRARY DESTINATION "${SLUICE_PLUGIN_DIR}")

@@ -1,0 +1,148 @@
+#include "Core/Grid/Lattice.h"
+
+#include <cmath>
+#include <limits>
+
+namespace sluice {
+namespace {
+
+constexpr std::array<std::string_view, 3> kAxisNames{"x", "y", "z"};
+
+Vec3 Cross(const Vec3& a, const Vec3& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+double Dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+// Files often give a rotation to a few digits, so its transpose is not a good enough inverse.
+Matrix3 InverseOfRotation(const Matrix3& m) {
+  Matrix3 inverse{};
+  const double determinant = Dot(m[0], Cross(m[1], m[2]));
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 column = Cross(m[(i + 1) % 3], m[(i + 2) % 3]);
+    for (int j = 0; j < 3; ++j) {
+      inverse[j][i] = column[j] / determinant;
+      if (std::abs(Dot(m[i], m[j]) - kIdentity[i][j]) <= 2e-3) continue;
+      throw Error(
+          "The image's direction matrix shears or scales it, so it cannot be traced. Apply "
+          "Resample To Image first.");
+    }
+  }
+  return inverse;
+}
+
+Axis EvenAxis(const Grid& grid, int index, bool turned) {
+  Axis axis;
+  const double spacing = grid.spacing[index];
+  axis.start =
+      (turned ? 0 : grid.origin[index]) + spacing * static_cast<double>(grid.first_index[index]);
+  const double end = axis.start + spacing * static_cast<double>(grid.points[index] - 1);
+  axis.cells_per_length = grid.IsFlat(index) ? 0 : 1 / spacing;
+  if (!std::isfinite(end) || !std::isfinite(axis.cells_per_length)) {
+    throw Error("The image has origin ", grid.origin[index], " and spacing ", spacing, " in ",
+                kAxisNames[index], "; both must be finite, and the spacing must not be 0.");
+  }
+  axis.low = std::min(axis.start, end);
+  axis.high = std::max(axis.start, end);
+  return axis;
+}
+
+Axis UnevenAxis(const Grid& grid, int index) {
+  const std::vector<double>& x = grid.coordinates[index];
+  Axis axis;
+  axis.start = x.front();
+  axis.sign = x.back() < x.front() ? -1 : 1;
+  for (size_t at = 0; at < x.size(); ++at) {
+    if (std::isfinite(x[at]) && (at == 0 || axis.sign * (x[at] - x[at - 1]) > 0)) continue;
+    throw Error("The grid's ", kAxisNames[index], " coordinates must be finite and strictly ",
+                "increase or decrease, but number ", at, " is ", x[at], ".");
+  }
+  if (x.size() > 1) {
+    for (const double coordinate : x) axis.knots.push_back(axis.sign * coordinate);
+  }
+  axis.low = std::min(x.front(), x.back());
+  axis.high = std::max(x.front(), x.back());
+  return axis;
+}
+
+double EndCellWidth(const Axis& axis) {
+  return 1 / std::max(axis.Locate(axis.low).cells_per_length,
+                      axis.Locate(axis.high).cells_per_length);
+}
+
+}  // namespace
+
+GridFrame::GridFrame(const Grid& grid)
+    : turned_(grid.direction != kIdentity),
+      origin_(grid.origin),
+      to_world_(grid.direction),
+      to_frame_(turned_ ? InverseOfRotation(grid.direction) : kIdentity) {}
+
+Vec3 GridFrame::PointToFrame(const Vec3& point) const {
+  if (!turned_) return point;
+  return VectorToFrame({point[0] - origin_[0], point[1] - origin_[1], point[2] - origin_[2]});
+}
+
+Vec3 GridFrame::PointToWorld(const Vec3& point) const {
+  if (!turned_) return point;
+  const Vec3 v = VectorToWorld(point);
+  return {v[0] + origin_[0], v[1] + origin_[1], v[2] + origin_[2]};
+}
+
+AxisPlace Axis::Locate(double x, int64_t hint) const {
+  const auto bounded = [](double weight) { return weight >= -1 ? std::min(weight, 2.0) : -1; };
+  if (knots.empty()) {
+    const double index = (x - start) * cells_per_length;
+    const double cell = index >= 0 ? std::min(std::floor(index), static_cast<double>(cells - 1)) : 0;
+    return {static_cast<int64_t>(cell), bounded(index - cell), std::abs(cells_per_length)};
+  }
+  x *= sign;
+  int64_t cell = hint;
+  if (!(knots[cell] <= x && x < knots[cell + 1])) {
+    cell = std::upper_bound(knots.begin() + 1, knots.end() - 1, x) - knots.begin() - 1;
+  }
+  const double per_length = 1 / (knots[cell + 1] - knots[cell]);
+  return {cell, bounded((x - knots[cell]) * per_length), per_length};
+}
+
+Lattice::Lattice(const Grid& grid) : frame_(grid) {
+  if (grid.PointBox().Count() == 1) throw Error("The grid is a single point and cannot be traced.");
+  double narrowest = std::numeric_limits<double>::infinity();
+  for (int index = 0; index < 3; ++index) {
+    axes_[index] = grid.kind == GridKind::kImage ? EvenAxis(grid, index, frame_.turned())
+                                                 : UnevenAxis(grid, index);
+    axes_[index].cells = grid.Cells(index);
+    if (!grid.IsFlat(index)) narrowest = std::min(narrowest, EndCellWidth(axes_[index]));
+  }
+
+  // A turned frame mixes the rounding of all three world coordinates.
+  double mixed = 0;
+  for (int index = 0; index < 3 && frame_.turned(); ++index) {
+    mixed += std::abs(grid.origin[index]) + std::abs(axes_[index].low) + std::abs(axes_[index].high);
+  }
+  for (int index = 0; index < 3; ++index) {
+    Axis& axis = axes_[index];
+    const double width = grid.IsFlat(index) ? narrowest : EndCellWidth(axis);
+    const double size = std::max({std::abs(axis.low), std::abs(axis.high), mixed});
+    axis.slack = std::max(1e-9 * width, 4 * std::numeric_limits<double>::epsilon() * size);
+    seed_slack_[index] =
+        std::clamp(std::numeric_limits<float>::epsilon() * size, 1e-6 * width, 1e-2 * width);
+  }
+}
+
+bool Lattice::Admit(Vec3& point) const {
+  Vec3 moved{};
+  for (int index = 0; index < 3; ++index) {
+    moved[index] = std::clamp(point[index], axes_[index].low, axes_[index].high);
+    if (!(std::abs(moved[index] - point[index]) <= seed_slack_[index])) return false;
+  }
+  point = moved;
+  return true;
+}
+
+Index3 Lattice::CellOf(const Vec3& point) const {
+  return {axes_[0].Locate(point[0]).cell, axes_[1].Locate(point[1]).cell,
+          axes_[2].Locate(point[2]).cell};
+}
+
+}  // namespace sluice

@@ -1,0 +1,90 @@
+// Lets every rank read any box of a grid whose pieces are spread over the ranks' memory.
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "Core/Grid/Catalog.h"
+#include "Core/Parallel/Communicator.h"
+
+namespace sluice {
+
+// A box of a grid's arrays in this rank's memory.
+struct Piece {
+  Box stored;  // The points that the arrays span.
+  Box valid;   // The same without ghost layers.
+  std::vector<const std::byte*> arrays;
+  std::shared_ptr<const void> owner;  // Keeps the arrays alive.
+};
+
+struct BoxRead {
+  uint32_t step = 0;
+  uint32_t array = 0;
+  Box samples;
+  std::byte* out = nullptr;
+};
+
+// Only what is asked for crosses the network, over non-blocking messages. Where pieces overlap,
+// the lowest rank's values count; a piece with the same box as that one is taken to be its copy.
+// All but Read belong to the thread that made the exchange, and only Serve may overlap a Read.
+class BoxExchange {
+ public:
+  BoxExchange(Communicator& ranks, const Grid& grid, std::vector<ArrayInfo> arrays);
+
+  // Collective. Throws Error, on all ranks, if the pieces leave a hole in `points`.
+  void Hold(uint32_t step, std::vector<Piece> pieces, const Box& points);
+  void Release(uint32_t step) { steps_.erase(step); }
+
+  // Thread-safe. Fills each `out`, and returns how many of the reads needed another rank. It waits
+  // for them, so every rank must keep calling Serve until all ranks have finished reading.
+  int64_t Read(std::span<const BoxRead> reads);
+
+  // Sends this rank's requests, answers others', and hands replies to their readers.
+  void Serve();
+
+ private:
+  struct Place {
+    int rank = 0;
+    int piece = 0;
+    Box valid;
+  };
+  struct Step {
+    std::vector<Piece> mine;
+    std::vector<Place> places;  // Of all ranks' pieces, in order of precedence.
+  };
+  struct Part {
+    uint32_t step = 0;
+    uint32_t array = 0;
+    int64_t piece = 0;
+    Box samples;
+  };
+  struct Call {
+    int rank = 0;
+    Bytes request;
+    std::optional<Bytes> reply;
+  };
+
+  template <class Visit>
+  bool Cover(const Step& step, Centering centering, const Box& samples, const Visit& visit) const;
+  void CopyOut(const Part& part, std::byte* out, const Box& out_box) const;
+  [[nodiscard]] Bytes Answer(ByteView request) const;
+  void Complete(std::vector<Call>& calls);
+
+  Communicator& ranks_;
+  int rank_;
+  Grid grid_;
+  std::vector<ArrayInfo> arrays_;
+  std::map<uint32_t, Step> steps_;
+  std::thread::id serving_thread_ = std::this_thread::get_id();
+
+  std::mutex mutex_;
+  std::condition_variable replied_;
+  std::vector<Call*> unsent_;
+  std::map<uint64_t, Call*> unanswered_;
+  uint64_t next_call_ = 0;
+};
+
+}  // namespace sluice

@@ -1,0 +1,26 @@
+// A page source that a reader offers to tracers and writers, with all it knows about each step.
+#pragma once
+
+#include "Core/Paging/PageSource.h"
+
+namespace sluice {
+
+// An array that belongs to a whole step rather than to its points or cells.
+struct FieldValue {
+  ArrayInfo info;
+  Bytes tuples;
+  bool is_text = false;
+  std::vector<std::string> strings;  // In place of `tuples`.
+};
+
+class PagedField : public PageSource {
+ public:
+  // The file or URL, for messages.
+  [[nodiscard]] virtual const std::string& name() const = 0;
+
+  // Which of the catalog's arrays a step has.
+  [[nodiscard]] virtual std::vector<uint32_t> ArraysAt(uint32_t step) const = 0;
+  [[nodiscard]] virtual std::vector<FieldValue> FieldDataAt(uint32_t step) const = 0;
+};
+
+}  // namespace sluice

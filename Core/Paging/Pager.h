@@ -1,0 +1,126 @@
+// Brings pages into a fixed amount of memory on demand, without making its caller wait.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "Core/Paging/PageCache.h"
+#include "Core/Paging/PageSource.h"
+
+namespace sluice {
+
+class Pager;
+
+// The pages that are needed together at one blocklet: an array at one or two steps.
+struct Site {
+  static constexpr int kMaxPages = 2;
+
+  uint32_t array = 0;
+  PageForm form = PageForm::kPacked;
+  int pages = 1;
+  std::array<uint32_t, kMaxPages> steps{};
+
+  [[nodiscard]] PageId Page(int index, uint64_t blocklet) const {
+    return {{steps[index], 0, array, blocklet}, form};
+  }
+};
+
+// Keeps a site's pages in memory for as long as it lives, which is no longer than the pager.
+class PinnedPages {
+ public:
+  PinnedPages() = default;
+  PinnedPages(PinnedPages&& other) noexcept
+      : pager_(std::exchange(other.pager_, nullptr)), pages_(other.pages_) {}
+  PinnedPages& operator=(PinnedPages&& other) noexcept {
+    std::swap(pager_, other.pager_);
+    std::swap(pages_, other.pages_);
+    return *this;
+  }
+  ~PinnedPages();
+
+  explicit operator bool() const { return pager_ != nullptr; }
+  [[nodiscard]] bool Loaded() const {
+    return std::ranges::all_of(pages_, [](auto* page) { return !page || page->loaded; });
+  }
+  // Once loaded. Null past the site's last page.
+  [[nodiscard]] const std::byte* Frame(int index) const {
+    return pages_[index] != nullptr ? pages_[index]->frame : nullptr;
+  }
+
+ private:
+  friend class Pager;
+  Pager* pager_ = nullptr;
+  std::array<CachedPage*, Site::kMaxPages> pages_{};
+};
+
+// Thread-safe, for one job at a time. Pages stay cached from one job to the next.
+class Pager {
+ public:
+  // Pages, their records and the source's indexes together never exceed `budget_bytes`.
+  Pager(std::shared_ptr<PageSource> source, int64_t budget_bytes);
+  Pager(const Pager&) = delete;
+  Pager& operator=(const Pager&) = delete;
+  ~Pager();
+
+  [[nodiscard]] PageSource& source() const { return *source_; }
+  [[nodiscard]] int64_t budget_bytes() const { return budget_bytes_; }
+  [[nodiscard]] int64_t evictions() const { return cache_.evictions(); }
+
+  // How many blocklets' worth of `site` fit. Throws Error, naming MemoryBudget, if not even one.
+  [[nodiscard]] int64_t Capacity(const Site& site) const;
+
+  // Empty unless every page is in memory and loaded.
+  [[nodiscard]] PinnedPages TryPin(const Site& site, uint64_t blocklet);
+  // Pins the pages and queues the absent ones for StartReads. Empty if pins leave no room.
+  // Concurrent requests for a page share one read.
+  [[nodiscard]] PinnedPages Request(const Site& site, uint64_t blocklet);
+  // Separate from Request, so that neighbours asked for together are read together.
+  void StartReads();
+  // Releases many pins for the price of one.
+  void Unpin(std::vector<PinnedPages>& pins);
+
+  // Counts finished reads and calls of Notify. Throws if a read has failed.
+  [[nodiscard]] int64_t Events();
+  void WaitForEvent(int64_t seen, std::chrono::microseconds limit);
+  void Notify();
+
+  // Ends a job's use: drops queued reads, waits for those under way while calling `serve`, and
+  // forgets any failure.
+  void Settle(const std::function<void()>& serve);
+
+  // Says that `step` is behind us, so its pages should be the first to go.
+  void Demote(uint32_t step);
+  // The most memory in use since the last call.
+  int64_t TakePeakBytes();
+
+ private:
+  friend class PinnedPages;
+
+  [[nodiscard]] int64_t FrameBytes(const Site& site, uint64_t blocklet) const;
+  void Release(PinnedPages& pins);
+  void RunReader();
+  std::vector<CachedPage*> TakeBatch();
+  void Load(const std::vector<CachedPage*>& batch);
+
+  std::shared_ptr<PageSource> source_;
+  int64_t budget_bytes_;
+  int64_t capacity_bytes_;  // The budget less the source's share.
+
+  std::mutex mutex_;
+  PageCache cache_;
+  std::deque<CachedPage*> queue_;  // Each holds a pin until it has been read.
+  std::condition_variable queued_;
+  std::condition_variable happened_;
+  std::vector<std::thread> readers_;
+  int busy_readers_ = 0;
+  bool closing_ = false;
+  std::exception_ptr failure_;
+  std::atomic<bool> failed_ = false;
+  std::atomic<int64_t> events_ = 0;
+};
+
+}  // namespace sluice

@@ -1,0 +1,22 @@
+#include "Core/Paging/PieceSource.h"
+
+namespace sluice {
+
+void PieceSource::Read(std::span<const Key> keys, const Deliver& deliver) {
+  const Tiling tiling = catalog_.tiling();
+  std::vector<BoxRead> reads;
+  std::vector<size_t> offsets{0};
+  for (const Key& key : keys) {
+    const ArrayInfo& array = catalog_.arrays[key.array];
+    reads.push_back({key.step, key.array, tiling.Page(array.centering, key.blocklet)});
+    offsets.push_back(offsets.back() + reads.back().samples.Count() * array.TupleBytes());
+  }
+  const auto pages = std::make_unique_for_overwrite<std::byte[]>(offsets.back());
+  for (size_t at = 0; at < keys.size(); ++at) reads[at].out = pages.get() + offsets[at];
+  peer_hits_ += exchange_.Read(reads);
+  for (size_t at = 0; at < keys.size(); ++at) {
+    deliver(at, {reads[at].out, offsets[at + 1] - offsets[at]});
+  }
+}
+
+}  // namespace sluice

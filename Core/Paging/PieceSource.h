@@ -1,0 +1,33 @@
+// Pages cut from ordinary data sets in the ranks' memory.
+#pragma once
+
+#include <atomic>
+
+#include "Core/Paging/BoxExchange.h"
+#include "Core/Paging/PageSource.h"
+
+namespace sluice {
+
+// It can read the steps that its exchange holds.
+class PieceSource final : public PageSource {
+ public:
+  PieceSource(Communicator& ranks, Catalog catalog)
+      : catalog_(std::move(catalog)),
+        exchange_(ranks, catalog_.grid, catalog_.arrays),
+        readers_(ranks.size() == 1 ? 2 : 8) {}
+
+  [[nodiscard]] BoxExchange& exchange() { return exchange_; }
+
+  [[nodiscard]] const Catalog& catalog() const override { return catalog_; }
+  [[nodiscard]] SourceCounts counts() const override { return {.peer_hits = peer_hits_}; }
+  [[nodiscard]] int UsefulReaders() const override { return readers_; }
+  void Read(std::span<const Key> keys, const Deliver& deliver) override;
+
+ private:
+  Catalog catalog_;
+  BoxExchange exchange_;
+  int readers_;
+  std::atomic<int64_t> peer_hits_ = 0;
+};
+
+}  // namespace sluice

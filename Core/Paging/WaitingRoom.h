@@ -1,0 +1,116 @@
+// Holds work that is waiting for pages, and decides which pages to ask for next.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "Core/Paging/Pager.h"
+
+namespace sluice {
+
+// Items wait by blocklet, and all that wait for one are served by a single read. Blocklets are
+// requested in a circular sweep of Morton order, which joins neighbouring reads and starves none.
+// Only a quarter of the cache is ever on its way in, so that arrivals do not evict each other.
+// Not thread-safe.
+template <class Item>
+class WaitingRoom {
+ public:
+  struct Ready {
+    Item item;
+    std::shared_ptr<const PinnedPages> pages;  // Loaded. Drop it once the item has used them.
+  };
+
+  WaitingRoom(Pager& pager, const Site& site)
+      : pager_(pager),
+        site_(site),
+        max_requested_(std::clamp<int64_t>(pager.Capacity(site) / 4, 1, kMaxRequested)) {}
+
+  // Items that were added and not yet taken.
+  [[nodiscard]] int64_t size() const { return size_; }
+  [[nodiscard]] bool HasReady() const { return !arrived_.empty(); }
+  // Whether the last Update found the cache full of pinned pages.
+  [[nodiscard]] bool starved() const { return starved_; }
+
+  void Add(uint64_t blocklet, Item item) {
+    const auto requested = requested_.find(blocklet);
+    auto& items = requested != requested_.end() ? requested->second.items : backlog_[blocklet];
+    items.push_back(std::move(item));
+    ++size_;
+  }
+
+  // Notes arrivals and makes new requests. Throws if a read has failed. Returns the value to give
+  // to Pager::WaitForEvent.
+  int64_t Update() {
+    const int64_t events = pager_.Events();
+    if (events != seen_events_) CollectArrivals();
+    seen_events_ = events;
+    // Waiting for room for several at once makes for fewer, larger reads.
+    if (Outstanding() <= max_requested_ * 3 / 4) RequestMore();
+    return events;
+  }
+
+  // Needs HasReady.
+  Ready Take() {
+    Group& group = arrived_.front();
+    Ready ready{std::move(group.items.back()), group.pages};
+    group.items.pop_back();
+    if (group.items.empty()) arrived_.pop_front();
+    --size_;
+    return ready;
+  }
+
+ private:
+  static constexpr int64_t kMaxRequested = 512;
+
+  struct Group {
+    std::shared_ptr<const PinnedPages> pages;
+    std::vector<Item> items;
+  };
+
+  [[nodiscard]] int64_t Outstanding() const { return std::ssize(requested_) + std::ssize(arrived_); }
+
+  void CollectArrivals() {
+    std::erase_if(requested_, [&](auto& entry) {
+      if (!entry.second.pages->Loaded()) return false;
+      arrived_.push_back(std::move(entry.second));
+      return true;
+    });
+  }
+
+  void RequestMore() {
+    starved_ = false;
+    if (backlog_.empty()) return;
+    while (!backlog_.empty() && Outstanding() < max_requested_) {
+      auto next = backlog_.lower_bound(cursor_);
+      if (next == backlog_.end()) next = backlog_.begin();
+      PinnedPages pages = pager_.Request(site_, next->first);
+      starved_ = !pages;
+      if (starved_) break;
+      Group group{std::make_shared<PinnedPages>(std::move(pages)), std::move(next->second)};
+      if (group.pages->Loaded()) {
+        arrived_.push_back(std::move(group));
+      } else {
+        requested_.emplace(next->first, std::move(group));
+      }
+      cursor_ = next->first + 1;
+      backlog_.erase(next);
+    }
+    pager_.StartReads();
+  }
+
+  Pager& pager_;
+  Site site_;
+  int64_t max_requested_;
+  std::map<uint64_t, std::vector<Item>> backlog_;
+  std::map<uint64_t, Group> requested_;
+  std::deque<Group> arrived_;
+  uint64_t cursor_ = 0;
+  int64_t size_ = 0;
+  int64_t seen_events_ = -1;
+  bool starved_ = false;
+};
+
+}  // namespace sluice

@@ -1,0 +1,59 @@
+// The ranks of one job. Only the pipeline's thread may use a communicator.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "Core/Base/Bytes.h"
+
+namespace sluice {
+
+enum class Tag { kAlarm, kBoxRequest, kBoxReply };
+
+struct Message {
+  int sender = 0;
+  Bytes bytes;
+};
+
+class Communicator {
+ public:
+  virtual ~Communicator() = default;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int size() const = 0;
+
+  // Collective. Each returns one entry per rank, in rank order.
+  virtual std::vector<Bytes> AllGather(ByteView mine) = 0;
+  virtual std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) = 0;
+  // Collective. Returns rank 0's bytes.
+  virtual Bytes Broadcast(Bytes bytes) = 0;
+
+  // Neither waits for the other rank. A message is smaller than 2 GiB.
+  virtual void Send(int receiver, Tag tag, Bytes bytes) = 0;
+  virtual std::optional<Message> TryReceive(Tag tag) = 0;
+
+  // A barrier that does not block: call it until it returns true. A rank counts as having arrived
+  // only once all it had sent was received.
+  virtual bool AllArrived() = 0;
+};
+
+std::unique_ptr<Communicator> SingleProcess();
+
+// Collective. One value from each rank.
+template <class T>
+std::vector<T> AllGatherValue(Communicator& ranks, const T& mine) {
+  std::vector<T> all;
+  for (const Bytes& bytes : ranks.AllGather(std::as_bytes(std::span(&mine, 1)))) {
+    all.push_back(ByteReader(bytes).Value<T>());
+  }
+  return all;
+}
+
+// Collective. Every rank's bytes on rank 0, and empty entries elsewhere.
+std::vector<Bytes> Gather(Communicator& ranks, Bytes mine);
+
+// Collective. The cores this rank may use, less the share of ranks that may use the same ones.
+int CoresOfThisRank(Communicator& ranks);
+
+}  // namespace sluice

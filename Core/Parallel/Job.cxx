@@ -1,0 +1,105 @@
+#include "Core/Parallel/Job.h"
+
+#include <algorithm>
+#include <chrono>
+#include <new>
+#include <thread>
+
+namespace sluice {
+namespace {
+
+constexpr double kReportIntervalSeconds = 0.05;
+
+// An outcome is empty for success, or one of these letters and then the message.
+constexpr char kAborted = 'A';
+constexpr char kFailed = 'F';
+
+std::string Attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Aborted&) {
+    return {kAborted};
+  } catch (...) {
+    return kFailed + DescribeCurrentException();
+  }
+}
+
+}  // namespace
+
+Job::Job(std::unique_ptr<Communicator> ranks, int threads, JobObserver observer)
+    : ranks_(std::move(ranks)),
+      team_([&] {
+        const int cores = CoresOfThisRank(*ranks_);
+        return threads > 0 ? threads : cores;
+      }()),
+      observer_(std::move(observer)) {}
+
+void Job::Together(const std::function<void()>& work, const std::function<void()>& serve) {
+  serve_ = serve;
+  const std::string outcome = Attempt(work);
+  if (!outcome.empty() && !alarmed_) {
+    for (int peer = 0; peer < ranks_->size(); ++peer) {
+      if (peer != ranks_->rank()) ranks_->Send(peer, Tag::kAlarm, {});
+    }
+  }
+  WaitForAllRanks();
+  serve_ = {};
+  alarmed_ = false;
+
+  bool aborted = false;
+  for (const Bytes& bytes : ranks_->AllGather(AsBytes(outcome))) {
+    if (bytes.empty()) continue;
+    if (AsText(bytes)[0] == kFailed) throw Error(AsText(bytes).substr(1));
+    aborted = true;
+  }
+  if (aborted) throw Aborted();
+}
+
+void Job::WaitForAllRanks() {
+  const Stopwatch waited;
+  while (!ranks_->AllArrived()) {
+    while (ranks_->TryReceive(Tag::kAlarm)) continue;
+    Serve();
+    // A rank that finished early leaves its core to those that share it.
+    if (waited.Seconds() > 1e-3) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+}
+
+void Job::Poll() {
+  Serve();
+  if (ranks_->TryReceive(Tag::kAlarm)) alarmed_ = true;
+  if (alarmed_) throw Aborted();
+  if (!observer_.progress || clock_.Seconds() < next_report_seconds_) return;
+  next_report_seconds_ = clock_.Seconds() + kReportIntervalSeconds;
+  reported_ = std::clamp(stage_from_ + stage_fraction_ * (stage_to_ - stage_from_), reported_, 1.0);
+  if (!observer_.progress(reported_)) throw Aborted();
+}
+
+void Job::Serve() const {
+  if (serve_) serve_();
+}
+
+void Job::BeginStage(double from, double to) {
+  stage_from_ = from;
+  stage_to_ = to;
+  stage_fraction_ = 0;
+}
+
+void Job::Warn(const std::string& message) const {
+  if (observer_.warning && ranks_->rank() == 0) observer_.warning(message);
+}
+
+std::string DescribeCurrentException() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "Out of memory. Lower MemoryBudget, ask for less output, or use more nodes.";
+  } catch (const std::exception& failure) {
+    return failure.what();
+  } catch (...) {
+    return "Unknown failure.";
+  }
+}
+
+}  // namespace sluice

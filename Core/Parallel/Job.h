@@ -1,0 +1,68 @@
+// One piece of work shared by all ranks: its threads, its progress, and how it fails.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "Core/Base/Stopwatch.h"
+#include "Core/Base/ThreadTeam.h"
+#include "Core/Parallel/Communicator.h"
+
+namespace sluice {
+
+// How a job speaks to its user. Both are called on the pipeline's thread, and may be empty.
+struct JobObserver {
+  std::function<bool(double fraction)> progress;  // Returns false to abort.
+  std::function<void(const std::string&)> warning;
+};
+
+// Only the pipeline's thread may use a job.
+//
+// Code that can throw on some ranks only must run inside Together, or the others would wait for
+// ever in their next collective call.
+class Job {
+ public:
+  // Collective. `threads` of 0 takes the cores this rank may use.
+  explicit Job(std::unique_ptr<Communicator> ranks, int threads = 0, JobObserver observer = {});
+
+  [[nodiscard]] Communicator& ranks() const { return *ranks_; }
+  [[nodiscard]] ThreadTeam& team() { return team_; }
+
+  // Collective. Runs `work`, which makes no collective call. If it throws on any rank, the others
+  // are told to stop, and then all throw: the lowest rank's Error, or else Aborted.
+  // `serve` answers other ranks' requests. It runs on every Poll and until all ranks are done.
+  void Together(const std::function<void()>& work, const std::function<void()>& serve = {});
+
+  // Long work inside Together calls this often. Throws Aborted when the job should stop.
+  void Poll();
+  // Answers other ranks, and never throws Aborted.
+  void Serve() const;
+
+  // What follows covers this part of the whole job; SetProgress then takes 0 to 1 within it.
+  void BeginStage(double from, double to);
+  void SetProgress(double fraction) { stage_fraction_ = fraction; }
+
+  // Shown by rank 0 alone.
+  void Warn(const std::string& message) const;
+
+ private:
+  void WaitForAllRanks();
+
+  std::unique_ptr<Communicator> ranks_;
+  ThreadTeam team_;
+  JobObserver observer_;
+  std::function<void()> serve_;
+  bool alarmed_ = false;
+  double stage_from_ = 0;
+  double stage_to_ = 1;
+  double stage_fraction_ = 0;
+  double reported_ = 0;
+  double next_report_seconds_ = 0;
+  Stopwatch clock_;
+};
+
+// The message to show for the exception being handled.
+std::string DescribeCurrentException();
+
+}  // namespace sluice

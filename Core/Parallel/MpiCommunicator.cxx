@@ -1,0 +1,162 @@
+#include "Core/Parallel/MpiCommunicator.h"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <list>
+
+namespace sluice {
+namespace {
+
+// MPI counts are ints, so longer data goes in parts.
+constexpr size_t kPartBytes = 1024 * kMiB;
+constexpr int kCollectiveTag = 1000;
+
+template <class Move>
+void InParts(ByteSpan bytes, const Move& move) {
+  for (size_t at = 0; at < bytes.size(); at += kPartBytes) {
+    move(bytes.data() + at, static_cast<int>(std::min(kPartBytes, bytes.size() - at)));
+  }
+}
+
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests outlive the calls that start them.
+class Mpi final : public Communicator {
+ public:
+  explicit Mpi(MPI_Comm parent) {
+    MPI_Comm_dup(parent, &comm_);
+    MPI_Comm_rank(comm_, &rank_);
+    MPI_Comm_size(comm_, &size_);
+  }
+  Mpi(const Mpi&) = delete;
+  Mpi& operator=(const Mpi&) = delete;
+  ~Mpi() override {
+    int finalized = 0;
+    MPI_Finalized(&finalized);
+    if (finalized == 0) MPI_Comm_free(&comm_);
+  }
+
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
+
+  std::vector<Bytes> AllGather(ByteView mine) override {
+    const uint64_t my_size = mine.size();
+    std::vector<uint64_t> sizes(size_);
+    MPI_Allgather(&my_size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, comm_);
+    std::vector<int> counts;
+    std::vector<int> starts;
+    uint64_t total = 0;
+    for (const uint64_t size : sizes) {
+      starts.push_back(static_cast<int>(total));
+      counts.push_back(static_cast<int>(size));
+      total += size;
+    }
+    if (total == 0) return std::vector<Bytes>(size_);
+    if (total > kPartBytes) return AllToAll({sizes.size(), Bytes(mine.begin(), mine.end())});
+    Bytes joined(total);
+    MPI_Allgatherv(mine.data(), counts[rank_], MPI_BYTE, joined.data(), counts.data(),
+                   starts.data(), MPI_BYTE, comm_);
+    std::vector<Bytes> all;
+    for (int rank = 0; rank < size_; ++rank) {
+      all.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
+    }
+    return all;
+  }
+
+  std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) override {
+    std::vector<uint64_t> out_sizes;
+    for (const Bytes& bytes : outgoing) out_sizes.push_back(bytes.size());
+    std::vector<uint64_t> in_sizes(size_);
+    MPI_Alltoall(out_sizes.data(), 1, MPI_UINT64_T, in_sizes.data(), 1, MPI_UINT64_T, comm_);
+
+    std::vector<Bytes> incoming(size_);
+    std::vector<MPI_Request> requests;
+    for (int peer = 0; peer < size_; ++peer) {
+      if (peer == rank_) continue;
+      incoming[peer].resize(in_sizes[peer]);
+      InParts(incoming[peer], [&](std::byte* data, int count) {
+        MPI_Irecv(data, count, MPI_BYTE, peer, kCollectiveTag, comm_, &requests.emplace_back());
+      });
+      InParts(outgoing[peer], [&](std::byte* data, int count) {
+        MPI_Isend(data, count, MPI_BYTE, peer, kCollectiveTag, comm_, &requests.emplace_back());
+      });
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    incoming[rank_] = std::move(outgoing[rank_]);
+    return incoming;
+  }
+
+  Bytes Broadcast(Bytes bytes) override {
+    uint64_t size = bytes.size();
+    MPI_Bcast(&size, 1, MPI_UINT64_T, 0, comm_);
+    bytes.resize(size);
+    InParts(bytes, [&](std::byte* data, int count) { MPI_Bcast(data, count, MPI_BYTE, 0, comm_); });
+    return bytes;
+  }
+
+  void Send(int receiver, Tag tag, Bytes bytes) override {
+    ForgetReceivedSends();
+    sending_.push_back({std::move(bytes), MPI_REQUEST_NULL});
+    Outgoing& message = sending_.back();
+    // Synchronous mode completes only once the message is matched, which AllArrived relies on.
+    MPI_Issend(message.bytes.data(), static_cast<int>(message.bytes.size()), MPI_BYTE, receiver,
+               static_cast<int>(tag), comm_, &message.request);
+  }
+
+  std::optional<Message> TryReceive(Tag tag) override {
+    int found = 0;
+    MPI_Message handle{};
+    MPI_Status status;
+    MPI_Improbe(MPI_ANY_SOURCE, static_cast<int>(tag), comm_, &found, &handle, &status);
+    if (found == 0) return std::nullopt;
+    int count = 0;
+    MPI_Get_count(&status, MPI_BYTE, &count);
+    Message message{status.MPI_SOURCE, Bytes(count)};
+    MPI_Mrecv(message.bytes.data(), count, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
+    return message;
+  }
+
+  bool AllArrived() override {
+    ForgetReceivedSends();
+    if (!arrived_) {
+      if (!sending_.empty()) return false;
+      MPI_Ibarrier(comm_, &barrier_);
+      arrived_ = true;
+    }
+    int done = 0;
+    MPI_Test(&barrier_, &done, MPI_STATUS_IGNORE);
+    // Replies sent from inside the barrier were received, but MPI may not have said so yet.
+    if (done == 0 || !sending_.empty()) return false;
+    arrived_ = false;
+    return true;
+  }
+
+ private:
+  struct Outgoing {
+    Bytes bytes;
+    MPI_Request request;
+  };
+
+  void ForgetReceivedSends() {
+    sending_.remove_if([](Outgoing& message) {
+      int done = 0;
+      MPI_Test(&message.request, &done, MPI_STATUS_IGNORE);
+      return done != 0;
+    });
+  }
+
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 1;
+  std::list<Outgoing> sending_;
+  MPI_Request barrier_ = MPI_REQUEST_NULL;
+  bool arrived_ = false;
+};
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
+
+}  // namespace
+
+std::unique_ptr<Communicator> DuplicateMpiCommunicator(const void* comm) {
+  return std::make_unique<Mpi>(*static_cast<const MPI_Comm*>(comm));
+}
+
+}  // namespace sluice

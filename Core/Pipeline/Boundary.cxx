@@ -1,0 +1,77 @@
+#include "Core/Pipeline/Boundary.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
+#include <vtkMultiProcessController.h>
+
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+#include <vtkMPI.h>
+#include <vtkMPICommunicator.h>
+
+#include "Core/Parallel/MpiCommunicator.h"
+#endif
+
+namespace sluice {
+namespace {
+
+constexpr int kMaxThreads = 4096;
+constexpr double kMaxBudgetMiB = 1 << 30;
+
+std::unique_ptr<Communicator> AllRanks() {
+  if (RankCount() == 1) return SingleProcess();
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+  vtkCommunicator* world = vtkMultiProcessController::GetGlobalController()->GetCommunicator();
+  if (auto* mpi = vtkMPICommunicator::SafeDownCast(world)) {
+    return DuplicateMpiCommunicator(mpi->GetMPIComm()->GetHandle());
+  }
+#endif
+  throw Error("Sluice needs MPI to run on several processes.");
+}
+
+JobObserver ObserverOf(vtkAlgorithm* algorithm) {
+  const auto progress = [algorithm](double fraction) {
+    algorithm->UpdateProgress(fraction);
+    return algorithm->GetAbortExecute() == 0;
+  };
+  const auto warning = [algorithm](const std::string& message) {
+    vtkWarningWithObjectMacro(algorithm, << message);
+  };
+  return {progress, warning};
+}
+
+}  // namespace
+
+std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& options,
+                                  const std::function<void(Job&)>& work) {
+  std::string message;
+  try {
+    if (options.threads < 0 || options.threads > kMaxThreads) {
+      throw Error("Threads is ", options.threads, "; it must be from 0 to ", kMaxThreads, ".");
+    }
+    Job job(options.alone ? SingleProcess() : AllRanks(), options.threads, ObserverOf(algorithm));
+    work(job);
+    return std::nullopt;
+  } catch (const Aborted& aborted) {
+    message = aborted.what();
+  } catch (...) {
+    message = DescribeCurrentException();
+    vtkErrorWithObjectMacro(algorithm, << message);
+  }
+  for (int port = 0; port < algorithm->GetNumberOfOutputPorts(); ++port) {
+    vtkDataObject* output = vtkDataObject::GetData(algorithm->GetOutputInformation(port));
+    if (output != nullptr) output->Initialize();
+  }
+  return message;
+}
+
+int RankCount() {
+  vtkMultiProcessController* controller = vtkMultiProcessController::GetGlobalController();
+  return controller != nullptr ? controller->GetNumberOfProcesses() : 1;
+}
+
+int64_t BudgetBytes(double mebibytes) {
+  if (mebibytes > 0 && mebibytes <= kMaxBudgetMiB) return static_cast<int64_t>(mebibytes * kMiB);
+  throw Error("MemoryBudget is ", mebibytes, " MiB; it must be above 0 and at most 2^30.");
+}
+
+}  // namespace sluice

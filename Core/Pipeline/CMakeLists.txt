@@ -1,0 +1,14 @@
+sluice_add_module(Sluice::Pipeline
+  CLASSES
+    vtkSluiceExecutive
+  SOURCES
+    Boundary.cxx
+    DistributedGrid.cxx
+    FlowInput.cxx
+    GridInput.cxx
+    LocalGrid.cxx
+    PagedHandle.cxx
+    SeedInput.cxx
+    Upstream.cxx
+    VtkArrays.cxx
+    VtkGrids.cxx)

@@ -1,0 +1,45 @@
+// How a reader offers its field to the tracers and writers attached to it.
+#pragma once
+
+#include <vtkObject.h>
+
+#include <memory>
+
+#include "Core/Paging/PagedField.h"
+#include "Core/Paging/Pager.h"
+
+class vtkInformation;
+
+namespace sluice {
+
+// It sits in the reader's output information under a key that filters do not pass on: behind a
+// filter that changes the field, a tracer must not find the original.
+class PagedHandle : public vtkObject {
+ public:
+  static PagedHandle* New();
+  vtkTypeMacro(PagedHandle, vtkObject);
+
+  void PublishIn(vtkInformation* output);
+  // Null if that output is not a paged source's.
+  static PagedHandle* In(vtkInformation* output);
+
+  // Drops the cached pages if the field is another one. Null says that it could not be opened.
+  void SetField(std::shared_ptr<PagedField> field);
+  [[nodiscard]] const std::shared_ptr<PagedField>& field() const { return field_; }
+
+  // Drops the cached pages if the budget is another one.
+  void SetBudget(int64_t bytes);
+  // Its pages stay cached from one execution to the next.
+  Pager& pager();
+
+  std::string failure;           // Why the reader cannot be used, if it cannot.
+  bool shows_reduced = false;    // The reader's own output is coarser than the field.
+  bool is_cheap_to_show = true;  // That output is small.
+
+ private:
+  std::shared_ptr<PagedField> field_;
+  int64_t budget_bytes_ = 0;
+  std::unique_ptr<Pager> pager_;
+};
+
+}  // namespace sluice

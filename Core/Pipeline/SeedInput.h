@@ -1,0 +1,18 @@
+// Turns the points of any data set into numbered seeds.
+#pragma once
+
+#include "Core/Parallel/Job.h"
+#include "Core/Tracing/Seeds.h"
+
+class vtkDataObject;
+
+namespace sluice {
+
+// Collective. Points that are not ghosts, numbered in order across the ranks. The pieces of a
+// structured data set share points; those count once, and keep their numbers in the whole.
+std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data);
+
+// Moves seeds onto the plane or line of a flat grid.
+void ProjectOntoFlatAxes(const Lattice& lattice, std::vector<Seed>& seeds);
+
+}  // namespace sluice

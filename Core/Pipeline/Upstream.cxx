@@ -1,0 +1,206 @@
+#include "Core/Pipeline/Upstream.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkCallbackCommand.h>
+#include <vtkDataObject.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkOutputWindow.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cmath>
+#include <set>
+
+#include "Core/Grid/Times.h"
+#include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/VtkGrids.h"
+
+namespace sluice {
+namespace {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+struct Port {
+  vtkAlgorithm* algorithm = nullptr;
+  int index = 0;
+
+  [[nodiscard]] vtkInformation* Info() const { return algorithm->GetOutputInformation(index); }
+};
+
+Port InputOf(vtkAlgorithm* consumer, int port, int connection) {
+  Port input;
+  input.algorithm = consumer->GetInputAlgorithm(port, connection, input.index);
+  return input;
+}
+
+// Steps over the filters that `passes` accepts.
+template <class Test>
+Port Behind(Port port, const Test& passes) {
+  while (passes(port.algorithm) && port.algorithm->GetNumberOfInputConnections(0) == 1) {
+    port = InputOf(port.algorithm, 0, 0);
+  }
+  return port;
+}
+
+// ParaView puts one of these after every output, and another before some writers.
+bool IsHidden(vtkAlgorithm* filter) {
+  return filter->IsA("vtkPVPostFilter") || filter->IsA("vtkCompleteArrays");
+}
+
+bool IsPointwise(vtkAlgorithm* filter) {
+  return IsHidden(filter) || filter->IsA("vtkArrayCalculator") ||
+         filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale");
+}
+
+void RefusePreviews(const Port& port, const std::string& property, std::set<vtkAlgorithm*>& seen) {
+  // A tracer's output comes from the full field.
+  if (!seen.insert(port.algorithm).second || port.algorithm->IsA("vtkSluiceTracer")) return;
+  if (const PagedHandle* source = PagedHandle::In(port.Info())) {
+    if (!source->failure.empty()) throw Error(property, ": ", source->failure);
+    if (!source->shows_reduced) return;
+    throw Error(property, " is computed from the coarse preview of ", Quoted(source->field()->name()),
+                ". Attach to the reader directly, or set the reader's Resolution to Full.");
+  }
+  for (int input = 0; input < port.algorithm->GetNumberOfInputPorts(); ++input) {
+    for (int at = 0; at < port.algorithm->GetNumberOfInputConnections(input); ++at) {
+      RefusePreviews(InputOf(port.algorithm, input, at), property, seen);
+    }
+  }
+}
+
+// Many readers report an error, and then succeed with arrays that they never filled.
+class ErrorWatch {
+ public:
+  ErrorWatch() {
+    callback_->SetClientData(&seen_);
+    callback_->SetCallback(
+        [](vtkObject*, unsigned long, void* seen, void*) { *static_cast<bool*>(seen) = true; });
+    window_->AddObserver(vtkCommand::ErrorEvent, callback_);
+  }
+  ErrorWatch(const ErrorWatch&) = delete;
+  ErrorWatch& operator=(const ErrorWatch&) = delete;
+  ~ErrorWatch() { window_->RemoveObserver(callback_); }
+
+  [[nodiscard]] bool seen() const { return seen_; }
+
+ private:
+  vtkSmartPointer<vtkOutputWindow> window_ = vtkOutputWindow::GetInstance();
+  vtkNew<vtkCallbackCommand> callback_;
+  bool seen_ = false;
+};
+
+}  // namespace
+
+Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property)
+    : job_(job), property_(std::move(property)) {
+  if (consumer->GetNumberOfInputConnections(port) == 0) throw Error(property_, " is not set.");
+  producer_ = consumer->GetInputAlgorithm(port, 0, producer_port_);
+  info_ = producer_->GetOutputInformation(producer_port_);
+  first_data_time_ = DataTime();
+  requested_time_ = info_->Has(Pipeline::UPDATE_TIME_STEP())
+                        ? std::optional(info_->Get(Pipeline::UPDATE_TIME_STEP()))
+                        : first_data_time_;
+}
+
+Upstream::~Upstream() {
+  info_->Remove(Pipeline::UPDATE_TIME_STEP());
+  if (requested_time_) info_->Set(Pipeline::UPDATE_TIME_STEP(), *requested_time_);
+  if (info_->Has(Pipeline::WHOLE_EXTENT())) {
+    info_->Set(Pipeline::UPDATE_EXTENT(), ToExtent(WholeExtent()).data(), 6);
+  }
+}
+
+PagedHandle* Upstream::FindPagedSource() const {
+  const Port direct = Behind({producer_, producer_port_}, IsHidden);
+  PagedHandle* source = PagedHandle::In(direct.Info());
+  if (source != nullptr && source->failure.empty()) return source;
+  std::set<vtkAlgorithm*> seen;
+  RefusePreviews(direct, property_, seen);
+  return nullptr;
+}
+
+std::vector<double> Upstream::Times() const {
+  const double* first = info_->Get(Pipeline::TIME_STEPS());
+  std::vector<double> times(first, first + info_->Length(Pipeline::TIME_STEPS()));
+  CheckTimes(times, property_);
+  return times;
+}
+
+std::optional<std::array<double, 2>> Upstream::ContinuousRange() const {
+  const double* range = info_->Get(Pipeline::TIME_RANGE());
+  if (info_->Length(Pipeline::TIME_STEPS()) > 0 || range == nullptr || !(range[0] < range[1])) return {};
+  return {{range[0], range[1]}};
+}
+
+Box Upstream::WholeExtent() const {
+  return info_->Has(Pipeline::WHOLE_EXTENT()) ? FromExtent(info_->Get(Pipeline::WHOLE_EXTENT()))
+                                              : Box();
+}
+
+bool Upstream::CanStream() const {
+  const Port source = Behind({producer_, producer_port_}, IsPointwise);
+  return source.algorithm->GetTotalNumberOfInputConnections() == 0 &&
+         source.Info()->Get(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT()) != 0 && !WholeExtent().Empty();
+}
+
+vtkDataObject* Upstream::Update(std::optional<double> time, const std::optional<Box>& extent) {
+  // Filters upstream may make collective calls of their own, so this is outside Together.
+  const std::string failure = TryUpdate(time, extent);
+  job_.Together([&] {
+    if (failure.empty()) return job_.Poll();
+    throw Error(property_, " could not be updated", time ? Text(" for time ", *time) : "", ": ",
+                failure);
+  });
+  return vtkDataObject::GetData(info_);
+}
+
+void Upstream::RestoreData() {
+  const bool differs = first_data_time_ && DataTime() != first_data_time_;
+  const auto times = AllGatherValue(job_.ranks(), differs ? *first_data_time_ : std::nan(""));
+  const auto wanted = std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
+  if (wanted != times.end()) (void)TryUpdate(*wanted, std::nullopt);
+}
+
+void Upstream::UpdateForDisplay(const PagedHandle& source) {
+  // A failure has been reported by the reader, and does not concern the pages.
+  if (source.is_cheap_to_show) (void)TryUpdate(first_data_time_ ? first_data_time_ : requested_time_, {});
+}
+
+std::string Upstream::TryUpdate(std::optional<double> time, const std::optional<Box>& extent) {
+  vtkNew<vtkInformationVector> requests;
+  requests->SetNumberOfInformationObjects(producer_port_ + 1);
+  vtkInformation* request = requests->GetInformationObject(producer_port_);
+  request->Set(Pipeline::UPDATE_PIECE_NUMBER(), extent ? 0 : job_.ranks().rank());
+  request->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), extent ? 1 : job_.ranks().size());
+  request->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+  if (time) request->Set(Pipeline::UPDATE_TIME_STEP(), *time);
+  if (info_->Has(Pipeline::WHOLE_EXTENT())) {
+    request->Set(Pipeline::UPDATE_EXTENT(), ToExtent(extent.value_or(WholeExtent())).data(), 6);
+  }
+  try {
+    const ErrorWatch errors;
+    if (producer_->Update(producer_port_, requests) == 0 || errors.seen()) {
+      return "see the error before this one.";
+    }
+  } catch (...) {
+    return DescribeCurrentException();
+  }
+
+  const double* times = info_->Get(Pipeline::TIME_STEPS());
+  const std::span steps(times, info_->Length(Pipeline::TIME_STEPS()));
+  const auto is_step = [&](double t) { return std::ranges::binary_search(steps, t); };
+  const std::optional<double> given = DataTime();
+  if (time && given && given != time && is_step(*time) && is_step(*given)) {
+    return Text("it gave the data of time ", *given, " instead.");
+  }
+  return {};
+}
+
+std::optional<double> Upstream::DataTime() const {
+  vtkDataObject* data = vtkDataObject::GetData(info_);
+  if (data == nullptr || !data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP())) return {};
+  return data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP());
+}
+
+}  // namespace sluice

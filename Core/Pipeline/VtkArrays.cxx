@@ -1,0 +1,172 @@
+#include "Core/Pipeline/VtkArrays.h"
+
+#include <vtkCellData.h>
+#include <vtkDataSet.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+
+#include <new>
+
+#include "Core/Base/Memory.h"
+
+namespace sluice {
+namespace {
+
+constexpr int64_t kMaxFieldDataBytes = 64 * kMiB;
+
+// In the order of ScalarType.
+constexpr std::array kPlainVtkTypes{VTK_TYPE_INT8,    VTK_TYPE_UINT8,  VTK_TYPE_INT16, VTK_TYPE_UINT16,
+                                    VTK_TYPE_INT32,   VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64,
+                                    VTK_TYPE_FLOAT32, VTK_TYPE_FLOAT64};
+
+std::optional<ScalarType> ScalarTypeOf(int vtk_type) {
+  switch (vtk_type) {
+    case VTK_BIT: return ScalarType::kUInt8;
+    case VTK_CHAR: return std::is_signed_v<char> ? ScalarType::kInt8 : ScalarType::kUInt8;
+    case VTK_LONG: return sizeof(long) == 8 ? ScalarType::kInt64 : ScalarType::kInt32;
+    case VTK_UNSIGNED_LONG: return sizeof(long) == 8 ? ScalarType::kUInt64 : ScalarType::kUInt32;
+    case VTK_ID_TYPE: return sizeof(vtkIdType) == 8 ? ScalarType::kInt64 : ScalarType::kInt32;
+    default: break;
+  }
+  const auto* plain = std::ranges::find(kPlainVtkTypes, vtk_type);
+  if (plain == kPlainVtkTypes.end()) return std::nullopt;
+  return static_cast<ScalarType>(plain - kPlainVtkTypes.begin() + 1);
+}
+
+// The type it was written with, if that means the same on this machine.
+int VtkTypeOf(const ArrayInfo& info) {
+  if (info.vtk_type != VTK_BIT && ScalarTypeOf(info.vtk_type) == info.type) return info.vtk_type;
+  return kPlainVtkTypes[static_cast<int>(info.type) - 1];
+}
+
+vtkSmartPointer<vtkDataArray> CopyAs(int vtk_type, vtkDataArray* array) {
+  auto copy = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(vtk_type));
+  copy->DeepCopy(array);
+  copy->SetName(array->GetName());
+  if (copy->GetNumberOfValues() != array->GetNumberOfValues()) throw std::bad_alloc();
+  return copy;
+}
+
+FieldValue ReadText(vtkStringArray* array) {
+  FieldValue value{.info = {.name = array->GetName(), .components = array->GetNumberOfComponents()},
+                   .is_text = true};
+  for (vtkIdType at = 0; at < array->GetNumberOfValues(); ++at) {
+    value.strings.push_back(array->GetValue(at));
+  }
+  return value;
+}
+
+FieldValue ReadNumbers(vtkDataArray* array) {
+  const ArrayInfo info = DescribeArray(array, Centering::kPoints);
+  const auto contiguous = Contiguous(array);
+  const std::byte* tuples = DataOf(contiguous);
+  return {info, {tuples, tuples + array->GetNumberOfTuples() * info.TupleBytes()}};
+}
+
+}  // namespace
+
+vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Centering centering) {
+  if (centering == Centering::kCells) return data->GetCellData();
+  return data->GetPointData();
+}
+
+ArrayInfo DescribeArray(vtkDataArray* array, Centering centering) {
+  ArrayInfo info{array->GetName() != nullptr ? array->GetName() : "", centering,
+                 ScalarTypeOf(array->GetDataType()).value_or(ScalarType::kFloat64),
+                 array->GetNumberOfComponents(), array->GetDataType()};
+  if (info.components > kMaxComponents) {
+    throw Error("The ", Describe(info), " has ", info.components, " components; the limit is ",
+                kMaxComponents, ". Remove it with Pass Arrays.");
+  }
+  for (int component = 0; array->HasAComponentName() && component < info.components; ++component) {
+    const char* name = array->GetComponentName(component);
+    info.component_names.emplace_back(name != nullptr ? name : "");
+  }
+  return info;
+}
+
+vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array, bool always_copy) {
+  const int vtk_type = VtkTypeOf(DescribeArray(array, Centering::kPoints));
+  if (!always_copy && vtk_type == array->GetDataType() && array->HasStandardMemoryLayout()) {
+    return array;
+  }
+  return CopyAs(vtk_type, array);
+}
+
+vtkSmartPointer<vtkDataArray> NewArray(const ArrayInfo& info, int64_t tuples) {
+  auto array = NewArray(info.name, VtkTypeOf(info), info.components, tuples);
+  for (int component = 0; component < std::ssize(info.component_names); ++component) {
+    const std::string& name = info.component_names[component];
+    if (!name.empty()) array->SetComponentName(component, name.c_str());
+  }
+  return array;
+}
+
+vtkSmartPointer<vtkDataArray> NewArray(const std::string& name, int vtk_type, int components,
+                                       int64_t tuples) {
+  auto array = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(vtk_type));
+  if (!name.empty()) array->SetName(name.c_str());
+  array->SetNumberOfComponents(components);
+  array->SetNumberOfTuples(tuples);
+  if (array->GetNumberOfTuples() != tuples) throw std::bad_alloc();
+  PreferHugePages(DataOf(array), tuples * components * array->GetDataTypeSize());
+  return array;
+}
+
+void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array) {
+  const int index = to->AddArray(info.vtk_type == VTK_BIT ? CopyAs(VTK_BIT, array).Get() : array);
+  auto* attributes = vtkDataSetAttributes::SafeDownCast(to);
+  for (int role = 0; attributes != nullptr && role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
+    if ((info.roles >> role & 1) != 0) attributes->SetActiveAttribute(index, role);
+  }
+}
+
+std::vector<FieldValue> ReadFieldData(vtkFieldData* data) {
+  std::vector<FieldValue> values;
+  int64_t bytes = 0;
+  for (int at = 0; data != nullptr && at < data->GetNumberOfArrays(); ++at) {
+    vtkAbstractArray* array = data->GetAbstractArray(at);
+    const std::string_view name = array->GetName() != nullptr ? array->GetName() : "";
+    // These describe a read, not the data.
+    if (name.empty() || name == "OriginReads" || name == "OriginBytes") continue;
+    bytes += array->GetDataSize() * (array->IsNumeric() != 0 ? array->GetDataTypeSize() : 1);
+    if (bytes > kMaxFieldDataBytes) {
+      throw Error("Input has over ", kMaxFieldDataBytes / kMiB,
+                  " MiB of field data in one step. Remove some with Pass Arrays.");
+    }
+    if (auto* text = vtkStringArray::SafeDownCast(array)) values.push_back(ReadText(text));
+    if (auto* numbers = vtkDataArray::SafeDownCast(array)) values.push_back(ReadNumbers(numbers));
+  }
+  return values;
+}
+
+void WriteFieldData(const std::vector<FieldValue>& values, vtkFieldData* to) {
+  for (const FieldValue& value : values) {
+    if (value.is_text) {
+      vtkNew<vtkStringArray> text;
+      text->SetName(value.info.name.c_str());
+      text->SetNumberOfComponents(value.info.components);
+      for (const std::string& string : value.strings) text->InsertNextValue(string);
+      to->AddArray(text);
+      continue;
+    }
+    const auto array = NewArray(value.info, std::ssize(value.tuples) / value.info.TupleBytes());
+    std::ranges::copy(value.tuples, DataOf(array));
+    Attach(to, value.info, array);
+  }
+}
+
+void AddCount(vtkFieldData* to, const char* name, int64_t value) {
+  const auto array = NewArray(name, VTK_TYPE_INT64, 1, 1);
+  *DataOf<vtkTypeInt64>(array) = value;
+  to->AddArray(array);
+}
+
+void AddNumber(vtkFieldData* to, const char* name, double value) {
+  const auto array = NewArray(name, VTK_DOUBLE, 1, 1);
+  *DataOf<double>(array) = value;
+  to->AddArray(array);
+}
+
+}  // namespace sluice

@@ -1,0 +1,45 @@
+// Between VTK's arrays and Core's.
+#pragma once
+
+#include <vtkDataArray.h>
+#include <vtkSmartPointer.h>
+
+#include "Core/Paging/PagedField.h"
+
+class vtkDataSet;
+class vtkDataSetAttributes;
+class vtkFieldData;
+
+namespace sluice {
+
+vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Centering centering);
+
+// Bits count as bytes. Throws Error for an array past the limit on components.
+ArrayInfo DescribeArray(vtkDataArray* array, Centering centering);
+
+// The array itself if its tuples lie one after another as DescribeArray says, else a copy that
+// does.
+vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array, bool always_copy = false);
+
+// An array of `info.type`, not yet filled. Throws std::bad_alloc.
+vtkSmartPointer<vtkDataArray> NewArray(const ArrayInfo& info, int64_t tuples);
+vtkSmartPointer<vtkDataArray> NewArray(const std::string& name, int vtk_type, int components,
+                                       int64_t tuples);
+
+template <class T = std::byte>
+T* DataOf(vtkDataArray* array) {
+  return static_cast<T*>(array->GetVoidPointer(0));
+}
+
+// Adds a filled array from NewArray, as the kind of array and the attribute that it was.
+void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array);
+
+// Numbers and text. Throws Error if they are too large for a step's field data.
+std::vector<FieldValue> ReadFieldData(vtkFieldData* data);
+void WriteFieldData(const std::vector<FieldValue>& values, vtkFieldData* to);
+
+// Adds an array with that one value.
+void AddCount(vtkFieldData* to, const char* name, int64_t value);
+void AddNumber(vtkFieldData* to, const char* name, double value);
+
+}  // namespace sluice

@@ -1,0 +1,56 @@
+// A store's files as its readers use them: opened on demand, counted, and with indexes cached.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "Core/Base/LruCache.h"
+#include "Core/Store/Layout.h"
+
+namespace sluice {
+
+struct ReadCounts {
+  int64_t reads = 0;
+  int64_t bytes = 0;
+};
+
+// Thread-safe.
+class StoreFiles {
+ public:
+  struct OpenTable {
+    std::unique_ptr<ReadableFile> file;
+    [[nodiscard]] static int64_t Charge() { return 1; }
+  };
+  // A file, and the offset in it of the part that was decoded.
+  using IndexKey = std::pair<FileId, uint64_t>;
+
+  StoreFiles(FileSystem& files, StorePaths paths) : files_(files), paths_(std::move(paths)) {}
+
+  [[nodiscard]] const StorePaths& paths() const { return paths_; }
+  [[nodiscard]] ReadCounts counts() const { return {reads_, bytes_}; }
+  [[nodiscard]] LruCache<IndexKey>& indexes() { return indexes_; }
+
+  std::shared_ptr<const StepContents> Step(uint32_t step, const StepRef& ref);
+
+  // Throws CorruptData if the file's size is not the recorded one.
+  std::shared_ptr<const OpenTable> Open(const TableInfo& table);
+  void Read(const TableInfo& table, uint64_t offset, ByteSpan out);
+  // For a read made by other means.
+  void Count(size_t bytes);
+  // Lets the next read see files that were replaced by good copies.
+  void CloseAll() { open_.Clear(); }
+
+ private:
+  // Leaves most of the usual limit of 1,024 descriptors to the application.
+  static constexpr int64_t kMaxOpenFiles = 128;
+
+  FileSystem& files_;
+  StorePaths paths_;
+  LruCache<FileId> open_{kMaxOpenFiles};
+  LruCache<IndexKey> indexes_{8 * kMiB};
+  std::atomic<int64_t> reads_ = 0;
+  std::atomic<int64_t> bytes_ = 0;
+};
+
+}  // namespace sluice

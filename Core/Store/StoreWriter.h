@@ -1,0 +1,75 @@
+// Writes a key-value store from any number of ranks, as one atomic commit.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "Core/Store/MemTable.h"
+#include "Core/Store/StoreReader.h"
+#include "Core/Store/TableWriter.h"
+#include "Core/Store/Transaction.h"
+
+namespace sluice {
+
+enum class WriteMode {
+  kReplace,  // Start empty; the old store stays whole until the commit.
+  kUpdate,   // Start from the store's contents, if it exists.
+};
+
+// Each rank writes its own tables, from one thread at a time. If two ranks change one key, the
+// higher rank wins. Destroying a writer before Commit leaves the store as it was.
+class StoreWriter {
+ public:
+  // Collective. Throws Error if the store has another writer.
+  StoreWriter(Job& job, FileSystem& files, const std::string& path, WriteMode mode,
+              int64_t memtable_bytes = 32 * kMiB);
+
+  // What is being updated; null for a new store.
+  [[nodiscard]] const StoreReader* base() const { return base_.get(); }
+
+  // These may throw on one rank alone, so they belong inside Job::Together.
+  void Put(const Key& key, ByteView value);
+  void Delete(const Key& key);
+  // Sees the base and this rank's changes.
+  std::optional<Bytes> Get(const Key& key);
+  // Put without the memtable, for bulk data. A key out of ascending order starts a new table.
+  void PutInOrder(const Key& key, ByteView value);
+
+  // Only rank 0's calls count, except that Get heeds its own rank's.
+  void DropBaseStep(uint32_t step) { dropped_.insert(step); }
+  void SetStepMetadata(uint32_t step, std::string metadata);
+
+  // Collective, and the last call.
+  void Commit(Job& job, const std::string& metadata);
+
+ private:
+  // Bounds the descriptors held, while syncs overlap with later writing.
+  static constexpr size_t kMaxUnsyncedFiles = 16;
+
+  void Change(const Key& key, MemTable::Change change);
+  void FlushMemTable();
+  void AddToTable(const Key& key, std::optional<ByteView> value);
+  void FinishTable();
+  void SyncAllBut(size_t count);
+  [[nodiscard]] StepContents BaseStep(uint32_t step) const;
+  Manifest WriteStepFiles(const std::vector<Bytes>& tables_by_rank);
+  FileId NextFileId() { return {next_id_.commit, next_id_.rank, next_id_.serial++}; }
+
+  FileSystem& files_;
+  std::unique_ptr<Transaction> transaction_;  // On rank 0.
+  std::unique_ptr<StoreReader> base_;
+  std::optional<StorePaths> paths_;
+  FileId next_id_;
+  int64_t memtable_bytes_;
+  MemTable memtable_;
+  std::optional<TableWriter> table_;
+  std::deque<std::unique_ptr<WritableFile>> unsynced_;
+  std::vector<TableInfo> tables_;
+  std::set<uint32_t> dropped_;
+  std::map<uint32_t, std::string> step_metadata_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,40 @@
+// The right to change a store, and the order of operations that makes a change atomic.
+#pragma once
+
+#include <memory>
+
+#include "Core/Store/Layout.h"
+
+namespace sluice {
+
+// One process holds it, however many write tables. Until Commit renames the manifest, readers and
+// a restart after a crash see the old store. Without a commit, its files are removed at the end.
+class Transaction {
+ public:
+  // Throws Error if the store has another writer.
+  Transaction(FileSystem& files, StorePaths paths);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  [[nodiscard]] const StorePaths& paths() const { return paths_; }
+  // Every file written for this transaction must carry it.
+  [[nodiscard]] uint64_t commit() const { return commit_; }
+
+  // All files that `manifest` names must be synced. Afterwards, removes the files that neither it
+  // nor a commit with readers needs.
+  void Commit(const Manifest& manifest);
+
+ private:
+  void RemoveOwnFiles();
+  void CollectGarbage(const Manifest& current);
+
+  FileSystem& files_;
+  StorePaths paths_;
+  uint64_t commit_ = RandomId();
+  bool made_folder_;
+  bool committed_ = false;
+  std::unique_ptr<FileLock> lock_;
+};
+
+}  // namespace sluice

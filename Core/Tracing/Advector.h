@@ -1,0 +1,53 @@
+// Moves particles through a paged field, one interval at a time. Every analysis runs on it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "Core/Tracing/Sweep.h"
+
+namespace sluice {
+
+// For one rank and one job. The job and the pager must outlive it.
+class Advector {
+ public:
+  // Throws Error if the grid or the array cannot be traced.
+  Advector(Job& job, Pager& pager, uint32_t velocity);
+
+  [[nodiscard]] Job& job() const { return job_; }
+  [[nodiscard]] Pager& pager() const { return pager_; }
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] bool has_float_velocity() const { return has_float_velocity_; }
+
+  // Since it was made. Seconds are the mean over the threads that worked.
+  [[nodiscard]] int64_t steps() const { return steps_; }
+  [[nodiscard]] const WorkSeconds& seconds() const { return seconds_; }
+
+  // A particle at a point in the world; stopped already if that is outside the domain.
+  [[nodiscard]] Particle Release(const Vec3& point, double time, int direction) const;
+  // Where it is in the world.
+  [[nodiscard]] Vec3 PlaceOf(const Particle& particle) const;
+
+  // Inside Job::Together. Moves each particle that is released and has not stopped until it stops
+  // or the interval ends. Segments in `log`, which may be null, carry places in `particles`.
+  void Cross(const Interval& interval, const TraceOptions& options, std::span<Particle> particles,
+             CurveLog* log);
+
+ private:
+  [[nodiscard]] std::vector<int64_t> MovingInMortonOrder(const StepRules& rules,
+                                                         std::span<const Particle> particles) const;
+
+  Job& job_;
+  Pager& pager_;
+  uint32_t velocity_;
+  Lattice lattice_;
+  bool has_float_velocity_;
+  std::vector<std::unique_ptr<Batch>> batches_;
+  int64_t steps_ = 0;
+  WorkSeconds seconds_;
+};
+
+// Runs `work`, then settles the pager, whether or not `work` threw.
+void UsingPager(Job& job, Pager& pager, const std::function<void()>& work);
+
+}  // namespace sluice

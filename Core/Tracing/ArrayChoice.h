@@ -1,0 +1,20 @@
+// Finds the arrays that a user chose for a tracer.
+#pragma once
+
+#include <optional>
+
+#include "Core/Tracing/FlowField.h"
+
+namespace sluice {
+
+struct ArrayChoice {
+  std::string velocity;  // Empty takes the active vectors, or the only array that could be them.
+  std::optional<Centering> centering;  // Unset prefers points.
+  std::vector<std::string> samples;
+};
+
+// Throws Error, naming the property and what `owner` has instead.
+FlowArrays ChooseArrays(const std::vector<ArrayInfo>& arrays, const ArrayChoice& choice,
+                        const std::string& owner);
+
+}  // namespace sluice

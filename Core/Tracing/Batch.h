@@ -1,0 +1,65 @@
+// One thread's particles in flight: it moves them in and out of lanes around the kernel.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "Core/Tracing/CurveLog.h"
+#include "Core/Tracing/StepRules.h"
+
+namespace sluice {
+
+// A particle that needs a page, with the stages of its step that it has already sampled. Keeping
+// them means that every page it is given moves it on, so it can get by with a single blocklet in
+// memory. They are the values that sampling again would give, so no result depends on it.
+struct Parked {
+  int64_t particle = 0;
+  uint64_t blocklet = 0;
+  int stages = 0;
+  Vec3 peak{};
+  std::array<Vec3, kMaxStages - 1> velocity{};
+};
+
+class Batch {
+ public:
+  Batch(Pager& pager, int thread);
+
+  // The batch must be empty. `log` may be null.
+  void Begin(const StepRules& rules, const Site& site, std::span<Particle> particles, CurveLog* log);
+  // Drops whatever is left, and unpins all pages.
+  void End();
+
+  [[nodiscard]] PageWindow& window() { return window_; }
+  [[nodiscard]] bool Empty() const { return lanes_->occupied == 0; }
+  [[nodiscard]] bool Full() const { return lanes_->occupied == ~LaneMask{0}; }
+
+  // Both need a free lane.
+  void Add(int64_t particle);
+  void Resume(const Parked& parked);
+
+  struct Progress {
+    int iterations = 0;
+    int retired = 0;  // Particles that stopped or reached the end of the interval.
+  };
+  // Runs for a few dozen steps at most, and appends the particles that missed to `parked`.
+  Progress Run(std::vector<Parked>& parked);
+
+ private:
+  int Load(int64_t particle);
+  void Unload(int lane);
+  [[nodiscard]] Parked Park(int lane, int stage, uint64_t tag) const;
+  void Stop(int lane, StopReason reason);
+  [[nodiscard]] bool HasRecordedItsPlace(int lane) const;
+  void FlushTrail(int lane);
+
+  int thread_;
+  PageWindow window_;
+  std::unique_ptr<Lanes> lanes_ = std::make_unique<Lanes>();
+  std::unique_ptr<Trails> trails_;
+  std::array<int64_t, kLanes> owners_{};
+  const StepRules* rules_ = nullptr;
+  std::span<Particle> particles_;
+  CurveLog* log_ = nullptr;
+};
+
+}  // namespace sluice

@@ -1,0 +1,75 @@
+#include "Core/Tracing/CurveLog.h"
+
+#include <new>
+
+namespace sluice {
+namespace {
+
+constexpr size_t kFirstBlockBytes = 512 << 10;
+constexpr size_t kBlockBytes = 2 * kMiB;
+
+}  // namespace
+
+CurveLog::CurveLog(const Shape& shape) : shape_(shape), parts_(shape.threads) {}
+
+void CurveLog::Append(int thread, int64_t particle, int64_t first_point, const Trails::Trail& trail,
+                      int points) {
+  Part& part = parts_[thread];
+  std::byte* room = Reserve(part.shelves[particle * kShelves / shape_.particles], BytesFor(points));
+  auto* segment = new (room) Segment{particle, first_point, points, shape_.sample_width};
+  std::copy_n(trail.positions.data(), points, segment->Positions());
+  std::copy_n(trail.ages.data(), points, segment->Ages());
+  if (shape_.float_velocity) {
+    auto* out = static_cast<float*>(segment->Velocities());
+    for (int point = 0; point < points; ++point) {
+      for (const double value : trail.velocities[point]) *out++ = static_cast<float>(value);
+    }
+  } else {
+    std::copy_n(trail.velocities.data(), points, static_cast<Vec3*>(segment->Velocities()));
+  }
+  if (shape_.sample_width > 0) part.unsampled.push_back(segment);
+}
+
+std::vector<Segment*> CurveLog::TakeUnsampled() {
+  std::vector<Segment*> all;
+  for (Part& part : parts_) {
+    all.insert(all.end(), part.unsampled.begin(), part.unsampled.end());
+    part.unsampled.clear();
+  }
+  return all;
+}
+
+void CurveLog::Drain(int shelf, const std::function<void(Segment&)>& visit) {
+  for (Part& part : parts_) {
+    for (auto& blocks = part.shelves[shelf]; !blocks.empty(); blocks.pop_back()) {
+      for (size_t at = 0; at < blocks.back().used;) {
+        auto& segment = *std::launder(reinterpret_cast<Segment*>(blocks.back().memory.data() + at));
+        visit(segment);
+        at += BytesFor(segment.points);
+      }
+    }
+  }
+}
+
+size_t CurveLog::BytesFor(int points) const {
+  const size_t point_bytes = sizeof(Vec3) + (1 + shape_.sample_width) * sizeof(double) +
+                             3 * (shape_.float_velocity ? sizeof(float) : sizeof(double));
+  return (sizeof(Segment) + points * point_bytes + 7) / 8 * 8;
+}
+
+std::byte* CurveLog::Reserve(std::vector<Block>& blocks, size_t bytes) {
+  if (blocks.empty() || blocks.back().used + bytes > blocks.back().memory.size()) {
+    // A huge page is resident as a whole, which a short log should not pay for on every shelf.
+    const size_t size = std::max(bytes, blocks.size() < 8 ? kFirstBlockBytes : kBlockBytes);
+    if ((mapped_bytes_ += static_cast<int64_t>(size)) > PhysicalMemoryBytes() / 4 * 3) {
+      throw Error(
+          "The curves would take over three quarters of this machine's memory. Raise RecordEvery, "
+          "or use fewer seeds or a lower limit.");
+    }
+    blocks.push_back({MappedMemory(size)});
+  }
+  Block& block = blocks.back();
+  return block.memory.data() + std::exchange(block.used, block.used + bytes);
+}
+
+}  // namespace sluice

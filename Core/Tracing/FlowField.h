@@ -1,0 +1,52 @@
+// The field that an analysis traces, whether it is paged from a file or cut from data in memory.
+#pragma once
+
+#include "Core/Tracing/Advector.h"
+
+namespace sluice {
+
+// The names and meanings are those of the field data that users see.
+struct TraceStatistics {
+  int64_t steps = 0;
+  SourceCounts reads;
+  int64_t peak_cache_bytes = 0;
+  double integration_seconds = 0;
+  double wait_seconds = 0;
+};
+
+struct FlowArrays {
+  uint32_t velocity = 0;
+  std::vector<uint32_t> samples;
+};
+
+// All calls but the constructor are collective.
+class FlowField {
+ public:
+  // How the pager's source gets its steps and answers other ranks. Either may be empty.
+  struct Supply {
+    std::function<void(const Interval&)> prepare;
+    std::function<void()> serve;
+  };
+
+  FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply);
+
+  [[nodiscard]] Job& job() const { return advector_.job(); }
+  [[nodiscard]] Advector& advector() { return advector_; }
+  [[nodiscard]] const Advector& advector() const { return advector_; }
+  [[nodiscard]] const Catalog& catalog() const { return advector_.pager().source().catalog(); }
+  [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
+
+  // Runs `work` inside Job::Together, with the interval's steps ready to be paged.
+  void Visit(const Interval& interval, const std::function<void()>& work);
+
+  // Counts are summed over the ranks; the peak and the times are the largest rank's.
+  TraceStatistics Statistics();
+
+ private:
+  Advector advector_;
+  FlowArrays arrays_;
+  Supply supply_;
+  SourceCounts counted_from_;
+};
+
+}  // namespace sluice

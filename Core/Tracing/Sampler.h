@@ -1,0 +1,25 @@
+// Interpolates other arrays at points that particles have passed.
+#pragma once
+
+#include "Core/Tracing/Advector.h"
+
+namespace sluice {
+
+// Points of one particle within one interval, and where their samples go.
+struct Probe {
+  const Particle* particle = nullptr;
+  const Vec3* positions = nullptr;
+  const double* ages = nullptr;
+  int64_t points = 0;
+  double* samples = nullptr;  // For each point, the components of all the arrays in turn.
+};
+
+// The values that `arrays` give each point.
+int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays);
+
+// Inside Job::Together. Sampling after a sweep keeps other arrays out of the kernels, and reads
+// each of their pages once. Point data is trilinear, cell data constant, and both linear in time.
+void SampleAlong(Advector& advector, const Interval& interval, std::span<const uint32_t> arrays,
+                 std::span<const Probe> probes);
+
+}  // namespace sluice

@@ -1,0 +1,78 @@
+#include "Core/Tracing/Seeds.h"
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+// Along the Morton curve, and by id within a cell.
+using Place = std::pair<uint64_t, int64_t>;
+
+// Stands for the `weight` seeds of one rank that end with it.
+struct Landmark {
+  uint64_t code;
+  int64_t id;
+  int64_t weight;
+};
+
+// The last place of each rank's share but the final one, from a regular sample of all seeds.
+std::vector<Place> ChooseSplits(Communicator& ranks, const std::vector<Place>& sorted) {
+  int64_t total = 0;
+  for (const int64_t count : AllGatherValue(ranks, std::ssize(sorted))) total += count;
+  const int64_t stride = std::max<int64_t>(1, total / (int64_t{256} * ranks.size()));
+  Bytes mine;
+  for (int64_t begin = 0; begin < std::ssize(sorted); begin += stride) {
+    const int64_t end = std::min(begin + stride, std::ssize(sorted));
+    AppendValue(mine, Landmark{sorted[end - 1].first, sorted[end - 1].second, end - begin});
+  }
+  std::vector<Landmark> landmarks;
+  for (const Bytes& theirs : ranks.AllGather(mine)) {
+    std::ranges::copy(ToVector<Landmark>(theirs), std::back_inserter(landmarks));
+  }
+  std::ranges::sort(landmarks, {}, [](const Landmark& mark) { return Place(mark.code, mark.id); });
+
+  std::vector<Place> splits;
+  int64_t passed = 0;
+  for (const Landmark& mark : landmarks) {
+    passed += mark.weight;
+    while (std::ssize(splits) < ranks.size() - 1 &&
+           passed * ranks.size() >= total * (std::ssize(splits) + 1)) {
+      splits.emplace_back(mark.code, mark.id);
+    }
+  }
+  return splits;
+}
+
+std::optional<Place> PlaceOf(const Lattice& lattice, const Seed& seed) {
+  Vec3 point = lattice.frame().PointToFrame(seed.point);
+  if (!lattice.Admit(point)) return std::nullopt;
+  return Place(MortonCode(lattice.CellOf(point)), seed.id);
+}
+
+}  // namespace
+
+std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine) {
+  if (ranks.size() > 1) {
+    std::vector<Place> places;
+    for (const Seed& seed : mine) {
+      if (const auto place = PlaceOf(lattice, seed)) places.push_back(*place);
+    }
+    std::ranges::sort(places);
+    const std::vector<Place> splits = ChooseSplits(ranks, places);
+
+    std::vector<Bytes> outgoing(ranks.size());
+    for (const Seed& seed : std::exchange(mine, {})) {
+      const auto place = PlaceOf(lattice, seed);
+      const int64_t rank =
+          place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank();
+      AppendValue(outgoing[rank], seed);
+    }
+    for (const Bytes& theirs : ranks.AllToAll(std::move(outgoing))) {
+      std::ranges::copy(ToVector<Seed>(theirs), std::back_inserter(mine));
+    }
+  }
+  std::ranges::sort(mine, {}, &Seed::id);
+  return mine;
+}
+
+}  // namespace sluice

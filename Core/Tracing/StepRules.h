@@ -1,0 +1,48 @@
+// What becomes of a particle whose step the kernel could not simply take.
+#pragma once
+
+#include "Core/Tracing/Kernel.h"
+#include "Core/Tracing/Timeline.h"
+
+namespace sluice {
+
+// The rules of one interval. Each looks at one lane alone, so it gives the same answer however
+// the particles were batched. Thread-safe.
+class StepRules {
+ public:
+  StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& lattice,
+            const TraceOptions& options, const Interval& interval);
+
+  [[nodiscard]] const KernelSetup& setup() const { return setup_; }
+  [[nodiscard]] const Interval& interval() const { return interval_; }
+
+  // The age at which the particle leaves this interval or has travelled for its duration.
+  [[nodiscard]] double LastAge(const Particle& particle) const;
+
+  // For each kind of lane in a KernelReport: why the particle stops, if it does.
+  [[nodiscard]] static StopReason Halted(const Lanes& lanes, int lane);
+  [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane) const;
+  // Limits the step for another try, or else moves the particle to where it ends.
+  [[nodiscard]] StopReason Rejected(Lanes& lanes, int lane) const;
+
+ private:
+  // The first limit that a step passes.
+  struct Crossing {
+    double fraction = kInfinity;  // Of the way from its start to its end.
+    StopReason reason = StopReason::kNone;
+    int axis = -1;  // Of the face that it meets, if it is one.
+    double face = 0;
+  };
+
+  [[nodiscard]] Crossing FirstCrossing(const Lanes& lanes, int lane) const;
+  [[nodiscard]] StopReason Land(Lanes& lanes, int lane) const;
+
+  KernelSetup setup_;
+  Interval interval_;
+  double duration_;
+};
+
+// Whether only kStepsWithoutLimit keeps particles from running for ever.
+bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval);
+
+}  // namespace sluice

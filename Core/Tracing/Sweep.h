@@ -1,0 +1,55 @@
+// Shares the particles of one interval among a rank's threads.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "Core/Paging/WaitingRoom.h"
+#include "Core/Parallel/Job.h"
+#include "Core/Tracing/Batch.h"
+
+namespace sluice {
+
+struct WorkSeconds {
+  double integrating = 0;
+  double waiting = 0;
+};
+
+// A particle that misses is parked on its page while the thread goes on with others, so a thread
+// waits only when none can move.
+class Sweep {
+ public:
+  // `order` lists the particles that move, in the order in which to start them.
+  Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order);
+
+  // Called by each thread, with its own batch, until nothing is left for it to do.
+  WorkSeconds Work(int member, Batch& batch);
+  // Reports progress and serves other ranks, on the job's own thread.
+  void Poll();
+
+ private:
+  struct Hand;
+
+  void Loop(int member, Hand& hand);
+  void Refill(Hand& hand);
+  bool ClaimFresh(Hand& hand);
+  int64_t Exchange(Hand& hand);
+  void ReleasePinsIfNeeded(Hand& hand);
+
+  Job& job_;
+  Pager& pager_;
+  std::span<const int64_t> order_;
+  int64_t claim_size_;
+  int64_t pins_per_thread_;
+
+  std::mutex mutex_;
+  WaitingRoom<Parked> room_;
+  // Copies of the room's state, for looking without the lock.
+  std::atomic<int64_t> waiting_ = 0;
+  std::atomic<bool> starved_ = false;
+  std::atomic<bool> stopping_ = false;
+  alignas(64) std::atomic<int64_t> next_fresh_ = 0;
+  std::atomic<int64_t> retired_ = 0;
+};
+
+}  // namespace sluice

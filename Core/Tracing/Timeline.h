@@ -1,0 +1,53 @@
+// The spans of time through which particles sweep together.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "Core/Paging/Pager.h"
+#include "Core/Tracing/Particle.h"
+
+namespace sluice {
+
+// Either the time between two stored steps, in the direction of travel, or a field that does not
+// change and never ends.
+struct Interval {
+  std::array<uint32_t, 2> steps{};  // Equal if one step is enough.
+  double from = 0;
+  double to = kInfinity;
+  double frozen_weight = 0;  // Of the second step, in a field that does not change.
+  bool is_last = true;
+
+  [[nodiscard]] bool IsSteady() const { return to == kInfinity; }
+  [[nodiscard]] bool IsBlended() const { return steps[0] != steps[1]; }
+
+  // A particle's age at each end; negative before its release.
+  [[nodiscard]] double AgeAtStart(const Particle& particle) const {
+    return IsSteady() ? 0 : particle.direction * (from - particle.release_time);
+  }
+  [[nodiscard]] double AgeAtEnd(const Particle& particle) const {
+    return IsSteady() ? kInfinity : particle.direction * (to - particle.release_time);
+  }
+  // The second step's weight is frozen_weight + (age - AgeAtStart) * WeightPerAge.
+  [[nodiscard]] double WeightPerAge() const { return 1 / std::abs(to - from); }
+
+  [[nodiscard]] Site SiteOf(uint32_t array, PageForm form) const {
+    return {array, form, IsBlended() ? 2 : 1, steps};
+  }
+};
+
+// The field as it is at `time`, which lies within `times`.
+Interval FrozenAt(std::span<const double> times, double time);
+
+// The intervals from `start` to the end of the data. With fewer than two times, that is a single
+// steady one; with a start at the very end, none.
+std::vector<Interval> IntervalsFrom(std::span<const double> times, double start, int direction);
+
+// `offset` after the first time, or before the last when tracing backward.
+// Throws Error, with the range, if that is outside the data.
+double StartTime(std::span<const double> times, double offset, int direction);
+
+// The nearest time to `time` within the data; the first if no time is given.
+double ClampTime(std::span<const double> times, std::optional<double> time);
+
+}  // namespace sluice

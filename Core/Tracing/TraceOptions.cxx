@@ -1,0 +1,29 @@
+#include "Core/Tracing/TraceOptions.h"
+
+#include <cmath>
+
+#include "Core/Base/Error.h"
+
+namespace sluice {
+
+void TraceOptions::Check() const {
+  // Below this the error estimate is all rounding, and no step could meet it.
+  constexpr double kLeastTolerance = 1e-14;
+  CheckNotNegative(step_size, "StepSize");
+  CheckNotNegative(duration, "Duration");
+  CheckNotNegative(static_cast<double>(max_steps), "MaximumSteps");
+  CheckNotNegative(max_length, "MaximumLength");
+  CheckNotNegative(terminal_speed, "TerminalSpeed");
+  CheckNotNegative(static_cast<double>(record_every), "RecordEvery");
+  CheckNotNegative(tolerance_cells, "Tolerance");
+  if (integrator == Integrator::kRk45 && tolerance_cells < kLeastTolerance) {
+    throw Error("Tolerance is ", tolerance_cells, "; RK45 needs at least ", kLeastTolerance, ".");
+  }
+}
+
+void CheckNotNegative(double value, const char* property) {
+  if (std::isfinite(value) && value >= 0) return;
+  throw Error(property, " is ", value, "; it must be finite and not negative.");
+}
+
+}  // namespace sluice

@@ -1,0 +1,31 @@
+// How particles are integrated, and when they stop.
+#pragma once
+
+#include <cstdint>
+
+namespace sluice {
+
+enum class Integrator : uint8_t { kRk2, kRk4, kRk45 };
+
+// In a field that never ends, a particle with no other limit stops after this many steps.
+inline constexpr int64_t kStepsWithoutLimit = 1'000'000;
+
+// For every limit, 0 is none.
+struct TraceOptions {
+  Integrator integrator = Integrator::kRk4;
+  double step_size = 0;  // 0 is automatic. For kRk45, the largest step.
+  double tolerance_cells = 1e-6;
+  double duration = 0;
+  int64_t max_steps = 0;
+  double max_length = 0;
+  double terminal_speed = 0;
+  int64_t record_every = 1;  // 0 keeps no curves.
+
+  // Throws Error, naming the property.
+  void Check() const;
+};
+
+// Throws Error, naming the property, unless the value is finite and not negative.
+void CheckNotNegative(double value, const char* property);
+
+}  // namespace sluice

@@ -1,0 +1,23 @@
+"""Stores a time series, traces pathlines from a line of seeds, and saves them.
+
+    pvpython store_and_trace.py run.pvd run.blocklets paths.pvtp
+    mpirun -n 3 pvbatch store_and_trace.py run.pvd run.blocklets paths.pvtp
+"""
+
+import sys
+
+from paraview.simple import OpenDataFile, SaveData, SluiceBlockletReader, SluicePathlines
+
+series, store, output = sys.argv[1:]
+
+SaveData(store, OpenDataFile(series))
+
+flow = SluiceBlockletReader(FileName=store, MemoryBudget=256)
+flow.UpdatePipeline()
+bounds = flow.GetDataInformation().GetBounds()
+
+paths = SluicePathlines(Input=flow)
+paths.SeedType.Point1, paths.SeedType.Point2 = bounds[0::2], bounds[1::2]
+paths.SeedType.Resolution = 49
+SaveData(output, paths, DataMode="Binary")
+print(f"Read {paths.FieldData['OriginBytes'].GetRange()[0]:.0f} bytes.")

@@ -1,0 +1,9 @@
+sluice_add_module(Sluice::Filters
+  CLASSES
+    vtkSluiceCurveTracer
+    vtkSluicePathlines
+    vtkSluiceStreamlines
+    vtkSluiceTracer
+  SOURCES
+    CurveOutput.cxx
+    PolyDataParts.cxx)

@@ -1,0 +1,42 @@
+#include "vtkSluicePathlines.h"
+
+#include "Core/Analyses/CurveTrace.h"
+#include "Filters/TraceRequest.h"
+
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+vtkStandardNewMacro(vtkSluicePathlines);
+
+vtkSluicePathlines::vtkSluicePathlines()
+{
+  this->MaximumSteps = 100000;
+}
+
+void vtkSluicePathlines::Advertise(vtkInformation* output)
+{
+  this->Superclass::Advertise(output);
+  output->Remove(vtkStreamingDemandDrivenPipeline::TIME_STEPS());
+  output->Remove(vtkStreamingDemandDrivenPipeline::TIME_RANGE());
+}
+
+void vtkSluicePathlines::Trace(sluice::TraceRequest& request)
+{
+  request.input.RequireSteps();
+  const std::vector<double>& times = request.input.times();
+  const int direction = this->SingleDirection();
+  const double start = sluice::StartTime(times, this->StartOffset, direction);
+  const sluice::Releases releases{
+    sluice::ReleaseTimes(times, start, direction, this->ReleaseCount, this->ReleaseInterval),
+    { direction }
+  };
+  const double last = releases.times.back();
+  if (times.size() > 1 && (last < times.front() || last > times.back()))
+  {
+    request.job.Warn(sluice::Text("ReleaseCount and ReleaseInterval reach to time ", last,
+      ", but the data runs from ", times.front(), " to ", times.back(),
+      ". Particles released outside it do not move."));
+  }
+  this->TraceFromSeeds(request, releases, sluice::IntervalsFrom(times, start, direction));
+}

@@ -1,0 +1,28 @@
+#include "vtkSluiceStreamlines.h"
+
+#include "Core/Analyses/CurveTrace.h"
+#include "Filters/TraceRequest.h"
+
+#include <vtkObjectFactory.h>
+
+vtkStandardNewMacro(vtkSluiceStreamlines);
+
+vtkSluiceStreamlines::vtkSluiceStreamlines()
+{
+  this->MaximumSteps = 10000;
+}
+
+void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)
+{
+  this->Superclass::FillOptions(options);
+  options.terminal_speed = this->TerminalSpeed;
+}
+
+void vtkSluiceStreamlines::Trace(sluice::TraceRequest& request)
+{
+  const std::vector<double>& times = request.input.times();
+  const double time = request.input.ClampTime(request.pipeline_time);
+  const sluice::Releases releases{ { time },
+    this->Direction == BOTH ? std::vector{ 1, -1 } : std::vector{ this->SingleDirection() } };
+  this->TraceFromSeeds(request, releases, { sluice::FrozenAt(times, time) });
+}

@@ -1,0 +1,36 @@
+/**
+ * @class vtkSluiceStreamlines
+ * @brief Traces the field as it is at the pipeline's time.
+ *
+ * Between two stored times, the field is interpolated.
+ */
+#ifndef vtkSluiceStreamlines_h
+#define vtkSluiceStreamlines_h
+
+#include "vtkSluiceCurveTracer.h"
+
+class VTKSLUICEFILTERS_EXPORT vtkSluiceStreamlines : public vtkSluiceCurveTracer
+{
+public:
+  static vtkSluiceStreamlines* New();
+  vtkTypeMacro(vtkSluiceStreamlines, vtkSluiceCurveTracer);
+
+  vtkSluiceStreamlines(const vtkSluiceStreamlines&) = delete;
+  void operator=(const vtkSluiceStreamlines&) = delete;
+
+  /// A particle this slow has stagnated; 0 is no limit.
+  vtkSetMacro(TerminalSpeed, double);
+  vtkGetMacro(TerminalSpeed, double);
+
+protected:
+  vtkSluiceStreamlines();
+  ~vtkSluiceStreamlines() override = default;
+
+  void FillOptions(sluice::TraceOptions& options) override;
+  void Trace(sluice::TraceRequest& request) override;
+
+private:
+  double TerminalSpeed = 1e-12;
+};
+
+#endif

@@ -1,0 +1,155 @@
+#include "vtkSluiceTracer.h"
+
+#include "Core/Pipeline/Boundary.h"
+#include "Core/Pipeline/VtkArrays.h"
+#include "Filters/TraceRequest.h"
+#include "vtkSluiceExecutive.h"
+
+#include <vtkDataObject.h>
+#include <vtkErrorCode.h>
+#include <vtkInformation.h>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace
+{
+sluice::ArrayChoice ChoiceOf(vtkInformation* vectors, const std::vector<std::string>& samples)
+{
+  sluice::ArrayChoice choice{ .samples = samples };
+  if (const char* name = vectors->Get(vtkDataObject::FIELD_NAME()))
+  {
+    choice.velocity = name;
+  }
+  const int association = vectors->Get(vtkDataObject::FIELD_ASSOCIATION());
+  if (association == vtkDataObject::FIELD_ASSOCIATION_POINTS)
+  {
+    choice.centering = sluice::Centering::kPoints;
+  }
+  else if (association == vtkDataObject::FIELD_ASSOCIATION_CELLS)
+  {
+    choice.centering = sluice::Centering::kCells;
+  }
+  return choice;
+}
+
+// The time asked of the output that is being updated, or else of any other.
+std::optional<double> PipelineTime(vtkInformation* request, vtkInformationVector* outputs)
+{
+  const int count = outputs->GetNumberOfInformationObjects();
+  const int first = std::max(request->Get(vtkExecutive::FROM_OUTPUT_PORT()), 0);
+  for (int at = 0; at < count; ++at)
+  {
+    vtkInformation* output = outputs->GetInformationObject((first + at) % count);
+    if (output->Has(Pipeline::UPDATE_TIME_STEP()))
+    {
+      return output->Get(Pipeline::UPDATE_TIME_STEP());
+    }
+  }
+  return std::nullopt;
+}
+
+void Report(const sluice::TraceStatistics& statistics, double startTime, vtkFieldData* to)
+{
+  sluice::AddNumber(to, "StartTime", startTime);
+  sluice::AddCount(to, "Steps", statistics.steps);
+  sluice::AddCount(to, "OriginReads", statistics.reads.origin_reads);
+  sluice::AddCount(to, "OriginBytes", statistics.reads.origin_bytes);
+  sluice::AddCount(to, "PeerHits", statistics.reads.peer_hits);
+  sluice::AddCount(to, "PeakCacheBytes", statistics.peak_cache_bytes);
+  sluice::AddNumber(to, "IntegrationSeconds", statistics.integration_seconds);
+  sluice::AddNumber(to, "WaitSeconds", statistics.wait_seconds);
+}
+}
+
+vtkSluiceTracer::vtkSluiceTracer()
+{
+  this->SetNumberOfInputPorts(1);
+  this->SetNumberOfOutputPorts(1);
+}
+
+vtkExecutive* vtkSluiceTracer::CreateDefaultExecutive()
+{
+  return vtkSluiceExecutive::New();
+}
+
+// Any input is let in, so that the wrong kind gets our message on every rank.
+int vtkSluiceTracer::FillInputPortInformation(int, vtkInformation* info)
+{
+  info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
+  info->Set(INPUT_IS_OPTIONAL(), 1);
+  return 1;
+}
+
+// A failure is reported, and the request still succeeds: the filters downstream then run on the
+// empty output, and do not keep showing an earlier one.
+vtkTypeBool vtkSluiceTracer::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (request->Has(Pipeline::REQUEST_INFORMATION()))
+  {
+    for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+    {
+      this->Advertise(outputs->GetInformationObject(port));
+    }
+    return 1;
+  }
+  if (request->Has(Pipeline::REQUEST_DATA()))
+  {
+    this->Execute(request, outputs);
+    return 1;
+  }
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
+void vtkSluiceTracer::Advertise(vtkInformation* output)
+{
+  output->Remove(Pipeline::WHOLE_EXTENT());
+  output->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+}
+
+void vtkSluiceTracer::FillOptions(sluice::TraceOptions& options)
+{
+  options.integrator = static_cast<sluice::Integrator>(this->Integrator);
+  options.step_size = this->StepSize;
+  options.tolerance_cells = this->Tolerance;
+  options.duration = this->Duration;
+  options.max_steps = this->MaximumSteps;
+}
+
+int vtkSluiceTracer::SingleDirection() const
+{
+  if (this->Direction == BOTH)
+  {
+    throw sluice::Error("Direction is Both, which only streamlines can do.");
+  }
+  return this->Direction == FORWARD ? 1 : -1;
+}
+
+void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* outputs)
+{
+  const auto trace = [&](sluice::Job& job)
+  {
+    sluice::TraceOptions options;
+    this->FillOptions(options);
+    options.Check();
+    sluice::FlowInput input(job, this,
+      ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays),
+      sluice::BudgetBytes(this->MemoryBudget));
+    sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
+    this->Trace(work);
+    Report(work.field->Statistics(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+    input.Close();
+  };
+  const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();
+  this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
+}
+
+void vtkSluiceTracer::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Integrator: " << this->Integrator << "\n";
+  os << indent << "StepSize: " << this->StepSize << "\n";
+  os << indent << "Direction: " << this->Direction << "\n";
+  os << indent << "Duration: " << this->Duration << "\n";
+  os << indent << "MaximumSteps: " << this->MaximumSteps << "\n";
+}

@@ -1,0 +1,7 @@
+paraview_add_plugin(Sluice
+  VERSION "${PROJECT_VERSION}"
+  REQUIRED_ON_SERVER
+  MODULES Sluice::Pipeline Sluice::Readers Sluice::Filters Sluice::Writers
+  MODULE_FILES ${SLUICE_MODULE_FILES}
+  SERVER_MANAGER_XML Readers.xml Writers.xml TracerBases.xml Tracers.xml
+  XML_DOCUMENTATION OFF)

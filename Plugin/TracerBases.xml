@@ -1,0 +1,127 @@
+<ServerManagerConfiguration>
+  <!-- Properties that several tracers share. -->
+  <ProxyGroup name="sluice_bases">
+    <SourceProxy name="Tracer">
+      <InputProperty name="Input" command="SetInputConnection" port_index="0">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="vectors" number_of_components="2,3"/>
+        <InputArrayDomain name="any_array" optional="1"/>
+        <Documentation>A Sluice reader, or any image or rectilinear grid.</Documentation>
+      </InputProperty>
+      <StringVectorProperty name="Vectors" command="SetInputArrayToProcess" number_of_elements="5"
+                            element_types="0 0 0 0 2" animateable="0">
+        <ArrayListDomain name="array_list" attribute_type="Vectors" input_domain_name="vectors">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>
+          The velocity, in world axes. Cell vectors are constant within each cell.
+        </Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Integrator" command="SetIntegrator" number_of_elements="1"
+                         default_values="1" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="RK2"/>
+          <Entry value="1" text="RK4"/>
+          <Entry value="2" text="RK45"/>
+        </EnumerationDomain>
+        <Documentation>The Runge-Kutta method. RK45 adapts its step to Tolerance.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="StepSize" label="Step Size" command="SetStepSize"
+                            number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          The time of one step; for RK45, of the largest. 0 is the time to cross a fifth of the cell
+          at its fastest corner, or for RK45 all of it. Steps are cut at stored times and at the end.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
+                            default_values="1e-6" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator"
+                                   value="2"/>
+        </Hints>
+        <Documentation>The error per step for RK45, in cells.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
+                            number_of_elements="1" default_values="1024"
+                            panel_visibility="advanced">
+        <Documentation>
+          The most memory per process for the pages of ordinary input, in MiB. A Sluice reader has
+          a budget of its own.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Threads" command="SetThreads" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <Documentation>Threads per process; 0 uses the cores that it may use.</Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Tracer">
+      <InputProperty name="SeedSource" label="Seed Source" command="SetSeedSourceConnection"
+                     port_index="1" null_on_empty="1">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <Hints>
+          <Optional/>
+        </Hints>
+        <Documentation>Any data set, whose points are the seeds in place of Seed Type's.</Documentation>
+      </InputProperty>
+      <InputProperty name="SeedType" label="Seed Type" command="SetSeedTypeConnection"
+                     port_index="2" panel_visibility="default">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+        </ProxyGroupDomain>
+        <ProxyListDomain name="proxy_list">
+          <Proxy group="extended_sources" name="HighResLineSource"/>
+          <Proxy group="extended_sources" name="PointSource"/>
+        </ProxyListDomain>
+        <Documentation>
+          Where the seeds are, unless there is a Seed Source. On a flat grid they are moved into its
+          plane.
+        </Documentation>
+      </InputProperty>
+      <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
+                            default_values="0">
+        <Documentation>The most time that a particle travels; 0 is no limit.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MaximumLength" label="Maximum Length" command="SetMaximumLength"
+                            number_of_elements="1" default_values="0">
+        <Documentation>The longest way that a particle travels; 0 is no limit.</Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="SampleArrays" label="Sample Arrays" command="AddSampleArray"
+                            clean_command="ClearSampleArrays" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="advanced">
+        <ArrayListDomain name="array_list" input_domain_name="any_array">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
+        <Documentation>Other arrays to interpolate where the particles are.</Documentation>
+      </StringVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="CurveTracer" base_proxygroup="sluice_bases" base_proxyname="SeededTracer">
+      <IntVectorProperty name="RecordEvery" label="Record Every" command="SetRecordEvery"
+                            number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <Documentation>
+          Keeps every n-th point of a curve and both ends. 0 keeps no curves, only end points.
+        </Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

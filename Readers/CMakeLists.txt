@@ -1,0 +1,5 @@
+sluice_add_module(Sluice::Readers
+  CLASSES
+    vtkSluiceBlockletReader
+  SOURCES
+    StoreView.cxx)

@@ -1,0 +1,186 @@
+#include "vtkSluiceBlockletReader.h"
+
+#include "Core/Grid/Times.h"
+#include "Core/Pipeline/Boundary.h"
+#include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkGrids.h"
+#include "Readers/StoreView.h"
+
+#include <vtkErrorCode.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+struct vtkSluiceBlockletReader::vtkInternals
+{
+  std::shared_ptr<sluice::BlockletStore> Store;
+  std::optional<sluice::StoreView> View; // Unset after a failure.
+  vtkNew<sluice::PagedHandle> Handle;
+  sluice::SourceCounts Unreported; // The manifest, which belongs to the first output's counts.
+};
+
+namespace
+{
+void AdvertiseGrid(const sluice::StoreView& view, vtkInformation* info)
+{
+  const sluice::Grid& grid = view.grid();
+  info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent(view.Extent()).data(), 6);
+  if (grid.kind != sluice::GridKind::kImage)
+  {
+    return;
+  }
+  std::vector<double> direction;
+  for (const sluice::Vec3& row : grid.direction)
+  {
+    direction.insert(direction.end(), row.begin(), row.end());
+  }
+  info->Set(vtkDataObject::ORIGIN(), grid.origin.data(), 3);
+  info->Set(vtkDataObject::SPACING(), grid.spacing.data(), 3);
+  info->Set(vtkDataObject::DIRECTION(), direction.data(), 9);
+}
+
+void AdvertiseTimes(const std::vector<double>& times, vtkInformation* info)
+{
+  if (!times.empty())
+  {
+    const std::array range{ times.front(), times.back() };
+    info->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    info->Set(Pipeline::TIME_RANGE(), range.data(), 2);
+  }
+}
+
+void ReportReads(sluice::Job& job, const sluice::SourceCounts& mine, vtkFieldData* to)
+{
+  sluice::SourceCounts all;
+  for (const sluice::SourceCounts& rank : sluice::AllGatherValue(job.ranks(), mine))
+  {
+    all = all + rank;
+  }
+  sluice::AddCount(to, "OriginReads", all.origin_reads);
+  sluice::AddCount(to, "OriginBytes", all.origin_bytes);
+}
+}
+
+vtkStandardNewMacro(vtkSluiceBlockletReader);
+
+vtkSluiceBlockletReader::vtkSluiceBlockletReader()
+  : Internals(std::make_unique<vtkInternals>())
+{
+  this->SetNumberOfInputPorts(0);
+}
+
+vtkSluiceBlockletReader::~vtkSluiceBlockletReader()
+{
+  this->SetFileName(nullptr);
+}
+
+void vtkSluiceBlockletReader::Refresh()
+{
+  this->Internals->Store.reset();
+  this->Modified();
+}
+
+void vtkSluiceBlockletReader::Open()
+{
+  vtkInternals& state = *this->Internals;
+  state.View.reset();
+  const auto open = [&](sluice::Job& job)
+  {
+    const std::string path = this->FileName != nullptr ? this->FileName : "";
+    if (!state.Store || state.Store->name() != path)
+    {
+      state.Store.reset();
+      state.Handle->SetField(nullptr);
+      if (path.empty())
+      {
+        throw sluice::Error("FileName is not set.");
+      }
+      state.Store = std::make_shared<sluice::BlockletStore>(job, sluice::LocalFileSystem(), path);
+      state.Unreported = state.Store->counts();
+    }
+    state.Handle->SetField(state.Store);
+    state.Handle->SetBudget(sluice::BudgetBytes(this->MemoryBudget));
+    const auto& view = state.View.emplace(state.Store, this->Region, this->Resolution == PREVIEW);
+    state.Handle->shows_reduced = view.IsReduced();
+    state.Handle->is_cheap_to_show = view.Extent().Count() <= sluice::kMaxPreviewPoints;
+  };
+  state.Handle->failure = sluice::RunJob(this, {}, open).value_or("");
+  this->SetErrorCode(state.View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
+}
+
+// A failure is reported, and the request still succeeds: the filters downstream then run on the
+// empty output, and do not keep showing an earlier one.
+int vtkSluiceBlockletReader::RequestDataObject(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  this->Open();
+  const auto& view = this->Internals->View;
+  const auto fresh = sluice::NewDataSet(view ? view->grid().kind : sluice::GridKind::kImage);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (output == nullptr || output->GetDataObjectType() != fresh->GetDataObjectType())
+  {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), fresh);
+  }
+  return 1;
+}
+
+int vtkSluiceBlockletReader::RequestInformation(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  vtkInformation* info = outputs->GetInformationObject(0);
+  this->Internals->Handle->PublishIn(info);
+  info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
+  info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({}).data(), 6);
+  info->Remove(Pipeline::TIME_STEPS());
+  info->Remove(Pipeline::TIME_RANGE());
+  if (this->Internals->View)
+  {
+    AdvertiseGrid(*this->Internals->View, info);
+    AdvertiseTimes(this->Internals->Store->catalog().times, info);
+  }
+  return 1;
+}
+
+int vtkSluiceBlockletReader::RequestData(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  vtkInternals& state = *this->Internals;
+  if (!state.View)
+  {
+    return 1;
+  }
+  vtkInformation* info = outputs->GetInformationObject(0);
+  vtkDataSet* output = vtkDataSet::GetData(info);
+  const std::vector<double>& times = state.Store->catalog().times;
+  const uint32_t step = info->Has(Pipeline::UPDATE_TIME_STEP())
+    ? sluice::StepAt(times, info->Get(Pipeline::UPDATE_TIME_STEP()))
+    : 0;
+  const auto read = [&](sluice::Job& job)
+  {
+    const sluice::SourceCounts before = state.Store->counts() - std::exchange(state.Unreported, {});
+    const sluice::Box extent = sluice::FromExtent(Pipeline::GetUpdateExtent(info));
+    job.Together([&] { state.View->Read(job, step, extent, output); });
+    ReportReads(job, state.Store->counts() - before, output->GetFieldData());
+  };
+  const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
+  const bool failed = sluice::RunJob(this, { .alone = alone }, read).has_value();
+  this->SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
+  if (!times.empty())
+  {
+    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), times[step]);
+  }
+  return 1;
+}
+
+void vtkSluiceBlockletReader::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "FileName: " << (this->FileName != nullptr ? this->FileName : "(none)") << "\n";
+  os << indent << "Resolution: " << (this->Resolution == FULL ? "Full" : "Preview") << "\n";
+  os << indent << "MemoryBudget: " << this->MemoryBudget << "\n";
+}

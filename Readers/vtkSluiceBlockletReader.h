@@ -1,0 +1,73 @@
+/**
+ * @class vtkSluiceBlockletReader
+ * @brief Opens a .blocklets data set as a paged source.
+ *
+ * Its output is an image or a rectilinear grid: a preview, or the field itself. Sluice's tracers
+ * and writers, attached directly, read the full field on demand whatever the output is.
+ *
+ * It shows the data set as it was when opened, until FileName changes or Refresh() is called.
+ * Opening is collective over the global controller, and so is an update in one piece for each rank.
+ * After a failure the output is empty and GetErrorCode() is not zero.
+ */
+#ifndef vtkSluiceBlockletReader_h
+#define vtkSluiceBlockletReader_h
+
+#include "vtkSluiceReadersModule.h"
+
+#include <vtkDataSetAlgorithm.h>
+
+#include <memory>
+
+class VTKSLUICEREADERS_EXPORT vtkSluiceBlockletReader : public vtkDataSetAlgorithm
+{
+public:
+  static vtkSluiceBlockletReader* New();
+  vtkTypeMacro(vtkSluiceBlockletReader, vtkDataSetAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  vtkSluiceBlockletReader(const vtkSluiceBlockletReader&) = delete;
+  void operator=(const vtkSluiceBlockletReader&) = delete;
+
+  vtkSetFilePathMacro(FileName);
+  vtkGetFilePathMacro(FileName);
+
+  enum Resolutions
+  {
+    PREVIEW = 0,
+    FULL = 1
+  };
+  vtkSetClampMacro(Resolution, int, PREVIEW, FULL);
+  vtkGetMacro(Resolution, int);
+
+  /// The index extent to output. Inverted on all axes, the default, is everything.
+  vtkSetVector6Macro(Region, int);
+  vtkGetVector6Macro(Region, int);
+
+  /// The most memory per process for pages and indexes, in MiB.
+  vtkSetMacro(MemoryBudget, double);
+  vtkGetMacro(MemoryBudget, double);
+
+  /// Opens the data set again, to show what has been written since.
+  void Refresh();
+
+protected:
+  vtkSluiceBlockletReader();
+  ~vtkSluiceBlockletReader() override;
+
+  int RequestDataObject(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+
+private:
+  void Open();
+
+  char* FileName = nullptr;
+  int Resolution = PREVIEW;
+  int Region[6] = { 0, -1, 0, -1, 0, -1 };
+  double MemoryBudget = 1024;
+
+  struct vtkInternals;
+  std::unique_ptr<vtkInternals> Internals;
+};
+
+#endif

@@ -1,0 +1,46 @@
+# The same pytest files run in pvpython, and in pvbatch on several ranks, where rank 0 drives.
+set(environment
+  "PV_PLUGIN_PATH=${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}"
+  "SLUICE_PVPYTHON=$<TARGET_FILE:ParaView::pvpython>"
+  PYTHONDONTWRITEBYTECODE=1)
+if (PARAVIEW_USE_MPI)
+  list(APPEND environment
+    "SLUICE_PVBATCH=$<TARGET_FILE:ParaView::pvbatch>"
+    "SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE}"
+    # For Open MPI: tests run in containers as root, on more ranks than there are cores.
+    OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none
+    OMPI_MCA_mpi_yield_when_idle=1)
+endif ()
+
+function(sluice_add_pytest name label ranks)
+  set(launcher "$<TARGET_FILE:ParaView::pvpython>")
+  if (ranks GREATER 1)
+    set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} "$<TARGET_FILE:ParaView::pvbatch>")
+  endif ()
+  add_test(NAME ${name}
+    COMMAND ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py" ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${label}
+    PROCESSORS ${ranks}
+    TIMEOUT 900
+    ENVIRONMENT "${environment}"
+    SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
+endfunction()
+
+foreach (topic IN ITEMS bad_input cases real_data store tracers)
+  sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
+  if (PARAVIEW_USE_MPI)
+    sluice_add_pytest(mpi.3.${topic} mpi 3 test_${topic}.py)
+  endif ()
+endforeach ()
+if (PARAVIEW_USE_MPI)
+  sluice_add_pytest(mpi.2.bad_input mpi 2 test_bad_input.py)
+  sluice_add_pytest(mpi.rank_counts mpi 1 test_rank_counts.py)
+endif ()
+sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
+sluice_add_pytest(examples example 1 test_examples.py)
+sluice_add_pytest(gui gui 1 test_gui.py)

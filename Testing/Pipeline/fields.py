@@ -1,0 +1,42 @@
+"""Test fields as formulas, which every rank and the test itself evaluate alike.
+
+A field is a dict. `point` and `cell` map array names to expressions in the indices i, j, k, the
+coordinates x, y, z and the time t. An expression may give None, for an array that a step lacks.
+"""
+
+import numpy as np
+
+
+def axes(field, extent):
+    """The coordinates along each axis, before any direction matrix."""
+    result = []
+    for axis in range(3):
+        index = np.arange(extent[2 * axis], extent[2 * axis + 1] + 1)
+        if "coordinates" in field:
+            first = field["extent"][2 * axis]
+            result.append(np.asarray(field["coordinates"][axis], float)[index - first])
+        else:
+            result.append(index * field["spacing"][axis])
+    return result
+
+
+def evaluate(field, where, name, extent=None, t=0.0):
+    """One array over an extent, indexed [k, j, i] and then by component."""
+    extent = extent or field["extent"]
+    along = axes(field, extent)
+    indices = [np.arange(extent[2 * a], extent[2 * a + 1] + 1) for a in range(3)]
+    if where == "cell":
+        indices = [index[:-1] if len(index) > 1 else index for index in indices]
+        along = [(a[:-1] + a[1:]) / 2 if len(a) > 1 else a for a in along]
+    k, j, i = np.meshgrid(*indices[::-1], indexing="ij")
+    local = np.meshgrid(*along[::-1], indexing="ij")[::-1]
+    x, y, z = (
+        start + sum(share * axis for share, axis in zip(row, local, strict=True) if share)
+        for start, row in zip(field["origin"], field["direction"], strict=True)
+    )
+
+    def vec(*components, dtype=float):
+        return np.stack([np.broadcast_to(c, i.shape) for c in components], -1).astype(dtype)
+
+    names = {"i": i, "j": j, "k": k, "x": x, "y": y, "z": z, "t": t, "vec": vec, "np": np}
+    return eval(field[where][name], {**vars(np), **names})

@@ -1,0 +1,162 @@
+"""The bodies of the tests' programmable sources and sink, which run on every rank."""
+
+import json
+import os
+import pickle
+import signal
+from pathlib import Path
+
+import fields
+import numpy as np
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm, vtkExtentTranslator
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
+
+
+def rank():
+    return vtkMultiProcessController.GetGlobalController().GetLocalProcessId()
+
+
+def piece_of(whole, piece, pieces, ghosts=0):
+    translator = vtkExtentTranslator()
+    translator.SetWholeExtent(whole)
+    translator.SetPiece(piece)
+    translator.SetNumberOfPieces(pieces)
+    translator.SetGhostLevel(ghosts)
+    return list(translator.GetExtent()) if translator.PieceToExtent() else None
+
+
+def add_array(to, name, values):
+    tuples = np.ascontiguousarray(values).reshape(-1, *values.shape[3:])
+    array = numpy_to_vtk(tuples, deep=True)
+    array.SetName(name)
+    to.AddArray(array)
+
+
+def describe_field(source, text):
+    """A field's `split` says how ranks share it: any extent, pieces, ghosts, root or copies."""
+    field, info = json.loads(text), source.GetOutputInformation(0)
+    info.Set(Pipeline.WHOLE_EXTENT(), field["extent"], 6)
+    info.Remove(vtkAlgorithm.CAN_HANDLE_PIECE_REQUEST())
+    if field["split"] == "extent":
+        info.Set(vtkAlgorithm.CAN_PRODUCE_SUB_EXTENT(), 1)
+    else:
+        info.Set(vtkAlgorithm.CAN_HANDLE_PIECE_REQUEST(), 1)
+    if times := field["times"]:
+        info.Set(Pipeline.TIME_STEPS(), times, len(times))
+        info.Set(Pipeline.TIME_RANGE(), [times[0], times[-1]], 2)
+
+
+def compute_field(source, text):
+    field, info = json.loads(text), source.GetOutputInformation(0)
+    times = field["times"] or [0.0]
+    wanted = info.Get(Pipeline.UPDATE_TIME_STEP()) or 0.0
+    t = max((time for time in times if time <= wanted), default=times[0])
+    piece = info.Get(Pipeline.UPDATE_PIECE_NUMBER())
+    pieces = info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
+    own = piece_of(field["extent"], piece, pieces)
+    extent = {
+        "extent": list(info.Get(Pipeline.UPDATE_EXTENT())),
+        "pieces": own,
+        "ghosts": own and piece_of(field["extent"], piece, pieces, 1),
+        "root": field["extent"] if piece == 0 else None,
+        "copies": field["extent"],
+    }[field["split"]]
+    if "log" in field:
+        with open(field["log"], "a") as log:
+            log.write(json.dumps([rank(), t, extent]) + "\n")
+    if field.get("kill_at") == t:
+        os.kill(os.getpid(), signal.SIGKILL)
+    is_last = rank() == vtkMultiProcessController.GetGlobalController().GetNumberOfProcesses() - 1
+    if field.get("vanish_at") == t and is_last:
+        extent = None
+    if field.get("complain_at") == t and is_last:
+        vtkOutputWindow.GetInstance().DisplayErrorText("Short read.")
+
+    output = source.GetOutputDataObject(0)
+    output.Initialize()
+    if field["times"]:
+        output.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), t)
+    if extent and extent[0] <= extent[1]:
+        fill(output, field, extent, t)
+        if field["split"] == "ghosts":
+            spoil_ghosts(output, own)
+
+
+def fill(output, field, extent, t):
+    output.SetExtent(extent)
+    if "coordinates" in field:
+        x, y, z = (numpy_to_vtk(a, deep=True) for a in fields.axes(field, extent))
+        output.SetXCoordinates(x)
+        output.SetYCoordinates(y)
+        output.SetZCoordinates(z)
+    else:
+        output.SetOrigin(np.add(field["origin"], t * field.get("drift", 0)))
+        output.SetSpacing(field["spacing"])
+        output.SetDirectionMatrix(np.ravel(field["direction"]))
+    for where, to in (("point", output.GetPointData()), ("cell", output.GetCellData())):
+        for name in field[where]:
+            if (values := fields.evaluate(field, where, name, extent, t)) is not None:
+                add_array(to, name, values)
+
+
+def spoil_ghosts(output, own):
+    """Marks the ghost layer, and fills it with values that must never be used."""
+    output.GenerateGhostArray(own)
+    for data in (output.GetPointData(), output.GetCellData()):
+        if (marks := data.GetArray("vtkGhostType")) is None:
+            continue
+        for at in range(data.GetNumberOfArrays()):
+            if data.GetArray(at) is not marks:
+                vtk_to_numpy(data.GetArray(at))[vtk_to_numpy(marks) != 0] = 99
+
+
+def list_seeds(source, text):
+    """Points in double precision, in order across the ranks."""
+    info = source.GetOutputInformation(0)
+    everyone = np.array(json.loads(text), float).reshape(-1, 3)
+    parts = np.array_split(everyone, info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()))
+    points = vtkPoints()
+    points.SetData(numpy_to_vtk(parts[info.Get(Pipeline.UPDATE_PIECE_NUMBER())], deep=True))
+    source.GetOutputDataObject(0).SetPoints(points)
+
+
+def arrays_of(data):
+    arrays = (data.GetAbstractArray(at) for at in range(data.GetNumberOfArrays()))
+    return {
+        array.GetName(): vtk_to_numpy(array).copy()
+        if array.IsNumeric() and not array.IsA("vtkBitArray")
+        else [array.GetValue(at) for at in range(array.GetNumberOfValues())]
+        for array in arrays
+    }
+
+
+def describe(data):
+    piece = {
+        "kind": data.GetClassName(),
+        "count": data.GetNumberOfPoints(),
+        "bounds": data.GetBounds(),
+        "point": arrays_of(data.GetPointData()),
+        "cell": arrays_of(data.GetCellData()),
+        "field": arrays_of(data.GetFieldData()),
+    }
+    if hasattr(data, "GetExtent"):
+        piece["extent"] = list(data.GetExtent())
+    elif data.GetPoints() is not None:
+        piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
+    if isinstance(data, vtkPolyData):
+        for name, cells in (("lines", data.GetLines()), ("polys", data.GetPolys()), ("verts", data.GetVerts())):
+            ids = vtk_to_numpy(cells.GetConnectivityArray()).copy()
+            offsets = vtk_to_numpy(cells.GetOffsetsArray())
+            piece[name] = np.split(ids, offsets[1:-1]) if len(offsets) > 1 else []
+    return piece
+
+
+def dump(sink, folder):
+    """Writes what each rank holds to a file of its own."""
+    piece = describe(sink.GetInputDataObject(0, 0))
+    Path(json.loads(folder), f"{rank():03}.pickle").write_bytes(pickle.dumps(piece))
+    vtkMultiProcessController.GetGlobalController().Barrier()

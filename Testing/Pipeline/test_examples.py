@@ -1,0 +1,59 @@
+"""The examples run, and do what they say."""
+
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from harness import ROOT, SWIRL, launcher, real_data, run_script, source, spec
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOImage import vtkPNGReader
+
+
+def run(command, folder):
+    done = subprocess.run([str(part) for part in command], cwd=folder, text=True, capture_output=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def demo(folder, *arguments):
+    """Returns the share of the store that it read."""
+    said = run(["xvfb-run", "-a", *launcher(), ROOT / "Examples/demo.py", *arguments], folder)
+    picture = vtkPNGReader()
+    picture.SetFileName(str(folder / "demo/demo.png"))
+    picture.Update()
+    pixels = vtk_to_numpy(picture.GetOutput().GetPointData().GetScalars()).astype(int)
+    # The colour bar alone has a third as many.
+    assert (np.ptp(pixels[:, :3], axis=1) > 60).sum() > 12000
+    return float(re.search(r"\(([\d.]+)%\)", said)[1]) / 100
+
+
+def test_the_demo_reads_little_of_its_flow(tmp_path):
+    assert 0 < demo(tmp_path, "--cells", "80") < 0.05
+
+
+@pytest.mark.parametrize("name", ["meshes/carotid.vtk", "meshes/cavity/case.foam"])
+def test_the_demo_on_a_users_file(tmp_path, name):
+    assert demo(tmp_path, real_data(name)) > 0
+
+
+def series(folder):
+    simple.SaveData(str(folder / "run.pvd"), source(spec(velocity=SWIRL, times=[0, 1, 2])), WriteTimeSteps=1, DataMode="Binary")
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_store_and_trace(tmp_path, ranks):
+    series(tmp_path)
+    script = ROOT / "Examples/store_and_trace.py"
+    run([*launcher(ranks), script, "run.pvd", "run.blocklets", "paths.pvtp"], tmp_path)
+    paths = simple.OpenDataFile(str(tmp_path / "paths.pvtp"))
+    paths.UpdatePipeline()
+    assert paths.GetDataInformation().GetNumberOfCells() == 50
+    assert paths.PointData["IntegrationTime"].GetRange() == (0, 2)
+
+
+def test_the_readme_example(tmp_path):
+    series(tmp_path)
+    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    run_script(tmp_path, example + "assert paths.GetDataInformation().GetNumberOfCells() > 0")

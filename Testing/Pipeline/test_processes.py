@@ -1,0 +1,73 @@
+"""What needs a process of its own: being killed, running out of disk, another locale."""
+
+import os
+import pickle
+import resource
+import signal
+import subprocess
+
+import pytest
+from harness import SWIRL, assert_holds, pathlines, run_script, scattered, source, spec
+from paraview import simple
+
+OLD = spec(velocity=SWIRL, times=[0, 1])
+NEW = spec((60, 60, 60), "vec(1, 2, t)", times=[0, 1, 2, 3])
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_an_interrupted_overwrite_leaves_the_old_store_whole(path, ranks):
+    simple.SaveData(str(path), source(OLD))
+    folder = path.with_name("run_blocklets")
+    before = set(folder.iterdir())
+    script = f"SaveData('run.blocklets', source({ {**NEW, 'kill_at': 3}!r}))"
+    assert run_script(path.parent, script, ranks, check=False).returncode != 0
+    left_over = set(folder.iterdir()) - before
+    assert left_over
+    assert_holds(simple.OpenDataFile(str(path)), OLD, 1)
+
+    simple.SaveData(str(path), source(NEW))
+    assert not left_over & set(folder.iterdir())
+
+
+def limit_file_size():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**23, 2**23))
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_disk_that_takes_no_more(path, ranks):
+    """A limit on file size stands in for a full disk: writes come up short, and then fail."""
+    simple.SaveData(str(path), source(OLD))
+    before = sorted(path.with_name("run_blocklets").iterdir())
+    big = spec((100, 100, 100), "vec(x, y, z)")
+    script = (
+        "with error('Cannot write', 'run_blocklets', 'File too large'):\n"
+        f"    SaveData('run.blocklets', source({big!r}))\n"
+        "print('reported')"
+    )
+    done = run_script(path.parent, script, ranks, check=False, preexec_fn=limit_file_size)
+    assert "reported" in done.stdout, done.stderr
+    assert sorted(path.with_name("run_blocklets").iterdir()) == before
+    assert_holds(simple.OpenDataFile(str(path)), OLD, 1)
+
+
+def test_a_locale_with_a_decimal_comma(tmp_path):
+    made = subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"])
+    if made.returncode != 0:
+        pytest.skip("localedef cannot make a German locale")
+    field = {**OLD, "times": [0.25, 1.5]}
+    script = f"""
+import locale
+flow = source({field!r})
+locale.setlocale(locale.LC_ALL, "de_DE.UTF-8")
+assert locale.localeconv()["decimal_point"] == ","
+lossy = stored(Path("z.blocklets"), flow, Compression="ZFP", ArrayTolerances=["Velocity", "0.001"])
+assert_holds(lossy, {field!r}, 1.5, tolerance=0.001)
+traced = pathlines(stored(Path("a.blocklets"), flow), scattered(5), StepSize=0.01)
+with error("from 0.25 to 1.5"):
+    assert_empty(SluicePathlines(Input=flow, StartOffset=9.5))
+Path("results").write_bytes(pickle.dumps(traced))
+"""
+    run_script(tmp_path, script, check=False, env={**os.environ, "LOCPATH": str(tmp_path)})
+    traced = pickle.loads((tmp_path / "results").read_bytes())
+    traced.assert_identical(pathlines(source(field), scattered(5), StepSize=0.01))

@@ -1,0 +1,23 @@
+add_executable(SluiceUnitTests
+  BlockletsTest.cxx
+  CodecTest.cxx
+  CrashTest.cxx
+  FakeFileSystem.cxx
+  GridTest.cxx
+  KernelTest.cxx
+  PagerTest.cxx
+  StoreTest.cxx
+  TracingTest.cxx)
+target_link_libraries(SluiceUnitTests PRIVATE Sluice::Core GTest::gmock_main rapidcheck hwy::hwy)
+# Their own code is not what takes the time, and builds much sooner this way.
+target_compile_options(SluiceUnitTests PRIVATE -O1)
+sluice_enable_warnings(SluiceUnitTests)
+
+foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Pager Store Tracing)
+  add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
+  set_tests_properties(unit.${suite} PROPERTIES
+    LABELS unit
+    TIMEOUT 600
+    ENVIRONMENT "RC_PARAMS=seed=1"
+    FAIL_REGULAR_EXPRESSION "Running 0 tests")
+endforeach ()

@@ -1,0 +1,5 @@
+sluice_add_module(Sluice::Writers
+  CLASSES
+    vtkSluiceBlockletWriter
+  SOURCES
+    WriteSeries.cxx)

@@ -1,0 +1,35 @@
+# Builds the VTK modules and the ParaView plugin over them.
+
+# Called by each module's CMakeLists.txt. CLASSES are public; SOURCES are the module's own.
+function(sluice_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CLASSES;SOURCES")
+  vtk_module_add_module(${name} CLASSES ${arg_CLASSES} SOURCES ${arg_SOURCES})
+  vtk_module_link(${name} PRIVATE Sluice::Core)
+  _vtk_module_real_target(target ${name})
+  sluice_enable_warnings(${target})
+endfunction()
+
+set(SLUICE_MODULE_FILES Core/Pipeline Readers Filters Writers)
+list(TRANSFORM SLUICE_MODULE_FILES PREPEND "${PROJECT_SOURCE_DIR}/")
+list(TRANSFORM SLUICE_MODULE_FILES APPEND "/vtk.module")
+
+paraview_plugin_scan(
+  PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"
+  PROVIDES_PLUGINS plugins
+  ENABLE_BY_DEFAULT ON
+  HIDE_PLUGINS_FROM_CACHE ON)
+paraview_plugin_build(
+  RUNTIME_DESTINATION "${CMAKE_INSTALL_BINDIR}"
+  LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
+  LIBRARY_SUBDIRECTORY sluice
+  ADD_INSTALL_RPATHS ON
+  PLUGINS ${plugins})
+
+# Tells ./dev where the tools of this ParaView are.
+set(tools "mpiexec=${MPIEXEC_EXECUTABLE}\n")
+foreach (tool IN ITEMS pvpython pvbatch)
+  if (TARGET ParaView::${tool})
+    string(APPEND tools "${tool}=$<TARGET_FILE:ParaView::${tool}>\n")
+  endif ()
+endforeach ()
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/tools.txt" CONTENT "${tools}")
