@@ -17,6 +17,7 @@ add_library(SluiceCore SHARED
   Grid/Times.cxx
   Codec/BoundedZfp.cxx
   Codec/PageCodec.cxx
+  Codec/ZfpStream.cxx
   Store/Compaction.cxx
   Store/Layout.cxx
   Store/Lookup.cxx
@@ -74,7 +75,7 @@ set_target_properties(SluiceMessages PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(SluiceCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(SluiceCore
   PUBLIC Threads::Threads
-  PRIVATE SluiceMessages hwy::hwy zfp::zfp PkgConfig::zstd PkgConfig::xxhash)
+  PRIVATE SluiceMessages hwy::hwy zfp::zfp PkgConfig::zstd PkgConfig::xxhash ${CMAKE_DL_LIBS})
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.

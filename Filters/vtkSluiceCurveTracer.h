@@ -2,8 +2,9 @@
  * @class vtkSluiceCurveTracer
  * @brief A tracer that follows particles from seeds, and gives their curves and their ends.
  *
- * The seeds are the points of input 1, or without one those of input 2. Output 0 has polylines, and
- * output 1 a vertex for every particle.
+ * The seeds are the points of input 1. Without one they are those of input 2, a widget's, which on
+ * a flat grid are moved into its plane. Output 0 has polylines, and output 1 a vertex for every
+ * particle.
  */
 #ifndef vtkSluiceCurveTracer_h
 #define vtkSluiceCurveTracer_h
@@ -25,8 +26,7 @@ public:
   void operator=(const vtkSluiceCurveTracer&) = delete;
 
   void SetSeedSourceConnection(vtkAlgorithmOutput* seeds) { this->SetInputConnection(1, seeds); }
-  /// Seeds from a widget. On a flat grid, these are moved into its plane.
-  void SetSeedTypeConnection(vtkAlgorithmOutput* seeds) { this->SetInputConnection(2, seeds); }
+  void RemoveSeedSource() { this->SetInputConnection(1, nullptr); }
 
   /// 0 is no limit.
   vtkSetMacro(MaximumLength, double);

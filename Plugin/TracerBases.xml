@@ -64,8 +64,8 @@
     </SourceProxy>
 
     <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Tracer">
-      <InputProperty name="SeedSource" label="Seed Source" command="SetSeedSourceConnection"
-                     port_index="1" null_on_empty="1">
+      <InputProperty name="SeedSource" label="Seed Source" command="SetInputConnection"
+                     clean_command="RemoveSeedSource" port_index="1">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -78,7 +78,7 @@
         </Hints>
         <Documentation>Any data set, whose points are the seeds in place of Seed Type's.</Documentation>
       </InputProperty>
-      <InputProperty name="SeedType" label="Seed Type" command="SetSeedTypeConnection"
+      <InputProperty name="SeedType" label="Seed Type" command="SetInputConnection"
                      port_index="2" panel_visibility="default">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>

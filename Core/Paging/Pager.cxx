@@ -39,7 +39,7 @@ int64_t Pager::Capacity(const Site& site) const {
   if (needed <= capacity_bytes_) return capacity_bytes_ / needed;
   // A source's share is at most an eighth of the budget.
   const double enough = std::ceil(static_cast<double>(needed) * 8 / 7 / kMiB * 100) / 100;
-  throw Error("MemoryBudget of ", std::round(static_cast<double>(budget_bytes_) / kMiB * 1e6) / 1e6,
+  throw Error("MemoryBudget of ", std::round(static_cast<double>(budget_bytes_) / kMiB * 1e5) / 1e5,
               " MiB is too small for one step through the ",
               Describe(source_->catalog().arrays[site.array]), ". Raise it to at least ", enough,
               " MiB.");

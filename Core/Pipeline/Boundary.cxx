@@ -53,6 +53,7 @@ std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& opt
     return std::nullopt;
   } catch (const Aborted& aborted) {
     message = aborted.what();
+    algorithm->AbortExecute = 0;  // Newer VTKs would leave it set for the next update.
   } catch (...) {
     message = DescribeCurrentException();
     vtkErrorWithObjectMacro(algorithm, << message);

@@ -86,9 +86,11 @@ def test_a_large_step_is_streamed_within_the_budget(path, tmp_path, grid):
     geometry = {"coordinates": [[1.01**n for n in range(70)]] * 3} if grid == "rectilinear" else {}
     log = tmp_path / "log"
     field = spec((70, 70, 70), SWIRL, cell={"c": "i"}, times=[0, 1], log=str(log), **geometry)
-    reader = stored(path, source(field), FULL, MemoryBudget=1)
+    # SaveData would have ParaView update the source once, whole, before it makes the writer.
+    simple.SluiceBlockletWriter(Input=source(field), FileName=str(path), MemoryBudget=2).UpdatePipeline()
+    reader = simple.SluiceBlockletReader(FileName=str(path), **FULL)
     largest = max(np.prod(np.diff(np.reshape(box, (3, 2))) + 1) for box in extents(log))
-    assert 2**20 / 8 < largest * 20 <= 2**20
+    assert 2**21 / 8 < largest * 20 <= 2**21
     assert_holds(reader, field, 1)
 
 
@@ -115,7 +117,7 @@ def test_zfp_is_smaller_and_each_array_keeps_its_own_tolerance(path):
     simple.SaveData(str(path), source(field), Compression="ZFP", Tolerance=1e-3, Arrays=["coarse"])
     assert size_of(path) < size_of(lossless) / 4
 
-    reader = stored(path, source(field), Compression="ZFP", Tolerance=1e-3, ArrayTolerances=["exact", 0])
+    reader = stored(path, source(field), Compression="ZFP", Tolerance=1e-3, ArrayTolerances=["exact", "0"])
     assert_holds(reader, field, tolerance=1e-3)
     found, wanted = joined(pieces(reader), "point"), joined(pieces(source(field)), "point")
     assert [np.array_equal(found[name], wanted[name]) for name in arrays] == [False, True, True]
@@ -147,7 +149,7 @@ def add(to, array, name, count):
     array.SetName(name)
     array.SetNumberOfTuples(count)
     for at in range(count):
-        array.SetValue(at, "text" if array.IsA("vtkStringArray") else 1)
+        array.SetValue(at, {"Char": "a", "String": "text", "units": "text"}.get(name, 1))
     to.AddArray(array)
 for kind in ("Bit", "Char", "IdType", "LongLong", "String"):
     add(out.GetPointData(), getattr(core, f"vtk{kind}Array")(), kind, out.GetNumberOfPoints())
@@ -229,7 +231,7 @@ def test_one_time_step_is_the_last_updated_one(path):
     original = source(field)
     original.UpdatePipeline(1.5)
     reader = stored(path, original, WriteAllTimeSteps=0)
-    assert reader.TimestepValues == 1
+    assert list(reader.TimestepValues) == [1]
     assert_holds(reader, field, 1)
 
 

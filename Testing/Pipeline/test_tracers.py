@@ -222,11 +222,11 @@ def test_a_tracer_reads_little_whatever_the_reader_shows(path):
         assert pathlines(reader, scattered(2)).stats["OriginBytes"] == 0
 
 
-@pytest.mark.parametrize("shown", ["Preview", "Full"])
-def test_a_reader_still_updates_after_its_tracer(path, shown):
+@pytest.mark.parametrize(("shown", "time"), [("Preview", None), ("Full", 0)])
+def test_a_reader_still_updates_after_its_tracer(path, shown, time):
     reader = stored(path, source(spec((70, 70, 70), SWIRL)), {"Resolution": shown})
     simple.SluiceStreamlines(Input=reader, SeedSource=seeds(CENTRE)).UpdatePipeline()
-    reader.UpdatePipeline()
+    reader.UpdatePipeline(time)
     assert reader.PointData.keys() == ["Velocity"]
 
 

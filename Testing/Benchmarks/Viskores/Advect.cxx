@@ -1,0 +1,83 @@
+// Times Viskores on one thread, and prints the result as JSON.
+// Usage: advect ends|curves FIELD POINTS_PER_AXIS SEEDS STEP_SIZE STEPS REPEATS END_POINTS
+// FIELD holds float32 vectors on the unit cube. SEEDS and END_POINTS hold float64 points.
+#include <viskores/cont/DataSetBuilderUniform.h>
+#include <viskores/cont/Initialize.h>
+#include <viskores/cont/RuntimeDeviceTracker.h>
+#include <viskores/filter/flow/ParticleAdvection.h>
+#include <viskores/filter/flow/Streamline.h>
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <string>
+#include <vector>
+
+namespace {
+
+template <class T>
+std::vector<T> ReadAll(const std::string& path) {
+  std::vector<T> values(std::filesystem::file_size(path) / sizeof(T));
+  std::ifstream(path, std::ios::binary)
+      .read(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+  return values;
+}
+
+viskores::cont::DataSet ReadField(const std::string& path, viskores::Id points) {
+  auto field = viskores::cont::DataSetBuilderUniform::Create(
+      viskores::Id3(points), viskores::Vec3f(0), viskores::Vec3f(1.0 / (points - 1)));
+  field.AddPointField("Velocity", ReadAll<viskores::Vec3f_32>(path));
+  return field;
+}
+
+void WriteEndPoints(const viskores::cont::DataSet& result, const std::string& path) {
+  const auto array = result.GetCoordinateSystem().GetDataAsMultiplexer();
+  const auto points = array.ReadPortal();
+  const auto cells = result.GetCellSet();
+  std::ofstream out(path, std::ios::binary);
+  for (viskores::Id cell = 0; cell < cells.GetNumberOfCells(); ++cell) {
+    std::vector<viskores::Id> ids(cells.GetNumberOfPointsInCell(cell));
+    cells.GetCellPointIds(cell, ids.data());
+    const viskores::Vec3f_64 end(points.Get(ids.back()));
+    out.write(reinterpret_cast<const char*>(&end), sizeof(end));
+  }
+}
+
+template <class Filter>
+void Time(const std::vector<std::string>& args) {
+  const auto field = ReadField(args[2], std::stoi(args[3]));
+  std::vector<viskores::Particle> seeds;
+  for (const auto& point : ReadAll<viskores::Vec3f_64>(args[4])) {
+    seeds.emplace_back(viskores::Vec3f(point), static_cast<viskores::Id>(seeds.size()));
+  }
+  std::cout << "{\"seconds\": [";
+  for (int repeat = 0; repeat < std::stoi(args[7]); ++repeat) {
+    Filter filter;
+    filter.SetActiveField("Velocity");
+    filter.SetSolverRK4();
+    filter.SetStepSize(std::stod(args[5]));
+    filter.SetNumberOfSteps(std::stoi(args[6]));
+    filter.SetSeeds(seeds);
+    const auto start = std::chrono::steady_clock::now();
+    const auto result = filter.Execute(field);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    std::cout << (repeat > 0 ? ", " : "") << took.count();
+    if (repeat == 0) WriteEndPoints(result, args[8]);
+  }
+  std::cout << "]}\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> args(argv, argv + argc);
+  if (args.size() != 9) return 2;
+  viskores::cont::Initialize();
+  viskores::cont::GetRuntimeDeviceTracker().ForceDevice(viskores::cont::DeviceAdapterTagSerial());
+  if (args[1] == "ends") {
+    Time<viskores::filter::flow::ParticleAdvection>(args);
+  } else {
+    Time<viskores::filter::flow::Streamline>(args);
+  }
+}

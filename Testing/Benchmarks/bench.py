@@ -1,0 +1,57 @@
+"""Measures Sluice beside its peers. Run it through ./dev bench, with nothing else running."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+import machine
+import steady
+import unsteady
+from context import Context
+
+BENCHMARKS = {
+    "ends": steady.ends,
+    "curves": steady.curves,
+    "scaling": steady.scaling,
+    "write": unsteady.write,
+    "open": unsteady.opening,
+    "pathlines": unsteady.pathlines,
+    "sweep": unsteady.sweep,
+}
+NEEDED_BYTES = 36e9
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:10} {run.__doc__}" for name, run in BENCHMARKS.items())
+    parser = argparse.ArgumentParser(
+        "./dev bench",
+        description=f"{__doc__}\n\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", help="those to run; the default is all")
+    parser.add_argument("--folder", type=Path, required=True, help="for 36 GB of data, which is kept")
+    for tool in ("--tools", "--vtk-python", "--viskores"):
+        parser.add_argument(tool, required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is called {', '.join(unknown)}")
+
+    folder = options.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    room = shutil.disk_usage(folder).free + machine.total_size(folder.rglob("*"))
+    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= {"ends", "curves", "scaling"}:
+        sys.exit(f"{folder} needs {NEEDED_BYTES / 1e9:.0f} GB. Choose another with SLUICE_BENCH_DIR.")
+    tools = dict(line.split("=", 1) for line in Path(options.tools).read_text().splitlines())
+    context = Context(folder, {**tools, "vtk": options.vtk_python, "viskores": options.viskores})
+
+    print(machine.describe())
+    for name in options.names or BENCHMARKS:
+        print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
+        BENCHMARKS[name](context)
+
+
+if __name__ == "__main__":
+    main()

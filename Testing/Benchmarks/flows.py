@@ -1,0 +1,26 @@
+"""The benchmark's flow."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# For each mode: its wave numbers, the amplitudes of u and v, and the period of its pulsing.
+WAVE_NUMBERS = np.array([[1, 1, 1], [2, 1, 3], [3, 4, 2]])
+AMPLITUDES = np.array([[1.0, -0.4], [0.5, 0.4], [-0.25, 0.3]])
+PERIODS = np.array([1.0, 0.7, 0.45])
+
+
+def cells(points: int, time: float = 0.0) -> NDArray[np.float32]:
+    """Three pulsing modes on the unit cube, indexed [k, j, i, component].
+
+    The flow is divergence-free and tangent to the walls, so no particle leaves.
+    """
+    angles = np.pi * WAVE_NUMBERS[:, :, None] * np.linspace(0, 1, points)
+    w = -(AMPLITUDES * WAVE_NUMBERS[:, :2]).sum(axis=1) / WAVE_NUMBERS[:, 2]
+    gains = 1 + np.sin(2 * np.pi * time / PERIODS) / 2
+    amplitudes = np.column_stack([AMPLITUDES, w]) * gains[:, None]
+    velocity = np.empty((points, points, points, 3), np.float32)
+    for component in range(3):
+        x, y, z = ((np.sin if a == component else np.cos)(angles[:, a]) for a in range(3))
+        planes = (y[:, :, None] * x[:, None, :]).reshape(3, -1)
+        velocity[..., component] = ((z.T * amplitudes[:, component]) @ planes).reshape([points] * 3)
+    return velocity

@@ -1,0 +1,87 @@
+"""Streamlines in a field that is in memory, beside Viskores and VTK."""
+
+import json
+import statistics
+
+import numpy as np
+from context import HERE, REPEATS, Context, Json, Series, at_least, median_run, note
+
+POINTS, SEEDS, STEPS, STEP_SIZE = 256, 48_000, 500, 0.5 / 255
+
+
+def trace(context: Context, series: Series, curves: bool, threads: int = 1, ranks: int = 1) -> tuple[Json, Json]:
+    """The first update, which loads the pages, and the median of those after it."""
+    properties = {"StepSize": STEP_SIZE, "MaximumSteps": STEPS, "RecordEvery": int(curves), "Threads": threads}
+    runs = context.sluice(
+        "trace",
+        ranks,
+        store=series.store,
+        budget=1024,
+        filter="SluiceStreamlines",
+        properties=properties,
+        seeds=context.random_seeds(SEEDS),
+        repeats=1 + 5,
+        save={"port": 1, "path": context.folder / "sluice-ends.raw"},
+    )["runs"]
+    assert all(run["Steps"] == SEEDS * STEPS for run in runs)
+    return runs[0], median_run(runs[1:])
+
+
+def report(name: str, seconds: float, steps: int = SEEDS * STEPS) -> float:
+    note(f"{name}: {seconds:.3f} s, {steps / seconds / 1e6:.1f} million steps/s")
+    return steps / seconds
+
+
+def viskores(context: Context, series: Series, mode: str) -> float:
+    ends = context.folder / "viskores-ends.raw"
+    work = (series.files[0], POINTS, context.random_seeds(SEEDS), STEP_SIZE, STEPS, REPEATS, ends)
+    seconds = statistics.median(context.run(context.tools["viskores"], mode, *work)["seconds"])
+    apart = (np.fromfile(ends) - np.fromfile(context.folder / "sluice-ends.raw")).reshape(-1, 3)
+    note(f"Viskores ends a median {np.median(np.linalg.norm(apart, axis=1)) * 255:.1g} cells away")
+    return report("Viskores 1.2", seconds)
+
+
+def vtk(context: Context, series: Series) -> float:
+    speed = np.linalg.norm(np.fromfile(series.files[0], np.float32).reshape(-1, 3), axis=1).mean()
+    work = {
+        "field": str(series.files[0]),
+        "points": POINTS,
+        "seeds": str(context.random_seeds(SEEDS)),
+        "step_length": float(speed) * STEP_SIZE,
+        "steps": STEPS,
+        "repeats": REPEATS,
+    }
+    result = context.run(context.tools["vtk"], HERE / "vtk_peer.py", json.dumps(work))
+    return report(f"VTK {result['version']}", statistics.median(result["seconds"]), result["steps"])
+
+
+def ends(context: Context) -> None:
+    """48,000 streamlines, end points only."""
+    series = context.stored(POINTS, 1)
+    first, warm = trace(context, series, curves=False)
+    report("Sluice, first update, loading its pages", first["seconds"])
+    ours = report("Sluice", warm["seconds"])
+    at_least("End points against Viskores", ours / viskores(context, series, "ends"), 4)
+
+
+def curves(context: Context) -> None:
+    """The same, keeping curves."""
+    series = context.stored(POINTS, 1)
+    first, warm = trace(context, series, curves=True)
+    report("Sluice, first update, loading its pages", first["seconds"])
+    ours = report("Sluice", warm["seconds"])
+    note(f"Output {warm['output'] / 2**20:.0f} MiB; memory grew by {warm['growth'] / 2**20:.0f} MiB")
+    at_least("Curves against Viskores", ours / viskores(context, series, "curves"), 2)
+    at_least("Curves against VTK", ours / vtk(context, series), 6)
+
+
+def scaling(context: Context) -> None:
+    """The same on two threads, and on two ranks."""
+    series = context.stored(POINTS, 1)
+    for keep, name in ((False, "End points"), (True, "Curves")):
+        one, threads, ranks = (
+            trace(context, series, keep, *shape)[1]["seconds"] for shape in ((1, 1), (2, 1), (1, 2))
+        )
+        note(f"{name}: {one:.3f} s on one, {threads:.3f} s on two threads, {ranks:.3f} s on two ranks")
+        at_least(f"{name}, two threads", one / threads, 1.7)
+        at_least(f"{name}, two ranks", one / ranks, 1.7)

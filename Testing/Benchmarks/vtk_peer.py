@@ -1,0 +1,47 @@
+"""Times VTK's Stream Tracer on one thread. It takes one JSON argument and prints JSON."""
+
+import json
+import sys
+import time
+
+import numpy as np
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools, vtkVersion
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
+
+
+def main() -> None:
+    work = json.loads(sys.argv[1])
+    vtkSMPTools.SetBackend("Sequential")
+    image = vtkImageData()
+    image.SetDimensions([work["points"]] * 3)
+    image.SetSpacing([1 / (work["points"] - 1)] * 3)
+    velocity = numpy_to_vtk(np.fromfile(work["field"], np.float32).reshape(-1, 3), deep=True)
+    velocity.SetName("Velocity")
+    image.GetPointData().SetVectors(velocity)
+    points, seeds = vtkPoints(), vtkPolyData()
+    points.SetData(numpy_to_vtk(np.fromfile(work["seeds"]).reshape(-1, 3), deep=True))
+    seeds.SetPoints(points)
+
+    seconds = []
+    for _ in range(work["repeats"]):
+        tracer = vtkStreamTracer()
+        tracer.SetInputData(image)
+        tracer.SetSourceData(seeds)
+        tracer.SetIntegratorTypeToRungeKutta4()
+        # Its steps are lengths, not times. The caller gives the mean length of ours.
+        tracer.SetIntegrationStepUnit(vtkStreamTracer.LENGTH_UNIT)
+        tracer.SetInitialIntegrationStep(work["step_length"])
+        tracer.SetMaximumNumberOfSteps(work["steps"] - 1)  # It takes one more than it is told.
+        tracer.SetMaximumPropagation(1e9)
+        tracer.SetComputeVorticity(False)
+        start = time.perf_counter()
+        tracer.Update()
+        seconds.append(time.perf_counter() - start)
+        steps = tracer.GetOutput().GetNumberOfPoints() - tracer.GetOutput().GetNumberOfCells()
+    print(json.dumps({"seconds": seconds, "steps": steps, "version": vtkVersion.GetVTKVersion()}))
+
+
+if __name__ == "__main__":
+    main()

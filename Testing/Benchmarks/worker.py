@@ -1,0 +1,94 @@
+"""Does one measurement of Sluice in a process of its own. It takes and prints JSON."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+import machine
+import numpy as np
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+Json = dict[str, Any]
+Proxy = Any
+
+DESCRIBE_SERIES = """
+info, keys = self.GetOutputInformation(0), self.GetExecutive()
+times = [step * {interval} for step in range(len({files}))]
+info.Set(keys.WHOLE_EXTENT(), [0, {points} - 1] * 3, 6)
+info.Set(keys.TIME_STEPS(), times, len(times))
+info.Set(keys.TIME_RANGE(), [0, times[-1]], 2)
+"""
+READ_STEP = """
+import numpy
+time = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_TIME_STEP()) or 0
+velocity = numpy.fromfile({files}[round(time / {interval})], numpy.float32)
+output.SetExtent([0, {points} - 1] * 3)
+output.SetSpacing([1 / ({points} - 1)] * 3)
+output.PointData.append(velocity.reshape(-1, 3), "Velocity")
+"""
+READ_SEEDS = """
+import numpy
+is_first = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_PIECE_NUMBER()) == 0
+output.Points = numpy.fromfile({path!r}).reshape(-1, 3)[: None if is_first else 0]
+"""
+
+
+def write(work: Json) -> Json:
+    series = simple.ProgrammableSource(
+        OutputDataSetType="vtkImageData",
+        ScriptRequestInformation=DESCRIBE_SERIES.format(**work),
+        Script=READ_STEP.format(**work),
+    )
+    return {"seconds": machine.timed(lambda: simple.SaveData(work["store"], series, **work["writer"]))}
+
+
+def open_and_show(work: Json) -> Json:
+    simple.OpenDataFile(work["warm_up"]).UpdatePipeline()  # Loads code, which is not the store's.
+    before = [machine.counter("io", name) for name in ("rchar", "read_bytes")]
+    seconds = machine.timed(lambda: simple.OpenDataFile(work["store"]).UpdatePipeline())
+    after = [machine.counter("io", name) for name in ("rchar", "read_bytes")]
+    return {"seconds": seconds, "bytes": max(after[0] - before[0], after[1] - before[1])}
+
+
+def make_tracer(work: Json, flow: Proxy) -> Proxy:
+    properties = dict(work["properties"])
+    if "seeds" in work:
+        properties["SeedSource"] = simple.ProgrammableSource(Script=READ_SEEDS.format(path=work["seeds"]))
+        properties["SeedSource"].UpdatePipeline()
+    return getattr(simple, work["filter"])(Input=flow, **properties)
+
+
+def trace(work: Json) -> Json:
+    """Times the filter's whole update. Repeats share the reader, and so its pages."""
+    flow = simple.SluiceBlockletReader(FileName=work["store"], MemoryBudget=work["budget"])
+    runs = []
+    for repeat in range(work.get("repeats", 1)):
+        tracer = make_tracer(work, flow)
+        resident = machine.reset_peak_memory()
+        run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
+        run["growth"] = machine.peak_memory() - resident
+        ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
+        run["output"] = 1024 * sum(tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports)
+        run.update({array.Name: array.GetRange()[0] for array in tracer.FieldData})
+        runs.append(run)
+        if repeat == 0 and "save" in work:
+            save(work["save"], tracer)
+        simple.Delete(tracer)
+        del tracer
+    return {"runs": runs}
+
+
+def save(what: Json, tracer: Proxy) -> None:
+    data = servermanager.Fetch(tracer, idx=what["port"])
+    array = data.GetPointData().GetArray(what["array"]) if "array" in what else data.GetPoints().GetData()
+    np.asarray(vtk_to_numpy(array), float).tofile(what["path"])
+
+
+if __name__ == "__main__":
+    request = json.loads(sys.argv[1])
+    action = {"write": write, "open": open_and_show, "trace": trace}[request["action"]]
+    print(json.dumps(action(request)))
