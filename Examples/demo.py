@@ -152,7 +152,7 @@ def main() -> None:
         curves.FieldData[name].GetRange()[0] for name in ("Steps", "OriginBytes", "PeakCacheBytes")
     )
     real = path.resolve()
-    size = sum(file.stat().st_size for file in real.with_name(real.stem + "_blocklets").iterdir())
+    size = np.sum([f.stat().st_size for f in real.with_name(real.stem + "_blocklets").iterdir()])
     picture = options.folder / "demo.png"
     render(flow, curves, velocity, picture)
     print(f"Traced {len(places)} {'pathlines' if is_unsteady else 'streamlines'}, {steps:.0f} steps.")

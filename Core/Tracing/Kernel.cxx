@@ -55,6 +55,7 @@ class Stepper {
     moving &= ~report.halted;
     if (trails_ != nullptr) Record(moving);
     if ((moving | resumed) == 0) return false;
+    LookAhead(moving);
     moving = LaterStages<1>(moving, report);
     lanes_.resumed = {};
     Commit(moving, report);
@@ -153,6 +154,18 @@ class Stepper {
                      at);
     }
     return ~able;
+  }
+
+  // Has the cells where the next step will end on their way while this one is computed.
+  HWY_INLINE void LookAhead(LaneMask moving) {
+    for (size_t at = 0; at < end_; at += Width()) {
+      const Values ahead = All(2) * Get(lanes_.step, at) * Get(lanes_.direction, at);
+      for (int axis = 0; axis < 3; ++axis) {
+        Put(hn::MulAdd(ahead, Get(slopes_[0][axis], at), Get(lanes_.position[axis], at)),
+            sampler_.position[axis], at);
+      }
+    }
+    sampler_.Prefetch(moving);
   }
 
   HWY_INLINE void Record(LaneMask moving) {

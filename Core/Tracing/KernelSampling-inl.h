@@ -75,6 +75,32 @@ class FieldSampler {
     return missed;
   }
 
+  // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at hand.
+  // It leaves uneven grids alone, where finding a cell costs more than this saves.
+  void Prefetch(LaneMask lanes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!setup_.lattice->axis(axis).knots.empty()) return;
+    }
+    for (int axis = 0; axis < 3; ++axis) LocateEven(axis);
+    Address();
+    const PageWindow::Slot* const slots = window_.slots();
+    const uint64_t slot_mask = window_.slot_mask();
+    const auto [dx, dy, dz] = setup_.corner_strides;
+    const int64_t row_end = dx + setup_.cell_strides[0];
+    const int steps = setup_.is_blended ? 2 : 1;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const PageWindow::Slot& slot = slots[tags_[lane] & slot_mask];
+      if (slot.tag != tags_[lane]) continue;
+      for (int step = 0; step < steps; ++step) {
+        for (const int64_t row : {int64_t{0}, dy, dz, dy + dz}) {
+          hwy::Prefetch(slot.frames[step] + offsets_[lane] + row);
+          hwy::Prefetch(slot.frames[step] + offsets_[lane] + row + row_end);
+        }
+      }
+    }
+  }
+
  private:
   HWY_INLINE void LocateEven(int index) {
     const Axis& axis = setup_.lattice->axis(index);
@@ -130,13 +156,10 @@ class FieldSampler {
     }
   }
 
-  // Finds every lane's corners and starts fetching them before any is needed.
   template <int kSteps>
   HWY_INLINE LaneMask Resolve(LaneMask wanted, uint64_t* missed_tags) {
     const PageWindow::Slot* const slots = window_.slots();
     const uint64_t slot_mask = window_.slot_mask();
-    const int64_t dy = setup_.corner_strides[1];
-    const int64_t dz = setup_.corner_strides[2];
     LaneMask missed = 0;
     for (; wanted != 0; wanted &= wanted - 1) {
       const int lane = std::countr_zero(wanted);
@@ -148,12 +171,7 @@ class FieldSampler {
         continue;
       }
       for (int step = 0; step < kSteps; ++step) {
-        const std::byte* corner = slot.frames[step] + offsets_[lane];
-        corners_[step][lane] = corner;
-        hwy::Prefetch(corner);
-        hwy::Prefetch(corner + dy);
-        hwy::Prefetch(corner + dz);
-        hwy::Prefetch(corner + dy + dz);
+        corners_[step][lane] = slot.frames[step] + offsets_[lane];
       }
     }
     return missed;

@@ -36,7 +36,9 @@ class Context:
     tools: dict[str, str]
 
     def run(self, *command: object) -> Json:
-        environment = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+        # pvpython has started MPI, and its settings would stop a new job from starting.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
+        environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
         done = subprocess.run([str(part) for part in command], env=environment, text=True, capture_output=True)
         if done.returncode != 0 or "ERR|" in done.stderr:
             sys.exit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")

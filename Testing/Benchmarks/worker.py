@@ -88,7 +88,14 @@ def save(what: Json, tracer: Proxy) -> None:
     np.asarray(vtk_to_numpy(array), float).tofile(what["path"])
 
 
-if __name__ == "__main__":
+def main() -> None:
     request = json.loads(sys.argv[1])
     action = {"write": write, "open": open_and_show, "trace": trace}[request["action"]]
     print(json.dumps(action(request)))
+
+
+if __name__ == "__main__":
+    # Programmable sources replace sum, max and others in this module, but not in an imported copy.
+    import worker
+
+    worker.main()

@@ -38,5 +38,5 @@ def evaluate(field, where, name, extent=None, t=0.0):
     def vec(*components, dtype=float):
         return np.stack([np.broadcast_to(c, i.shape) for c in components], -1).astype(dtype)
 
-    names = {"i": i, "j": j, "k": k, "x": x, "y": y, "z": z, "t": t, "vec": vec, "np": np}
+    names = {"i": i, "j": j, "k": k, "x": x, "y": y, "z": z, "t": float(t), "vec": vec, "np": np}
     return eval(field[where][name], {**vars(np), **names})

@@ -20,6 +20,9 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 RANKS = servermanager.ActiveConnection.GetNumberOfDataPartitions()
 
+# Without -noreset, the server restarts between two of ParaView's connections.
+XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
+
 # Divergence-free and tangent to the walls of the unit cube.
 SWIRL = (
     "vec((1 + sin(3 * t) / 2) * sin(pi * x) * cos(pi * y) * cos(pi * z),"
@@ -205,6 +208,10 @@ def real_data(name):
 
 
 def launcher(ranks=1):
+    # pvpython has started MPI, and its settings would stop a new job from starting.
+    for name in list(os.environ):
+        if name.startswith(("PMIX_", "OMPI_APP", "OMPI_MCA_ess", "OMPI_MCA_orte", "OMPI_MCA_pmix")):
+            del os.environ[name]
     if ranks == 1:
         return [os.environ["SLUICE_PVPYTHON"]]
     if "SLUICE_MPIEXEC" not in os.environ:
@@ -215,10 +222,9 @@ def launcher(ranks=1):
 def run_script(folder, text, ranks=1, check=True, prefix=(), **options):
     """Runs a script with this harness in other processes, and returns them once they end."""
     script = Path(folder, "script.py")
-    script.write_text(
-        f"import sys; sys.path.insert(0, {str(HERE)!r})\n"
-        f"from harness import *\nfrom paraview.simple import *\n{text}"
-    )
+    # It gets a namespace of its own, because programmable sources fill the main one from NumPy.
+    body = f"from harness import *\nfrom paraview.simple import *\n{text}"
+    script.write_text(f"import sys; sys.path.insert(0, {str(HERE)!r}); exec({body!r}, {{}})")
     command = [*prefix, *launcher(ranks), str(script)]
     done = subprocess.run(command, cwd=folder, text=True, capture_output=True, timeout=300, **options)
     assert not check or done.returncode == 0, done.stdout + done.stderr

@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from harness import ROOT, SWIRL, launcher, real_data, run_script, source, spec
+from harness import ROOT, SWIRL, XVFB, launcher, real_data, run_script, source, spec
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
@@ -19,7 +19,7 @@ def run(command, folder):
 
 def demo(folder, *arguments):
     """Returns the share of the store that it read."""
-    said = run(["xvfb-run", "-a", *launcher(), ROOT / "Examples/demo.py", *arguments], folder)
+    said = run([*XVFB, *launcher(), ROOT / "Examples/demo.py", *arguments], folder)
     picture = vtkPNGReader()
     picture.SetFileName(str(folder / "demo/demo.png"))
     picture.Update()

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from harness import SWIRL, source, spec
+from harness import SWIRL, XVFB, source, spec
 from paraview import simple
 
 PANEL = "pqClientMainWindow/propertiesDock/propertiesPanel"
@@ -30,14 +30,14 @@ def test_open_trace_and_save_a_state_that_loads(path):
     state, script = path.with_name("state.pvsm"), path.with_name("events.xml")
     script.write_text(EVENTS.format(path=path, panel=PANEL, state=state))
     paraview = Path(os.environ["SLUICE_PVPYTHON"]).with_name("paraview")
-    command = ["xvfb-run", "-a", paraview, "--dr", f"--test-script={script}", "--exit"]
+    command = [*XVFB, paraview, "--dr", f"--test-script={script}", "--exit"]
     done = subprocess.run(command, text=True, capture_output=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "ERR|" not in done.stderr
 
     said = subprocess.run(
         [
-            *("xvfb-run", "-a", os.environ["SLUICE_PVPYTHON"], "-c"),
+            *(*XVFB, os.environ["SLUICE_PVPYTHON"], "-c"),
             "import sys; from paraview.simple import *\n"
             f"LoadState({str(state)!r}); paths = FindSource('SluicePathlines1'); paths.UpdatePipeline()\n"
             "print(paths.GetDataInformation().GetNumberOfCells(), paths.SampleArrays)",

@@ -1,6 +1,5 @@
 """What needs a process of its own: being killed, running out of disk, another locale."""
 
-import os
 import pickle
 import resource
 import signal
@@ -68,6 +67,6 @@ with error("from 0.25 to 1.5"):
     assert_empty(SluicePathlines(Input=flow, StartOffset=9.5))
 Path("results").write_bytes(pickle.dumps(traced))
 """
-    run_script(tmp_path, script, check=False, env={**os.environ, "LOCPATH": str(tmp_path)})
+    run_script(tmp_path, script, check=False, prefix=["env", f"LOCPATH={tmp_path}"])
     traced = pickle.loads((tmp_path / "results").read_bytes())
     traced.assert_identical(pathlines(source(field), scattered(5), StepSize=0.01))

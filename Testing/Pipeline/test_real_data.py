@@ -8,8 +8,9 @@ from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkPolyData
-from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
+from vtkmodules.all import vtkStreamTracer  # With the parallel subclass that may replace it.
 from vtkmodules.vtkIOLegacy import vtkStructuredPointsReader
+from vtkmodules.vtkParallelCore import vtkDummyController
 
 
 def stream_tracer_curves(image, start, length):
@@ -17,6 +18,8 @@ def stream_tracer_curves(image, start, length):
     points.SetData(numpy_to_vtk(start, deep=True))
     cloud.SetPoints(points)
     tracer = vtkStreamTracer()
+    if hasattr(tracer, "SetController"):  # In pvbatch it would wait for the other ranks.
+        tracer.SetController(vtkDummyController())
     tracer.SetInputData(image)
     tracer.SetSourceData(cloud)
     tracer.SetIntegratorTypeToRungeKutta4()
@@ -44,7 +47,7 @@ def test_carotid_agrees_with_stream_tracer_after_ten_cells(path):
 
     theirs = stream_tracer_curves(image, start, 10)
     flow = stored(path, simple.OpenDataFile(name), {"MemoryBudget": 1})
-    ours = streamlines(flow, start, MaximumLength=10, Integrator="RK45", StepSize=0.01, MaximumSteps=0)
+    ours = streamlines(flow, start, MaximumLength=10, Integrator="RK45", StepSize=0.01, MaximumSteps=50000)
     default = streamlines(flow, start, MaximumLength=10)
     wanted = np.array([theirs.get(at, start[at]) for at in range(len(start))])
     for traced in (ours, default):
@@ -66,6 +69,7 @@ def whole_array(proxy, time, name, shape):
 
 def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     case = simple.OpenFOAMReader(FileName=real_data("meshes/cavity/case.foam"))
+    case.CellArrays = ["U"]  # On several ranks, ParaView 5.11's resampling mixes up p and U.
     image = simple.ResampleToImage(Input=case, SamplingDimensions=[41, 41, 3])
     flow = stored(path, image, Arrays=["U"])
     times = list(flow.TimestepValues)
