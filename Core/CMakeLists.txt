@@ -9,6 +9,7 @@ add_library(SluiceCore SHARED
   Base/Zstd.cxx
   Parallel/Communicator.cxx
   Parallel/Job.cxx
+  Grid/Bounds.cxx
   Grid/Box.cxx
   Grid/Catalog.cxx
   Grid/Grid.cxx
@@ -54,7 +55,13 @@ add_library(SluiceCore SHARED
   Tracing/Timeline.cxx
   Tracing/TraceOptions.cxx
   Analyses/CurveAssembly.cxx
-  Analyses/CurveTrace.cxx)
+  Analyses/CurveTrace.cxx
+  Analyses/FlowMap.cxx
+  Analyses/Ftle.cxx
+  Analyses/FtlePlan.cxx
+  Analyses/SeedCurves.cxx
+  Analyses/StreakMesh.cxx
+  Analyses/StreakParticles.cxx)
 add_library(Sluice::Core ALIAS SluiceCore)
 
 add_library(SluiceMessages OBJECT)

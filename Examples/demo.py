@@ -155,7 +155,9 @@ def main() -> None:
     size = np.sum([f.stat().st_size for f in real.with_name(real.stem + "_blocklets").iterdir()])
     picture = options.folder / "demo.png"
     render(flow, curves, velocity, picture)
-    print(f"Traced {len(places)} {'pathlines' if is_unsteady else 'streamlines'}, {steps:.0f} steps.")
+    print(
+        f"Traced {len(places)} {'pathlines' if is_unsteady else 'streamlines'}, {steps:.0f} steps."
+    )
     print(f"Read {read / 2**20:.1f} MiB of {size / 2**20:.1f} MiB ({read / size:.2%}).")
     print(f"Held at most {held / 2**20:.1f} MiB, of a budget of {BUDGET_MIB} MiB.")
     print(f"Picture: {picture}")

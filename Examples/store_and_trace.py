@@ -1,7 +1,7 @@
 """Stores a time series, traces pathlines from a line of seeds, and saves them.
 
-    pvpython store_and_trace.py run.pvd run.blocklets paths.pvtp
-    mpirun -n 3 pvbatch store_and_trace.py run.pvd run.blocklets paths.pvtp
+pvpython store_and_trace.py run.pvd run.blocklets paths.pvtp
+mpirun -n 3 pvbatch store_and_trace.py run.pvd run.blocklets paths.pvtp
 """
 
 import sys

@@ -1,9 +1,14 @@
 sluice_add_module(Sluice::Filters
   CLASSES
     vtkSluiceCurveTracer
+    vtkSluiceFTLE
     vtkSluicePathlines
+    vtkSluiceSeededTracer
+    vtkSluiceSourceDestination
+    vtkSluiceStreakSurface
     vtkSluiceStreamlines
     vtkSluiceTracer
   SOURCES
     CurveOutput.cxx
-    PolyDataParts.cxx)
+    PolyDataParts.cxx
+    StreakOutput.cxx)

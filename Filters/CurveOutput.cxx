@@ -3,14 +3,23 @@
 #include <vtkCellData.h>
 #include <vtkPointData.h>
 
-#include "Core/Analyses/CurveAssembly.h"
 #include "Filters/PolyDataParts.h"
 
 namespace sluice {
 namespace {
 
-// Samples of floats stay floats. All others are doubles, since they are interpolated.
-std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points, vtkPointData* to) {
+void* AddVelocity(const FlowField& field, int64_t points, vtkPointData* to) {
+  const std::string& name = field.catalog().arrays[field.arrays().velocity].name;
+  const auto array =
+      NewArray(name, field.advector().has_float_velocity() ? VTK_FLOAT : VTK_DOUBLE, 3, points);
+  to->SetVectors(array);
+  return DataOf(array);
+}
+
+}  // namespace
+
+std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points,
+                                          vtkPointData* to) {
   std::vector<SampleColumn> columns;
   for (const uint32_t index : field.arrays().samples) {
     ArrayInfo info = field.catalog().arrays[index];
@@ -23,22 +32,10 @@ std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points
   return columns;
 }
 
-void* AddVelocity(const FlowField& field, int64_t points, vtkPointData* to) {
-  const std::string& name = field.catalog().arrays[field.arrays().velocity].name;
-  const auto array =
-      NewArray(name, field.advector().has_float_velocity() ? VTK_FLOAT : VTK_DOUBLE, 3, points);
-  to->SetVectors(array);
-  return DataOf(array);
-}
-
-}  // namespace
-
-void CheckOutputNames(const FlowField& field) {
-  constexpr std::array<std::string_view, 6> kReserved{
-      "IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination", "vtkGhostType"};
+void CheckOutputNames(const FlowField& field, const std::vector<std::string_view>& reserved) {
   const auto check = [&](uint32_t array, const char* property) {
     const std::string& name = field.catalog().arrays[array].name;
-    if (std::ranges::count(kReserved, name) == 0) return;
+    if (std::ranges::count(reserved, name) == 0 && name != "vtkGhostType") return;
     throw Error(property, ": the name ", Quoted(name),
                 " has its own meaning in the output. Rename the array first.");
   };

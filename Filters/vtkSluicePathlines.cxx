@@ -1,11 +1,10 @@
 #include "vtkSluicePathlines.h"
 
 #include "Core/Analyses/CurveTrace.h"
+#include "Core/Pipeline/PipelineInformation.h"
 #include "Filters/TraceRequest.h"
 
-#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkSluicePathlines);
 
@@ -17,20 +16,19 @@ vtkSluicePathlines::vtkSluicePathlines()
 void vtkSluicePathlines::Advertise(vtkInformation* output)
 {
   this->Superclass::Advertise(output);
-  output->Remove(vtkStreamingDemandDrivenPipeline::TIME_STEPS());
-  output->Remove(vtkStreamingDemandDrivenPipeline::TIME_RANGE());
+  sluice::AdvertiseTimes({}, output);
 }
 
 void vtkSluicePathlines::Trace(sluice::TraceRequest& request)
 {
   request.input.RequireSteps();
+  this->WarnOfTerminalSpeed(request);
   const std::vector<double>& times = request.input.times();
   const int direction = this->SingleDirection();
   const double start = sluice::StartTime(times, this->StartOffset, direction);
-  const sluice::Releases releases{
-    sluice::ReleaseTimes(times, start, direction, this->ReleaseCount, this->ReleaseInterval),
-    { direction }
-  };
+  const sluice::Releases releases{ sluice::ReleaseTimes(times, start, direction, this->ReleaseCount,
+                                     this->ReleaseInterval),
+    { direction } };
   const double last = releases.times.back();
   if (times.size() > 1 && (last < times.front() || last > times.back()))
   {

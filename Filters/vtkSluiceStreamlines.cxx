@@ -10,6 +10,7 @@ vtkStandardNewMacro(vtkSluiceStreamlines);
 vtkSluiceStreamlines::vtkSluiceStreamlines()
 {
   this->MaximumSteps = 10000;
+  this->TerminalSpeed = 1e-12;
 }
 
 void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)

@@ -18,19 +18,12 @@ public:
   vtkSluiceStreamlines(const vtkSluiceStreamlines&) = delete;
   void operator=(const vtkSluiceStreamlines&) = delete;
 
-  /// A particle this slow has stagnated; 0 is no limit.
-  vtkSetMacro(TerminalSpeed, double);
-  vtkGetMacro(TerminalSpeed, double);
-
 protected:
   vtkSluiceStreamlines();
   ~vtkSluiceStreamlines() override = default;
 
   void FillOptions(sluice::TraceOptions& options) override;
   void Trace(sluice::TraceRequest& request) override;
-
-private:
-  double TerminalSpeed = 1e-12;
 };
 
 #endif

@@ -89,7 +89,14 @@ vtkTypeBool vtkSluiceTracer::ProcessRequest(
   {
     for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
     {
-      this->Advertise(outputs->GetInformationObject(port));
+      try
+      {
+        this->Advertise(outputs->GetInformationObject(port));
+      }
+      catch (const sluice::Error&)
+      {
+        // The execution meets the same error, and reports it.
+      }
     }
     return 1;
   }
@@ -132,12 +139,13 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     sluice::TraceOptions options;
     this->FillOptions(options);
     options.Check();
-    sluice::FlowInput input(job, this,
-      ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays),
-      sluice::BudgetBytes(this->MemoryBudget));
+    sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
+    choice.output_has_velocity = this->OutputHasVelocity;
+    sluice::FlowInput input(job, this, choice, sluice::BudgetBytes(this->MemoryBudget));
     sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
     this->Trace(work);
-    Report(work.field->Statistics(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+    Report(
+      work.field->Statistics(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
     input.Close();
   };
   const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();

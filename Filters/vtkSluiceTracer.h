@@ -84,7 +84,8 @@ protected:
   vtkExecutive* CreateDefaultExecutive() override;
   int FillInputPortInformation(int port, vtkInformation* info) override;
 
-  /// Adjusts an output's information, which starts with the input's times.
+  /// Adjusts an output's information, which starts with the input's times. It may throw
+  /// sluice::Error for anything that Trace also throws for.
   virtual void Advertise(vtkInformation* output);
 
   /// Fills the outputs, through TraceRequest::Open. Throws sluice::Error on all ranks.
@@ -99,6 +100,7 @@ protected:
   int Direction = FORWARD;
   vtkIdType MaximumSteps = 0;
   std::vector<std::string> SampleArrays;
+  bool OutputHasVelocity = true;
 
 private:
   void Execute(vtkInformation* request, vtkInformationVector* outputs);

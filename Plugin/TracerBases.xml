@@ -113,15 +113,62 @@
         </Hints>
         <Documentation>Other arrays to interpolate where the particles are.</Documentation>
       </StringVectorProperty>
-    </SourceProxy>
-
-    <SourceProxy name="CurveTracer" base_proxygroup="sluice_bases" base_proxyname="SeededTracer">
       <IntVectorProperty name="RecordEvery" label="Record Every" command="SetRecordEvery"
                             number_of_elements="1" default_values="1" panel_visibility="advanced">
         <Documentation>
           Keeps every n-th point of a curve and both ends. 0 keeps no curves, only end points.
         </Documentation>
       </IntVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="TracerInTime" base_proxygroup="sluice_bases" base_proxyname="SeededTracer">
+      <IntVectorProperty name="Direction" command="SetDirection" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Forward"/>
+          <Entry value="1" text="Backward"/>
+        </EnumerationDomain>
+        <Documentation>Forward from the first time, or backward from the last.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="StartOffset" label="Start Offset" command="SetStartOffset"
+                            number_of_elements="1" default_values="0">
+        <Documentation>
+          How long after the first time to start, or before the last when tracing backward.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TerminalSpeed" label="Terminal Speed" command="SetTerminalSpeed"
+                            number_of_elements="1" default_values="0" panel_visibility="never">
+        <Documentation>It stops streamlines only; setting it here gives a warning.</Documentation>
+      </DoubleVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="PathTracer" base_proxygroup="sluice_bases" base_proxyname="TracerInTime">
+      <IntVectorProperty name="ReleaseCount" label="Release Count" command="SetReleaseCount"
+                         number_of_elements="1" default_values="1">
+        <Documentation>How many particles each seed releases, one after another.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="ReleaseInterval" label="Release Interval"
+                            command="SetReleaseInterval" number_of_elements="1" default_values="0">
+        <Documentation>
+          The time between releases; 0 spreads them evenly over the rest of the data.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
+                         number_of_elements="1" default_values="100000">
+        <Documentation>The most steps that a particle takes; 0 is no limit.</Documentation>
+      </IntVectorProperty>
+      <PropertyGroup label="Seeds">
+        <Property name="SeedType"/>
+        <Property name="StartOffset"/>
+        <Property name="ReleaseCount"/>
+        <Property name="ReleaseInterval"/>
+      </PropertyGroup>
+      <PropertyGroup label="Travel">
+        <Property name="Direction"/>
+        <Property name="Duration"/>
+        <Property name="MaximumLength"/>
+        <Property name="MaximumSteps"/>
+      </PropertyGroup>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -2,7 +2,7 @@
   <ProxyGroup name="filters">
     <SourceProxy name="SluiceStreamlines" label="Sluice Streamlines" class="vtkSluiceStreamlines"
                  executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                 base_proxyname="CurveTracer">
+                 base_proxyname="SeededTracer">
       <Documentation short_help="Traces the field as it is at the current time.">
         Traces streamlines through the field as it is at the current time. From a Sluice reader, it
         reads only the blocklets that they touch.
@@ -44,53 +44,34 @@
 
     <SourceProxy name="SluicePathlines" label="Sluice Pathlines" class="vtkSluicePathlines"
                  executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                 base_proxyname="CurveTracer">
+                 base_proxyname="PathTracer">
       <Documentation short_help="Traces particles through the field as it changes.">
         Traces particles through all time steps. From a Sluice reader, it reads only the blocklets
         that they touch.
       </Documentation>
       <OutputPort name="Pathlines" index="0"/>
       <OutputPort name="EndPoints" index="1"/>
-      <IntVectorProperty name="Direction" command="SetDirection" number_of_elements="1"
-                         default_values="0">
-        <EnumerationDomain name="enum">
-          <Entry value="0" text="Forward"/>
-          <Entry value="1" text="Backward"/>
-        </EnumerationDomain>
-        <Documentation>Forward from the first time, or backward from the last.</Documentation>
-      </IntVectorProperty>
-      <DoubleVectorProperty name="StartOffset" label="Start Offset" command="SetStartOffset"
-                            number_of_elements="1" default_values="0">
+      <Hints>
+        <ShowInMenu category="Sluice"/>
+      </Hints>
+    </SourceProxy>
+
+    <SourceProxy name="SluiceSourceDestination" label="Sluice Source Destination"
+                 class="vtkSluiceSourceDestination" executive="vtkSluiceExecutive"
+                 base_proxygroup="sluice_bases" base_proxyname="PathTracer">
+      <Documentation short_help="Finds the pathlines that reach a box.">
+        Releases particles, and shows the paths of those that reach the destination. The end points
+        tell every particle's fate.
+      </Documentation>
+      <OutputPort name="Paths" index="0"/>
+      <OutputPort name="EndPoints" index="1"/>
+      <DoubleVectorProperty name="DestinationBounds" label="Destination Bounds"
+                            command="SetDestinationBounds" number_of_elements="6"
+                            default_values="1 -1 1 -1 1 -1">
         <Documentation>
-          How long after the first time to start, or before the last when tracing backward.
+          The box to reach: its minimum and maximum in x, y and z. It may have no thickness.
         </Documentation>
       </DoubleVectorProperty>
-      <IntVectorProperty name="ReleaseCount" label="Release Count" command="SetReleaseCount"
-                         number_of_elements="1" default_values="1">
-        <Documentation>How many particles each seed releases, one after another.</Documentation>
-      </IntVectorProperty>
-      <DoubleVectorProperty name="ReleaseInterval" label="Release Interval"
-                            command="SetReleaseInterval" number_of_elements="1" default_values="0">
-        <Documentation>
-          The time between releases; 0 spreads them evenly over the rest of the data.
-        </Documentation>
-      </DoubleVectorProperty>
-      <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
-                         number_of_elements="1" default_values="100000">
-        <Documentation>The most steps that a particle takes; 0 is no limit.</Documentation>
-      </IntVectorProperty>
-      <PropertyGroup label="Seeds">
-        <Property name="SeedType"/>
-        <Property name="StartOffset"/>
-        <Property name="ReleaseCount"/>
-        <Property name="ReleaseInterval"/>
-      </PropertyGroup>
-      <PropertyGroup label="Travel">
-        <Property name="Direction"/>
-        <Property name="Duration"/>
-        <Property name="MaximumLength"/>
-        <Property name="MaximumSteps"/>
-      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Sluice"/>
       </Hints>

@@ -15,7 +15,9 @@ class StoreView {
   StoreView(std::shared_ptr<BlockletStore> store, const int* region, bool wants_preview);
 
   [[nodiscard]] bool IsReduced() const { return preview_.has_value(); }
-  [[nodiscard]] const Grid& grid() const { return preview_ ? preview_->grid() : store_->catalog().grid; }
+  [[nodiscard]] const Grid& grid() const {
+    return preview_ ? preview_->grid() : store_->catalog().grid;
+  }
   // In the user's indices.
   [[nodiscard]] Box Extent() const { return Shifted(points_, grid().first_index); }
 

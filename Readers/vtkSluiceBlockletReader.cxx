@@ -3,6 +3,7 @@
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Readers/StoreView.h"
@@ -26,34 +27,6 @@ struct vtkSluiceBlockletReader::vtkInternals
 
 namespace
 {
-void AdvertiseGrid(const sluice::StoreView& view, vtkInformation* info)
-{
-  const sluice::Grid& grid = view.grid();
-  info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent(view.Extent()).data(), 6);
-  if (grid.kind != sluice::GridKind::kImage)
-  {
-    return;
-  }
-  std::vector<double> direction;
-  for (const sluice::Vec3& row : grid.direction)
-  {
-    direction.insert(direction.end(), row.begin(), row.end());
-  }
-  info->Set(vtkDataObject::ORIGIN(), grid.origin.data(), 3);
-  info->Set(vtkDataObject::SPACING(), grid.spacing.data(), 3);
-  info->Set(vtkDataObject::DIRECTION(), direction.data(), 9);
-}
-
-void AdvertiseTimes(const std::vector<double>& times, vtkInformation* info)
-{
-  if (!times.empty())
-  {
-    const std::array range{ times.front(), times.back() };
-    info->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
-    info->Set(Pipeline::TIME_RANGE(), range.data(), 2);
-  }
-}
-
 void ReportReads(sluice::Job& job, const sluice::SourceCounts& mine, vtkFieldData* to)
 {
   sluice::SourceCounts all;
@@ -136,12 +109,12 @@ int vtkSluiceBlockletReader::RequestInformation(
   this->Internals->Handle->PublishIn(info);
   info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
   info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({}).data(), 6);
-  info->Remove(Pipeline::TIME_STEPS());
-  info->Remove(Pipeline::TIME_RANGE());
-  if (this->Internals->View)
+  sluice::AdvertiseTimes({}, info);
+  if (const auto& view = this->Internals->View)
   {
-    AdvertiseGrid(*this->Internals->View, info);
-    AdvertiseTimes(this->Internals->Store->catalog().times, info);
+    info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent(view->Extent()).data(), 6);
+    sluice::AdvertiseGeometry(view->grid(), info);
+    sluice::AdvertiseTimes(this->Internals->Store->catalog().times, info);
   }
   return 1;
 }

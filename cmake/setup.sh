@@ -9,7 +9,7 @@ declare -A debian_packages=(
   [render]="xvfb xauth libgl1-mesa-dri"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales"
   [lint]="clang-format clang-tidy python3-venv"
-  [bench]=""
+  [bench]="python3-venv gfortran"
 )
 # CMake names missing libraries itself.
 declare -A programs=(
@@ -17,7 +17,7 @@ declare -A programs=(
   [render]=$([[ -n ${DISPLAY:-} ]] || echo xvfb-run)
   [test]=""
   [lint]="clang-format clang-tidy"
-  [bench]=""
+  [bench]="python3 gfortran"
 )
 lint_tools=(ruff==0.14.0 mypy==1.18.2 numpy==2.3.3)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/sluice
@@ -73,20 +73,29 @@ need_python_modules() {
   [[ ${#missing[@]} -eq 0 ]] || fail "Missing from ParaView's Python: ${missing[*]}."
 }
 
+# python_environment NAME PACKAGE... prints the environment's folder.
+python_environment() {
+  local folder=$cache/$1 python=python3
+  shift
+  if may_install; then python=/usr/bin/python3; fi
+  if [[ $(cat "$folder/installed" 2>/dev/null) != "$*" ]]; then
+    echo "Installing $* from PyPI in $folder" >&2
+    "$python" -m venv --clear "$folder" || exit
+    "$folder/bin/pip" install --quiet "$@" >&2 || exit
+    echo "$*" >"$folder/installed"
+  fi
+  echo "$folder"
+}
+
 # Prints the path of ruff or mypy.
 python_tool() {
-  if ! may_install; then
+  local folder
+  if may_install; then
+    folder=$(python_environment lint "${lint_tools[@]}") || exit
+    echo "$folder/bin/$1"
+  else
     command -v "$1" || fail "Missing programs: $1. Nothing was installed."
-    return
   fi
-  local venv=$cache/lint
-  if [[ $(cat "$venv/installed" 2>/dev/null) != "${lint_tools[*]}" ]]; then
-    echo "Installing ${lint_tools[*]} in $venv" >&2
-    /usr/bin/python3 -m venv --clear "$venv" || exit
-    "$venv/bin/pip" install --quiet "${lint_tools[@]}" >&2 || exit
-    echo "${lint_tools[*]}" >"$venv/installed"
-  fi
-  echo "$venv/bin/$1"
 }
 
 conda_program() {

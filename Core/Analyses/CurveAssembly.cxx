@@ -36,7 +36,8 @@ void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& curves, cons
   for (size_t curve = 0; curve < index.particles.size(); ++curve) {
     starts[index.particles[curve]] = index.offsets[curve];
   }
-  const size_t velocity_bytes = curves.log->shape().float_velocity ? 3 * sizeof(float) : sizeof(Vec3);
+  const size_t velocity_bytes =
+      curves.log->shape().float_velocity ? 3 * sizeof(float) : sizeof(Vec3);
 
   const auto place = [&](Segment& segment) {
     if (starts[segment.particle] < 0) return;

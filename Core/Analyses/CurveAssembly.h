@@ -22,7 +22,8 @@ struct SampleColumn {
   // Stores tuple `index` from `samples`, and returns the samples that follow.
   const double* Take(const double* samples, int64_t index) const {
     if (is_float) {
-      std::transform(samples, samples + components, static_cast<float*>(values) + index * components,
+      std::transform(samples, samples + components,
+                     static_cast<float*>(values) + index * components,
                      [](double value) { return static_cast<float>(value); });
     } else {
       std::copy_n(samples, components, static_cast<double*>(values) + index * components);

@@ -13,31 +13,31 @@ void CheckParticlesFit(const TracedCurves& curves) {
   const double count =
       static_cast<double>(curves.seeds.size()) * static_cast<double>(curves.particles_per_seed);
   // Each also becomes an end point in the output.
-  const auto bytes = static_cast<double>(2 * (sizeof(Particle) + curves.sample_width * sizeof(double)));
+  const auto bytes =
+      static_cast<double>(2 * (sizeof(Particle) + curves.sample_width * sizeof(double)));
   if (count * bytes <= 0.75 * static_cast<double>(PhysicalMemoryBytes())) return;
   throw Error("These ", curves.seeds.size(), " seeds with ", curves.particles_per_seed,
               " particles each do not fit in this machine's memory. Use fewer seeds, a lower ",
               "ReleaseCount or more nodes.");
 }
 
-void ReleaseParticles(FlowField& field, const Releases& releases, bool keeps_curves,
-                      TracedCurves& curves) {
+Particle Release(const FlowField& field, const Releases& releases, const TracedCurves& curves,
+                 int64_t particle) {
+  const int64_t directions = std::ssize(releases.directions);
+  return field.advector().Release(curves.seeds[particle / curves.particles_per_seed].point,
+                                  releases.times[particle % curves.particles_per_seed / directions],
+                                  releases.directions[particle % directions]);
+}
+
+void ReleaseAll(const FlowField& field, const Releases& releases, TracedCurves& curves) {
   curves.particles_per_seed = std::ssize(releases.times) * std::ssize(releases.directions);
   curves.sample_width = SampleWidth(field.catalog(), field.arrays().samples);
   CheckParticlesFit(curves);
-  curves.particles.reserve(curves.seeds.size() * curves.particles_per_seed);
-  for (const Seed& seed : curves.seeds) {
-    for (const double time : releases.times) {
-      for (const int direction : releases.directions) {
-        curves.particles.push_back(field.advector().Release(seed.point, time, direction));
-      }
-    }
+  curves.particles.resize(curves.seeds.size() * curves.particles_per_seed);
+  for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
+    curves.particles[at] = Release(field, releases, curves, at);
   }
   curves.end_samples.assign(curves.particles.size() * curves.sample_width, std::nan(""));
-  if (!keeps_curves) return;
-  curves.log = std::make_unique<CurveLog>(
-      CurveLog::Shape{std::ssize(curves.particles), field.job().team().size(),
-                      field.advector().has_float_velocity(), curves.sample_width});
 }
 
 std::vector<int64_t> Unstopped(const std::vector<Particle>& particles) {
@@ -68,8 +68,36 @@ void SampleNewPoints(FlowField& field, const Interval& interval,
 
 template <class Test>
 bool AnyParticle(Job& job, const TracedCurves& curves, const Test& test) {
-  const auto answers = AllGatherValue<char>(job.ranks(), std::ranges::any_of(curves.particles, test));
-  return std::ranges::count(answers, 1) > 0;
+  return AnyRank(job.ranks(), std::ranges::any_of(curves.particles, test));
+}
+
+// Takes the particles that have not stopped to their ends, over that part of the job's progress.
+void SweepAll(FlowField& field, std::span<const Interval> intervals, const TraceOptions& options,
+              std::pair<double, double> progress, TracedCurves& curves) {
+  Job& job = field.job();
+  if (options.record_every > 0) {
+    curves.log = std::make_unique<CurveLog>(
+        CurveLog::Shape{std::ssize(curves.particles), job.team().size(),
+                        field.advector().has_float_velocity(), curves.sample_width});
+  }
+  const double share = (progress.second - progress.first) / static_cast<double>(intervals.size());
+  double done = progress.first;
+  for (const Interval& interval : intervals) {
+    if (!AnyParticle(job, curves, [](const Particle& p) { return p.reason == StopReason::kNone; }))
+      break;
+    job.BeginStage(done, done + share);
+    done += share;
+    field.Visit(interval, [&] {
+      const bool samples = curves.sample_width > 0;
+      const auto candidates = samples ? Unstopped(curves.particles) : std::vector<int64_t>();
+      field.advector().Cross(interval, options, curves.particles, curves.log.get());
+      if (samples) SampleNewPoints(field, interval, candidates, curves);
+    });
+  }
+  // What is left was released at or after the last stored time.
+  for (Particle& particle : curves.particles) {
+    if (particle.reason == StopReason::kNone) particle.reason = StopReason::kNoMoreTimeSteps;
+  }
 }
 
 }  // namespace
@@ -90,8 +118,8 @@ std::vector<double> ReleaseTimes(std::span<const double> stored_times, double st
   }
   std::vector<double> times;
   for (int64_t release = 0; release < count; ++release) {
-    times.push_back(
-        SnapToStoredTime(stored_times, start + static_cast<double>(direction * release) * interval));
+    times.push_back(SnapToStoredTime(stored_times,
+                                     start + static_cast<double>(direction * release) * interval));
   }
   return times;
 }
@@ -101,26 +129,21 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
   Job& job = field.job();
   TracedCurves curves;
   curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds));
-  job.Together([&] { ReleaseParticles(field, releases, options.record_every > 0, curves); });
+  job.Together([&] { ReleaseAll(field, releases, curves); });
 
-  const auto count = static_cast<double>(intervals.size());
   double done = 0;
-  for (const Interval& interval : intervals) {
-    const auto goes_on = [](const Particle& p) { return p.reason == StopReason::kNone; };
-    if (done > 0 && !AnyParticle(job, curves, goes_on)) break;
-    job.BeginStage(done / count, (done + 1) / count);
-    field.Visit(interval, [&] {
-      const bool samples = curves.sample_width > 0;
-      const auto candidates = samples ? Unstopped(curves.particles) : std::vector<int64_t>();
-      field.advector().Cross(interval, options, curves.particles, curves.log.get());
-      if (samples) SampleNewPoints(field, interval, candidates, curves);
-    });
-    ++done;
+  if (options.destination && options.record_every > 0) {
+    // Nothing is recorded until it is known who arrives. Those then take the very same steps again.
+    TraceOptions scouting = options;
+    scouting.record_every = 0;
+    done = 0.75;
+    SweepAll(field, intervals, scouting, {0, done}, curves);
+    for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
+      if (curves.particles[at].reason != StopReason::kReachedDestination) continue;
+      curves.particles[at] = Release(field, releases, curves, at);
+    }
   }
-  // What is left was released at or after the last stored time.
-  for (Particle& particle : curves.particles) {
-    if (particle.reason == StopReason::kNone) particle.reason = StopReason::kNoMoreTimeSteps;
-  }
+  SweepAll(field, intervals, options, {done, 1}, curves);
 
   const auto ran_out = [](const Particle& p) { return p.reason == StopReason::kStepLimit; };
   if (!intervals.empty() && NeedsSafetyLimit(options, intervals[0]) &&

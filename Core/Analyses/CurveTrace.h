@@ -35,6 +35,7 @@ struct TracedCurves {
 };
 
 // Collective. `seeds` are those this rank starts with; they are dealt out anew.
+// With a destination, only the particles that reach it have curves.
 TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
                          std::span<const Interval> intervals, const TraceOptions& options);
 

@@ -34,7 +34,7 @@ inline void Append(Bytes& out, ByteView bytes) {
 }
 
 template <class T>
-  requires std::is_trivially_copyable_v<T>
+requires std::is_trivially_copyable_v<T>
 void AppendValue(Bytes& out, const T& value) {
   const size_t at = out.size();
   out.resize(at + sizeof(T));

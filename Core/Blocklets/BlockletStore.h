@@ -23,7 +23,7 @@ class BlockletStore final : public PagedField {
   [[nodiscard]] const Catalog& catalog() const override { return schema_.catalog; }
   [[nodiscard]] SourceCounts counts() const override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
-  [[nodiscard]] int UsefulReaders() const override { return 16; }
+  [[nodiscard]] int UsefulReaders() const override { return 8; }
   int64_t TakeShareOfBudget(int64_t budget_bytes) override;
   int64_t TakePeakBytes() override { return store_.files().indexes().TakePeak(); }
 

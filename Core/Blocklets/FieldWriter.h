@@ -24,8 +24,8 @@ class FieldWriter {
   // Collective.
   FieldWriter(Job& job, FileSystem& files, std::string path, WriteOptions options);
 
-  // Collective, with the same `step` on all ranks, field data aside. Returns how the step's pages must be cut and numbered:
-  // the store's grid and blocklet size, with the step's own arrays.
+  // Collective, with the same `step` on all ranks, field data aside. Returns how the step's pages
+  // must be cut and numbered: the store's grid and blocklet size, with the step's own arrays.
   Catalog BeginStep(const StepDescription& step);
 
   // Inside Job::Together. Copies boxes of blocklets from step 0 of `source`, which follows the

@@ -37,7 +37,8 @@ Preview::Preview(const Catalog& catalog, const Index3& points)
     const int64_t fine_cells = fine.Cells(axis);
     const int64_t cells = grid_.Cells(axis);
     for (int64_t at = 0; at < points[axis]; ++at) {
-      const double weight = static_cast<double>(at * fine_cells % cells) / static_cast<double>(cells);
+      const double weight =
+          static_cast<double>(at * fine_cells % cells) / static_cast<double>(cells);
       point_sources_[axis].push_back({at * fine_cells / cells, weight});
     }
     for (int64_t at = 0; at < cells; ++at) {
@@ -64,7 +65,9 @@ Box Preview::SamplesFrom(Centering centering, const Box& blocklets) const {
   for (int axis = 0; axis < 3; ++axis) {
     const auto& sources = SourcesOf(centering, axis);
     const auto count_before = [&](int64_t blocklet) {
-      const auto before = [&](const Source& s) { return tiling_.OwnerOf(axis, s.index) < blocklet; };
+      const auto before = [&](const Source& s) {
+        return tiling_.OwnerOf(axis, s.index) < blocklet;
+      };
       return std::ranges::partition_point(sources, before) - sources.begin();
     };
     samples.begin[axis] = count_before(blocklets.begin[axis]);
@@ -76,7 +79,8 @@ Box Preview::SamplesFrom(Centering centering, const Box& blocklets) const {
 void Preview::Add(const ArrayInfo& array, uint64_t blocklet, ByteView page,
                   std::byte* preview) const {
   const Index3 place = MortonIndex(blocklet);
-  const Box made = SamplesFrom(array.centering, {place, {place[0] + 1, place[1] + 1, place[2] + 1}});
+  const Box made =
+      SamplesFrom(array.centering, {place, {place[0] + 1, place[1] + 1, place[2] + 1}});
   const Box all = Samples(array.centering);
   const BoxView view{page.data(), tiling_.Page(array.centering, blocklet), array.components};
   const int64_t tuple_bytes = array.TupleBytes();

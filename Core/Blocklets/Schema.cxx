@@ -15,7 +15,8 @@ template <class Message, class Convert>
 auto Decode(std::string_view encoded, const std::string& path, const Convert& convert) {
   try {
     Message message;
-    Require(message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())), "description");
+    Require(message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())),
+            "description");
     return convert(message);
   } catch (const Error& failure) {
     throw CorruptData(path, failure.what());

@@ -33,7 +33,8 @@ std::vector<T> WithoutOutliers(std::vector<T> values, size_t components, double 
 template <class T>
 void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance) {
   const std::vector<T> values = ToVector<T>(page);
-  const Bytes stream = EncodeZfp(WithoutOutliers(values, shape.components, tolerance), shape, tolerance);
+  const Bytes stream =
+      EncodeZfp(WithoutOutliers(values, shape.components, tolerance), shape, tolerance);
   const std::vector<T> decoded = DecodeZfp<T>(stream, shape, tolerance);
 
   Bytes exact;  // Records of the gap from the previous sample's index, and the value.

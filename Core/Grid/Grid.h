@@ -7,13 +7,10 @@
 
 #include "Core/Base/ScalarType.h"
 #include "Core/Grid/Box.h"
+#include "Core/Grid/Vec3.h"
 
 namespace sluice {
 
-using Vec3 = std::array<double, 3>;
-using Matrix3 = std::array<Vec3, 3>;  // By rows.
-
-inline constexpr Matrix3 kIdentity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 inline constexpr int64_t kMaxPointsPerAxis = int64_t{1} << kMortonBits;
 inline constexpr int64_t kMaxGridPoints = int64_t{1} << 48;
 
@@ -70,11 +67,5 @@ Grid Join(std::span<const Grid> parts);
 
 // Such as "an image of 65 x 65 x 1 points".
 std::string Describe(const Grid& grid);
-
-constexpr Vec3 Multiply(const Matrix3& m, const Vec3& v) {
-  return {m[0][0] * v[0] + m[0][1] * v[1] + m[0][2] * v[2],
-          m[1][0] * v[0] + m[1][1] * v[1] + m[1][2] * v[2],
-          m[2][0] * v[0] + m[2][1] * v[1] + m[2][2] * v[2]};
-}
 
 }  // namespace sluice

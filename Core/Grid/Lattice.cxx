@@ -8,12 +8,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kAxisNames{"x", "y", "z"};
 
-Vec3 Cross(const Vec3& a, const Vec3& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-double Dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
 // Files often give a rotation to a few digits, so its transpose is not a good enough inverse.
 Matrix3 InverseOfRotation(const Matrix3& m) {
   Matrix3 inverse{};
@@ -66,8 +60,8 @@ Axis UnevenAxis(const Grid& grid, int index) {
 }
 
 double EndCellWidth(const Axis& axis) {
-  return 1 / std::max(axis.Locate(axis.low).cells_per_length,
-                      axis.Locate(axis.high).cells_per_length);
+  return 1 /
+         std::max(axis.Locate(axis.low).cells_per_length, axis.Locate(axis.high).cells_per_length);
 }
 
 }  // namespace
@@ -79,21 +73,19 @@ GridFrame::GridFrame(const Grid& grid)
       to_frame_(turned_ ? InverseOfRotation(grid.direction) : kIdentity) {}
 
 Vec3 GridFrame::PointToFrame(const Vec3& point) const {
-  if (!turned_) return point;
-  return VectorToFrame({point[0] - origin_[0], point[1] - origin_[1], point[2] - origin_[2]});
+  return turned_ ? VectorToFrame(point - origin_) : point;
 }
 
 Vec3 GridFrame::PointToWorld(const Vec3& point) const {
-  if (!turned_) return point;
-  const Vec3 v = VectorToWorld(point);
-  return {v[0] + origin_[0], v[1] + origin_[1], v[2] + origin_[2]};
+  return turned_ ? VectorToWorld(point) + origin_ : point;
 }
 
 AxisPlace Axis::Locate(double x, int64_t hint) const {
   const auto bounded = [](double weight) { return weight >= -1 ? std::min(weight, 2.0) : -1; };
   if (knots.empty()) {
     const double index = (x - start) * cells_per_length;
-    const double cell = index >= 0 ? std::min(std::floor(index), static_cast<double>(cells - 1)) : 0;
+    const double cell =
+        index >= 0 ? std::min(std::floor(index), static_cast<double>(cells - 1)) : 0;
     return {static_cast<int64_t>(cell), bounded(index - cell), std::abs(cells_per_length)};
   }
   x *= sign;
@@ -118,7 +110,8 @@ Lattice::Lattice(const Grid& grid) : frame_(grid) {
   // A turned frame mixes the rounding of all three world coordinates.
   double mixed = 0;
   for (int index = 0; index < 3 && frame_.turned(); ++index) {
-    mixed += std::abs(grid.origin[index]) + std::abs(axes_[index].low) + std::abs(axes_[index].high);
+    mixed +=
+        std::abs(grid.origin[index]) + std::abs(axes_[index].low) + std::abs(axes_[index].high);
   }
   for (int index = 0; index < 3; ++index) {
     Axis& axis = axes_[index];
@@ -138,6 +131,14 @@ bool Lattice::Admit(Vec3& point) const {
   }
   point = moved;
   return true;
+}
+
+Vec3 Lattice::OntoFlatAxes(const Vec3& world_point) const {
+  Vec3 point = frame_.PointToFrame(world_point);
+  for (int index = 0; index < 3; ++index) {
+    if (axes_[index].low == axes_[index].high) point[index] = axes_[index].low;
+  }
+  return frame_.PointToWorld(point);
 }
 
 Index3 Lattice::CellOf(const Vec3& point) const {

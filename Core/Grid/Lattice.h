@@ -64,6 +64,9 @@ class Lattice {
   // float is inside, and is moved onto the boundary.
   bool Admit(Vec3& point) const;
 
+  // Moves a point in the world onto the plane or line of a flat grid.
+  [[nodiscard]] Vec3 OntoFlatAxes(const Vec3& world_point) const;
+
   [[nodiscard]] Index3 CellOf(const Vec3& point) const;
 
  private:

@@ -189,7 +189,8 @@ void Pager::RunReader() {
 
 std::vector<CachedPage*> Pager::TakeBatch() {
   std::vector<CachedPage*> batch;
-  for (int64_t bytes = 0; !queue_.empty() && batch.size() < kMaxBatchPages && bytes < kMaxBatchBytes;
+  for (int64_t bytes = 0;
+       !queue_.empty() && batch.size() < kMaxBatchPages && bytes < kMaxBatchBytes;
        queue_.pop_front()) {
     batch.push_back(queue_.front());
     bytes += queue_.front()->bytes;

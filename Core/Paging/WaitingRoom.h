@@ -70,7 +70,9 @@ class WaitingRoom {
     std::vector<Item> items;
   };
 
-  [[nodiscard]] int64_t Outstanding() const { return std::ssize(requested_) + std::ssize(arrived_); }
+  [[nodiscard]] int64_t Outstanding() const {
+    return std::ssize(requested_) + std::ssize(arrived_);
+  }
 
   void CollectArrivals() {
     std::erase_if(requested_, [&](auto& entry) {

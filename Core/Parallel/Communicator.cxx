@@ -40,8 +40,7 @@ int CoresOfThisRank(Communicator& ranks) {
   const std::vector<int> cores = AllowedCores();
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  const uint64_t place =
-      Checksum(std::as_bytes(std::span(cores)), Checksum(AsBytes(host.data())));
+  const uint64_t place = Checksum(std::as_bytes(std::span(cores)), Checksum(AsBytes(host.data())));
   const auto sharers = std::ranges::count(AllGatherValue(ranks, place), place);
   return static_cast<int>(std::max<int64_t>(1, std::ssize(cores) / sharers));
 }

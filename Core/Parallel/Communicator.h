@@ -1,6 +1,7 @@
 // The ranks of one job. Only the pipeline's thread may use a communicator.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -48,6 +49,16 @@ std::vector<T> AllGatherValue(Communicator& ranks, const T& mine) {
     all.push_back(ByteReader(bytes).Value<T>());
   }
   return all;
+}
+
+// Collective.
+inline bool AnyRank(Communicator& ranks, bool mine) {
+  return std::ranges::count(AllGatherValue<char>(ranks, mine ? 1 : 0), 1) > 0;
+}
+
+// This rank's run of `count` items: its first, and the one past its last.
+inline std::pair<int64_t, int64_t> ShareOf(int64_t count, const Communicator& ranks) {
+  return {count * ranks.rank() / ranks.size(), count * (ranks.rank() + 1) / ranks.size()};
 }
 
 // Collective. Every rank's bytes on rank 0, and empty entries elsewhere.

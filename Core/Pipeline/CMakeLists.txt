@@ -3,11 +3,13 @@ sluice_add_module(Sluice::Pipeline
     vtkSluiceExecutive
   SOURCES
     Boundary.cxx
+    CurveInput.cxx
     DistributedGrid.cxx
     FlowInput.cxx
     GridInput.cxx
     LocalGrid.cxx
     PagedHandle.cxx
+    PipelineInformation.cxx
     SeedInput.cxx
     Upstream.cxx
     VtkArrays.cxx

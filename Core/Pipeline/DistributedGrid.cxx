@@ -12,7 +12,8 @@ DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
     local_.emplace(data);
     if (local_->Empty()) return;
     const Grid& grid = local_->grid();
-    mine = EncodeSchema({{grid, {1, 1, 1}, local_->Arrays(), {}}, ChoosePreviewPoints(grid.points)});
+    mine =
+        EncodeSchema({{grid, {1, 1, 1}, local_->Arrays(), {}}, ChoosePreviewPoints(grid.points)});
   });
   std::vector<Grid> parts;
   for (const Bytes& theirs : job.ranks().AllGather(AsBytes(mine))) {
@@ -23,7 +24,8 @@ DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
       if (!FindArray(arrays_, array.name, array.centering)) arrays_.push_back(std::move(array));
     }
   }
-  if (parts.empty()) throw Error("Input is empty. If it comes from a file, that could not be read.");
+  if (parts.empty())
+    throw Error("Input is empty. If it comes from a file, that could not be read.");
   grid_ = Join(parts);
   DropPartitionGhosts(Centering::kPoints);
   DropPartitionGhosts(Centering::kCells);

@@ -48,7 +48,8 @@ void FlowInput::OpenPaged() {
     });
   };
   job_.Together([&] {
-    field_.emplace(job_, paged_->pager(), ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name())),
+    field_.emplace(job_, paged_->pager(),
+                   ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name())),
                    FlowField::Supply{check, {}});
   });
 }

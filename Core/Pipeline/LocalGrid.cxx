@@ -74,7 +74,8 @@ bool IsGhostArray(const ArrayInfo& array) {
 
 LocalGrid::LocalGrid(vtkDataObject* data) {
   if (data != nullptr && !data->IsA("vtkDataSet") && !data->IsA("vtkCompositeDataSet")) {
-    throw Error("Input is a ", data->GetClassName(), ", not a grid. Apply Resample To Image first.");
+    throw Error("Input is a ", data->GetClassName(),
+                ", not a grid. Apply Resample To Image first.");
   }
   const std::vector<vtkDataSet*> leaves = NonEmptyLeaves(data);
   if (leaves.empty()) return;

@@ -36,7 +36,8 @@ std::vector<Seed> PointsOf(vtkDataObject* data) {
   for (vtkDataSet* leaf : leaves) {
     vtkDataArray* ghosts = leaf->GetPointData()->GetArray(vtkDataSetAttributes::GhostArrayName());
     for (vtkIdType at = 0; at < leaf->GetNumberOfPoints(); ++at) {
-      if (ghosts != nullptr && at < ghosts->GetNumberOfTuples() && ghosts->GetComponent(at, 0) != 0) continue;
+      if (ghosts != nullptr && at < ghosts->GetNumberOfTuples() && ghosts->GetComponent(at, 0) != 0)
+        continue;
       leaf->GetPoint(at, seeds.emplace_back().point.data());
     }
   }
@@ -96,18 +97,6 @@ std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data) {
   for (int lower = 0; lower < rank; ++lower) next += holdings[lower].seeds;
   for (Seed& seed : seeds) seed.id = next++;
   return seeds;
-}
-
-void ProjectOntoFlatAxes(const Lattice& lattice, std::vector<Seed>& seeds) {
-  for (int index = 0; index < 3; ++index) {
-    const Axis& axis = lattice.axis(index);
-    if (axis.low != axis.high) continue;
-    for (Seed& seed : seeds) {
-      Vec3 point = lattice.frame().PointToFrame(seed.point);
-      point[index] = axis.low;
-      seed.point = lattice.frame().PointToWorld(point);
-    }
-  }
 }
 
 }  // namespace sluice

@@ -12,7 +12,4 @@ namespace sluice {
 // structured data set share points; those count once, and keep their numbers in the whole.
 std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data);
 
-// Moves seeds onto the plane or line of a flat grid.
-void ProjectOntoFlatAxes(const Lattice& lattice, std::vector<Seed>& seeds);
-
 }  // namespace sluice

@@ -14,6 +14,7 @@
 
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
@@ -59,7 +60,8 @@ void RefusePreviews(const Port& port, const std::string& property, std::set<vtkA
   if (const PagedHandle* source = PagedHandle::In(port.Info())) {
     if (!source->failure.empty()) throw Error(property, ": ", source->failure);
     if (!source->shows_reduced) return;
-    throw Error(property, " is computed from the coarse preview of ", Quoted(source->field()->name()),
+    throw Error(property, " is computed from the coarse preview of ",
+                Quoted(source->field()->name()),
                 ". Attach to the reader directly, or set the reader's Resolution to Full.");
   }
   for (int input = 0; input < port.algorithm->GetNumberOfInputPorts(); ++input) {
@@ -92,6 +94,11 @@ class ErrorWatch {
 
 }  // namespace
 
+PagedHandle* DirectPagedSource(vtkAlgorithm* consumer) {
+  if (consumer->GetNumberOfInputConnections(0) == 0) return nullptr;
+  return PagedHandle::In(Behind(InputOf(consumer, 0, 0), IsHidden).Info());
+}
+
 Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property)
     : job_(job), property_(std::move(property)) {
   if (consumer->GetNumberOfInputConnections(port) == 0) throw Error(property_, " is not set.");
@@ -121,22 +128,19 @@ PagedHandle* Upstream::FindPagedSource() const {
 }
 
 std::vector<double> Upstream::Times() const {
-  const double* first = info_->Get(Pipeline::TIME_STEPS());
-  std::vector<double> times(first, first + info_->Length(Pipeline::TIME_STEPS()));
+  std::vector<double> times = AdvertisedTimes(info_);
   CheckTimes(times, property_);
   return times;
 }
 
 std::optional<std::array<double, 2>> Upstream::ContinuousRange() const {
   const double* range = info_->Get(Pipeline::TIME_RANGE());
-  if (info_->Length(Pipeline::TIME_STEPS()) > 0 || range == nullptr || !(range[0] < range[1])) return {};
+  if (info_->Length(Pipeline::TIME_STEPS()) > 0 || range == nullptr || !(range[0] < range[1]))
+    return {};
   return {{range[0], range[1]}};
 }
 
-Box Upstream::WholeExtent() const {
-  return info_->Has(Pipeline::WHOLE_EXTENT()) ? FromExtent(info_->Get(Pipeline::WHOLE_EXTENT()))
-                                              : Box();
-}
+Box Upstream::WholeExtent() const { return AdvertisedExtent(info_); }
 
 bool Upstream::CanStream() const {
   const Port source = Behind({producer_, producer_port_}, IsPointwise);
@@ -164,7 +168,8 @@ void Upstream::RestoreData() {
 
 void Upstream::UpdateForDisplay(const PagedHandle& source) {
   // A failure has been reported by the reader, and does not concern the pages.
-  if (source.is_cheap_to_show) (void)TryUpdate(first_data_time_ ? first_data_time_ : requested_time_, {});
+  if (source.is_cheap_to_show)
+    (void)TryUpdate(first_data_time_ ? first_data_time_ : requested_time_, {});
 }
 
 std::string Upstream::TryUpdate(std::optional<double> time, const std::optional<Box>& extent) {

@@ -18,6 +18,9 @@ namespace sluice {
 
 class PagedHandle;
 
+// The paged source that is attached directly to the first input, even if it has failed; or null.
+PagedHandle* DirectPagedSource(vtkAlgorithm* consumer);
+
 // For one execution. What it reads from the pipeline's information is the same on all ranks.
 class Upstream {
  public:

@@ -16,9 +16,9 @@ namespace {
 constexpr int64_t kMaxFieldDataBytes = 64 * kMiB;
 
 // In the order of ScalarType.
-constexpr std::array kPlainVtkTypes{VTK_TYPE_INT8,    VTK_TYPE_UINT8,  VTK_TYPE_INT16, VTK_TYPE_UINT16,
-                                    VTK_TYPE_INT32,   VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64,
-                                    VTK_TYPE_FLOAT32, VTK_TYPE_FLOAT64};
+constexpr std::array kPlainVtkTypes{
+    VTK_TYPE_INT8,   VTK_TYPE_UINT8, VTK_TYPE_INT16,  VTK_TYPE_UINT16,  VTK_TYPE_INT32,
+    VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64, VTK_TYPE_FLOAT32, VTK_TYPE_FLOAT64};
 
 std::optional<ScalarType> ScalarTypeOf(int vtk_type) {
   switch (vtk_type) {

@@ -95,8 +95,8 @@ void SetGeometry(vtkDataSet* data, const Grid& grid) {
     image->SetExtent(extent.data());
     image->SetOrigin(grid.origin.data());
     image->SetSpacing(grid.spacing.data());
-    image->SetDirectionMatrix(m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1],
-                              m[2][2]);
+    image->SetDirectionMatrix(m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0],
+                              m[2][1], m[2][2]);
   } else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data)) {
     rectilinear->SetExtent(extent.data());
     rectilinear->SetXCoordinates(CoordinatesOf(grid, 0));

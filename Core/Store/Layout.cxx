@@ -124,7 +124,9 @@ std::string StorePaths::Parent() const {
 
 std::string StorePaths::Table(const FileId& id) const { return Inside(Stem(id) + ".table"); }
 std::string StorePaths::Step(const FileId& id) const { return Inside(Stem(id) + ".step"); }
-std::string StorePaths::Snapshot(uint64_t commit) const { return Inside(Hex(commit) + ".snapshot"); }
+std::string StorePaths::Snapshot(uint64_t commit) const {
+  return Inside(Hex(commit) + ".snapshot");
+}
 std::string StorePaths::WriterLock() const { return Inside("writer.lock"); }
 
 std::string StorePaths::PendingManifest(uint64_t commit) const {

@@ -84,7 +84,8 @@ void Transaction::CollectGarbage(const Manifest& current) {
     } else if (const auto unread = files_.TryLock(path, LockKind::kExclusive)) {
       files_.Remove(path);
     } else {
-      AddFilesOf(DecodeManifest(ReadSealedFile(kManifestFormat, files_, path), path), store, needed);
+      AddFilesOf(DecodeManifest(ReadSealedFile(kManifestFormat, files_, path), path), store,
+                 needed);
     }
   }
   for (const std::string& path : ours) {

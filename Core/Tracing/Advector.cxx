@@ -1,6 +1,6 @@
 #include "Core/Tracing/Advector.h"
 
-#include <bit>
+#include <numeric>
 
 #include "Core/Paging/VelocityFrame.h"
 
@@ -42,9 +42,22 @@ Vec3 Advector::PlaceOf(const Particle& particle) const {
 void Advector::Cross(const Interval& interval, const TraceOptions& options,
                      std::span<Particle> particles, CurveLog* log) {
   const StepRules rules(pager_.source().catalog(), velocity_, lattice_, options, interval);
-  const Site site = interval.SiteOf(velocity_, PageForm::kVelocity);
-  const std::vector<int64_t> order = MovingInMortonOrder(rules, particles);
-  const int64_t members = std::clamp<int64_t>(std::ssize(order) / (kLanes / 2), 1, job_.team().size());
+  Run(rules, particles, MovingInMortonOrder(rules, particles), log);
+}
+
+void Advector::CrossInOrder(const Interval& interval, const TraceOptions& options,
+                            std::span<Particle> particles) {
+  std::vector<int64_t> order(particles.size());
+  std::iota(order.begin(), order.end(), 0);
+  Run({pager_.source().catalog(), velocity_, lattice_, options, interval}, particles, order,
+      nullptr);
+}
+
+void Advector::Run(const StepRules& rules, std::span<Particle> particles,
+                   std::span<const int64_t> order, CurveLog* log) {
+  const Site site = rules.interval().SiteOf(velocity_, PageForm::kVelocity);
+  const int64_t members =
+      std::clamp<int64_t>(std::ssize(order) / (kLanes / 2), 1, job_.team().size());
   std::vector<WorkSeconds> seconds(members);
 
   steps_ -= TotalSteps(particles);

@@ -32,8 +32,13 @@ class Advector {
   // or the interval ends. Segments in `log`, which may be null, carry places in `particles`.
   void Cross(const Interval& interval, const TraceOptions& options, std::span<Particle> particles,
              CurveLog* log);
+  // The same for particles that all move and that the caller has sorted in space.
+  void CrossInOrder(const Interval& interval, const TraceOptions& options,
+                    std::span<Particle> particles);
 
  private:
+  void Run(const StepRules& rules, std::span<Particle> particles, std::span<const int64_t> order,
+           CurveLog* log);
   [[nodiscard]] std::vector<int64_t> MovingInMortonOrder(const StepRules& rules,
                                                          std::span<const Particle> particles) const;
 

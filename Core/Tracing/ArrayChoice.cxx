@@ -47,8 +47,8 @@ FlowArrays ChooseArrays(const std::vector<ArrayInfo>& arrays, const ArrayChoice&
   for (const std::string& name : choice.samples) {
     const auto array = FindByName(arrays, name, std::nullopt);
     if (!array) throw Error("SampleArrays: ", owner, " has no array ", Quoted(name), ".", offer);
-    // Curves carry the velocity anyway.
-    if (name == arrays[*velocity].name || std::ranges::count(chosen.samples, *array) > 0) continue;
+    if (choice.output_has_velocity && name == arrays[*velocity].name) continue;
+    if (std::ranges::count(chosen.samples, *array) > 0) continue;
     chosen.samples.push_back(*array);
   }
   return chosen;

@@ -11,6 +11,7 @@ struct ArrayChoice {
   std::string velocity;  // Empty takes the active vectors, or the only array that could be them.
   std::optional<Centering> centering;  // Unset prefers points.
   std::vector<std::string> samples;
+  bool output_has_velocity = true;  // Then it is not sampled as well.
 };
 
 // Throws Error, naming the property and what `owner` has instead.

@@ -25,7 +25,8 @@ class Batch {
   Batch(Pager& pager, int thread);
 
   // The batch must be empty. `log` may be null.
-  void Begin(const StepRules& rules, const Site& site, std::span<Particle> particles, CurveLog* log);
+  void Begin(const StepRules& rules, const Site& site, std::span<Particle> particles,
+             CurveLog* log);
   // Drops whatever is left, and unpins all pages.
   void End();
 

@@ -60,7 +60,7 @@ size_t CurveLog::BytesFor(int points) const {
 std::byte* CurveLog::Reserve(std::vector<Block>& blocks, size_t bytes) {
   if (blocks.empty() || blocks.back().used + bytes > blocks.back().memory.size()) {
     // A huge page is resident as a whole, which a short log should not pay for on every shelf.
-    const size_t size = std::max(bytes, blocks.size() < 8 ? kFirstBlockBytes : kBlockBytes);
+    const size_t size = std::max(bytes, blocks.size() < 2 ? kFirstBlockBytes : kBlockBytes);
     if ((mapped_bytes_ += static_cast<int64_t>(size)) > PhysicalMemoryBytes() / 4 * 3) {
       throw Error(
           "The curves would take over three quarters of this machine's memory. Raise RecordEvery, "

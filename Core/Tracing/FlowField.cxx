@@ -14,15 +14,13 @@ void FlowField::Visit(const Interval& interval, const std::function<void()>& wor
   if (supply_.prepare) supply_.prepare(interval);
   job().Together(work, supply_.serve);
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
-  if (!interval.IsSteady()) advector_.pager().Demote(interval.steps[0]);
+  if (!interval.IsSteady() && !interval.until) advector_.pager().Demote(interval.steps[0]);
 }
 
 TraceStatistics FlowField::Statistics() {
   Pager& pager = advector_.pager();
-  const TraceStatistics mine{advector_.steps(),
-pager.source().counts() - counted_from_,
-                             pager.TakePeakBytes(),
-                             advector_.seconds().integrating,
+  const TraceStatistics mine{advector_.steps(), pager.source().counts() - counted_from_,
+                             pager.TakePeakBytes(), advector_.seconds().integrating,
                              advector_.seconds().waiting};
   TraceStatistics all;
   for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {

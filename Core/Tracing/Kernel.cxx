@@ -68,7 +68,8 @@ class Stepper {
     if constexpr (kStage == kMethod.stages) {
       return moving;
     } else {
-      return LaterStages<kStage + 1>(Stage<kStage>(moving | lanes_.resumed[kStage], report), report);
+      return LaterStages<kStage + 1>(Stage<kStage>(moving | lanes_.resumed[kStage], report),
+                                     report);
     }
   }
 
@@ -115,7 +116,8 @@ class Stepper {
     Put(z, slopes_[kStage][2], at);
     const LaneVectors& scale = sampler_.cells_per_length;
     if constexpr (kStage == 0) {
-      for (int axis = 0; axis < 3; ++axis) Put(Get(scale[axis], at), lanes_.cells_per_length[axis], at);
+      for (int axis = 0; axis < 3; ++axis)
+        Put(Get(scale[axis], at), lanes_.cells_per_length[axis], at);
       Put(All(0), lanes_.reach, at);
     } else if (is_automatic_) {
       const Values fastest =
@@ -133,7 +135,8 @@ class Stepper {
     hn::LoadInterleaved4(Across(), lanes_.peak[at].data(), x, y, z, unused);
     const LaneVectors& scale = lanes_.cells_per_length;
     return All(CellsPerStep(kMethod)) /
-           hn::Sqrt(SquaredNorm(x * Get(scale[0], at), y * Get(scale[1], at), z * Get(scale[2], at)));
+           hn::Sqrt(
+               SquaredNorm(x * Get(scale[0], at), y * Get(scale[1], at), z * Get(scale[2], at)));
   }
 
   // Returns the lanes that cannot take one.
@@ -198,12 +201,41 @@ class Stepper {
       const Values move = signed_step * Combine(kMethod.weights, index, at);
       const Values end = Get(lanes_.position[index], at) + move;
       Put(end, lanes_.end[index], at);
-      good = hn::And(good, hn::And(end >= All(axis.low - axis.slack), end <= All(axis.high + axis.slack)));
+      good = hn::And(
+          good, hn::And(end >= All(axis.low - axis.slack), end <= All(axis.high + axis.slack)));
       chord_squared = hn::MulAdd(move, move, chord_squared);
     }
     if (setup_.max_length == kInfinity) return good;
     length = length + hn::Sqrt(chord_squared);
     return hn::And(good, length < All(setup_.max_length * (1 - kLengthRounding)));
+  }
+
+  // Returns the steps whose chords stay out of the destination, however thin it is.
+  HWY_NOINLINE Mask MissesDestination(size_t at) {
+    const GridFrame& frame = setup_.lattice->frame();
+    const Vec3 origin = frame.PointToWorld({});
+    Values enters = All(0);
+    Values leaves = All(1);
+    for (int world = 0; world < 3; ++world) {
+      Values from = All(origin[world]);
+      Values to = from;
+      for (int axis = 0; axis < 3; ++axis) {
+        const Values share = All(frame.VectorToWorld(kIdentity[axis])[world]);
+        from = hn::MulAdd(share, Get(lanes_.position[axis], at), from);
+        to = hn::MulAdd(share, Get(lanes_.end[axis], at), to);
+      }
+      const Values low = All(setup_.destination->low[world]);
+      const Values high = All(setup_.destination->high[world]);
+      const Values at_low = (low - from) / (to - from);
+      const Values at_high = (high - from) / (to - from);
+      const Mask is_level = to == from;
+      const Values level_entry =
+          hn::IfThenElse(hn::And(from >= low, from <= high), All(0), All(kInfinity));
+      enters = hn::Max(enters, hn::IfThenElse(is_level, level_entry, hn::Min(at_low, at_high)));
+      leaves = hn::Min(leaves, hn::IfThenElse(is_level, All(1), hn::Max(at_low, at_high)));
+    }
+    Put(hn::IfThenElse(enters <= leaves, enters, All(kInfinity)), lanes_.entry, at);
+    return hn::Not(enters <= leaves);
   }
 
   // Returns the steps that meet the tolerance, and sets `next_limit` for them.
@@ -219,7 +251,8 @@ class Stepper {
     const Values tolerance = All(setup_.tolerance_cells);
     next_limit = step * hn::Min(All(kStepSafety) * hn::Sqrt(hn::Sqrt(tolerance / error)), All(4));
     // A step that was cut short says little about how long the next may be.
-    next_limit = hn::IfThenElse(arrives, hn::Max(next_limit, Get(lanes_.step_limit, at)), next_limit);
+    next_limit =
+        hn::IfThenElse(arrives, hn::Max(next_limit, Get(lanes_.step_limit, at)), next_limit);
     return error <= tolerance;
   }
 
@@ -236,6 +269,7 @@ class Stepper {
       Values next_limit = All(kInfinity);
       Mask good = hn::And(MaskOf(moving, at), Finish(at, length));
       good = hn::And(good, new_age > age);
+      if (setup_.destination) good = hn::And(good, MissesDestination(at));
       good = hn::And(good, Get(lanes_.reach, at) <= All(kOverreach * CellsPerStep(kMethod)));
       if constexpr (kMethod.adaptive) good = hn::And(good, Control(at, arrives, next_limit));
 

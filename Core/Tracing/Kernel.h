@@ -36,6 +36,7 @@ struct KernelSetup {
   double max_length = kInfinity;
   double terminal_speed_squared = -1;
   double record_every = 0;
+  std::optional<Bounds> destination;
 };
 
 // The lanes that need attention. No lane is in two of these.

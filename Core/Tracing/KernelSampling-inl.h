@@ -75,8 +75,8 @@ class FieldSampler {
     return missed;
   }
 
-  // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at hand.
-  // It leaves uneven grids alone, where finding a cell costs more than this saves.
+  // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at
+  // hand. It leaves uneven grids alone, where finding a cell costs more than this saves.
   void Prefetch(LaneMask lanes) {
     for (int axis = 0; axis < 3; ++axis) {
       if (!setup_.lattice->axis(axis).knots.empty()) return;
@@ -108,7 +108,8 @@ class FieldSampler {
     const Values scale = All(axis.cells_per_length);
     const Values last = All(static_cast<double>(axis.cells - 1));
     for (size_t at = 0; at < end_; at += Width()) {
-      const Values place = Bound((Get(position[index], at) - start) * scale, All(-1), last + All(2));
+      const Values place =
+          Bound((Get(position[index], at) - start) * scale, All(-1), last + All(2));
       const Values cell = hn::Min(hn::Max(hn::Floor(place), All(0)), last);
       Put(cell, cell_[index], at);
       Put(place - cell, weight_[index], at);
@@ -149,7 +150,8 @@ class FieldSampler {
         const Values cell = Get(cell_[axis], at);
         const Values blocklet = hn::Floor((cell + All(0.5)) * All(inverse[axis]));
         tag = hn::MulAdd(blocklet, All(tag_stride[axis]), tag);
-        offset = hn::MulAdd(hn::NegMulAdd(blocklet, All(size[axis]), cell), All(stride[axis]), offset);
+        offset =
+            hn::MulAdd(hn::NegMulAdd(blocklet, All(size[axis]), cell), All(stride[axis]), offset);
       }
       hn::Store(hn::BitCast(integers, hn::Xor(tag, magic)), integers, tags_.data() + at);
       hn::Store(hn::BitCast(integers, hn::Xor(offset, magic)), integers, offsets_.data() + at);

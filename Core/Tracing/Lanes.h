@@ -46,10 +46,11 @@ struct alignas(64) Lanes {
   LaneVectors cells_per_length{};  // At the start.
   LaneValues reach{};              // In cells: the farthest any stage's velocity would carry it.
   LaneValues error{};              // In cells.
+  LaneValues entry{};  // The fraction of the step at which it enters the destination, if it does.
 
   LaneMask occupied = 0;
-  LaneMask stopped = 0;                          // They only need the velocity where they are.
-  std::array<LaneMask, kMaxStages> resumed{};    // By the first stage they lack, from 1.
+  LaneMask stopped = 0;                        // They only need the velocity where they are.
+  std::array<LaneMask, kMaxStages> resumed{};  // By the first stage they lack, from 1.
 };
 
 // The points that each lane has recorded and not yet handed on.

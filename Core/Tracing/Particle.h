@@ -21,6 +21,7 @@ enum class StopReason : uint8_t {
   kNoMoreTimeSteps = 8,
   kMissingData = 9,
   kSeedOutside = 10,
+  kReachedDestination = 11,
 };
 
 struct Particle {

@@ -36,7 +36,8 @@ class ArraySampler {
       for (int axis = 0; axis < 3; ++axis) {
         const AxisPlace place = lattice_.axis(axis).Locate(probe.positions[point][axis]);
         cell[axis] = place.cell;
-        if (array_.centering == Centering::kPoints) weights[axis] = std::clamp(place.weight, 0.0, 1.0);
+        if (array_.centering == Centering::kPoints)
+          weights[axis] = std::clamp(place.weight, 0.0, 1.0);
       }
       const double elapsed = probe.ages[point] - interval_.AgeAtStart(*probe.particle);
       const double later = interval_.frozen_weight + elapsed * interval_.WeightPerAge();
@@ -65,7 +66,8 @@ std::vector<Run> SplitByBlocklet(const Advector& advector, std::span<const Probe
   for (const Probe& probe : probes) {
     for (int32_t point = 0; point < probe.points; ++point) {
       const uint64_t blocklet = tiling.OwnerOf(advector.lattice().CellOf(probe.positions[point]));
-      if (point == 0 || runs.back().blocklet != blocklet) runs.push_back({&probe, blocklet, point, 0});
+      if (point == 0 || runs.back().blocklet != blocklet)
+        runs.push_back({&probe, blocklet, point, 0});
       runs.back().end = point + 1;
     }
     advector.job().Poll();
@@ -91,7 +93,8 @@ void AsPagesArrive(Job& job, Pager& pager, const Site& site, std::span<const Run
     while (room.HasReady()) ready.push_back(room.Take());
     job.Poll();
     if (ready.empty()) pager.WaitForEvent(events, std::chrono::microseconds(200));
-    job.team().ForEach(std::ssize(ready), [&](int64_t at) { use(ready[at].item, *ready[at].pages); });
+    job.team().ForEach(std::ssize(ready),
+                       [&](int64_t at) { use(ready[at].item, *ready[at].pages); });
   }
 }
 

@@ -42,7 +42,7 @@ StopReason Retry(Lanes& lanes, int lane, double factor) {
 }  // namespace
 
 bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval) {
-  return interval.IsSteady() && options.duration == 0 && options.max_steps == 0;
+  return interval.IsSteady() && !interval.until && options.duration == 0 && options.max_steps == 0;
 }
 
 StepRules::StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& lattice,
@@ -64,21 +64,20 @@ StepRules::StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& l
       .step_size = options.step_size,
       .tolerance_cells =
           options.integrator == Integrator::kRk45 ? options.tolerance_cells : kInfinity,
-      .max_steps = OrInfinity(static_cast<double>(endless ? kStepsWithoutLimit : options.max_steps)),
+      .max_steps =
+          OrInfinity(static_cast<double>(endless ? kStepsWithoutLimit : options.max_steps)),
       .max_length = OrInfinity(options.max_length),
       // A particle at rest in a field that never changes has nothing else to wait for.
       .terminal_speed_squared = terminal > 0 || endless ? terminal * terminal : -1,
       .record_every = static_cast<double>(options.record_every),
+      .destination = options.destination,
   };
 }
 
 double StepRules::LastAge(const Particle& particle) const {
   const double age = interval_.AgeAtEnd(particle);
-  if (interval_.IsSteady()) return duration_;
-  // A duration that differs from a stored time only by rounding ends there.
-  const double rounding = 4 * std::numeric_limits<double>::epsilon() * std::abs(interval_.to) +
-                          1e-9 / interval_.WeightPerAge();
-  return duration_ <= age + rounding ? duration_ : age;
+  if (interval_.IsSteady()) return std::min(duration_, age);
+  return duration_ <= age + interval_.Rounding() ? duration_ : age;
 }
 
 StopReason StepRules::Halted(const Lanes& lanes, int lane) {
@@ -117,6 +116,9 @@ StopReason StepRules::Rejected(Lanes& lanes, int lane) const {
 StepRules::Crossing StepRules::FirstCrossing(const Lanes& lanes, int lane) const {
   const Vec3 chord = Chord(lanes, lane);
   Crossing first;
+  if (setup_.destination && lanes.entry[lane] <= 1) {
+    first = {lanes.entry[lane], StopReason::kReachedDestination};
+  }
   for (int index = 0; index < 3; ++index) {
     const Axis& axis = setup_.lattice->axis(index);
     const double end = lanes.end[index][lane];
@@ -150,6 +152,14 @@ StopReason StepRules::Land(Lanes& lanes, int lane) const {
     position = index == crossing.axis
                    ? crossing.face
                    : std::clamp(position + crossing.fraction * chord[index], axis.low, axis.high);
+  }
+  if (crossing.reason == StopReason::kReachedDestination && !setup_.lattice->frame().turned()) {
+    // Rounding must not leave it a hair outside.
+    for (int axis = 0; axis < 3; ++axis) {
+      double& position = lanes.position[axis][lane];
+      position =
+          std::clamp(position, setup_.destination->low[axis], setup_.destination->high[axis]);
+    }
   }
   lanes.age[lane] += crossing.fraction * lanes.step[lane];
   lanes.steps[lane] += 1;

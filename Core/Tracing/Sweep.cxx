@@ -27,7 +27,8 @@ Sweep::Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> 
     : job_(job),
       pager_(pager),
       order_(order),
-      claim_size_(std::clamp<int64_t>(std::ssize(order) / (int64_t{16} * job.team().size()), 4, 64)),
+      claim_size_(
+          std::clamp<int64_t>(std::ssize(order) / (int64_t{16} * job.team().size()), 4, 64)),
       pins_per_thread_(pager.Capacity(site) / (int64_t{4} * job.team().size())),
       room_(pager, site) {}
 
@@ -80,8 +81,8 @@ void Sweep::Loop(int member, Hand& hand) {
     since_exchange += progress.iterations;
     const bool has_news = !hand.parked.empty() || waiting_ > 0;
     const bool has_room = !hand.batch.Full() && hand.ready.empty() && progress.retired > 0;
-    if (has_news && (has_room || since_exchange >= kIterationsPerExchange ||
-                     hand.parked.size() >= kLanes)) {
+    if (has_news &&
+        (has_room || since_exchange >= kIterationsPerExchange || hand.parked.size() >= kLanes)) {
       Exchange(hand);
       since_exchange = 0;
     }

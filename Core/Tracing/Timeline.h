@@ -17,6 +17,7 @@ struct Interval {
   double to = kInfinity;
   double frozen_weight = 0;  // Of the second step, in a field that does not change.
   bool is_last = true;
+  std::optional<double> until;  // Particles pause here, short of `to`.
 
   [[nodiscard]] bool IsSteady() const { return to == kInfinity; }
   [[nodiscard]] bool IsBlended() const { return steps[0] != steps[1]; }
@@ -26,7 +27,12 @@ struct Interval {
     return IsSteady() ? 0 : particle.direction * (from - particle.release_time);
   }
   [[nodiscard]] double AgeAtEnd(const Particle& particle) const {
-    return IsSteady() ? kInfinity : particle.direction * (to - particle.release_time);
+    if (IsSteady() && !until) return kInfinity;
+    return particle.direction * (until.value_or(to) - particle.release_time);
+  }
+  // How far a time may be from `to`, and still mean it.
+  [[nodiscard]] double Rounding() const {
+    return 4 * std::numeric_limits<double>::epsilon() * std::abs(to) + 1e-9 * std::abs(to - from);
   }
   // The second step's weight is frozen_weight + (age - AgeAtStart) * WeightPerAge.
   [[nodiscard]] double WeightPerAge() const { return 1 / std::abs(to - from); }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+#include "Core/Grid/Bounds.h"
 
 namespace sluice {
 
@@ -19,7 +22,8 @@ struct TraceOptions {
   int64_t max_steps = 0;
   double max_length = 0;
   double terminal_speed = 0;
-  int64_t record_every = 1;  // 0 keeps no curves.
+  int64_t record_every = 1;           // 0 keeps no curves.
+  std::optional<Bounds> destination;  // In the world. Particles stop where they enter it.
 
   // Throws Error, naming the property.
   void Check() const;

@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import analyses
 import machine
 import steady
 import unsteady
@@ -20,6 +21,9 @@ BENCHMARKS = {
     "open": unsteady.opening,
     "pathlines": unsteady.pathlines,
     "sweep": unsteady.sweep,
+    "streaks": analyses.streaks,
+    "ftle": analyses.ftle,
+    "gyre": analyses.gyre,
 }
 NEEDED_BYTES = 36e9
 
@@ -32,8 +36,10 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", help="those to run; the default is all")
-    parser.add_argument("--folder", type=Path, required=True, help="for 36 GB of data, which is kept")
-    for tool in ("--tools", "--vtk-python", "--viskores"):
+    parser.add_argument(
+        "--folder", type=Path, required=True, help="for 36 GB of data, which is kept"
+    )
+    for tool in ("--tools", "--vtk-python", "--numbacs-python", "--viskores"):
         parser.add_argument(tool, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
@@ -42,10 +48,25 @@ def main() -> None:
     folder = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     room = shutil.disk_usage(folder).free + machine.total_size(folder.rglob("*"))
-    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= {"ends", "curves", "scaling"}:
-        sys.exit(f"{folder} needs {NEEDED_BYTES / 1e9:.0f} GB. Choose another with SLUICE_BENCH_DIR.")
+    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= {
+        "ends",
+        "curves",
+        "scaling",
+        "gyre",
+    }:
+        sys.exit(
+            f"{folder} needs {NEEDED_BYTES / 1e9:.0f} GB. Choose another with SLUICE_BENCH_DIR."
+        )
     tools = dict(line.split("=", 1) for line in Path(options.tools).read_text().splitlines())
-    context = Context(folder, {**tools, "vtk": options.vtk_python, "viskores": options.viskores})
+    context = Context(
+        folder,
+        {
+            **tools,
+            "vtk": options.vtk_python,
+            "viskores": options.viskores,
+            "numbacs": options.numbacs_python,
+        },
+    )
 
     print(machine.describe())
     for name in options.names or BENCHMARKS:

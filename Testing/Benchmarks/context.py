@@ -22,9 +22,10 @@ REPEATS = 3
 
 @dataclass
 class Series:
-    """Raw float32 steps of the benchmark's flow, and the store made from them."""
+    """Raw float32 steps of a flow, and the store made from them."""
 
-    points: int
+    extent: list[int]
+    spacing: float
     interval: float
     files: list[Path]
     store: Path
@@ -39,7 +40,9 @@ class Context:
         # pvpython has started MPI, and its settings would stop a new job from starting.
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
         environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
-        done = subprocess.run([str(part) for part in command], env=environment, text=True, capture_output=True)
+        done = subprocess.run(
+            [str(part) for part in command], env=environment, text=True, capture_output=True
+        )
         if done.returncode != 0 or "ERR|" in done.stderr:
             sys.exit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
         result: Json = json.loads(done.stdout.splitlines()[-1])
@@ -47,8 +50,14 @@ class Context:
 
     def sluice(self, action: str, ranks: int = 1, **work: object) -> Json:
         tools = self.tools
-        start = [tools["pvpython"]] if ranks == 1 else [tools["mpiexec"], "-n", str(ranks), tools["pvbatch"]]
-        return self.run(*start, HERE / "worker.py", json.dumps({"action": action, **work}, default=str))
+        start = (
+            [tools["pvpython"]]
+            if ranks == 1
+            else [tools["mpiexec"], "-n", str(ranks), tools["pvbatch"]]
+        )
+        return self.run(
+            *start, HERE / "worker.py", json.dumps({"action": action, **work}, default=str)
+        )
 
     def series(self, points: int, steps: int) -> Series:
         """The raw files are kept from one run to the next."""
@@ -56,12 +65,23 @@ class Context:
         for step, file in enumerate(files):
             if not file.exists() or file.stat().st_size != points**3 * 12:
                 flows.cells(points, step / 64).tofile(file)
-        return Series(points, 1 / 64, files, self.folder / f"cells-{points}x{steps}.blocklets")
+        return Series(
+            [0, points - 1] * 3,
+            1 / (points - 1),
+            1 / 64,
+            files,
+            self.folder / f"cells-{points}x{steps}.blocklets",
+        )
 
     def write(self, series: Series, **writer: object) -> float:
         remove_store(series.store)
         machine.drop_from_cache(series.files)
-        work = {"points": series.points, "interval": series.interval, "files": series.files}
+        work = {
+            "extent": series.extent,
+            "spacing": series.spacing,
+            "interval": series.interval,
+            "files": series.files,
+        }
         return float(self.sluice("write", store=series.store, writer=writer, **work)["seconds"])
 
     def stored(self, points: int, steps: int) -> Series:
@@ -70,10 +90,10 @@ class Context:
             self.write(series)
         return series
 
-    def cold_trace(self, series: Series, **work: object) -> Json:
+    def cold_trace(self, series: Series, runs_wanted: int = REPEATS, **work: object) -> Json:
         """The median of several runs, each in a new process with the store out of the cache."""
         runs = []
-        for _ in range(REPEATS):
+        for _ in range(runs_wanted):
             machine.drop_from_cache(machine.store_files(series.store))
             runs += self.sluice("trace", 1, store=series.store, **work)["runs"]
         return median_run(runs)

@@ -1,4 +1,4 @@
-"""The benchmark's flow."""
+"""The benchmarks' flows."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +24,12 @@ def cells(points: int, time: float = 0.0) -> NDArray[np.float32]:
         planes = (y[:, :, None] * x[:, None, :]).reshape(3, -1)
         velocity[..., component] = ((z.T * amplitudes[:, component]) @ planes).reshape([points] * 3)
     return velocity
+
+
+def double_gyre(x: NDArray[np.float64], y: NDArray[np.float64], time: float) -> NDArray[np.float64]:
+    """On [0, 2] x [0, 1], with A = 0.1, epsilon = 0.25 and period 10. Components come last."""
+    sway = np.sin(2 * np.pi * time / 10) / 4
+    across = np.pi * x * (1 + sway * (x - 2))
+    u = -np.sin(across) * np.cos(np.pi * y)
+    v = np.cos(across) * np.sin(np.pi * y) * (1 + 2 * sway * (x - 1))
+    return np.stack([u, v], axis=-1) * (np.pi / 10)

@@ -9,9 +9,16 @@ from context import HERE, REPEATS, Context, Json, Series, at_least, median_run, 
 POINTS, SEEDS, STEPS, STEP_SIZE = 256, 48_000, 500, 0.5 / 255
 
 
-def trace(context: Context, series: Series, curves: bool, threads: int = 1, ranks: int = 1) -> tuple[Json, Json]:
+def trace(
+    context: Context, series: Series, curves: bool, threads: int = 1, ranks: int = 1
+) -> tuple[Json, Json]:
     """The first update, which loads the pages, and the median of those after it."""
-    properties = {"StepSize": STEP_SIZE, "MaximumSteps": STEPS, "RecordEvery": int(curves), "Threads": threads}
+    properties = {
+        "StepSize": STEP_SIZE,
+        "MaximumSteps": STEPS,
+        "RecordEvery": int(curves),
+        "Threads": threads,
+    }
     runs = context.sluice(
         "trace",
         ranks,
@@ -70,7 +77,9 @@ def curves(context: Context) -> None:
     first, warm = trace(context, series, curves=True)
     report("Sluice, first update, loading its pages", first["seconds"])
     ours = report("Sluice", warm["seconds"])
-    note(f"Output {warm['output'] / 2**20:.0f} MiB; memory grew by {warm['growth'] / 2**20:.0f} MiB")
+    note(
+        f"Output {warm['output'] / 2**20:.0f} MiB; memory grew by {warm['growth'] / 2**20:.0f} MiB"
+    )
     at_least("Curves against Viskores", ours / viskores(context, series, "curves"), 2)
     at_least("Curves against VTK", ours / vtk(context, series), 6)
 
@@ -82,6 +91,8 @@ def scaling(context: Context) -> None:
         one, threads, ranks = (
             trace(context, series, keep, *shape)[1]["seconds"] for shape in ((1, 1), (2, 1), (1, 2))
         )
-        note(f"{name}: {one:.3f} s on one, {threads:.3f} s on two threads, {ranks:.3f} s on two ranks")
+        note(
+            f"{name}: {one:.3f} s on one, {threads:.3f} s on two threads, {ranks:.3f} s on two ranks"
+        )
         at_least(f"{name}, two threads", one / threads, 1.7)
         at_least(f"{name}, two ranks", one / ranks, 1.7)

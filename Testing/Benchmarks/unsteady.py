@@ -54,7 +54,9 @@ def opening(context: Context) -> None:
 
 def trace_pathlines(context: Context, series: Series) -> Json:
     seeds, properties = context.random_seeds(200), {"StepSize": 1 / 512}
-    run = context.cold_trace(series, budget=BUDGET, filter="SluicePathlines", properties=properties, seeds=seeds)
+    run = context.cold_trace(
+        series, budget=BUDGET, filter="SluicePathlines", properties=properties, seeds=seeds
+    )
     assert run["Steps"] == 200 * 8 * (len(series.files) - 1)
     return run
 
@@ -63,7 +65,9 @@ def pathlines(context: Context) -> None:
     """200 pathlines through all steps, from a cold cache."""
     series = context.stored(POINTS, STEPS)
     raw, run = cold_read_seconds(series), trace_pathlines(context, series)
-    note(f"Reading the raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s, {run['WaitSeconds']:.3f} s waiting")
+    note(
+        f"Reading the raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s, {run['WaitSeconds']:.3f} s waiting"
+    )
     note(f"{run['OriginReads']:.0f} reads, {run['OriginBytes'] / MIB:.0f} MiB")
     at_least("Pathlines against reading the series", raw / run["seconds"], 20)
     at_most("Memory growth", run["growth"] / MIB, BUDGET + run["output"] / MIB + 64, " MiB")

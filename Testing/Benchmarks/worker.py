@@ -18,7 +18,7 @@ Proxy = Any
 DESCRIBE_SERIES = """
 info, keys = self.GetOutputInformation(0), self.GetExecutive()
 times = [step * {interval} for step in range(len({files}))]
-info.Set(keys.WHOLE_EXTENT(), [0, {points} - 1] * 3, 6)
+info.Set(keys.WHOLE_EXTENT(), {extent}, 6)
 info.Set(keys.TIME_STEPS(), times, len(times))
 info.Set(keys.TIME_RANGE(), [0, times[-1]], 2)
 """
@@ -26,8 +26,8 @@ READ_STEP = """
 import numpy
 time = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_TIME_STEP()) or 0
 velocity = numpy.fromfile({files}[round(time / {interval})], numpy.float32)
-output.SetExtent([0, {points} - 1] * 3)
-output.SetSpacing([1 / ({points} - 1)] * 3)
+output.SetExtent({extent})
+output.SetSpacing([{spacing}] * 3)
 output.PointData.append(velocity.reshape(-1, 3), "Velocity")
 """
 READ_SEEDS = """
@@ -43,7 +43,9 @@ def write(work: Json) -> Json:
         ScriptRequestInformation=DESCRIBE_SERIES.format(**work),
         Script=READ_STEP.format(**work),
     )
-    return {"seconds": machine.timed(lambda: simple.SaveData(work["store"], series, **work["writer"]))}
+    return {
+        "seconds": machine.timed(lambda: simple.SaveData(work["store"], series, **work["writer"]))
+    }
 
 
 def open_and_show(work: Json) -> Json:
@@ -57,7 +59,9 @@ def open_and_show(work: Json) -> Json:
 def make_tracer(work: Json, flow: Proxy) -> Proxy:
     properties = dict(work["properties"])
     if "seeds" in work:
-        properties["SeedSource"] = simple.ProgrammableSource(Script=READ_SEEDS.format(path=work["seeds"]))
+        properties["SeedSource"] = simple.ProgrammableSource(
+            Script=READ_SEEDS.format(path=work["seeds"])
+        )
         properties["SeedSource"].UpdatePipeline()
     return getattr(simple, work["filter"])(Input=flow, **properties)
 
@@ -72,7 +76,9 @@ def trace(work: Json) -> Json:
         run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
         run["growth"] = machine.peak_memory() - resident
         ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
-        run["output"] = 1024 * sum(tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports)
+        run["output"] = 1024 * sum(
+            tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports
+        )
         run.update({array.Name: array.GetRange()[0] for array in tracer.FieldData})
         runs.append(run)
         if repeat == 0 and "save" in work:
@@ -84,7 +90,11 @@ def trace(work: Json) -> Json:
 
 def save(what: Json, tracer: Proxy) -> None:
     data = servermanager.Fetch(tracer, idx=what["port"])
-    array = data.GetPointData().GetArray(what["array"]) if "array" in what else data.GetPoints().GetData()
+    array = (
+        data.GetPointData().GetArray(what["array"])
+        if "array" in what
+        else data.GetPoints().GetData()
+    )
     np.asarray(vtk_to_numpy(array), float).tofile(what["path"])
 
 

@@ -31,7 +31,7 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases real_data store tracers)
+foreach (topic IN ITEMS bad_input cases destinations ftle real_data store streaks tracers)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
   if (PARAVIEW_USE_MPI)
     sluice_add_pytest(mpi.3.${topic} mpi 3 test_${topic}.py)

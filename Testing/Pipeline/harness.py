@@ -93,7 +93,9 @@ def source(field):
 
 
 def seeds(points):
-    return simple.ProgrammableSource(Script=call_on_ranks("list_seeds", np.asarray(points, float).tolist()))
+    return simple.ProgrammableSource(
+        Script=call_on_ranks("list_seeds", np.asarray(points, float).tolist())
+    )
 
 
 def scattered(count):
@@ -109,7 +111,9 @@ def stored(path, proxy, reader=None, **options):
 def pieces(proxy, time=None, port=0):
     """What each rank holds of an output."""
     with tempfile.TemporaryDirectory() as folder:
-        dump = simple.ProgrammableFilter(Input=simple.OutputPort(proxy, port), Script=call_on_ranks("dump", folder))
+        dump = simple.ProgrammableFilter(
+            Input=simple.OutputPort(proxy, port), Script=call_on_ranks("dump", folder)
+        )
         dump.UpdatePipeline(time)
         simple.Delete(dump)
         found = [pickle.loads(path.read_bytes()) for path in sorted(Path(folder).iterdir())]
@@ -174,6 +178,29 @@ def pathlines(flow, points, **options):
     return result(simple.SluicePathlines(Input=flow, SeedSource=seeds(points), **options))
 
 
+def triangles(parts):
+    """The corners of all ranks' triangles, indexed [triangle, corner, axis]."""
+    return np.array([part["points"][ids] for part in parts for ids in part["polys"]])
+
+
+def image(parts):
+    """The point arrays of a grid whose extent starts at 0. Pieces must agree where they meet."""
+    parts = [part for part in parts if part["count"]]
+    size = np.max([part["extent"][5::-2] for part in parts], axis=0) + 1
+    whole = {
+        name: np.zeros((*size, *a.shape[1:]), a.dtype) for name, a in parts[0]["point"].items()
+    }
+    for filling in (True, False):
+        for part in parts:
+            box = tuple(slice(part["extent"][a], part["extent"][a + 1] + 1) for a in (4, 2, 0))
+            for name, values in part["point"].items():
+                if filling:
+                    whole[name][box] = values.reshape(whole[name][box].shape)
+                else:
+                    np.testing.assert_equal(whole[name][box].ravel(), values.ravel())
+    return whole
+
+
 def assert_holds(reader, field, time=None, extent=None, tolerance=0.0):
     """Every rank's piece equals the field, bit for bit or within the tolerance, and all is there."""
     extent = extent or field["extent"]
@@ -184,7 +211,9 @@ def assert_holds(reader, field, time=None, extent=None, tolerance=0.0):
         box = piece["extent"]
         covered[tuple(slice(box[a] - extent[a], box[a + 1] - extent[a] + 1) for a in (4, 2, 0))] = 1
         for where in ("point", "cell"):
-            wanted = {name: fields.evaluate(field, where, name, box, time or 0.0) for name in field[where]}
+            wanted = {
+                name: fields.evaluate(field, where, name, box, time or 0.0) for name in field[where]
+            }
             wanted = {name: values for name, values in wanted.items() if values is not None}
             assert list(piece[where]) == list(wanted)
             for name, values in wanted.items():
@@ -197,7 +226,9 @@ def assert_close(found, wanted, tolerance):
     if tolerance == 0 or wanted.dtype.kind != "f":
         assert found.tobytes() == wanted.tobytes()
     else:
-        np.testing.assert_allclose(found.astype(float), wanted.astype(float), rtol=0, atol=tolerance)
+        np.testing.assert_allclose(
+            found.astype(float), wanted.astype(float), rtol=0, atol=tolerance
+        )
 
 
 def real_data(name):
@@ -226,6 +257,8 @@ def run_script(folder, text, ranks=1, check=True, prefix=(), **options):
     body = f"from harness import *\nfrom paraview.simple import *\n{text}"
     script.write_text(f"import sys; sys.path.insert(0, {str(HERE)!r}); exec({body!r}, {{}})")
     command = [*prefix, *launcher(ranks), str(script)]
-    done = subprocess.run(command, cwd=folder, text=True, capture_output=True, timeout=300, **options)
+    done = subprocess.run(
+        command, cwd=folder, text=True, capture_output=True, timeout=300, **options
+    )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done

@@ -148,7 +148,11 @@ def describe(data):
     elif data.GetPoints() is not None:
         piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
     if isinstance(data, vtkPolyData):
-        for name, cells in (("lines", data.GetLines()), ("polys", data.GetPolys()), ("verts", data.GetVerts())):
+        for name, cells in (
+            ("lines", data.GetLines()),
+            ("polys", data.GetPolys()),
+            ("verts", data.GetVerts()),
+        ):
             ids = vtk_to_numpy(cells.GetConnectivityArray()).copy()
             offsets = vtk_to_numpy(cells.GetOffsetsArray())
             piece[name] = np.split(ids, offsets[1:-1]) if len(offsets) > 1 else []

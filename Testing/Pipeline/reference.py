@@ -9,7 +9,10 @@ def sampler(axes, steps, times):
     """Multilinear in space and time. `steps` are indexed [k, j, i, component]."""
 
     def in_space(values, p):
-        cells = [np.clip(np.searchsorted(a, c, "right") - 1, 0, len(a) - 2) for a, c in zip(axes, p.T, strict=True)]
+        cells = [
+            np.clip(np.searchsorted(a, c, "right") - 1, 0, len(a) - 2)
+            for a, c in zip(axes, p.T, strict=True)
+        ]
         within = [(c - a[n]) / (a[n + 1] - a[n]) for a, c, n in zip(axes, p.T, cells, strict=True)]
         total = 0.0
         for corner in itertools.product((0, 1), repeat=3):

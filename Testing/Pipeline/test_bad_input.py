@@ -165,7 +165,10 @@ BAD_SERIES = {
     "moving": ({"drift": 0.1}, ["Resample To Image"]),
     "vanishing on one rank": ({"vanish_at": 1}, ["empty" if RANKS == 1 else "Resample To Image"]),
     "complaining on one rank": ({"complain_at": 1}, ["could not be updated for time 1"]),
-    "changing type": ({"point": {"Velocity": "vec(0, 0, 0, dtype=float32 if t else float)"}}, ["type"]),
+    "changing type": (
+        {"point": {"Velocity": "vec(0, 0, 0, dtype=float32 if t else float)"}},
+        ["type"],
+    ),
 }
 
 

@@ -33,7 +33,9 @@ def test_a_curve_ends_on_the_boundary_not_a_step_short(flow):
 
 @pytest.mark.parametrize("points", [2, 4, 11, 64])
 def test_duration_is_a_time(flow, points):
-    field = spec((points, 2, 2), "vec(x, 0, 0)", origin=[-1, 0, 0], spacing=[2 / (points - 1), 1, 1])
+    field = spec(
+        (points, 2, 2), "vec(x, 0, 0)", origin=[-1, 0, 0], spacing=[2 / (points - 1), 1, 1]
+    )
     traced = streamlines(flow(field), [[0.001, 0.5, 0.5]], Duration=5)
     assert traced.ends["points"][0, 0] == approx(0.148413, rel=1e-3)
     assert traced.ends["IntegrationTime"] == [5]
@@ -64,9 +66,13 @@ def test_a_circle_closes_on_a_flat_grid(flow, normal, across):
 
 
 def test_seeds_on_shared_corners_and_upper_faces_give_one_curve_each(flow):
-    traced = streamlines(flow(spec(velocity="vec(-1, -0.5, -0.25)")), [[0.5] * 3, [1, 0.7, 0.7], [1] * 3])
+    traced = streamlines(
+        flow(spec(velocity="vec(-1, -0.5, -0.25)")), [[0.5] * 3, [1, 0.7, 0.7], [1] * 3]
+    )
     assert [curve["SeedIds"] for curve in traced.curves] == [0, 1, 2]
-    assert traced.ends["points"] == approx(np.array([[0, 0.25, 0.375], [0, 0.2, 0.45], [0, 0.5, 0.75]]))
+    assert traced.ends["points"] == approx(
+        np.array([[0, 0.25, 0.375], [0, 0.2, 0.45], [0, 0.5, 0.75]])
+    )
 
 
 def test_no_seeds_give_empty_outputs_with_their_arrays(flow):
@@ -110,7 +116,9 @@ def test_uneven_times_are_traced_to_the_end(flow):
 
 def test_backward_from_between_two_steps(flow):
     field = spec((9, 2, 2), "vec(t, 0, 0)", spacing=[1, 1, 1], times=[0, 1, 2, 3])
-    traced = pathlines(flow(field), [[6, 0.5, 0.5]], Direction="Backward", StartOffset=0.5, Duration=2)
+    traced = pathlines(
+        flow(field), [[6, 0.5, 0.5]], Direction="Backward", StartOffset=0.5, Duration=2
+    )
     assert traced.ends["points"][0, 0] == approx(3, abs=1e-12)
     assert traced.ends["IntegrationTime"] == [-2]
     assert traced.ends["ReleaseTime"] == [2.5]
@@ -131,7 +139,10 @@ def test_every_seed_has_an_end_point_and_a_reason(flow):
 
 def test_descending_axes(flow):
     down = list(np.linspace(10, 0, 21))
-    for geometry in ({"coordinates": [[0, 1], down, [0, 1]]}, {"origin": [0, 10, 0], "spacing": [1, -0.5, 1]}):
+    for geometry in (
+        {"coordinates": [[0, 1], down, [0, 1]]},
+        {"origin": [0, 10, 0], "spacing": [1, -0.5, 1]},
+    ):
         field = spec((2, 21, 2), "vec(0, 0.1 * y, 0)", **geometry)
         traced = streamlines(flow(field), [[0.5, 1, 0.5]], Duration=10)
         assert traced.ends["points"][0, 1] == approx(math.e, rel=1e-6)
@@ -155,11 +166,15 @@ def test_zfp_keeps_its_tolerance_among_very_different_magnitudes(path, dtype):
 def test_zfp_restores_special_values_exactly(path):
     odd = "[(i * 7 + j * 3 + k) % 97 == n for n in range(4)], [nan, inf, -inf, 1e20]"
     field = spec(point={"a": f"select({odd}, sin(x + 2 * y) + z).astype(float32)"})
-    assert_holds(stored(path, source(field), Compression="ZFP", Tolerance=1e-2), field, tolerance=1e-2)
+    assert_holds(
+        stored(path, source(field), Compression="ZFP", Tolerance=1e-2), field, tolerance=1e-2
+    )
 
 
 FILTERS = {
-    "Calculator": lambda flow: simple.Calculator(Input=flow, Function="-Velocity", ResultArrayName="Velocity"),
+    "Calculator": lambda flow: simple.Calculator(
+        Input=flow, Function="-Velocity", ResultArrayName="Velocity"
+    ),
     "Transform": lambda flow: simple.Transform(Input=flow),
     "Gradient": lambda flow: simple.Gradient(Input=flow, ScalarArray=["POINTS", "Velocity"]),
     "SecondInput": lambda flow: simple.ResampleWithDataset(
@@ -180,7 +195,9 @@ def test_a_preview_behind_a_filter_is_refused(path, name):
 
 def test_behind_a_filter_the_changed_field_is_traced(path):
     reader = stored(path, source(spec((70, 70, 70), "vec(1, 0, 0, dtype=float32)")))
-    tracer = simple.SluiceStreamlines(Input=FILTERS["Calculator"](reader), SeedSource=seeds([[0.5] * 3]))
+    tracer = simple.SluiceStreamlines(
+        Input=FILTERS["Calculator"](reader), SeedSource=seeds([[0.5] * 3])
+    )
     with error("preview"):
         assert_empty(tracer)
     reader.Resolution = "Full"
@@ -206,4 +223,7 @@ def test_names_are_only_text(tmp_path):
     plain = pathlines(source(spec(velocity=SWIRL, times=[0, 1])), scattered(4))
     np.testing.assert_equal(named.ends["points"], plain.ends["points"])
     np.testing.assert_equal(named.curves[0][velocity], plain.curves[0]["Velocity"])
-    assert sorted(p.name for p in path.parent.iterdir()) == ["my.run #2.blocklets", "my.run #2_blocklets"]
+    assert sorted(p.name for p in path.parent.iterdir()) == [
+        "my.run #2.blocklets",
+        "my.run #2_blocklets",
+    ]

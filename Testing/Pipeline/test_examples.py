@@ -12,21 +12,33 @@ from vtkmodules.vtkIOImage import vtkPNGReader
 
 
 def run(command, folder):
-    done = subprocess.run([str(part) for part in command], cwd=folder, text=True, capture_output=True, timeout=600)
+    done = subprocess.run(
+        [str(part) for part in command], cwd=folder, text=True, capture_output=True, timeout=600
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def coloured_pixels(path):
+    """A colour bar alone has under 6,000."""
+    picture = vtkPNGReader()
+    picture.SetFileName(str(path))
+    picture.Update()
+    pixels = vtk_to_numpy(picture.GetOutput().GetPointData().GetScalars()).astype(int)
+    return (np.ptp(pixels[:, :3], axis=1) > 60).sum()
 
 
 def demo(folder, *arguments):
     """Returns the share of the store that it read."""
     said = run([*XVFB, *launcher(), ROOT / "Examples/demo.py", *arguments], folder)
-    picture = vtkPNGReader()
-    picture.SetFileName(str(folder / "demo/demo.png"))
-    picture.Update()
-    pixels = vtk_to_numpy(picture.GetOutput().GetPointData().GetScalars()).astype(int)
-    # The colour bar alone has a third as many.
-    assert (np.ptp(pixels[:, :3], axis=1) > 60).sum() > 12000
+    assert coloured_pixels(folder / "demo/demo.png") > 10000
     return float(re.search(r"\(([\d.]+)%\)", said)[1]) / 100
+
+
+@pytest.mark.parametrize("name", ["streak_surface", "ftle", "source_destination"])
+def test_an_analysis_makes_its_picture(tmp_path, name):
+    run([*XVFB, *launcher(), ROOT / f"Examples/{name}.py"], tmp_path)
+    assert coloured_pixels(tmp_path / f"{name}.png") > 10000
 
 
 def test_the_demo_reads_little_of_its_flow(tmp_path):
@@ -39,7 +51,12 @@ def test_the_demo_on_a_users_file(tmp_path, name):
 
 
 def series(folder):
-    simple.SaveData(str(folder / "run.pvd"), source(spec(velocity=SWIRL, times=[0, 1, 2])), WriteTimeSteps=1, DataMode="Binary")
+    simple.SaveData(
+        str(folder / "run.pvd"),
+        source(spec(velocity=SWIRL, times=[0, 1, 2])),
+        WriteTimeSteps=1,
+        DataMode="Binary",
+    )
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

@@ -3,24 +3,24 @@
 import numpy as np
 import pytest
 import reference
-from harness import pathlines, pieces, real_data, stored, streamlines
+from harness import image, pathlines, pieces, real_data, stored, streamlines
 from paraview import simple
+from vtkmodules.all import vtkStreamTracer  # With the parallel subclass that may replace it.
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkPolyData
-from vtkmodules.all import vtkStreamTracer  # With the parallel subclass that may replace it.
 from vtkmodules.vtkIOLegacy import vtkStructuredPointsReader
 from vtkmodules.vtkParallelCore import vtkDummyController
 
 
-def stream_tracer_curves(image, start, length):
+def stream_tracer_curves(grid, start, length):
     points, cloud = vtkPoints(), vtkPolyData()
     points.SetData(numpy_to_vtk(start, deep=True))
     cloud.SetPoints(points)
     tracer = vtkStreamTracer()
     if hasattr(tracer, "SetController"):  # In pvbatch it would wait for the other ranks.
         tracer.SetController(vtkDummyController())
-    tracer.SetInputData(image)
+    tracer.SetInputData(grid)
     tracer.SetSourceData(cloud)
     tracer.SetIntegratorTypeToRungeKutta4()
     tracer.SetIntegrationStepUnit(vtkStreamTracer.LENGTH_UNIT)
@@ -40,45 +40,41 @@ def test_carotid_agrees_with_stream_tracer_after_ten_cells(path):
     legacy = vtkStructuredPointsReader()
     legacy.SetFileName(name)
     legacy.Update()
-    image = legacy.GetOutput()
-    speed = np.linalg.norm(vtk_to_numpy(image.GetPointData().GetVectors()), axis=1)
+    grid = legacy.GetOutput()
+    speed = np.linalg.norm(vtk_to_numpy(grid.GetPointData().GetVectors()), axis=1)
     vessel = np.random.default_rng(0).choice(np.flatnonzero(speed > 1), 200, replace=False)
-    start = np.array([image.GetPoint(int(at)) for at in vessel])
+    start = np.array([grid.GetPoint(int(at)) for at in vessel])
 
-    theirs = stream_tracer_curves(image, start, 10)
+    theirs = stream_tracer_curves(grid, start, 10)
     flow = stored(path, simple.OpenDataFile(name), {"MemoryBudget": 1})
-    ours = streamlines(flow, start, MaximumLength=10, Integrator="RK45", StepSize=0.01, MaximumSteps=50000)
+    ours = streamlines(
+        flow, start, MaximumLength=10, Integrator="RK45", StepSize=0.01, MaximumSteps=50000
+    )
     default = streamlines(flow, start, MaximumLength=10)
     wanted = np.array([theirs.get(at, start[at]) for at in range(len(start))])
     for traced in (ours, default):
         distance = np.linalg.norm(traced.ends["points"] - wanted, axis=1)
-        print(f"within 0.01 cells: {np.mean(distance < 0.01):.1%}; median {np.median(distance):.2g}")
+        print(
+            f"within 0.01 cells: {np.mean(distance < 0.01):.1%}; median {np.median(distance):.2g}"
+        )
         assert np.mean(distance < 0.01) >= 0.9
         assert np.mean(traced.ends["ReasonForTermination"] == 4) > 0.5
-
-
-def whole_array(proxy, time, name, shape):
-    values = np.full((*shape, 3), np.nan)
-    for piece in pieces(proxy, time):
-        if piece["count"]:
-            box = piece["extent"]
-            part = values[box[4] : box[5] + 1, box[2] : box[3] + 1, box[0] : box[1] + 1]
-            part[...] = piece["point"][name].reshape(part.shape)
-    return values
 
 
 def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     case = simple.OpenFOAMReader(FileName=real_data("meshes/cavity/case.foam"))
     case.CellArrays = ["U"]  # On several ranks, ParaView 5.11's resampling mixes up p and U.
-    image = simple.ResampleToImage(Input=case, SamplingDimensions=[41, 41, 3])
-    flow = stored(path, image, Arrays=["U"])
+    resampled = simple.ResampleToImage(Input=case, SamplingDimensions=[41, 41, 3])
+    flow = stored(path, resampled, Arrays=["U"])
     times = list(flow.TimestepValues)
     assert times == [0.5, 1, 1.5, 2, 2.5]
 
-    steps = [whole_array(image, time, "U", (3, 41, 41)) for time in times]
-    bounds = np.reshape(image.GetDataInformation().GetBounds(), (3, 2))
+    steps = [image(pieces(resampled, time))["U"] for time in times]
+    bounds = np.reshape(resampled.GetDataInformation().GetBounds(), (3, 2))
     axes = [np.linspace(*ends, count) for ends, count in zip(bounds, (41, 41, 3), strict=True)]
-    start = np.column_stack([np.linspace(0.03, 0.07, 20), np.linspace(0.04, 0.08, 20), [0.005] * 20])
+    start = np.column_stack(
+        [np.linspace(0.03, 0.07, 20), np.linspace(0.04, 0.08, 20), [0.005] * 20]
+    )
     wanted = reference.rk4(reference.sampler(axes, steps, times), start, 0.5, 1 / 1024, 2048)
     assert np.linalg.norm(wanted - start, axis=1).mean() > 0.01
 
@@ -86,4 +82,6 @@ def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     assert same_steps.ends["points"] == pytest.approx(wanted, abs=1e-10)
     assert (same_steps.ends["ReasonForTermination"] == 8).all()
     assert pathlines(flow, start).ends["points"] == pytest.approx(wanted, abs=0.01 * 0.0025)
-    pathlines(image, start, StepSize=1 / 1024, Vectors=["POINTS", "U"]).assert_identical(same_steps)
+    pathlines(resampled, start, StepSize=1 / 1024, Vectors=["POINTS", "U"]).assert_identical(
+        same_steps
+    )

@@ -28,7 +28,10 @@ FULL = {"Resolution": "Full"}
 TYPES = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 # Integers run to the ends of their range, past what a double holds.
 EVERY_TYPE = {
-    **{name: f"iinfo({name}).max - ((i + 3 * j + 7 * k + int(t)) % 100).astype({name})" for name in TYPES},
+    **{
+        name: f"iinfo({name}).max - ((i + 3 * j + 7 * k + int(t)) % 100).astype({name})"
+        for name in TYPES
+    },
     "float32": "vec(x + t, -0.0, where(i % 5, z, nan), dtype=float32)",
     "float64": "vec(*[x * n + y / 3 + t for n in range(9)])",
 }
@@ -87,7 +90,9 @@ def test_a_large_step_is_streamed_within_the_budget(path, tmp_path, grid):
     log = tmp_path / "log"
     field = spec((70, 70, 70), SWIRL, cell={"c": "i"}, times=[0, 1], log=str(log), **geometry)
     # SaveData would have ParaView update the source once, whole, before it makes the writer.
-    simple.SluiceBlockletWriter(Input=source(field), FileName=str(path), MemoryBudget=2).UpdatePipeline()
+    simple.SluiceBlockletWriter(
+        Input=source(field), FileName=str(path), MemoryBudget=2
+    ).UpdatePipeline()
     reader = simple.SluiceBlockletReader(FileName=str(path), **FULL)
     largest = max(np.prod(np.diff(np.reshape(box, (3, 2))) + 1) for box in extents(log))
     assert 2**21 / 8 < largest * 20 <= 2**21
@@ -110,14 +115,20 @@ def test_a_filter_that_needs_neighbours_is_not_streamed(path):
 
 
 def test_zfp_is_smaller_and_each_array_keeps_its_own_tolerance(path):
-    arrays = {"coarse": "sin(5 * x) * y + z", "exact": "sin(5 * x) * y + z", "vtkValidPointMask": "x / 3"}
+    arrays = {
+        "coarse": "sin(5 * x) * y + z",
+        "exact": "sin(5 * x) * y + z",
+        "vtkValidPointMask": "x / 3",
+    }
     field = spec((33, 33, 33), point=arrays)
     lossless = path.with_name("lossless.blocklets")
     simple.SaveData(str(lossless), source(field), Compression="Zstd", Arrays=["coarse"])
     simple.SaveData(str(path), source(field), Compression="ZFP", Tolerance=1e-3, Arrays=["coarse"])
     assert size_of(path) < size_of(lossless) / 4
 
-    reader = stored(path, source(field), Compression="ZFP", Tolerance=1e-3, ArrayTolerances=["exact", "0"])
+    reader = stored(
+        path, source(field), Compression="ZFP", Tolerance=1e-3, ArrayTolerances=["exact", "0"]
+    )
     assert_holds(reader, field, tolerance=1e-3)
     found, wanted = joined(pieces(reader), "point"), joined(pieces(source(field)), "point")
     assert [np.array_equal(found[name], wanted[name]) for name in arrays] == [False, True, True]
@@ -131,7 +142,10 @@ def test_a_tolerance_without_zfp_gets_a_warning(path):
 
 def test_a_name_selects_the_point_and_the_cell_array(path):
     field = spec(point={"a": "x", "b": "y"}, cell={"a": "i", "c": "j"})
-    assert_holds(stored(path, source(field), Arrays=["a"]), {**field, "point": {"a": "x"}, "cell": {"a": "i"}})
+    assert_holds(
+        stored(path, source(field), Arrays=["a"]),
+        {**field, "point": {"a": "x"}, "cell": {"a": "i"}},
+    )
 
 
 def test_steps_may_have_different_arrays(path):
@@ -194,7 +208,9 @@ def test_a_region_of_one_layer_has_a_layer_of_cells(path, layer, cells):
 @pytest.mark.parametrize("grid", ["image", "rectilinear"])
 def test_the_preview_is_coarse_cheap_and_in_the_right_place(path, grid):
     geometry = {"coordinates": [[1.01**n for n in range(100)]] * 3} if grid == "rectilinear" else {}
-    field = spec(point={"xyz": "vec(x, y, z)"}, cell={"c": "i"}, extent=[5, 104, 0, 99, -9, 90], **geometry)
+    field = spec(
+        point={"xyz": "vec(x, y, z)"}, cell={"c": "i"}, extent=[5, 104, 0, 99, -9, 90], **geometry
+    )
     reader = stored(path, source(field))
     parts = pieces(simple.Calculator(Input=reader, Function="mag(coords - xyz)"))
     assert joined(parts, "point")["Result"].max() < 1e-12
@@ -297,13 +313,17 @@ def test_a_pvd_series_is_stored_and_traced_like_its_source(path, tmp_path):
         simple.SaveData(str(tmp_path / f"{step}.pvti"), frozen, DataMode="Binary")
         rows.append(f'<DataSet timestep="{time}" file="{step}.pvti"/>')
     series = tmp_path / "run.pvd"
-    series.write_text(f'<VTKFile type="Collection"><Collection>{"".join(rows)}</Collection></VTKFile>')
+    series.write_text(
+        f'<VTKFile type="Collection"><Collection>{"".join(rows)}</Collection></VTKFile>'
+    )
     wanted = pathlines(source(field), scattered(5))
     pathlines(simple.OpenDataFile(str(series)), scattered(5)).assert_identical(wanted)
     pathlines(stored(path, simple.OpenDataFile(str(series))), scattered(5)).assert_identical(wanted)
 
 
-@pytest.mark.parametrize("version", sorted((ROOT / "Testing/Formats").glob("blocklets-*")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "version", sorted((ROOT / "Testing/Formats").glob("blocklets-*")), ids=lambda p: p.name
+)
 def test_every_format_version_opens(version):
     field = json.loads((version / "field.json").read_text())
     reader = simple.OpenDataFile(str(version / "sample.blocklets"))

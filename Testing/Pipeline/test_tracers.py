@@ -58,7 +58,11 @@ def test_pathlines_agree_with_an_independent_tracer(flow, direction, geometry):
 
 @pytest.mark.parametrize("integrator", ["RK4", "RK45"])
 def test_results_are_identical_to_the_bit(tmp_path, integrator):
-    field = {**UNSTEADY, "point": {"Velocity": SWIRL + " + float32(0.1)", "p": "x * y + t"}, "cell": {"c": "i"}}
+    field = {
+        **UNSTEADY,
+        "point": {"Velocity": SWIRL + " + float32(0.1)", "p": "x * y + t"},
+        "cell": {"c": "i"},
+    }
     options = {"Integrator": integrator, "SampleArrays": ["p", "c"], "RecordEvery": 2}
     wanted = pathlines(source(field), scattered(100), Threads=1, **options)
     assert set(wanted.ends["ReasonForTermination"]) == {1, 8}
@@ -67,7 +71,13 @@ def test_results_are_identical_to_the_bit(tmp_path, integrator):
         pathlines(ordinary, scattered(100), MemoryBudget=0.05, **options).assert_identical(wanted)
     for size, budget, threads in [(2, 0.01, 3), (8, 0.025, 2), (5, 100, 4), (32, 1, 1)]:
         path = tmp_path / f"{size}.blocklets"
-        reader = stored(path, source(field), {"MemoryBudget": budget}, BlockletSize=[size] * 3, Compression="Zstd")
+        reader = stored(
+            path,
+            source(field),
+            {"MemoryBudget": budget},
+            BlockletSize=[size] * 3,
+            Compression="Zstd",
+        )
         traced = pathlines(reader, scattered(100), Threads=threads, **options)
         traced.assert_identical(wanted)
         assert 0 < traced.stats["PeakCacheBytes"] <= budget * 2**20
@@ -100,7 +110,11 @@ def test_both_directions_make_two_particles_of_each_seed(flow):
 def test_each_limit_stops_a_streamline(flow, limit, reason, x):
     data = flow(spec(velocity="vec(0.5 - x, 0, 0)"))
     traced = streamlines(data, [[0, 0.5, 0.5]], StepSize=0.01, **limit)
-    assert traced.ends["ReasonForTermination"] == [reason] == [traced.curves[0]["ReasonForTermination"]]
+    assert (
+        traced.ends["ReasonForTermination"]
+        == [reason]
+        == [traced.curves[0]["ReasonForTermination"]]
+    )
     assert traced.ends["points"][0, 0] == approx(x, abs=1e-9)
     np.testing.assert_equal(traced.curves[0]["points"][-1], traced.ends["points"][0])
     assert len(traced.curves[0]["points"]) == traced.ends["Steps"][0] + 1
@@ -113,7 +127,11 @@ def test_a_pathline_waits_for_a_flow_that_starts_later(flow):
 
 def test_a_seed_on_an_outflow_face_has_an_end_point_but_no_curve(flow):
     traced = streamlines(flow(spec(velocity="vec(1, 0, 0)")), [[1, 0.5, 0.5]])
-    assert (traced.ends["ReasonForTermination"], traced.ends["Steps"], traced.curves) == ([1], [0], [])
+    assert (traced.ends["ReasonForTermination"], traced.ends["Steps"], traced.curves) == (
+        [1],
+        [0],
+        [],
+    )
 
 
 @pytest.mark.parametrize("every", [0, 7, 16, 1000])
@@ -130,9 +148,17 @@ def test_record_every_keeps_each_nth_point_and_both_ends(flow, every):
 
 
 def test_other_arrays_are_sampled_along_curves_and_at_ends(flow):
-    arrays = {"Velocity": SWIRL, "p": "x + 2 * y + t", "v": "vec(z, 20, dtype=float32)", "n": "i", "no": "x"}
+    arrays = {
+        "Velocity": SWIRL,
+        "p": "x + 2 * y + t",
+        "v": "vec(z, 20, dtype=float32)",
+        "n": "i",
+        "no": "x",
+    }
     data = flow({**UNSTEADY, "point": arrays, "cell": {"c": "j"}})
-    traced = pathlines(data, [*scattered(5), [9, 9, 9]], SampleArrays=["p", "v", "n", "c", "Velocity"])
+    traced = pathlines(
+        data, [*scattered(5), [9, 9, 9]], SampleArrays=["p", "v", "n", "c", "Velocity"]
+    )
     for part in [*traced.curves, {name: values[:5] for name, values in traced.ends.items()}]:
         x, y, z = part["points"].T
         assert part["p"] == approx(x + 2 * y + part["IntegrationTime"], abs=1e-12)
@@ -155,11 +181,15 @@ def test_streamlines_freeze_the_field_at_the_pipelines_time(flow, asked, used):
 def test_streamlines_follow_time_and_pathlines_have_none(flow):
     data = flow(spec(velocity="vec(t, 0, 0)", times=[1, 2, 4]))
     lines = simple.SluiceStreamlines(Input=data, SeedSource=seeds([[0, 0.5, 0.5]]))
-    assert [result(lines, t).ends["IntegrationTime"][0] for t in (1, 4, 2)] == approx([1, 0.25, 0.5])
+    assert [result(lines, t).ends["IntegrationTime"][0] for t in (1, 4, 2)] == approx(
+        [1, 0.25, 0.5]
+    )
     paths = simple.SluicePathlines(Input=data, SeedSource=seeds(CENTRE))
     assert result(paths, 2).stats == result(paths, 4).stats  # With the same timings: it ran once.
     executive = paths.GetClientSideObject().GetExecutive()
-    assert not any(executive.GetOutputInformation(port).Has(executive.TIME_STEPS()) for port in (0, 1))
+    assert not any(
+        executive.GetOutputInformation(port).Has(executive.TIME_STEPS()) for port in (0, 1)
+    )
 
 
 @pytest.mark.parametrize("times", [[], [5]])
@@ -202,7 +232,9 @@ def test_built_in_seeds_and_default_vectors(flow):
 @pytest.mark.parametrize("split", ["extent", "ghosts", "copies"])
 def test_points_that_pieces_share_are_one_seed(split):
     lattice = source(spec((4, 5, 6), split=split))
-    traced = result(simple.SluiceStreamlines(Input=source(spec(velocity="vec(0, 0, 0)")), SeedSource=lattice))
+    traced = result(
+        simple.SluiceStreamlines(Input=source(spec(velocity="vec(0, 0, 0)")), SeedSource=lattice)
+    )
     assert list(traced.ends["SeedIds"]) == list(range(120))
     assert len(np.unique(traced.ends["points"], axis=0)) == 120
 
@@ -233,7 +265,9 @@ def test_a_reader_still_updates_after_its_tracer(path, shown, time):
 def test_ordinary_input_is_read_once_and_only_while_particles_move(tmp_path):
     log = tmp_path / "log"
     field = spec(velocity=SWIRL, times=[0, 1, 2, 3, 4, 5], log=str(log), split="pieces")
-    traced = pathlines(source(field), scattered(20), Direction="Backward", StartOffset=1.5, Duration=1)
+    traced = pathlines(
+        source(field), scattered(20), Direction="Backward", StartOffset=1.5, Duration=1
+    )
     rows = [json.loads(line) for line in log.read_text().splitlines()]
     assert [time for rank, time, _ in rows if rank == 0] == [4, 3, 2]
     assert (traced.stats["PeerHits"] > 0) == (RANKS > 1)

@@ -15,7 +15,8 @@ class Blocklets : public testing::Test, public StoreFixture {
     for (const auto& [time, value] : values) {
       const auto formula = [z = value](const Vec3& p, double) { return Vec3{p[0], p[1], z}; };
       FormulaSource source(formula, {points, 8});
-      const Catalog catalog = writer.BeginStep({source.catalog().grid, time, source.catalog().arrays});
+      const Catalog catalog =
+          writer.BeginStep({source.catalog().grid, time, source.catalog().arrays});
       writer.WriteChunks(source, std::array{catalog.tiling().Blocklets()});
       writer.EndStep();
     }
@@ -43,7 +44,11 @@ TEST_F(Blocklets, AppendReplacesStepsFromItsFirstTimeOn) {
 
 TEST_F(Blocklets, AppendRefusesAnotherGridAndKeepsTheStore) {
   WriteSteps({{0, 1}}, 9, false);
-  EXPECT_THAT([&] { WriteSteps({{0, 2}}, 10, true); }, ThrowsError("differ from those of the earlier"));
+  EXPECT_THAT(
+      [&] {
+        WriteSteps({{0, 2}}, 10, true);
+      },
+      ThrowsError("differ from those of the earlier"));
   EXPECT_EQ(StoredValues(), (std::map<double, double>{{0, 1}}));
 }
 

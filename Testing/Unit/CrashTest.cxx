@@ -7,7 +7,8 @@ enum class Fault { kFullDisk, kKilled, kPowerLoss };
 
 class Crash : public testing::TestWithParam<Fault> {
  protected:
-  const Model old_ = Merged(Merged(Numbered(0, 40, "a"), Numbered(0, 20, "b")), Numbered(1, 9, "c"));
+  const Model old_ =
+      Merged(Merged(Numbered(0, 40, "a"), Numbered(0, 20, "b")), Numbered(1, 9, "c"));
 
   // Makes `change` fail at each of its operations in turn.
   void AtEveryOperation(const Model& wanted, const std::function<void(StoreFixture&)>& change) {

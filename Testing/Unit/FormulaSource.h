@@ -57,11 +57,12 @@ class FormulaSource final : public PageSource {
     for (size_t at = 0; at < keys.size(); ++at) {
       if (++pages_ > fail_after_pages) throw Error("The disk is on fire.");
       Bytes page;
-      ForEachIndex(catalog_.tiling().Page(Centering::kPoints, keys[at].blocklet), [&](const Index3& index) {
-        for (const double value : At(index, keys[at].step)) {
-          IsFloat() ? AppendValue(page, ToFloat(value)) : AppendValue(page, value);
-        }
-      });
+      ForEachIndex(catalog_.tiling().Page(Centering::kPoints, keys[at].blocklet),
+                   [&](const Index3& index) {
+                     for (const double value : At(index, keys[at].step)) {
+                       IsFloat() ? AppendValue(page, ToFloat(value)) : AppendValue(page, value);
+                     }
+                   });
       deliver(at, page);
     }
   }
@@ -104,7 +105,8 @@ inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
 }
 
 inline Traced Trace(const std::shared_ptr<PageSource>& source, const std::vector<Vec3>& points,
-                    const TraceOptions& options, int64_t budget_bytes = 64 * kMiB, int threads = 1) {
+                    const TraceOptions& options, int64_t budget_bytes = 64 * kMiB,
+                    int threads = 1) {
   Job job(SingleProcess(), threads);
   Pager pager(source, budget_bytes);
   return Trace(job, pager, points, options);

@@ -80,9 +80,10 @@ TEST(Grid, GridsThatCannotBeTracedAreRefused) {
   EXPECT_THROW(Lattice({.points = {1, 1, 1}}), Error);
   EXPECT_THROW(Lattice({.points = {2, 2, 2}, .direction = {{{1, 0.5, 0}, {0, 1, 0}, {0, 0, 1}}}}),
                Error);
-  EXPECT_THROW(
-      Lattice({.kind = GridKind::kRectilinear, .points = {3, 1, 1}, .coordinates = {{{0, 1, 1}, {0}, {0}}}}),
-      Error);
+  EXPECT_THROW(Lattice({.kind = GridKind::kRectilinear,
+                        .points = {3, 1, 1},
+                        .coordinates = {{{0, 1, 1}, {0}, {0}}}}),
+               Error);
 }
 
 }  // namespace

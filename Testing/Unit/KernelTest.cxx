@@ -7,9 +7,7 @@
 namespace sluice {
 namespace {
 
-Vec3 Plus(const Vec3& a, double scale, const Vec3& b) {
-  return {a[0] + scale * b[0], a[1] + scale * b[1], a[2] + scale * b[2]};
-}
+Vec3 Plus(const Vec3& a, double scale, const Vec3& b) { return a + scale * b; }
 
 Vec3 Trilinear(const FormulaSource& source, const Vec3& point, uint32_t step) {
   const auto cells = static_cast<double>(source.catalog().grid.Cells(0));
@@ -55,10 +53,12 @@ TEST_P(Kernel, MatchesScalarCodeForSteadyAndUnsteadyFloatsAndDoubles) {
   const std::vector<Vec3> seeds = ScatteredSeeds(45);
   for (const ScalarType type : {ScalarType::kFloat32, ScalarType::kFloat64}) {
     for (const std::vector<double>& times : {std::vector<double>(), {0, 1}}) {
-      const auto source = std::make_shared<FormulaSource>(Swirl, FormulaSource::Shape{14, 3, times, type});
+      const auto source =
+          std::make_shared<FormulaSource>(Swirl, FormulaSource::Shape{14, 3, times, type});
       const Traced traced = Trace(source, seeds, {.step_size = 1.0 / 20, .duration = 1});
       for (size_t at = 0; at < seeds.size(); ++at) {
-        EXPECT_LT(Distance(traced.particles[at].position, ScalarRk4(*source, seeds[at], 20)), 1e-13);
+        EXPECT_LT(Distance(traced.particles[at].position, ScalarRk4(*source, seeds[at], 20)),
+                  1e-13);
         EXPECT_EQ(traced.particles[at].steps, 20);
       }
     }
@@ -96,7 +96,8 @@ TEST_P(Kernel, Rk45FollowsItsTolerance) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(KernelTargets, Kernel, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+INSTANTIATE_TEST_SUITE_P(KernelTargets, Kernel,
+                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) { return hwy::TargetName(target.param); });
 
 }  // namespace

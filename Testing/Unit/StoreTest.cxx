@@ -147,7 +147,8 @@ TEST_F(Store, ASecondWriterIsRefused) {
 TEST_F(Store, OtherPeoplesFilesInTheFolderStay) {
   Write(WriteMode::kReplace, Numbered(0, 5, "a"));
   const std::vector<std::string> names{"notes.txt", "results.table", "0123456789abcdef.table",
-                                       "0123456789abcdef-0-0.table.bak", "0123456789abcdeg.pending"};
+                                       "0123456789abcdef-0-0.table.bak",
+                                       "0123456789abcdeg.pending"};
   for (const std::string& name : names) disk.Create("/data/run_blocklets/" + name);
   Write(WriteMode::kReplace, Numbered(0, 5, "b"));
   EXPECT_THAT(disk.ListFolder("/data/run_blocklets"), testing::IsSupersetOf(names));

@@ -5,7 +5,8 @@
 namespace sluice {
 namespace {
 
-std::shared_ptr<FormulaSource> Source(const Formula& formula, const FormulaSource::Shape& shape = {}) {
+std::shared_ptr<FormulaSource> Source(const Formula& formula,
+                                      const FormulaSource::Shape& shape = {}) {
   return std::make_shared<FormulaSource>(formula, shape);
 }
 
@@ -13,9 +14,11 @@ Vec3 Spin(const Vec3& p, double /*t*/) { return {0.5 - p[1], p[0] - 0.5, 0}; }
 
 void ExpectIdentical(const Traced& a, const Traced& b) {
   EXPECT_TRUE(a.offsets == b.offsets && a.points == b.points && a.times == b.times);
-  EXPECT_TRUE(std::ranges::equal(a.particles, b.particles, [](const Particle& p, const Particle& q) {
-    return p.position == q.position && p.age == q.age && p.steps == q.steps && p.reason == q.reason;
-  }));
+  EXPECT_TRUE(
+      std::ranges::equal(a.particles, b.particles, [](const Particle& p, const Particle& q) {
+        return p.position == q.position && p.age == q.age && p.steps == q.steps &&
+               p.reason == q.reason;
+      }));
 }
 
 TEST(Tracing, ResultsDoNotDependOnBudgetBlockletsOrThreads) {
@@ -30,10 +33,12 @@ TEST(Tracing, ResultsDoNotDependOnBudgetBlockletsOrThreads) {
     const std::vector<double> times{0, 0.3, 0.4, 1.5};
     const Traced reference = Trace(Source(leaking, {20, 19, times}), seeds, options);
     for (const int64_t blocklet : {1, 3, 8}) {
-      const int64_t site = 2 * PageCache::Charge((blocklet + 1) * (blocklet + 1) * (blocklet + 1) * 24 + 16);
+      const int64_t site =
+          2 * PageCache::Charge((blocklet + 1) * (blocklet + 1) * (blocklet + 1) * 24 + 16);
       for (const auto& [sites, threads] : {std::pair{1, 1}, {1, 3}, {7, 2}, {10000, 4}}) {
         SCOPED_TRACE(Text("blocklet ", blocklet, ", sites ", sites, ", threads ", threads));
-        const Traced traced = Trace(Source(leaking, {20, blocklet, times}), seeds, options, sites * site, threads);
+        const Traced traced =
+            Trace(Source(leaking, {20, blocklet, times}), seeds, options, sites * site, threads);
         ExpectIdentical(traced, reference);
         EXPECT_LE(traced.statistics.peak_cache_bytes, sites * site);
       }
@@ -49,7 +54,8 @@ TEST(Tracing, BlockletsThatShareWindowSlotsGiveTheSameResult) {
 }
 
 TEST(Tracing, WithAmpleMemoryEachPageIsReadOnce) {
-  const Traced traced = Trace(Source(Swirl, {.times = {0, 1, 2}}), ScatteredSeeds(3000), {}, 64 * kMiB, 2);
+  const Traced traced =
+      Trace(Source(Swirl, {.times = {0, 1, 2}}), ScatteredSeeds(3000), {}, 64 * kMiB, 2);
   EXPECT_EQ(traced.statistics.reads.origin_reads, 3 * 4 * 4 * 4);
 }
 
@@ -119,9 +125,9 @@ TEST(Tracing, AnAbortEndsWorkThatWouldNeverFinish) {
   int calls = 0;
   Job job(SingleProcess(), 3, {.progress = [&](double) { return ++calls < 3; }});
   Pager pager(Source(Swirl), kMiB);
-  EXPECT_THROW(
-      Trace(job, pager, ScatteredSeeds(200), {.step_size = 1e-9, .duration = 1e6, .record_every = 0}),
-      Aborted);
+  EXPECT_THROW(Trace(job, pager, ScatteredSeeds(200),
+                     {.step_size = 1e-9, .duration = 1e6, .record_every = 0}),
+               Aborted);
 }
 
 }  // namespace

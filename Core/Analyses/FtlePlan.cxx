@@ -1,0 +1,89 @@
+#include "Core/Analyses/FtlePlan.h"
+
+#include <cmath>
+
+#include "Core/Tracing/Timeline.h"
+
+namespace sluice {
+namespace {
+
+constexpr double kMaxAutomaticSamples = 1 << 19;
+constexpr double kMaxSamples = 0x1p40;
+
+}  // namespace
+
+std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction) {
+  const bool is_positive = std::isfinite(duration) && duration > 0;
+  if (times.size() < 2) {
+    if (is_positive) return {times.begin(), times.end()};
+    throw Error("Duration is ", duration, "; it must be finite and above 0.");
+  }
+  const Interval last =
+      IntervalsFrom(times, direction > 0 ? times.front() : times.back(), direction).back();
+  std::vector<double> starts;
+  for (const double time : times) {
+    const double left = direction * (last.to - time);
+    if (is_positive && left > 0 && duration <= left + last.Rounding()) starts.push_back(time);
+  }
+  if (!starts.empty()) return starts;
+  throw Error("Duration is ", duration, "; it must be above 0 and at most ",
+              times.back() - times.front(), ", as the data runs from ", times.front(), " to ",
+              times.back(), ".");
+}
+
+Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds,
+                    const Index3& field_points) {
+  Index3 counts{};
+  double automatic = 1;
+  int automatic_axes = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (requested[axis] < 0 || requested[axis] > kMaxPointsPerAxis) {
+      throw Error("SampleDimensions has ", requested[axis], " on an axis; each must be from 1 to ",
+                  kMaxPointsPerAxis, ", or 0 to follow the field.");
+    }
+    const bool is_thin =
+        field_points[axis] == 1 || (bounds && bounds->low[axis] == bounds->high[axis]);
+    counts[axis] = is_thin ? 1 : requested[axis];
+    if (counts[axis] != 0) continue;
+    automatic *= static_cast<double>(field_points[axis]);
+    ++automatic_axes;
+  }
+  const double share =
+      std::min(1.0, std::pow(kMaxAutomaticSamples / automatic, 1.0 / std::max(automatic_axes, 1)));
+  double total = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto thinned = static_cast<int64_t>(share * static_cast<double>(field_points[axis]));
+    if (counts[axis] == 0) counts[axis] = std::max<int64_t>(thinned, 2);
+    total *= static_cast<double>(counts[axis]);
+  }
+  if (total <= kMaxSamples) return counts;
+  throw Error("SampleDimensions asks for ", total, " samples; the limit is 2^40.");
+}
+
+Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds, const Grid& field) {
+  const Lattice lattice(field);
+  const bool is_flat = field.IsFlat(0) || field.IsFlat(1) || field.IsFlat(2);
+  if (bounds && is_flat && lattice.frame().turned()) {
+    throw Error("SampleBounds cannot follow a flat image that is turned. Leave it unset.");
+  }
+  Grid samples{.points = counts, .direction = bounds ? kIdentity : field.direction};
+  for (int index = 0; index < 3; ++index) {
+    const Axis& axis = lattice.axis(index);
+    const double low = bounds ? bounds->low[index] : axis.low;
+    const double high = bounds ? bounds->high[index] : axis.high;
+    if (field.IsFlat(index) && counts[index] > 1) {
+      throw Error("SampleDimensions must be 1 on axis ", index, ", where the field is flat.");
+    }
+    if (counts[index] > 1) {
+      samples.origin[index] = low;
+      samples.spacing[index] = (high - low) / static_cast<double>(counts[index] - 1);
+    } else {
+      samples.origin[index] =
+          field.IsFlat(index) ? std::clamp(axis.low, low, high) : low + (high - low) / 2;
+    }
+  }
+  if (!bounds) samples.origin = lattice.frame().PointToWorld(samples.origin);
+  return samples;
+}
+
+}  // namespace sluice

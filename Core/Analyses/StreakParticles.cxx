@@ -1,0 +1,94 @@
+#include "Core/Analyses/StreakParticles.h"
+
+#include "Core/Grid/Times.h"
+
+namespace sluice {
+namespace {
+
+struct Outcome {
+  Particle remembered;
+  Vec3 position;
+  bool is_moving;
+};
+
+}  // namespace
+
+StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
+                                 const StreakTimes& times, const TraceOptions& options,
+                                 StreakMemory earlier)
+    : field_(field), curves_(curves), times_(times), options_(options) {
+  if (earlier.LeadsTo(times)) earlier_ = std::move(earlier);
+  options_.duration = 0;  // Particles that would be too old are never released.
+  options_.record_every = 0;
+  for (Interval interval : IntervalsFrom(field.catalog().times, times.start, times.direction)) {
+    interval.is_last = false;
+    if (!interval.IsSteady() && times.direction * (times.now - interval.to) >= 0) {
+      whole_intervals_.push_back(interval);
+      memory_.time = interval.to;
+      continue;
+    }
+    interval.until = times.now;
+    if (interval.IsSteady() || times.now != interval.from) last_leg_.push_back(interval);
+    break;
+  }
+}
+
+double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
+  return SnapToStoredTime(field_.catalog().times, times_.start + times_.direction * birth.release *
+                                                                     times_.release_interval);
+}
+
+std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> births) {
+  Job& job = field_.job();
+  const auto [first, last] = ShareOf(std::ssize(births), job.ranks());
+  std::vector<Particle> particles;
+  job.Together([&, first = first, last = last] {
+    for (int64_t at = first; at < last; ++at) particles.push_back(Recall(births[at]));
+  });
+  Cross(whole_intervals_, particles);
+  std::vector<Outcome> outcomes;
+  for (const Particle& particle : particles) outcomes.push_back({particle, {}, false});
+  Cross(last_leg_, particles);
+  for (size_t at = 0; at < particles.size(); ++at) {
+    outcomes[at].position = particles[at].position;
+    outcomes[at].is_moving = particles[at].reason == StopReason::kNone;
+  }
+
+  std::vector<std::optional<Vec3>> positions;
+  const std::vector<Bytes> all = job.ranks().AllGather(std::as_bytes(std::span(outcomes)));
+  job.Together([&] {
+    for (const Bytes& theirs : all) {
+      for (const Outcome& outcome : ToVector<Outcome>(theirs)) {
+        if (memory_.time) memory_.particles.emplace(births[positions.size()], outcome.remembered);
+        positions.push_back(outcome.is_moving ? std::optional(outcome.position) : std::nullopt);
+      }
+    }
+  });
+  return positions;
+}
+
+Particle StreakParticles::Recall(const Birth& birth) const {
+  const auto known = earlier_.particles.find(birth);
+  if (known != earlier_.particles.end()) return known->second;
+  return field_.advector().Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth),
+                                   times_.direction);
+}
+
+// Intervals in which nothing moves are not visited, so ordinary input is not read for them.
+void StreakParticles::Cross(std::span<const Interval> intervals, std::span<Particle> particles) {
+  Job& job = field_.job();
+  const auto count = static_cast<double>(whole_intervals_.size() + last_leg_.size());
+  double done = intervals.data() == last_leg_.data() ? count - 1 : 0;
+  for (const Interval& interval : intervals) {
+    job.BeginStage(done / count, (done + 1) / count);
+    ++done;
+    const auto moves = [&](const Particle& particle) {
+      return particle.reason == StopReason::kNone && interval.AgeAtEnd(particle) > particle.age;
+    };
+    if (!AnyRank(job.ranks(), std::ranges::any_of(particles, moves))) continue;
+    field_.Visit(interval,
+                 [&] { field_.advector().Cross(interval, options_, particles, nullptr); });
+  }
+}
+
+}  // namespace sluice

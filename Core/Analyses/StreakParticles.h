@@ -1,0 +1,74 @@
+// Traces the particles of a streak surface, and remembers them from one frame to the next.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "Core/Analyses/SeedCurves.h"
+#include "Core/Tracing/FlowField.h"
+
+namespace sluice {
+
+// Names a particle by where and when it is released.
+struct Birth {
+  double parameter = 0;  // See SeedCurves.
+  double release = 0;    // In release intervals from the start.
+
+  bool operator==(const Birth&) const = default;
+};
+
+struct BirthHash {
+  size_t operator()(const Birth& birth) const noexcept {
+    return Mix(Mix(std::bit_cast<uint64_t>(birth.parameter)) +
+               std::bit_cast<uint64_t>(birth.release));
+  }
+};
+
+struct StreakTimes {
+  double start = 0;
+  double now = 0;
+  double release_interval = 0;
+  int direction = 1;
+};
+
+// Particles as they were at a stored time. A step is always cut there, so going on from it gives
+// just what tracing from their release would. It is the same on all ranks.
+struct StreakMemory {
+  std::optional<double> time;
+  std::unordered_map<Birth, Particle, BirthHash> particles;
+
+  [[nodiscard]] bool LeadsTo(const StreakTimes& times) const {
+    return time && times.direction * (times.now - *time) >= 0;
+  }
+};
+
+class StreakParticles {
+ public:
+  // `earlier` must be from the same field, curves and options.
+  StreakParticles(FlowField& field, const SeedCurves& curves, const StreakTimes& times,
+                  const TraceOptions& options, StreakMemory earlier);
+
+  [[nodiscard]] double ReleaseTimeOf(const Birth& birth) const;
+
+  // Collective, with the same births on all ranks, which share the work. Returns where each is
+  // now, in the grid's frame, or nothing if it has stopped.
+  std::vector<std::optional<Vec3>> Trace(std::span<const Birth> births);
+
+  // Of all that were traced.
+  StreakMemory TakeMemory() { return std::move(memory_); }
+
+ private:
+  [[nodiscard]] Particle Recall(const Birth& birth) const;
+  void Cross(std::span<const Interval> intervals, std::span<Particle> particles);
+
+  FlowField& field_;
+  const SeedCurves& curves_;
+  StreakTimes times_;
+  TraceOptions options_;
+  std::vector<Interval> whole_intervals_;  // Up to the last stored time.
+  std::vector<Interval> last_leg_;         // From there to now, if that is later.
+  StreakMemory earlier_;
+  StreakMemory memory_;
+};
+
+}  // namespace sluice

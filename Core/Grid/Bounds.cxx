@@ -1,0 +1,23 @@
+#include "Core/Grid/Bounds.h"
+
+#include <cmath>
+
+namespace sluice {
+
+std::optional<Bounds> ParseBounds(const double* six, const char* property) {
+  const Bounds bounds{{six[0], six[2], six[4]}, {six[1], six[3], six[5]}};
+  std::string inverted;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (bounds.low[axis] > bounds.high[axis]) inverted += "xyz"[axis];
+  }
+  if (inverted.size() == 3) return std::nullopt;
+  if (!inverted.empty()) {
+    throw Error(property, " has its minimum above its maximum in ", inverted.substr(0, 1),
+                inverted.size() > 1 ? " and " : "", inverted.substr(1),
+                " only. The order is xmin, xmax, ymin, ymax, zmin, zmax.");
+  }
+  if (std::all_of(six, six + 6, [](double value) { return std::isfinite(value); })) return bounds;
+  throw Error(property, " must be finite.");
+}
+
+}  // namespace sluice

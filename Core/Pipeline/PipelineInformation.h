@@ -1,0 +1,19 @@
+// What an output tells the pipeline about itself before it has data.
+#pragma once
+
+#include "Core/Grid/Grid.h"
+
+class vtkInformation;
+
+namespace sluice {
+
+std::vector<double> AdvertisedTimes(vtkInformation* output);
+// No times makes the output timeless.
+void AdvertiseTimes(const std::vector<double>& times, vtkInformation* output);
+
+// In the user's indices. Empty if it has none.
+Box AdvertisedExtent(vtkInformation* output);
+// An image's origin, spacing and direction.
+void AdvertiseGeometry(const Grid& grid, vtkInformation* output);
+
+}  // namespace sluice

@@ -1,0 +1,135 @@
+#include "Filters/StreakOutput.h"
+
+#include <vtkPointData.h>
+
+#include "Core/Tracing/Sampler.h"
+#include "Filters/CurveOutput.h"
+#include "Filters/PolyDataParts.h"
+
+namespace sluice {
+namespace {
+
+using Particles = std::vector<uint32_t>;
+
+Particles AddTriangles(const StreakMesh& mesh, const Communicator& ranks, vtkPolyData* output) {
+  const auto [first, last] = ShareOf(std::ssize(mesh.triangles), ranks);
+  Particles used;
+  std::vector<vtkIdType> local(mesh.births.size(), -1);
+  vtkNew<vtkCellArray> cells;
+  cells->AllocateExact(last - first, 3 * (last - first));
+  for (int64_t at = first; at < last; ++at) {
+    cells->InsertNextCell(3);
+    for (const uint32_t particle : mesh.triangles[at]) {
+      if (local[particle] < 0) {
+        local[particle] = std::ssize(used);
+        used.push_back(particle);
+      }
+      cells->InsertCellPoint(local[particle]);
+    }
+  }
+  output->SetPolys(cells);
+  return used;
+}
+
+// Each runs from the seed to the oldest particle, or to a tear.
+Particles AddStreaklines(const StreakView& view, Job& job, vtkPolyData* output) {
+  std::vector<Particles> lines;
+  for (const auto& [older, younger] : view.mesh.edges) {
+    if (lines.empty() || lines.back().back() != older) lines.push_back({older});
+    lines.back().push_back(younger);
+  }
+  const auto [first, last] = ShareOf(std::ssize(lines), job.ranks());
+  Particles used;
+  std::vector<int64_t> offsets{0};
+  for (int64_t at = first; at < last; ++at) {
+    const int64_t size = std::ssize(lines[at]);
+    const int64_t stride = view.record_every > 0 ? view.record_every : size;
+    for (int64_t point = size - 1; point > 0; point -= stride) used.push_back(lines[at][point]);
+    used.push_back(lines[at][0]);
+    offsets.push_back(std::ssize(used));
+  }
+  output->SetLines(ConsecutiveCells(job.team(), offsets));
+  return used;
+}
+
+Particles AddVertices(const StreakMesh& mesh, Job& job, vtkPolyData* output) {
+  Particles moving;
+  for (uint32_t particle = 0; particle < mesh.births.size(); ++particle) {
+    if (mesh.positions[particle]) moving.push_back(particle);
+  }
+  const auto [first, last] = ShareOf(std::ssize(moving), job.ranks());
+  output->SetVerts(Vertices(job.team(), last - first));
+  return {moving.begin() + first, moving.begin() + last};
+}
+
+void AddPointData(const GridFrame& frame, const StreakView& view, const Particles& used,
+                  vtkPolyData* output) {
+  const int64_t count = std::ssize(used);
+  Vec3* points = AddPoints(output, count);
+  auto* ages = AddArray<double>(output->GetPointData(), "Age", count);
+  auto* parameters = AddArray<double>(output->GetPointData(), "SeedParameter", count);
+  for (const uint32_t particle : used) {
+    const Birth& birth = view.mesh.births[particle];
+    *points++ = frame.PointToWorld(*view.mesh.positions[particle]);
+    *ages++ = std::abs(view.now - view.particles.ReleaseTimeOf(birth));
+    *parameters++ = view.curves.FractionAt(birth.parameter);
+  }
+}
+
+void AddNormals(const GridFrame& frame, const StreakMesh& mesh, const Particles& used,
+                vtkPolyData* output) {
+  const std::vector<Vec3> normals = PointNormals(mesh);
+  // A mirrored frame reverses the turn of every triangle.
+  const double sign =
+      Dot(frame.VectorToWorld(kIdentity[0]),
+          Cross(frame.VectorToWorld(kIdentity[1]), frame.VectorToWorld(kIdentity[2]))) < 0
+          ? -1
+          : 1;
+  auto* out = AddArray<float>(output->GetPointData(), "Normals", std::ssize(used), 3);
+  for (const uint32_t particle : used) {
+    for (const double value : frame.VectorToWorld(sign * normals[particle]))
+      *out++ = static_cast<float>(value);
+  }
+  output->GetPointData()->SetActiveNormals("Normals");
+}
+
+void AddSamples(FlowField& field, const Interval& now, const StreakMesh& mesh,
+                const Particles& used, vtkPolyData* output) {
+  const int width = SampleWidth(field.catalog(), field.arrays().samples);
+  const Particle any;
+  std::vector<double> samples(used.size() * width);
+  std::vector<Probe> probes;
+  for (const uint32_t particle : used) {
+    probes.push_back(
+        {&any, &*mesh.positions[particle], &any.age, 1, &samples[probes.size() * width]});
+  }
+  SampleAlong(field.advector(), now, field.arrays().samples, probes);
+  const auto columns = AddSampleArrays(field, std::ssize(used), output->GetPointData());
+  const double* next = samples.data();
+  for (int64_t at = 0; at < std::ssize(used); ++at) {
+    for (const SampleColumn& column : columns) next = column.Take(next, at);
+  }
+}
+
+}  // namespace
+
+void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output) {
+  Job& job = field.job();
+  const GridFrame& frame = field.advector().lattice().frame();
+  Particles used;
+  job.Together([&] {
+    if (view.output == StreakOutput::kSurface) {
+      used = AddTriangles(view.mesh, job.ranks(), output);
+      AddNormals(frame, view.mesh, used, output);
+    } else {
+      used = view.output == StreakOutput::kStreaklines ? AddStreaklines(view, job, output)
+                                                       : AddVertices(view.mesh, job, output);
+    }
+    AddPointData(frame, view, used, output);
+  });
+  if (field.arrays().samples.empty()) return;
+  const Interval now = FrozenAt(field.catalog().times, view.now);
+  field.Visit(now, [&] { AddSamples(field, now, view.mesh, used, output); });
+}
+
+}  // namespace sluice

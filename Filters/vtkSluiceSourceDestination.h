@@ -1,0 +1,35 @@
+/**
+ * @class vtkSluiceSourceDestination
+ * @brief Finds the pathlines that reach a box.
+ *
+ * Output 0 has those paths, each ending where it enters. Output 1 tells every particle's fate.
+ */
+#ifndef vtkSluiceSourceDestination_h
+#define vtkSluiceSourceDestination_h
+
+#include "vtkSluicePathlines.h"
+
+class VTKSLUICEFILTERS_EXPORT vtkSluiceSourceDestination : public vtkSluicePathlines
+{
+public:
+  static vtkSluiceSourceDestination* New();
+  vtkTypeMacro(vtkSluiceSourceDestination, vtkSluicePathlines);
+
+  vtkSluiceSourceDestination(const vtkSluiceSourceDestination&) = delete;
+  void operator=(const vtkSluiceSourceDestination&) = delete;
+
+  /// It may have no thickness. Inverted on all axes, the default, is unset: nothing arrives.
+  vtkSetVector6Macro(DestinationBounds, double);
+  vtkGetVector6Macro(DestinationBounds, double);
+
+protected:
+  vtkSluiceSourceDestination() = default;
+  ~vtkSluiceSourceDestination() override = default;
+
+  void Trace(sluice::TraceRequest& request) override;
+
+private:
+  double DestinationBounds[6] = { 1, -1, 1, -1, 1, -1 };
+};
+
+#endif

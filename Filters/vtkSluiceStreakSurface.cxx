@@ -1,0 +1,142 @@
+#include "vtkSluiceStreakSurface.h"
+
+#include "Core/Grid/Times.h"
+#include "Core/Pipeline/CurveInput.h"
+#include "Core/Pipeline/PipelineInformation.h"
+#include "Filters/CurveOutput.h"
+#include "Filters/StreakOutput.h"
+#include "Filters/TraceRequest.h"
+
+#include <vtkDemandDrivenPipeline.h>
+#include <vtkObjectFactory.h>
+
+namespace
+{
+constexpr int DefaultIntervals = 128;
+// In the mesh, in its cells and remembered for the next frame. Every rank holds them all.
+constexpr int64_t BytesPerParticle = 600;
+
+// The start, and the stored times that come after it.
+std::vector<double> ShownTimes(std::vector<double> times, double start, int direction)
+{
+  std::erase_if(times, [&](double time) { return direction * (time - start) <= 0; });
+  times.insert(direction > 0 ? times.begin() : times.end(), start);
+  return times;
+}
+
+void CheckCurves(const sluice::SeedCurves& curves, sluice::StreakOutput output)
+{
+  const auto hasLength = [](const sluice::SeedCurves::Curve& curve) { return curve.points > 1; };
+  if (output == sluice::StreakOutput::kSurface && std::ranges::none_of(curves.curves(), hasLength))
+  {
+    throw sluice::Error("SeedSource: the seed curve is degenerate. A surface needs at least two ",
+      "different points; for a single one, set Output to Streaklines.");
+  }
+}
+}
+
+vtkStandardNewMacro(vtkSluiceStreakSurface);
+
+vtkSluiceStreakSurface::vtkSluiceStreakSurface()
+  : Memory(std::make_unique<sluice::StreakMemory>())
+{
+  this->OutputHasVelocity = false;
+}
+
+vtkSluiceStreakSurface::~vtkSluiceStreakSurface() = default;
+
+void vtkSluiceStreakSurface::Advertise(vtkInformation* output)
+{
+  this->Superclass::Advertise(output);
+  const std::vector<double> times = sluice::AdvertisedTimes(output);
+  if (times.size() > 1)
+  {
+    const int direction = this->SingleDirection();
+    const double start = sluice::StartTime(times, this->StartOffset, direction);
+    sluice::AdvertiseTimes(ShownTimes(times, start, direction), output);
+  }
+}
+
+sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceRequest& request) const
+{
+  sluice::CheckNotNegative(this->ReleaseInterval, "ReleaseInterval");
+  sluice::CheckNotNegative(this->MaximumEdgeLength, "MaximumEdgeLength");
+  const int64_t fits = std::ranges::min(
+    sluice::AllGatherValue(request.job.ranks(), sluice::PhysicalMemoryBytes() / BytesPerParticle));
+  if (this->MaximumParticles < 1 || this->MaximumParticles > fits)
+  {
+    throw sluice::Error("MaximumParticles is ", this->MaximumParticles, "; it must be from 1 to ",
+      fits, ", as many as fit in this machine's memory.");
+  }
+  this->WarnOfTerminalSpeed(request);
+  if (request.options.record_every != 1 && this->OutputKind != STREAKLINES)
+  {
+    request.job.Warn("RecordEvery thins streaklines only. Use ReleaseInterval instead.");
+  }
+  return { static_cast<sluice::StreakOutput>(this->OutputKind), this->MaximumEdgeLength,
+    this->MaximumParticles, request.options.duration };
+}
+
+sluice::StreakTimes vtkSluiceStreakSurface::TimesFor(const sluice::TraceRequest& request) const
+{
+  request.input.RequireSteps();
+  const std::vector<double>& stored = request.input.times();
+  const int direction = this->SingleDirection();
+  const double start = sluice::StartTime(stored, this->StartOffset, direction);
+  double now = start + direction * request.options.duration;
+  double span = request.options.duration;
+  if (stored.size() > 1)
+  {
+    const std::vector<double> shown = ShownTimes(stored, start, direction);
+    now = sluice::ClampTime(shown, request.pipeline_time);
+    span = shown.size() > 1 ? shown.back() - shown.front() : 1;
+  }
+  else if (span == 0)
+  {
+    throw sluice::Error(
+      "Duration must be set, because the input has no time to show the surface at.");
+  }
+  return { start, now, this->ReleaseInterval > 0 ? this->ReleaseInterval : span / DefaultIntervals,
+    direction };
+}
+
+void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
+{
+  sluice::Job& job = request.job;
+  const sluice::StreakOptions options = this->CheckedOptions(request);
+  const sluice::StreakTimes times = this->TimesFor(request);
+
+  // Asking for another time modifies nothing, while any change here or upstream does.
+  const vtkMTimeType pipelineTime =
+    vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime();
+  sluice::StreakMemory memory = std::exchange(*this->Memory, {});
+  if (sluice::AnyRank(job.ranks(), pipelineTime != this->MemoryPipelineTime))
+  {
+    memory = {};
+  }
+
+  sluice::Upstream source(job, this, this->SeedPort(), "SeedSource");
+  auto lines = sluice::ReadPolylines(job, source.Update(times.start), options.max_particles);
+  sluice::FlowField& field =
+    request.Open(memory.LeadsTo(times) ? *memory.time : times.start, times.direction);
+  request.start_time = times.now;
+  sluice::CheckOutputNames(field, { "Age", "SeedParameter", "Normals" });
+  for (sluice::Polyline& line : lines)
+  {
+    for (sluice::Vec3& point : line)
+    {
+      point = this->SeedsComeFromWidget() ? field.advector().lattice().OntoFlatAxes(point) : point;
+    }
+  }
+  const sluice::SeedCurves curves(std::move(lines));
+  CheckCurves(curves, options.output);
+
+  sluice::StreakParticles particles(field, curves, times, request.options, std::move(memory));
+  const sluice::StreakMesh mesh = sluice::BuildStreakMesh(field, curves, times, options, particles);
+  sluice::WriteStreaks(field,
+    { mesh, curves, particles, options.output, times.now, request.options.record_every },
+    vtkPolyData::GetData(request.outputs));
+  source.RestoreData();
+  *this->Memory = particles.TakeMemory();
+  this->MemoryPipelineTime = pipelineTime;
+}
