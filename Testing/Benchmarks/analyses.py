@@ -5,7 +5,17 @@ import json
 import flows
 import machine
 import numpy as np
-from context import HERE, Context, Series, at_least, at_most, cold_read_seconds, median_run, note
+from context import (
+    HERE,
+    Context,
+    Json,
+    Series,
+    at_least,
+    at_most,
+    cold_read_seconds,
+    median_run,
+    note,
+)
 from machine import MIB
 from numpy.typing import NDArray
 from unsteady import BUDGET, POINTS, STEPS
@@ -17,14 +27,16 @@ def streaks(context: Context) -> None:
     """A streak surface at the end of the 13 GB series, from a cold cache."""
     series = context.stored(POINTS, STEPS)
     curve = context.save_points("curve.raw", np.linspace([0.3, 0.3, 0.3], [0.3, 0.5, 0.3], 200))
-    work = {"filter": "SluiceStreakSurface", "properties": {"ReleaseInterval": 1 / 256}, "time": 1}
+    work: Json = {
+        "filter": "SluiceStreakSurface",
+        "properties": {"ReleaseInterval": 1 / 256},
+        "time": 1,
+    }
     raw, run = (
         cold_read_seconds(series),
         context.cold_trace(series, budget=BUDGET, seeds=curve, **work),
     )
-    note(
-        f"Reading the raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s, {run['Steps']:.0f} steps"
-    )
+    note(f"Raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s, {run['Steps']:.0f} steps")
     size = machine.total_size(machine.store_files(series.store))
     at_most("Share of the store read", 100 * run["OriginBytes"] / size, 1, "%")
     at_least("Streak surface against reading the series", raw / run["seconds"], 10)
@@ -46,9 +58,7 @@ def ftle(context: Context) -> None:
         run = context.cold_trace(
             series, 1, budget=budget, filter="SluiceFTLE", properties=properties
         )
-        note(
-            f"Budget {budget:.0f} MiB: {run['seconds']:.1f} s; memory grew by {run['growth'] / MIB:.0f} MiB"
-        )
+        note(f"{budget:.0f} MiB: {run['seconds']:.1f} s; grew by {run['growth'] / MIB:.0f} MiB")
         at_most(
             f"Reads with a budget of {steps} steps", run["OriginBytes"] / (16 * step_bytes), target
         )
@@ -109,9 +119,7 @@ def gyre(context: Context) -> None:
         context.tools["numbacs"], HERE / "numbacs_peer.py", json.dumps(work, default=str)
     )["results"]
     for run in peer:
-        note(
-            f"NumbaCS, rtol {run['rtol']:.0e}: {run['seconds']:.2f} s, median error {run['error']:.1e}"
-        )
+        note("NumbaCS, rtol {rtol:.0e}: {seconds:.2f} s, median error {error:.1e}".format(**run))
     at_most("Median error", error, 1e-3, "")
     at_least("Against NumbaCS", peer[0]["seconds"] / seconds, 5)
     as_good = min(

@@ -48,7 +48,7 @@ class Context:
         result: Json = json.loads(done.stdout.splitlines()[-1])
         return result
 
-    def sluice(self, action: str, ranks: int = 1, **work: object) -> Json:
+    def sluice(self, action: str, ranks: int = 1, **work: Any) -> Json:
         tools = self.tools
         start = (
             [tools["pvpython"]]
@@ -76,7 +76,7 @@ class Context:
     def write(self, series: Series, **writer: object) -> float:
         remove_store(series.store)
         machine.drop_from_cache(series.files)
-        work = {
+        work: Json = {
             "extent": series.extent,
             "spacing": series.spacing,
             "interval": series.interval,
@@ -90,7 +90,7 @@ class Context:
             self.write(series)
         return series
 
-    def cold_trace(self, series: Series, runs_wanted: int = REPEATS, **work: object) -> Json:
+    def cold_trace(self, series: Series, runs_wanted: int = REPEATS, **work: Any) -> Json:
         """The median of several runs, each in a new process with the store out of the cache."""
         runs = []
         for _ in range(runs_wanted):

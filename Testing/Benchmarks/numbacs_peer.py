@@ -18,7 +18,8 @@ def main() -> None:
     steps = np.array([np.fromfile(file, np.float32).reshape(201, 401, 3) for file in work["files"]])
     u, v = (np.ascontiguousarray(steps[..., c].transpose(0, 2, 1), float) for c in (0, 1))
     # Fitting the splines and compiling are left out of its time.
-    flow = get_flow_2D(*get_interp_arrays_2D(t, x, y, u, v), extrap_mode="linear")
+    splines = get_interp_arrays_2D(t, x, y, u, v)  # The flow holds only their addresses.
+    flow = get_flow_2D(*splines, extrap_mode="linear")
     forward = np.array([1.0])
 
     results = []

@@ -91,8 +91,6 @@ def scaling(context: Context) -> None:
         one, threads, ranks = (
             trace(context, series, keep, *shape)[1]["seconds"] for shape in ((1, 1), (2, 1), (1, 2))
         )
-        note(
-            f"{name}: {one:.3f} s on one, {threads:.3f} s on two threads, {ranks:.3f} s on two ranks"
-        )
+        note(f"{name}: {one:.3f} s; two threads {threads:.3f} s; two ranks {ranks:.3f} s")
         at_least(f"{name}, two threads", one / threads, 1.7)
         at_least(f"{name}, two ranks", one / ranks, 1.7)

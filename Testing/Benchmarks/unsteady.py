@@ -65,9 +65,8 @@ def pathlines(context: Context) -> None:
     """200 pathlines through all steps, from a cold cache."""
     series = context.stored(POINTS, STEPS)
     raw, run = cold_read_seconds(series), trace_pathlines(context, series)
-    note(
-        f"Reading the raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s, {run['WaitSeconds']:.3f} s waiting"
-    )
+    note(f"Reading the raw series {raw:.2f} s; Sluice {run['seconds']:.3f} s")
+    note(f"{run['WaitSeconds']:.3f} s of that waiting for pages")
     note(f"{run['OriginReads']:.0f} reads, {run['OriginBytes'] / MIB:.0f} MiB")
     at_least("Pathlines against reading the series", raw / run["seconds"], 20)
     at_most("Memory growth", run["growth"] / MIB, BUDGET + run["output"] / MIB + 64, " MiB")

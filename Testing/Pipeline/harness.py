@@ -202,7 +202,7 @@ def image(parts):
 
 
 def assert_holds(reader, field, time=None, extent=None, tolerance=0.0):
-    """Every rank's piece equals the field, bit for bit or within the tolerance, and all is there."""
+    """The ranks' pieces make up the field, bit for bit or within the tolerance."""
     extent = extent or field["extent"]
     covered = np.zeros([extent[a + 1] - extent[a] + 1 for a in (4, 2, 0)], bool)
     for piece in pieces(reader, time):

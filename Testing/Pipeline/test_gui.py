@@ -10,7 +10,8 @@ from paraview import simple
 PANEL = "pqClientMainWindow/propertiesDock/propertiesPanel"
 EVENTS = """<pqevents>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menu_File"/>
-  <pqevent object="pqClientMainWindow/menubar/menu_File" command="activate" arguments="actionFileOpen"/>
+  <pqevent object="pqClientMainWindow/menubar/menu_File" command="activate"
+           arguments="actionFileOpen"/>
   <pqevent object="pqClientMainWindow/FileOpenDialog" command="filesSelected" arguments="{path}"/>
   <pqevent object="{panel}/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
@@ -39,7 +40,8 @@ def test_open_trace_and_save_a_state_that_loads(path):
         [
             *(*XVFB, os.environ["SLUICE_PVPYTHON"], "-c"),
             "import sys; from paraview.simple import *\n"
-            f"LoadState({str(state)!r}); paths = FindSource('SluicePathlines1'); paths.UpdatePipeline()\n"
+            f"LoadState({str(state)!r})\n"
+            "paths = FindSource('SluicePathlines1'); paths.UpdatePipeline()\n"
             "print(paths.GetDataInformation().GetNumberOfCells(), paths.SampleArrays)",
         ],
         text=True,
