@@ -49,7 +49,7 @@ def save_picture(
     simple.ColorBy(display, ("POINTS", array))
     simple.GetColorTransferFunction(array).ApplyPreset("Viridis (matplotlib)", True)
     display.SetScalarBarVisibility(view, True)
-    view.CameraPosition = [1.15, -1.3, 2.3] if outlined else [1.15, 0.5, 2.6]
+    view.CameraPosition = [1.15, -1.7, 2.9] if outlined else [1.15, 0.5, 3]
     view.CameraFocalPoint, view.CameraViewUp = [1.15, 0.5, 0.15], [0, 1, 0]
     simple.SaveScreenshot(path, view)
     print(f"Picture: {Path(path).resolve()}")
