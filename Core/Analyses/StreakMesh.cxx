@@ -6,6 +6,8 @@ namespace {
 // How often an edge may be halved beyond what one as long as the whole domain would need.
 constexpr int kSpareHalvings = 6;
 constexpr int kMaxHalvings = 28;
+// How closely a tear is found in release time, in release intervals.
+constexpr double kReleaseGapAtTears = 0.125;
 constexpr int kMaxRounds = 2 * kMaxHalvings;
 
 // The first and last release that are on the surface now.
@@ -66,7 +68,7 @@ class Refiner {
   std::vector<Birth> ChooseMiddles() {
     std::vector<Edge> long_edges;
     const auto consider = [&](uint32_t a, uint32_t b) {
-      if (IsLong(a, b) && CanHalve(a, b)) long_edges.push_back(Sorted(a, b));
+      if (NeedsMiddle(a, b)) long_edges.push_back(Sorted(a, b));
     };
     for (const auto& [a, b, c] : mesh_.triangles) {
       consider(a, b);
@@ -125,6 +127,20 @@ class Refiner {
                     std::abs(one.release - other.release)) > least_gap_;
   }
 
+  // An edge to a particle that has stopped has no length, but the surface ends somewhere along it.
+  // Left whole, it would take the moving part with it.
+  [[nodiscard]] bool NeedsMiddle(uint32_t a, uint32_t b) const {
+    if (mesh_.positions[a].has_value() == mesh_.positions[b].has_value()) {
+      return IsLong(a, b) && CanHalve(a, b);
+    }
+    const Birth& one = mesh_.births[a];
+    const Birth& other = mesh_.births[b];
+    const double apart = Norm(curves_.PointAt(one.parameter) - curves_.PointAt(other.parameter));
+    return (apart > options_.max_edge_length / 2 ||
+            std::abs(one.release - other.release) > kReleaseGapAtTears) &&
+           CanHalve(a, b);
+  }
+
   void KeepWithinCap(std::vector<Edge>& edges) {
     const int64_t room = options_.max_particles - std::ssize(mesh_.births);
     if (std::ssize(edges) <= room) return;
@@ -136,7 +152,7 @@ class Refiner {
   }
 
   [[nodiscard]] std::optional<uint32_t> MiddleOf(uint32_t a, uint32_t b) const {
-    if (!IsLong(a, b)) return std::nullopt;
+    if (!NeedsMiddle(a, b)) return std::nullopt;
     const auto found = std::ranges::lower_bound(halved_, Sorted(a, b));
     if (found == halved_.end() || *found != Sorted(a, b)) return std::nullopt;
     return first_middle_ + static_cast<uint32_t>(found - halved_.begin());
@@ -145,7 +161,7 @@ class Refiner {
   // Halves the longest marked edge first, and then those of the two parts, which keeps them stout.
   void Split(const Triangle& triangle) {
     int longest = -1;
-    double length = 0;
+    double length = -1;
     for (int side = 0; side < 3; ++side) {
       const uint32_t from = triangle[side];
       const uint32_t to = triangle[(side + 1) % 3];

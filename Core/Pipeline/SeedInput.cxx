@@ -17,9 +17,18 @@ constexpr int64_t kBytesPerSeed = 256;
 // What a rank has, for telling whether the ranks hold pieces of one structured data set.
 struct Holding {
   int64_t seeds = 0;
-  Box extent;  // Empty unless its seeds are all the points of a structured data set.
+  Box extent;  // Empty unless its seeds fill a box of a structured data set.
   Vec3 first_point{};
 };
+
+vtkDataArray* GhostsOf(vtkDataSet* data) {
+  return data->GetPointData()->GetArray(vtkDataSetAttributes::GhostArrayName());
+}
+
+bool IsGhost(vtkDataArray* ghosts, vtkIdType point) {
+  return ghosts != nullptr && point < ghosts->GetNumberOfTuples() &&
+         ghosts->GetComponent(point, 0) != 0;
+}
 
 std::vector<Seed> PointsOf(vtkDataObject* data) {
   if (data != nullptr && !data->IsA("vtkDataSet") && !data->IsA("vtkCompositeDataSet")) {
@@ -34,10 +43,9 @@ std::vector<Seed> PointsOf(vtkDataObject* data) {
   std::vector<Seed> seeds;
   seeds.reserve(count);
   for (vtkDataSet* leaf : leaves) {
-    vtkDataArray* ghosts = leaf->GetPointData()->GetArray(vtkDataSetAttributes::GhostArrayName());
+    vtkDataArray* ghosts = GhostsOf(leaf);
     for (vtkIdType at = 0; at < leaf->GetNumberOfPoints(); ++at) {
-      if (ghosts != nullptr && at < ghosts->GetNumberOfTuples() && ghosts->GetComponent(at, 0) != 0)
-        continue;
+      if (IsGhost(ghosts, at)) continue;
       leaf->GetPoint(at, seeds.emplace_back().point.data());
     }
   }
@@ -48,8 +56,14 @@ Holding HoldingOf(vtkDataObject* data, const std::vector<Seed>& seeds) {
   Holding holding{std::ssize(seeds)};
   if (seeds.empty() || data->GetExtentType() != VTK_3D_EXTENT) return holding;
   const int* extent = data->GetInformation()->Get(vtkDataObject::DATA_EXTENT());
-  if (extent == nullptr || FromExtent(extent).Count() != holding.seeds) return holding;
-  return {holding.seeds, FromExtent(extent), seeds[0].point};
+  if (extent == nullptr) return holding;
+  vtkDataArray* ghosts = GhostsOf(vtkDataSet::SafeDownCast(data));
+  Box own;
+  vtkIdType point = 0;
+  ForEachIndex(FromExtent(extent), [&](const Index3& at) {
+    if (!IsGhost(ghosts, point++)) own = Hull(own, Shifted({{}, {1, 1, 1}}, at));
+  });
+  return own.Count() == holding.seeds ? Holding{holding.seeds, own, seeds[0].point} : holding;
 }
 
 // Empty unless the holdings are pieces, or copies, of one structured data set.

@@ -47,9 +47,7 @@ def test_carotid_agrees_with_stream_tracer_after_ten_cells(path):
 
     theirs = stream_tracer_curves(grid, start, 10)
     flow = stored(path, simple.OpenDataFile(name), {"MemoryBudget": 1})
-    ours = streamlines(
-        flow, start, MaximumLength=10, Integrator="RK45", StepSize=0.01, MaximumSteps=50000
-    )
+    ours = streamlines(flow, start, MaximumLength=10, Integrator="RK45", Tolerance=1e-9)
     default = streamlines(flow, start, MaximumLength=10)
     wanted = np.array([theirs.get(at, start[at]) for at in range(len(start))])
     for traced in (ours, default):

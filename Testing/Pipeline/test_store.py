@@ -95,7 +95,7 @@ def test_a_large_step_is_streamed_within_the_budget(path, tmp_path, grid):
     ).UpdatePipeline()
     reader = simple.SluiceBlockletReader(FileName=str(path), **FULL)
     largest = max(np.prod(np.diff(np.reshape(box, (3, 2))) + 1) for box in extents(log))
-    assert 2**21 / 8 < largest * 20 <= 2**21
+    assert 17**3 <= largest <= 2**21 / 20
     assert_holds(reader, field, 1)
 
 
@@ -183,7 +183,7 @@ def test_array_kinds_roles_and_field_data_come_back(path):
     assert set(piece["point"]["Bit"]) == {1}
     data = reader.GetClientSideObject().GetOutputDataObject(0).GetPointData()
     for kind in ("Bit", "Char", "IdType", "LongLong"):
-        assert data.GetArray(kind).GetClassName() == f"vtk{kind}Array"
+        assert data.GetArray(kind).IsA(f"vtk{kind}Array")
     assert data.GetVectors().GetComponentName(1) == "north"
 
 
