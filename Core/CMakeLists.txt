@@ -1,5 +1,7 @@
 # Everything here but Pipeline, which is a VTK module, builds without VTK.
 add_library(SluiceCore SHARED
+  Base/Descriptor.cxx
+  Base/Environment.cxx
   Base/Error.cxx
   Base/Hash.cxx
   Base/LocalFileSystem.cxx
@@ -9,6 +11,8 @@ add_library(SluiceCore SHARED
   Base/Zstd.cxx
   Parallel/Communicator.cxx
   Parallel/Job.cxx
+  Remote/Origin.cxx
+  Remote/Url.cxx
   Grid/Bounds.cxx
   Grid/Box.cxx
   Grid/Catalog.cxx
@@ -28,13 +32,30 @@ add_library(SluiceCore SHARED
   Store/TableReader.cxx
   Store/TableWriter.cxx
   Store/Transaction.cxx
+  Tiers/GuardedTier.cxx
+  Tiers/LocalTier.cxx
+  Tiers/RedisAddress.cxx
+  Tiers/RingIndex.cxx
+  Tiers/TierChain.cxx
   Paging/BoxExchange.cxx
   Paging/FrameArena.cxx
+  Paging/HintFile.cxx
+  Paging/HintGraph.cxx
+  Paging/HintedPages.cxx
+  Paging/Pace.cxx
   Paging/PageCache.cxx
   Paging/Pager.cxx
+  Paging/PagerReaders.cxx
   Paging/PieceSource.cxx
   Paging/ReadBox.cxx
   Paging/VelocityFrame.cxx
+  Paging/WishList.cxx
+  Hierarchy/Hierarchy.cxx
+  Hierarchy/HierarchyOptions.cxx
+  Hierarchy/PageOwner.cxx
+  Hierarchy/PeerCache.cxx
+  Hierarchy/Staging.cxx
+  Hierarchy/TieredSource.cxx
   Blocklets/BlockletStore.cxx
   Blocklets/ChunkPlan.cxx
   Blocklets/FieldWriter.cxx
@@ -47,14 +68,17 @@ add_library(SluiceCore SHARED
   Tracing/CurveLog.cxx
   Tracing/FlowField.cxx
   Tracing/Kernel.cxx
+  Tracing/Loans.cxx
   Tracing/PageWindow.cxx
   Tracing/Sampler.cxx
+  Tracing/Scout.cxx
   Tracing/Seeds.cxx
   Tracing/StepRules.cxx
   Tracing/Sweep.cxx
   Tracing/Timeline.cxx
   Tracing/TraceOptions.cxx
   Analyses/CurveAssembly.cxx
+  Analyses/CurveHandover.cxx
   Analyses/CurveTrace.cxx
   Analyses/FlowMap.cxx
   Analyses/Ftle.cxx
@@ -65,7 +89,7 @@ add_library(SluiceCore SHARED
 add_library(Sluice::Core ALIAS SluiceCore)
 
 add_library(SluiceMessages OBJECT)
-foreach (proto IN ITEMS Core/Store/Store Core/Blocklets/Field)
+foreach (proto IN ITEMS Core/Store/Store Core/Paging/Hints Core/Hierarchy/Peers Core/Blocklets/Field)
   add_custom_command(
     OUTPUT "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc" "${PROJECT_BINARY_DIR}/generated/${proto}.pb.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/generated"
@@ -93,6 +117,20 @@ if (PARAVIEW_USE_MPI)
   target_sources(SluiceCore PRIVATE Parallel/MpiCommunicator.cxx)
   target_link_libraries(SluiceCore PRIVATE MPI::MPI_C)
   target_compile_definitions(SluiceCore PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif ()
+
+if (curl_FOUND)
+  target_sources(SluiceCore PRIVATE Remote/CurlClient.cxx Remote/CurlTransfer.cxx)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::curl)
+else ()
+  target_sources(SluiceCore PRIVATE Remote/NoCurl.cxx)
+endif ()
+
+if (hiredis_FOUND)
+  target_sources(SluiceCore PRIVATE Tiers/RedisTier.cxx)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::hiredis)
+else ()
+  target_sources(SluiceCore PRIVATE Tiers/NoRedis.cxx)
 endif ()
 
 if (CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -44,21 +44,21 @@ void CheckOutputNames(const FlowField& field, const std::vector<std::string_view
 }
 
 void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
-  const CurveIndex index = IndexCurves(curves);
-  const int64_t points = index.offsets.back();
+  const std::vector<int64_t> offsets = CurveOffsets(curves);
+  const int64_t points = offsets.back();
   vtkPointData* at_points = output->GetPointData();
   const CurveBuffers buffers{
       AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
       AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points)};
-  AssembleCurves(field.job(), field.advector().lattice().frame(), curves, index, buffers);
-  output->SetLines(ConsecutiveCells(field.job().team(), index.offsets));
+  AssembleCurves(field.job(), field.advector().lattice().frame(), curves, offsets, buffers);
+  output->SetLines(ConsecutiveCells(field.job().team(), offsets));
 
-  const int64_t lines = std::ssize(index.particles);
+  const int64_t lines = std::ssize(curves.curves);
   auto* seed_ids = AddArray<vtkIdType>(output->GetCellData(), "SeedIds", lines);
   auto* reasons = AddArray<int>(output->GetCellData(), "ReasonForTermination", lines);
-  for (const int64_t particle : index.particles) {
-    *seed_ids++ = curves.SeedIdOf(particle);
-    *reasons++ = static_cast<int>(curves.particles[particle].reason);
+  for (const Curve& curve : curves.curves) {
+    *seed_ids++ = curve.seed_id;
+    *reasons++ = static_cast<int>(curve.reason);
   }
 }
 

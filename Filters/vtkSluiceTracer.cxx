@@ -52,9 +52,17 @@ void Report(const sluice::TraceStatistics& statistics, double startTime, vtkFiel
 {
   sluice::AddNumber(to, "StartTime", startTime);
   sluice::AddCount(to, "Steps", statistics.steps);
-  sluice::AddCount(to, "OriginReads", statistics.reads.origin_reads);
-  sluice::AddCount(to, "OriginBytes", statistics.reads.origin_bytes);
-  sluice::AddCount(to, "PeerHits", statistics.reads.peer_hits);
+  for (const auto& field : sluice::SourceCounts::Counts())
+  {
+    sluice::AddCount(to, field.name, statistics.reads.*field.member);
+  }
+  for (const auto& field : sluice::SourceCounts::Times())
+  {
+    sluice::AddNumber(to, field.name, statistics.reads.*field.member);
+  }
+  sluice::AddCount(to, "PrefetchedPages", statistics.prefetched.pages);
+  sluice::AddCount(to, "PrefetchedPagesUsed", statistics.prefetched.used);
+  sluice::AddCount(to, "BorrowedParticles", statistics.borrowed_particles);
   sluice::AddCount(to, "PeakCacheBytes", statistics.peak_cache_bytes);
   sluice::AddNumber(to, "IntegrationSeconds", statistics.integration_seconds);
   sluice::AddNumber(to, "WaitSeconds", statistics.wait_seconds);
@@ -145,7 +153,7 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
     this->Trace(work);
     Report(
-      work.field->Statistics(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+      work.field->Finish(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
     input.Close();
   };
   const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();

@@ -1,7 +1,8 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
     <SourceProxy name="SluiceBlockletReader" label="Sluice Blocklet Reader"
-                 class="vtkSluiceBlockletReader">
+                 class="vtkSluiceBlockletReader"
+                 base_proxygroup="sluice_bases" base_proxyname="PagedReader">
       <Documentation short_help="Opens a .blocklets data set.">
         Opens a .blocklets data set. Sluice's tracers, attached directly, read only the blocklets
         they touch, at full resolution, whatever the reader shows.
@@ -9,7 +10,7 @@
       <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
                             number_of_elements="1" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>The manifest. Its data is in the folder beside it.</Documentation>
+        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
       </StringVectorProperty>
       <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
                          default_values="0">
@@ -29,10 +30,6 @@
           all three inverted, everything is shown. It does not limit tracers.
         </Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
-                            number_of_elements="1" default_values="1024">
-        <Documentation>The most memory per process for pages and indexes, in MiB.</Documentation>
-      </DoubleVectorProperty>
       <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
                             repeatable="1">
         <TimeStepsInformationHelper/>

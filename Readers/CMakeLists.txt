@@ -1,5 +1,6 @@
 sluice_add_module(Sluice::Readers
   CLASSES
     vtkSluiceBlockletReader
+    vtkSluicePagedReader
   SOURCES
     StoreView.cxx)

@@ -40,7 +40,7 @@ StoreView::StoreView(std::shared_ptr<BlockletStore> store, const int* region, bo
   points_ = preview_->Around(points_);
 }
 
-void StoreView::Read(Job& job, uint32_t step, const Box& extent, vtkDataSet* output) const {
+void StoreView::Read(Job& job, PageSource& pages, uint32_t step, const Box& extent, vtkDataSet* output) const {
   WriteFieldData(store_->FieldDataAt(step), output->GetFieldData());
   const Box points = Intersection(grid().FromExtent(extent), points_);
   if (points.Empty()) return;
@@ -60,7 +60,7 @@ void StoreView::Read(Job& job, uint32_t step, const Box& extent, vtkDataSet* out
       CopyBox(samples, info.TupleBytes(), store_->ReadPreview(step, array, all).data(), all,
               DataOf(values), samples);
     } else {
-      ReadBox(job, *store_, step, array, samples, DataOf(values));
+      ReadBox(job, pages, step, array, samples, DataOf(values));
     }
     Attach(AttributesOf(output, info.centering), info, values);
     ++done;

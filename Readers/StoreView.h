@@ -22,7 +22,8 @@ class StoreView {
   [[nodiscard]] Box Extent() const { return Shifted(points_, grid().first_index); }
 
   // Inside Job::Together. Fills `output` with the part of the view within `extent`.
-  void Read(Job& job, uint32_t step, const Box& extent, vtkDataSet* output) const;
+  // `pages` is the store, or a layer in front of it.
+  void Read(Job& job, PageSource& pages, uint32_t step, const Box& extent, vtkDataSet* output) const;
 
  private:
   [[nodiscard]] Box SamplesOf(Centering centering, const Box& points) const;

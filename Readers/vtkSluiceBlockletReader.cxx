@@ -20,6 +20,7 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 struct vtkSluiceBlockletReader::vtkInternals
 {
   std::shared_ptr<sluice::BlockletStore> Store;
+  std::string OpenedName;
   std::optional<sluice::StoreView> View; // Unset after a failure.
   vtkNew<sluice::PagedHandle> Handle;
   sluice::SourceCounts Unreported; // The manifest, which belongs to the first output's counts.
@@ -32,7 +33,7 @@ void ReportReads(sluice::Job& job, const sluice::SourceCounts& mine, vtkFieldDat
   sluice::SourceCounts all;
   for (const sluice::SourceCounts& rank : sluice::AllGatherValue(job.ranks(), mine))
   {
-    all = all + rank;
+    all.AddRank(rank);
   }
   sluice::AddCount(to, "OriginReads", all.origin_reads);
   sluice::AddCount(to, "OriginBytes", all.origin_bytes);
@@ -44,7 +45,6 @@ vtkStandardNewMacro(vtkSluiceBlockletReader);
 vtkSluiceBlockletReader::vtkSluiceBlockletReader()
   : Internals(std::make_unique<vtkInternals>())
 {
-  this->SetNumberOfInputPorts(0);
 }
 
 vtkSluiceBlockletReader::~vtkSluiceBlockletReader()
@@ -65,7 +65,7 @@ void vtkSluiceBlockletReader::Open()
   const auto open = [&](sluice::Job& job)
   {
     const std::string path = this->FileName != nullptr ? this->FileName : "";
-    if (!state.Store || state.Store->name() != path)
+    if (!state.Store || state.OpenedName != path)
     {
       state.Store.reset();
       state.Handle->SetField(nullptr);
@@ -73,11 +73,14 @@ void vtkSluiceBlockletReader::Open()
       {
         throw sluice::Error("FileName is not set.");
       }
-      state.Store = std::make_shared<sluice::BlockletStore>(job, sluice::LocalFileSystem(), path);
+      sluice::Origin origin;
+      job.Together([&] { origin = sluice::FindOrigin(path); });
+      state.Store = std::make_shared<sluice::BlockletStore>(job, std::move(origin));
+      state.OpenedName = path;
       state.Unreported = state.Store->counts();
     }
     state.Handle->SetField(state.Store);
-    state.Handle->SetBudget(sluice::BudgetBytes(this->MemoryBudget));
+    state.Handle->SetOptions(this->CheckedOptions(job));
     const auto& view = state.View.emplace(state.Store, this->Region, this->Resolution == PREVIEW);
     state.Handle->shows_reduced = view.IsReduced();
     state.Handle->is_cheap_to_show = view.Extent().Count() <= sluice::kMaxPreviewPoints;
@@ -137,7 +140,9 @@ int vtkSluiceBlockletReader::RequestData(
   {
     const sluice::SourceCounts before = state.Store->counts() - std::exchange(state.Unreported, {});
     const sluice::Box extent = sluice::FromExtent(Pipeline::GetUpdateExtent(info));
-    job.Together([&] { state.View->Read(job, step, extent, output); });
+    sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
+    job.Together([&] { state.View->Read(job, tiers.source(), step, extent, output); });
+    tiers.Finish(job);
     ReportReads(job, state.Store->counts() - before, output->GetFieldData());
   };
   const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
@@ -155,5 +160,4 @@ void vtkSluiceBlockletReader::PrintSelf(ostream& os, vtkIndent indent)
   this->Superclass::PrintSelf(os, indent);
   os << indent << "FileName: " << (this->FileName != nullptr ? this->FileName : "(none)") << "\n";
   os << indent << "Resolution: " << (this->Resolution == FULL ? "Full" : "Preview") << "\n";
-  os << indent << "MemoryBudget: " << this->MemoryBudget << "\n";
 }

@@ -12,22 +12,21 @@
 #ifndef vtkSluiceBlockletReader_h
 #define vtkSluiceBlockletReader_h
 
-#include "vtkSluiceReadersModule.h"
-
-#include <vtkDataSetAlgorithm.h>
+#include "vtkSluicePagedReader.h"
 
 #include <memory>
 
-class VTKSLUICEREADERS_EXPORT vtkSluiceBlockletReader : public vtkDataSetAlgorithm
+class VTKSLUICEREADERS_EXPORT vtkSluiceBlockletReader : public vtkSluicePagedReader
 {
 public:
   static vtkSluiceBlockletReader* New();
-  vtkTypeMacro(vtkSluiceBlockletReader, vtkDataSetAlgorithm);
+  vtkTypeMacro(vtkSluiceBlockletReader, vtkSluicePagedReader);
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   vtkSluiceBlockletReader(const vtkSluiceBlockletReader&) = delete;
   void operator=(const vtkSluiceBlockletReader&) = delete;
 
+  /// A path, or an http(s) URL.
   vtkSetFilePathMacro(FileName);
   vtkGetFilePathMacro(FileName);
 
@@ -42,10 +41,6 @@ public:
   /// The index extent to output. Inverted on all axes, the default, is everything.
   vtkSetVector6Macro(Region, int);
   vtkGetVector6Macro(Region, int);
-
-  /// The most memory per process for pages and indexes, in MiB.
-  vtkSetMacro(MemoryBudget, double);
-  vtkGetMacro(MemoryBudget, double);
 
   /// Opens the data set again, to show what has been written since.
   void Refresh();
@@ -64,7 +59,6 @@ private:
   char* FileName = nullptr;
   int Resolution = PREVIEW;
   int Region[6] = { 0, -1, 0, -1, 0, -1 };
-  double MemoryBudget = 1024;
 
   struct vtkInternals;
   std::unique_ptr<vtkInternals> Internals;

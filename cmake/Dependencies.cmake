@@ -13,6 +13,8 @@ find_package(PkgConfig QUIET)
 if (PkgConfig_FOUND)
   pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash>=0.8)
+  pkg_check_modules(curl QUIET IMPORTED_TARGET libcurl>=7.68)
+  pkg_check_modules(hiredis QUIET IMPORTED_TARGET hiredis)
 endif ()
 
 set(missing "")
@@ -44,6 +46,13 @@ if (BUILD_TESTING)
 endif ()
 if (missing)
   message(FATAL_ERROR "Sluice needs these, and they were not found:\n${missing}")
+endif ()
+
+if (NOT curl_FOUND)
+  message(WARNING "Without libcurl 7.68 or later (Debian: libcurl4-openssl-dev), URLs cannot be opened.")
+endif ()
+if (NOT hiredis_FOUND)
+  message(WARNING "Without hiredis (Debian: libhiredis-dev), CacheService only gives a warning.")
 endif ()
 
 # Some builds of xxHash can choose their vector instructions at run time.

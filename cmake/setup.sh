@@ -5,9 +5,10 @@ declare -A debian_packages=(
   [build]="g++ cmake ninja-build pkg-config paraview paraview-dev python3-paraview python3-dev
     python3-numpy libopenmpi-dev openmpi-bin libutfcpp-dev libdouble-conversion-dev libexpat1-dev
     liblz4-dev liblzma-dev zlib1g-dev libprotobuf-dev protobuf-compiler libzfp-dev libhwy-dev
-    libzstd-dev libxxhash-dev"
+    libzstd-dev libxxhash-dev libcurl4-openssl-dev libhiredis-dev"
   [render]="xvfb xauth libgl1-mesa-dri"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales"
+  [servers]="nginx-light redis-server openssl"
   [lint]="clang-format clang-tidy python3-venv"
   [bench]="python3-venv gfortran"
 )
@@ -16,6 +17,7 @@ declare -A programs=(
   [build]="cmake ninja ${CXX:-c++}"
   [render]=$([[ -n ${DISPLAY:-} ]] || echo xvfb-run)
   [test]=""
+  [servers]="nginx redis-server openssl"
   [lint]="clang-format clang-tidy"
   [bench]="python3 gfortran"
 )

@@ -17,35 +17,22 @@ void TurnToWorld(const GridFrame& frame, Segment& segment) {
   }
 }
 
-}  // namespace
+// Where a particle's curve goes, if it is output here.
+struct Destination {
+  int64_t start = -1;
+  double direction = 1;
+};
 
-CurveIndex IndexCurves(const TracedCurves& curves) {
-  CurveIndex index;
-  for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
-    if (curves.particles[at].points < 2) continue;
-    index.particles.push_back(at);
-    index.offsets.push_back(index.offsets.back() + curves.particles[at].points);
-  }
-  return index;
-}
-
-void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& curves, const CurveIndex& index,
-                    const CurveBuffers& out) {
-  if (!curves.log) return;
-  std::vector<int64_t> starts(curves.particles.size(), -1);
-  for (size_t curve = 0; curve < index.particles.size(); ++curve) {
-    starts[index.particles[curve]] = index.offsets[curve];
-  }
-  const size_t velocity_bytes =
-      curves.log->shape().float_velocity ? 3 * sizeof(float) : sizeof(Vec3);
-
+void AssembleLog(Job& job, const GridFrame& frame, CurveLog& log,
+                 std::span<const Destination> destinations, const CurveBuffers& out) {
+  const size_t velocity_bytes = log.shape().float_velocity ? 3 * sizeof(float) : sizeof(Vec3);
   const auto place = [&](Segment& segment) {
-    if (starts[segment.particle] < 0) return;
-    const int64_t at = starts[segment.particle] + segment.first_point;
+    const auto [start, direction] = destinations[segment.particle];
+    if (start < 0) return;
+    const int64_t at = start + segment.first_point;
     if (frame.turned()) TurnToWorld(frame, segment);
     std::copy_n(segment.Positions(), segment.points, out.positions + at);
-    CopyTimes(segment.Ages(), segment.points, curves.particles[segment.particle].direction,
-              out.times + at);
+    CopyTimes(segment.Ages(), segment.points, direction, out.times + at);
     std::memcpy(static_cast<std::byte*>(out.velocities) + at * velocity_bytes, segment.Velocities(),
                 segment.points * velocity_bytes);
     const double* samples = segment.Samples();
@@ -54,8 +41,28 @@ void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& curves, cons
     }
   };
   job.team().ForEach(
-      CurveLog::kShelves, [&](int64_t shelf) { curves.log->Drain(static_cast<int>(shelf), place); },
+      CurveLog::kShelves, [&](int64_t shelf) { log.Drain(static_cast<int>(shelf), place); },
       [&] { job.Poll(); });
+}
+
+}  // namespace
+
+std::vector<int64_t> CurveOffsets(const TracedCurves& traced) {
+  std::vector<int64_t> offsets{0};
+  for (const Curve& curve : traced.curves) offsets.push_back(offsets.back() + curve.points);
+  return offsets;
+}
+
+void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& traced,
+                    std::span<const int64_t> offsets, const CurveBuffers& out) {
+  for (const auto& [home, log] : traced.logs) {
+    std::vector<Destination> destinations(log->shape().particles);
+    for (size_t at = 0; at < traced.curves.size(); ++at) {
+      const Curve& curve = traced.curves[at];
+      if (curve.home == home) destinations[curve.particle] = {offsets[at], 1.0 * curve.direction};
+    }
+    AssembleLog(job, frame, *log, destinations, out);
+  }
 }
 
 }  // namespace sluice

@@ -5,13 +5,8 @@
 
 namespace sluice {
 
-// A particle with fewer than two points has no curve.
-struct CurveIndex {
-  std::vector<int64_t> particles;   // One for each curve.
-  std::vector<int64_t> offsets{0};  // Of each curve's first point, and then the total.
-};
-
-CurveIndex IndexCurves(const TracedCurves& curves);
+// The place of each curve's first point, and then the total.
+std::vector<int64_t> CurveOffsets(const TracedCurves& traced);
 
 // Where the values of one sampled array go.
 struct SampleColumn {
@@ -40,8 +35,8 @@ struct CurveBuffers {
   std::vector<SampleColumn> samples;
 };
 
-// Inside Job::Together. Empties the log.
-void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& curves, const CurveIndex& index,
-                    const CurveBuffers& out);
+// Inside Job::Together. Empties the logs.
+void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& traced,
+                    std::span<const int64_t> offsets, const CurveBuffers& out);
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "Core/Analyses/CurveHandover.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
@@ -51,7 +52,7 @@ std::vector<int64_t> Unstopped(const std::vector<Particle>& particles) {
 // Samples what the interval added: its recorded points, and the ends of those of `candidates` that
 // stopped in it.
 void SampleNewPoints(FlowField& field, const Interval& interval,
-                     const std::vector<int64_t>& candidates, TracedCurves& curves) {
+                     const std::vector<int64_t>& candidates, CurveLog* log, TracedCurves& curves) {
   std::vector<Probe> probes;
   for (const int64_t at : candidates) {
     const Particle& particle = curves.particles[at];
@@ -59,9 +60,8 @@ void SampleNewPoints(FlowField& field, const Interval& interval,
     probes.push_back({&particle, &particle.position, &particle.age, 1,
                       &curves.end_samples[at * curves.sample_width]});
   }
-  for (Segment* segment : curves.log ? curves.log->TakeUnsampled() : std::vector<Segment*>()) {
-    probes.push_back({&curves.particles[segment->particle], segment->Positions(), segment->Ages(),
-                      segment->points, segment->Samples()});
+  for (Segment* segment : log != nullptr ? log->TakeUnsampled() : std::vector<Segment*>()) {
+    probes.push_back(ProbeOf(*segment, curves.particles[segment->particle]));
   }
   SampleAlong(field.advector(), interval, field.arrays().samples, probes);
 }
@@ -75,8 +75,9 @@ bool AnyParticle(Job& job, const TracedCurves& curves, const Test& test) {
 void SweepAll(FlowField& field, std::span<const Interval> intervals, const TraceOptions& options,
               std::pair<double, double> progress, TracedCurves& curves) {
   Job& job = field.job();
+  std::unique_ptr<CurveLog> log;
   if (options.record_every > 0) {
-    curves.log = std::make_unique<CurveLog>(
+    log = std::make_unique<CurveLog>(
         CurveLog::Shape{std::ssize(curves.particles), job.team().size(),
                         field.advector().has_float_velocity(), curves.sample_width});
   }
@@ -90,14 +91,18 @@ void SweepAll(FlowField& field, std::span<const Interval> intervals, const Trace
     field.Visit(interval, [&] {
       const bool samples = curves.sample_width > 0;
       const auto candidates = samples ? Unstopped(curves.particles) : std::vector<int64_t>();
-      field.advector().Cross(interval, options, curves.particles, curves.log.get());
-      if (samples) SampleNewPoints(field, interval, candidates, curves);
+      field.advector().Cross(interval, options, curves.particles, log.get());
+      if (samples) SampleNewPoints(field, interval, candidates, log.get(), curves);
     });
   }
   // What is left was released at or after the last stored time.
   for (Particle& particle : curves.particles) {
     if (particle.reason == StopReason::kNone) particle.reason = StopReason::kNoMoreTimeSteps;
   }
+  if (!log) return;
+  curves.logs = field.TakeGuestLogs();
+  curves.logs[job.ranks().rank()] = std::move(log);
+  HandOverCurves(job, curves);
 }
 
 }  // namespace
@@ -128,7 +133,7 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
                          std::span<const Interval> intervals, const TraceOptions& options) {
   Job& job = field.job();
   TracedCurves curves;
-  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds));
+  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds), field.advector().store_ranks());
   job.Together([&] { ReleaseAll(field, releases, curves); });
 
   double done = 0;

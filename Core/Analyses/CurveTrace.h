@@ -20,6 +20,16 @@ struct Releases {
 std::vector<double> ReleaseTimes(std::span<const double> stored_times, double start, int direction,
                                  int64_t count, double interval);
 
+// The path of a particle that has two points or more.
+struct Curve {
+  int64_t seed_id = 0;
+  int64_t particle = 0;  // Its place on its home rank, the one that it was dealt to.
+  int64_t points = 0;
+  int home = 0;
+  int8_t direction = 1;
+  StopReason reason = StopReason::kNone;
+};
+
 // This rank's particles, by seed, then time, then direction.
 struct TracedCurves {
   std::vector<Seed> seeds;
@@ -27,7 +37,10 @@ struct TracedCurves {
   std::vector<Particle> particles;
   int sample_width = 0;
   std::vector<double> end_samples;  // NaN for a particle that never entered the field.
-  std::unique_ptr<CurveLog> log;    // Null if no curves are kept.
+
+  // The curves that this rank outputs, in the same order. It may have borrowed their particles.
+  std::vector<Curve> curves;
+  std::map<int, std::unique_ptr<CurveLog>> logs;  // By home rank. Empty if no curves are kept.
 
   [[nodiscard]] int64_t SeedIdOf(int64_t particle) const {
     return seeds[particle / particles_per_seed].id;

@@ -44,7 +44,11 @@ class Crowd {
                   static_cast<double>(first + std::ssize(members)) / count);
       batch_.resize(members.size());
       for (size_t at = 0; at < members.size(); ++at) batch_[at] = Expand(members[at]);
-      advector_.CrossInOrder(interval, options_, batch_);
+      if (members.size() == order.size()) {
+        advector_.Cross(interval, options_, batch_, nullptr);
+      } else {
+        advector_.CrossInOrder(interval, options_, batch_);
+      }
       for (size_t at = 0; at < members.size(); ++at) Keep(members[at], batch_[at]);
     }
     model_.age = interval.AgeAtEnd(model_);

@@ -72,7 +72,7 @@ class ByteReader {
   template <class T>
   T Value() {
     T value;
-    std::memcpy(&value, Take(sizeof(T)).data(), sizeof(T));
+    std::memcpy(static_cast<void*>(&value), Take(sizeof(T)).data(), sizeof(T));
     return value;
   }
 

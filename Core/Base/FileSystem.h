@@ -44,6 +44,12 @@ class FileSystem {
   virtual ~FileSystem() = default;
 
   virtual std::unique_ptr<ReadableFile> Open(const std::string& path) = 0;
+  // It, or else reading, throws CorruptData if the file has another size.
+  virtual std::unique_ptr<ReadableFile> OpenSized(const std::string& path, uint64_t bytes);
+  [[nodiscard]] virtual bool IsRemote() const { return false; }
+  // Makes reads that are waiting for a network fail now.
+  virtual void Interrupt() {}
+
   // Fails if the file exists.
   virtual std::unique_ptr<WritableFile> Create(const std::string& path) = 0;
   // Null if a conflicting lock is held, by this process too. An exclusive lock creates the file.

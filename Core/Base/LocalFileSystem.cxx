@@ -9,46 +9,11 @@
 #include <system_error>
 #include <utility>
 
+#include "Core/Base/Descriptor.h"
 #include "Core/Base/FileSystem.h"
 
 namespace sluice {
 namespace {
-
-[[noreturn]] void Fail(std::string_view action, const std::string& path, int code = errno) {
-  throw Error("Cannot ", action, " ", Quoted(path), ": ", std::generic_category().message(code),
-              ".");
-}
-
-class Descriptor {
- public:
-  Descriptor(std::string path, int flags, std::string_view action)
-      : path_(std::move(path)), fd_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
-    if (fd_ < 0) Fail(action, path_);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (fd_ >= 0) close(fd_);
-  }
-
-  [[nodiscard]] int fd() const { return fd_; }
-  [[nodiscard]] const std::string& path() const { return path_; }
-
-  [[nodiscard]] struct stat Status() const {
-    struct stat status {};
-    if (fstat(fd_, &status) != 0) Fail("read", path_);
-    return status;
-  }
-
-  // Network file systems may report a full disk only here.
-  void Close() {
-    if (close(std::exchange(fd_, -1)) != 0 && errno != EINTR) Fail("write", path_);
-  }
-
- private:
-  std::string path_;
-  int fd_;
-};
 
 class LocalReadableFile final : public ReadableFile {
  public:
@@ -57,23 +22,15 @@ class LocalReadableFile final : public ReadableFile {
     const struct stat status = file_.Status();
     if (!S_ISREG(status.st_mode)) throw Error("Cannot open ", Quoted(path), ": it is not a file.");
     size_ = status.st_size;
-#ifdef __linux__
-    // Read-ahead would fetch many times the bytes that sparse access needs.
-    posix_fadvise(file_.fd(), 0, 0, POSIX_FADV_RANDOM);
-#endif
+    file_.ExpectRandomReads();
   }
 
   [[nodiscard]] uint64_t Size() const override { return size_; }
 
   void Read(uint64_t offset, ByteSpan out) const override {
-    while (!out.empty()) {
-      const ssize_t got = pread(file_.fd(), out.data(), out.size(), static_cast<off_t>(offset));
-      if (got < 0 && errno == EINTR) continue;
-      if (got < 0) Fail("read", file_.path());
-      if (got == 0) throw CorruptData(file_.path(), Text("it is truncated before byte ", offset));
-      out = out.subspan(got);
-      offset += got;
-    }
+    const size_t got = file_.ReadAt(offset, out);
+    if (got == out.size()) return;
+    throw CorruptData(file_.path(), Text("it is truncated before byte ", offset + got));
   }
 
   void WillRead([[maybe_unused]] uint64_t offset, [[maybe_unused]] uint64_t bytes) const override {
@@ -94,18 +51,13 @@ class LocalWritableFile final : public WritableFile {
       : file_(path, O_WRONLY | O_CREAT | O_EXCL, "create") {}
 
   void Append(ByteView bytes) override {
-    while (!bytes.empty()) {
-      const ssize_t put = write(file_.fd(), bytes.data(), bytes.size());
-      if (put < 0 && errno == EINTR) continue;
-      if (put <= 0) Fail("write", file_.path(), put < 0 ? errno : ENOSPC);
-      bytes = bytes.subspan(put);
-      written_ += put;
-    }
+    file_.WriteAt(written_, bytes);
+    written_ += std::ssize(bytes);
     StartWriteback();
   }
 
   void SyncAndClose() override {
-    if (fsync(file_.fd()) != 0) Fail("write", file_.path());
+    if (fsync(file_.fd()) != 0) FailOn("write", file_.path());
     file_.Close();
   }
 
@@ -158,7 +110,7 @@ class Local final : public FileSystem {
 
   bool Exists(const std::string& path) override {
     if (access(path.c_str(), F_OK) == 0) return true;
-    if (errno != ENOENT && errno != ENOTDIR) Fail("look for", path);
+    if (errno != ENOENT && errno != ENOTDIR) FailOn("look for", path);
     return false;
   }
 
@@ -166,12 +118,12 @@ class Local final : public FileSystem {
     std::error_code failure;
     std::filesystem::path resolved = std::filesystem::absolute(path, failure);
     if (!failure) resolved = std::filesystem::weakly_canonical(resolved, failure);
-    if (failure) Fail("find", path, failure.value());
+    if (failure) FailOn("find", path, failure.value());
     return resolved.string();
   }
 
   void Rename(const std::string& from, const std::string& to) override {
-    if (std::rename(from.c_str(), to.c_str()) != 0) Fail("replace", to);
+    if (std::rename(from.c_str(), to.c_str()) != 0) FailOn("replace", to);
   }
 
   bool Remove(const std::string& path) override { return std::remove(path.c_str()) == 0; }
@@ -179,7 +131,7 @@ class Local final : public FileSystem {
   void CreateFolder(const std::string& path) override {
     std::error_code failure;
     std::filesystem::create_directories(path, failure);
-    if (failure) Fail("create the folder", path, failure.value());
+    if (failure) FailOn("create the folder", path, failure.value());
   }
 
   std::vector<std::string> ListFolder(const std::string& path) override {
@@ -189,18 +141,25 @@ class Local final : public FileSystem {
     for (; !failure && entry != end(entry); entry.increment(failure)) {
       names.push_back(entry->path().filename().string());
     }
-    if (failure) Fail("list", path, failure.value());
+    if (failure) FailOn("list", path, failure.value());
     return names;
   }
 
   void SyncFolder(const std::string& path) override {
     const Descriptor folder(path, O_RDONLY | O_DIRECTORY, "sync");
     // Some network file systems cannot sync a folder, and need not.
-    if (fsync(folder.fd()) != 0 && errno != EINVAL && errno != ENOTSUP) Fail("sync", path);
+    if (fsync(folder.fd()) != 0 && errno != EINVAL && errno != ENOTSUP) FailOn("sync", path);
   }
 };
 
 }  // namespace
+
+std::unique_ptr<ReadableFile> FileSystem::OpenSized(const std::string& path, uint64_t bytes) {
+  auto file = Open(path);
+  if (file->Size() == bytes) return file;
+  throw CorruptData(path, Text(file->Size() < bytes ? "it is truncated, with " : "it has ",
+                               file->Size(), " bytes instead of ", bytes));
+}
 
 FileSystem& LocalFileSystem() {
   static Local local;

@@ -2,9 +2,10 @@
 
 namespace sluice {
 
-BlockletStore::BlockletStore(Job& job, FileSystem& files, std::string path)
-    : path_(std::move(path)),
-      store_(job, files, path_),
+BlockletStore::BlockletStore(Job& job, Origin origin)
+    : files_(std::move(origin.files)),
+      path_(std::move(origin.path)),
+      store_(job, *files_, path_),
       schema_(DecodeSchema(store_.manifest().metadata, path_)) {
   for (uint32_t step = 0; step < catalog().StepCount(); ++step) {
     if (store_.manifest().steps.contains(step)) continue;
@@ -44,12 +45,20 @@ void BlockletStore::Read(std::span<const Key> keys, const Deliver& deliver) {
   if (found != keys.size()) throw CorruptData(path_, "a page is missing from its tables");
 }
 
-int64_t BlockletStore::TakeShareOfBudget(int64_t budget_bytes) {
-  // An index takes 16 bytes a page, so this covers several times the pages that fit.
-  const int64_t share = std::max(std::min(budget_bytes / 8, 4 * kMiB), budget_bytes / 128);
-  store_.files().indexes().SetCapacity(share);
+// A step file is never changed, and names every table of its step.
+uint64_t BlockletStore::VersionOf(uint32_t step) const {
+  const StepRef& ref = store_.manifest().steps.at(step);
+  return Mix(HashOf(ref.file)) ^ ref.checksum;
+}
+
+std::string BlockletStore::HintFolder() const {
+  return IsRemote() ? "" : store_.files().paths().folder();
+}
+
+int64_t BlockletStore::LimitIndexes(int64_t bytes) {
+  store_.files().indexes().SetCapacity(bytes);
   store_.files().indexes().TakePeak();
-  return share;
+  return bytes;
 }
 
 StepSchema BlockletStore::SchemaAt(uint32_t step) const {
@@ -57,9 +66,12 @@ StepSchema BlockletStore::SchemaAt(uint32_t step) const {
 }
 
 Bytes BlockletStore::Require(const Key& key) const {
-  std::optional<Bytes> value = store_.Get(key);
-  if (!value) throw CorruptData(path_, Text("part of step ", key.step, " is missing"));
-  return std::move(*value);
+  const StepRef& ref = store_.manifest().steps.at(key.step);
+  return store_.files().Cached(ref.file, ref.checksum ^ HashOf(key), [&] {
+    std::optional<Bytes> value = store_.Get(key);
+    if (!value) throw CorruptData(path_, Text("part of step ", key.step, " is missing"));
+    return std::move(*value);
+  });
 }
 
 ByteView BlockletStore::Decode(ByteView value, const PageShape& shape, Bytes& scratch) const {

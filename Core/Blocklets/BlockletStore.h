@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Blocklets/Schema.h"
+#include "Core/Remote/Origin.h"
 #include "Core/Store/StoreReader.h"
 
 namespace sluice {
@@ -10,7 +11,9 @@ namespace sluice {
 class BlockletStore final : public PagedField {
  public:
   // Collective. Reads only the manifest.
-  BlockletStore(Job& job, FileSystem& files, std::string path);
+  BlockletStore(Job& job, Origin origin);
+  BlockletStore(Job& job, FileSystem& files, std::string path)
+      : BlockletStore(job, {{std::shared_ptr<void>(), &files}, std::move(path)}) {}
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
   // The whole preview of an array. Only for a store whose preview is smaller than its grid.
@@ -19,12 +22,19 @@ class BlockletStore final : public PagedField {
   [[nodiscard]] const std::string& name() const override { return path_; }
   [[nodiscard]] std::vector<uint32_t> ArraysAt(uint32_t step) const override;
   [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
+  [[nodiscard]] uint64_t VersionOf(uint32_t step) const override;
+  [[nodiscard]] std::string HintFolder() const override;
+  int64_t LimitIndexes(int64_t bytes) override;
+  void CacheIndexesIn(std::shared_ptr<BlobCache> cache) override {
+    store_.files().CacheIn(std::move(cache));
+  }
 
   [[nodiscard]] const Catalog& catalog() const override { return schema_.catalog; }
   [[nodiscard]] SourceCounts counts() const override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
   [[nodiscard]] int UsefulReaders() const override { return 8; }
-  int64_t TakeShareOfBudget(int64_t budget_bytes) override;
+  [[nodiscard]] bool IsRemote() const override { return files_->IsRemote(); }
+  void Interrupt() override { files_->Interrupt(); }
   int64_t TakePeakBytes() override { return store_.files().indexes().TakePeak(); }
 
  private:
@@ -32,6 +42,7 @@ class BlockletStore final : public PagedField {
   [[nodiscard]] Bytes Require(const Key& key) const;
   ByteView Decode(ByteView value, const PageShape& shape, Bytes& scratch) const;
 
+  std::shared_ptr<FileSystem> files_;
   std::string path_;
   StoreReader store_;
   Schema schema_;

@@ -33,6 +33,9 @@ struct Catalog {
   std::vector<double> times;      // Ascending. Empty for one step that has no time.
 
   [[nodiscard]] Tiling tiling() const { return {grid, blocklet_cells}; }
+  [[nodiscard]] int64_t PageBytes(uint32_t array, uint64_t blocklet) const {
+    return tiling().Page(arrays[array].centering, blocklet).Count() * arrays[array].TupleBytes();
+  }
   [[nodiscard]] uint32_t StepCount() const {
     return std::max<uint32_t>(1, static_cast<uint32_t>(times.size()));
   }

@@ -27,6 +27,7 @@ struct CachedPage {
   int64_t bytes = 0;
   std::atomic<bool> loaded = false;
   int pins = 0;
+  uint32_t prefetched_in = 0;   // The job that prefetched it, until it is used.
   int64_t period = 0;           // Of its last use; each demotion starts a new one.
   CachedPage* older = nullptr;  // Among the pages that are not pinned.
   CachedPage* newer = nullptr;

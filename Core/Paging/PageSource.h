@@ -2,29 +2,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 
 #include "Core/Grid/Catalog.h"
+#include "Core/Paging/SourceCounts.h"
 #include "Core/Store/Key.h"
 
 namespace sluice {
-
-// Totals since the source was made.
-struct SourceCounts {
-  int64_t origin_reads = 0;
-  int64_t origin_bytes = 0;
-  int64_t peer_hits = 0;
-
-  SourceCounts operator+(const SourceCounts& other) const {
-    return {origin_reads + other.origin_reads, origin_bytes + other.origin_bytes,
-            peer_hits + other.peer_hits};
-  }
-  SourceCounts operator-(const SourceCounts& other) const {
-    return {origin_reads - other.origin_reads, origin_bytes - other.origin_bytes,
-            peer_hits - other.peer_hits};
-  }
-};
 
 // A page is one array of one blocklet at one step: the tuples of Tiling::Page, x fastest.
 // Thread-safe. Failures throw Error.
@@ -39,14 +25,33 @@ class PageSource {
 
   // Delivers each key's page once, in no set order, on the calling thread. It may block.
   virtual void Read(std::span<const Key> keys, const Deliver& deliver) = 0;
+  // The same for pages that nobody is waiting for, in the order in which they may be needed.
+  virtual void ReadAhead(std::span<const Key> keys, const Deliver& deliver) { Read(keys, deliver); }
+  // Makes reads that are waiting for a network fail now.
+  virtual void Interrupt() {}
 
-  // How many threads it pays to have in Read at once.
+  // How many threads it pays to have in Read at once, if it answers quickly.
   [[nodiscard]] virtual int UsefulReaders() const = 0;
+  [[nodiscard]] virtual bool IsRemote() const { return false; }
 
-  // Sets aside part of a memory budget for the source's indexes, and returns how much.
-  virtual int64_t TakeShareOfBudget(int64_t /*budget_bytes*/) { return 0; }
-  // The most of that share in use since the last call.
+  // The most memory that it has used within the budget since the last call.
   virtual int64_t TakePeakBytes() { return 0; }
+};
+
+// A source in front of another, to which it leaves all that it does not override.
+class SourceLayer : public PageSource {
+ public:
+  explicit SourceLayer(std::shared_ptr<PageSource> below) : below_(std::move(below)) {}
+
+  [[nodiscard]] const Catalog& catalog() const override { return below_->catalog(); }
+  [[nodiscard]] SourceCounts counts() const override { return below_->counts(); }
+  void Interrupt() override { below_->Interrupt(); }
+  [[nodiscard]] int UsefulReaders() const override { return below_->UsefulReaders(); }
+  [[nodiscard]] bool IsRemote() const override { return below_->IsRemote(); }
+  int64_t TakePeakBytes() override { return below_->TakePeakBytes(); }
+
+ private:
+  std::shared_ptr<PageSource> below_;
 };
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 // A page source that a reader offers to tracers and writers, with all it knows about each step.
 #pragma once
 
+#include "Core/Base/BlobCache.h"
 #include "Core/Paging/PageSource.h"
 
 namespace sluice {
@@ -21,6 +22,15 @@ class PagedField : public PageSource {
   // Which of the catalog's arrays a step has.
   [[nodiscard]] virtual std::vector<uint32_t> ArraysAt(uint32_t step) const = 0;
   [[nodiscard]] virtual std::vector<FieldValue> FieldDataAt(uint32_t step) const = 0;
+
+  // Is the same, in any process, only for steps with the same pages. It reads nothing.
+  [[nodiscard]] virtual uint64_t VersionOf(uint32_t step) const = 0;
+  // The folder of its data, if prefetching hints may be kept there; else empty.
+  [[nodiscard]] virtual std::string HintFolder() const = 0;
+
+  // These two while nothing is being read. The first returns how much of `bytes` it may use.
+  virtual int64_t LimitIndexes(int64_t bytes) = 0;
+  virtual void CacheIndexesIn(std::shared_ptr<BlobCache> cache) = 0;
 };
 
 }  // namespace sluice

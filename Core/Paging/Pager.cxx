@@ -1,17 +1,10 @@
 #include "Core/Paging/Pager.h"
 
 #include <cmath>
-#include <optional>
 
 #include "Core/Paging/VelocityFrame.h"
 
 namespace sluice {
-namespace {
-
-constexpr size_t kMaxBatchPages = 64;
-constexpr int64_t kMaxBatchBytes = kMiB;
-
-}  // namespace
 
 PinnedPages::~PinnedPages() {
   if (pager_ == nullptr) return;
@@ -19,11 +12,11 @@ PinnedPages::~PinnedPages() {
   pager_->Release(*this);
 }
 
-Pager::Pager(std::shared_ptr<PageSource> source, int64_t budget_bytes)
+Pager::Pager(std::shared_ptr<PageSource> source, const PageBudget& budget)
     : source_(std::move(source)),
-      budget_bytes_(budget_bytes),
-      capacity_bytes_(budget_bytes - source_->TakeShareOfBudget(budget_bytes)),
-      cache_(std::min(capacity_bytes_, PhysicalMemoryBytes())) {}
+      budget_(budget),
+      cache_(std::min(budget.page_bytes, PhysicalMemoryBytes())),
+      gauge_(source_->IsRemote()) {}
 
 Pager::~Pager() {
   {
@@ -35,11 +28,13 @@ Pager::~Pager() {
 }
 
 int64_t Pager::Capacity(const Site& site) const {
-  const int64_t needed = site.pages * PageCache::Charge(FrameBytes(site, 0));
-  if (needed <= capacity_bytes_) return capacity_bytes_ / needed;
-  // A source's share is at most an eighth of the budget.
-  const double enough = std::ceil(static_cast<double>(needed) * 8 / 7 / kMiB * 100) / 100;
-  throw Error("MemoryBudget of ", std::round(static_cast<double>(budget_bytes_) / kMiB * 1e5) / 1e5,
+  const int64_t needed = site.pages * PageCache::Charge(FrameBytes(site.Page(0, 0)));
+  if (needed <= budget_.page_bytes) return budget_.page_bytes / needed;
+  // The pages' share of a larger budget is no smaller.
+  const double total = static_cast<double>(budget_.total_bytes) / kMiB;
+  const double share = static_cast<double>(std::max<int64_t>(budget_.page_bytes, 1));
+  const double enough = std::ceil(static_cast<double>(needed) * total / share * 100) / 100;
+  throw Error("MemoryBudget of ", std::round(total * 1e5) / 1e5,
               " MiB is too small for one step through the ",
               Describe(source_->catalog().arrays[site.array]), ". Raise it to at least ", enough,
               " MiB.");
@@ -52,13 +47,13 @@ PinnedPages Pager::TryPin(const Site& site, uint64_t blocklet) {
     pins.pages_[index] = cache_.Find(site.Page(index, blocklet));
     if (pins.pages_[index] == nullptr || !pins.pages_[index]->loaded) return {};
   }
-  for (int index = 0; index < site.pages; ++index) cache_.Pin(*pins.pages_[index]);
+  for (int index = 0; index < site.pages; ++index) PinForUse(*pins.pages_[index]);
   pins.pager_ = this;
   return pins;
 }
 
 PinnedPages Pager::Request(const Site& site, uint64_t blocklet) {
-  const int64_t frame_bytes = FrameBytes(site, blocklet);
+  const int64_t frame_bytes = FrameBytes(site.Page(0, blocklet));
   PinnedPages pins;
   const std::lock_guard lock(mutex_);
   std::array<bool, Site::kMaxPages> absent{};
@@ -66,7 +61,7 @@ PinnedPages Pager::Request(const Site& site, uint64_t blocklet) {
   for (int index = 0; index < site.pages; ++index) {
     pins.pages_[index] = cache_.Find(site.Page(index, blocklet));
     absent[index] = pins.pages_[index] == nullptr;
-    if (!absent[index]) cache_.Pin(*pins.pages_[index]);
+    if (!absent[index]) PinForUse(*pins.pages_[index]);
   }
   for (int index = 0; index < site.pages; ++index) {
     if (absent[index]) pins.pages_[index] = cache_.Add(site.Page(index, blocklet), frame_bytes);
@@ -85,15 +80,40 @@ PinnedPages Pager::Request(const Site& site, uint64_t blocklet) {
   return pins;
 }
 
-void Pager::StartReads() {
-  std::unique_lock lock(mutex_);
-  if (queue_.empty()) return;
-  const bool all_busy = busy_readers_ == std::ssize(readers_);
-  if (all_busy && std::ssize(readers_) < source_->UsefulReaders()) {
-    readers_.emplace_back(&Pager::RunReader, this);
+bool Pager::Put(const PageId& id, ByteView page) {
+  if (std::ssize(page) != source_->catalog().PageBytes(id.key.array, id.key.blocklet)) {
+    throw Error("A page of ", page.size(), " bytes does not fit its blocklet.");
   }
-  lock.unlock();
-  queued_.notify_one();
+  const std::lock_guard lock(mutex_);
+  CachedPage* added = cache_.Find(id) == nullptr ? cache_.Add(id, FrameBytes(id)) : nullptr;
+  if (added == nullptr) return false;
+  Fill(*added, page);
+  cache_.Unpin(*added);
+  return true;
+}
+
+void Pager::Prefetch(std::span<const Wish> wishes) {
+  if (wishes.empty()) return;
+  const int64_t fit = budget_.page_bytes / PageCache::Charge(FrameBytes(wishes[0].page));
+  {
+    const std::lock_guard lock(mutex_);
+    if (prefetch_failed_) return;
+    wished_pages_that_fit_ = fit;
+    for (const Wish& wish : wishes) {
+      if (cache_.Find(wish.page) == nullptr) wishes_.Add(wish);
+    }
+  }
+  StartReads();
+}
+
+void Pager::ExpectWishesFor(int64_t particles) {
+  const std::lock_guard lock(mutex_);
+  wishers_ = particles;
+}
+
+PrefetchCounts Pager::TakePrefetchCounts() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(prefetched_, {});
 }
 
 void Pager::Unpin(std::vector<PinnedPages>& pins) {
@@ -126,14 +146,20 @@ void Pager::Notify() {
 
 void Pager::Settle(const std::function<void()>& serve) {
   std::unique_lock lock(mutex_);
-  for (CachedPage* page : queue_) cache_.Unpin(*page);
-  queue_.clear();
-  const auto idle = [&] { return busy_readers_ == 0; };
-  while (!happened_.wait_for(lock, std::chrono::microseconds(100), idle)) {
+  wishes_ = {};
+  for (const Stopwatch waited;;) {
+    for (Queue* queue : {&queue_, &granted_}) {
+      for (CachedPage* page : std::exchange(*queue, {})) cache_.Unpin(*page);
+    }
+    if (busy_readers_ == 0) break;
+    happened_.wait_for(lock, std::chrono::microseconds(100));
     lock.unlock();
     serve();
+    if (waited.Seconds() > kSecondsBeforeInterrupting) source_->Interrupt();
     lock.lock();
   }
+  ++job_;
+  prefetch_failed_ = false;
   failure_ = nullptr;
   failed_ = false;
 }
@@ -141,6 +167,7 @@ void Pager::Settle(const std::function<void()>& serve) {
 void Pager::Demote(uint32_t step) {
   const std::lock_guard lock(mutex_);
   cache_.Demote(step);
+  wishes_.Passed(step);
 }
 
 int64_t Pager::TakePeakBytes() {
@@ -148,11 +175,26 @@ int64_t Pager::TakePeakBytes() {
   return cache_.TakePeak() + source_->TakePeakBytes();
 }
 
-int64_t Pager::FrameBytes(const Site& site, uint64_t blocklet) const {
+int64_t Pager::FrameBytes(const PageId& id) const {
   const Catalog& catalog = source_->catalog();
-  if (site.form == PageForm::kVelocity) return VelocityFrame(catalog, site.array).bytes();
-  const ArrayInfo& array = catalog.arrays[site.array];
-  return catalog.tiling().Page(array.centering, blocklet).Count() * array.TupleBytes();
+  if (id.form == PageForm::kVelocity) return VelocityFrame(catalog, id.key.array).bytes();
+  return catalog.PageBytes(id.key.array, id.key.blocklet);
+}
+
+void Pager::Fill(CachedPage& page, ByteView bytes) const {
+  if (page.id.form == PageForm::kVelocity) {
+    VelocityFrame(source_->catalog(), page.id.key.array).Fill(page.id.key.blocklet, bytes, page.frame);
+  } else {
+    std::ranges::copy(bytes, page.frame);
+  }
+  page.loaded = true;
+}
+
+void Pager::PinForUse(CachedPage& page) {
+  cache_.Pin(page);
+  if (std::exchange(page.prefetched_in, 0) != job_) return;
+  ++prefetched_.used;
+  wishes_.Used(page.id.key);
 }
 
 void Pager::Release(PinnedPages& pins) {
@@ -160,57 +202,6 @@ void Pager::Release(PinnedPages& pins) {
     if (page != nullptr) cache_.Unpin(*std::exchange(page, nullptr));
   }
   pins.pager_ = nullptr;
-}
-
-void Pager::RunReader() {
-  std::unique_lock lock(mutex_);
-  for (;;) {
-    queued_.wait(lock, [&] { return closing_ || !queue_.empty(); });
-    if (closing_) return;
-    ++busy_readers_;
-    const std::vector<CachedPage*> batch = TakeBatch();
-    lock.unlock();
-    std::exception_ptr failure;
-    try {
-      StartReads();  // Another reader takes what is left.
-      Load(batch);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    lock.lock();
-    for (CachedPage* page : batch) cache_.Unpin(*page);
-    if (failure && !failure_) failure_ = failure;
-    failed_ = static_cast<bool>(failure_);
-    --busy_readers_;
-    ++events_;
-    happened_.notify_all();
-  }
-}
-
-std::vector<CachedPage*> Pager::TakeBatch() {
-  std::vector<CachedPage*> batch;
-  for (int64_t bytes = 0;
-       !queue_.empty() && batch.size() < kMaxBatchPages && bytes < kMaxBatchBytes;
-       queue_.pop_front()) {
-    batch.push_back(queue_.front());
-    bytes += queue_.front()->bytes;
-  }
-  return batch;
-}
-
-void Pager::Load(const std::vector<CachedPage*>& batch) {
-  std::vector<Key> keys;
-  for (const CachedPage* page : batch) keys.push_back(page->id.key);
-  source_->Read(keys, [&](size_t position, ByteView bytes) {
-    CachedPage& page = *batch[position];
-    if (page.id.form == PageForm::kVelocity) {
-      VelocityFrame(source_->catalog(), page.id.key.array)
-          .Fill(page.id.key.blocklet, bytes, page.frame);
-    } else {
-      std::ranges::copy(bytes, page.frame);
-    }
-    page.loaded = true;
-  });
 }
 
 }  // namespace sluice

@@ -8,8 +8,9 @@
 #include <mutex>
 #include <thread>
 
-#include "Core/Paging/PageCache.h"
+#include "Core/Paging/Pace.h"
 #include "Core/Paging/PageSource.h"
+#include "Core/Paging/WishList.h"
 
 namespace sluice {
 
@@ -57,17 +58,33 @@ class PinnedPages {
   std::array<CachedPage*, Site::kMaxPages> pages_{};
 };
 
+struct PageBudget {
+  int64_t total_bytes = 0;  // As the user set it, for messages.
+  int64_t page_bytes = 0;   // The part of that for one pager's pages and their records.
+};
+
+struct PrefetchCounts {
+  int64_t pages = 0;
+  int64_t used = 0;
+};
+
+// Reads that nobody wants any more get this long to end by themselves.
+inline constexpr double kSecondsBeforeInterrupting = 0.1;
+
 // Thread-safe, for one job at a time. Pages stay cached from one job to the next.
 class Pager {
  public:
-  // Pages, their records and the source's indexes together never exceed `budget_bytes`.
-  Pager(std::shared_ptr<PageSource> source, int64_t budget_bytes);
+  Pager(std::shared_ptr<PageSource> source, const PageBudget& budget);
+  Pager(std::shared_ptr<PageSource> source, int64_t budget_bytes)
+      : Pager(std::move(source), {budget_bytes, budget_bytes}) {}
   Pager(const Pager&) = delete;
   Pager& operator=(const Pager&) = delete;
   ~Pager();
 
   [[nodiscard]] PageSource& source() const { return *source_; }
-  [[nodiscard]] int64_t budget_bytes() const { return budget_bytes_; }
+  [[nodiscard]] Pace pace() const { return gauge_.pace(); }
+  // Those still on their way included.
+  [[nodiscard]] int64_t pages_read() const { return pages_read_; }
   [[nodiscard]] int64_t evictions() const { return cache_.evictions(); }
 
   // How many blocklets' worth of `site` fit. Throws Error, naming MemoryBudget, if not even one.
@@ -83,13 +100,25 @@ class Pager {
   // Releases many pins for the price of one.
   void Unpin(std::vector<PinnedPages>& pins);
 
+  // Adds a page without reading it. Returns false if it is there already or pins leave no room.
+  // `page` must be what the source would deliver.
+  bool Put(const PageId& id, ByteView page);
+
+  // Reads pages that may be wanted, while the source has nothing more urgent to do. A failure to
+  // read one ends prefetching for this job, and is not reported.
+  void Prefetch(std::span<const Wish> wishes);
+  // With this many particles wishing, a prefetched page has that much longer to be used.
+  void ExpectWishesFor(int64_t particles);
+  // Since the last call.
+  PrefetchCounts TakePrefetchCounts();
+
   // Counts finished reads and calls of Notify. Throws if a read has failed.
   [[nodiscard]] int64_t Events();
   void WaitForEvent(int64_t seen, std::chrono::microseconds limit);
   void Notify();
 
   // Ends a job's use: drops queued reads, waits for those under way while calling `serve`, and
-  // forgets any failure.
+  // forgets any failure. Reads that take long are interrupted.
   void Settle(const std::function<void()>& serve);
 
   // Says that `step` is behind us, so its pages should be the first to go.
@@ -100,19 +129,37 @@ class Pager {
  private:
   friend class PinnedPages;
 
-  [[nodiscard]] int64_t FrameBytes(const Site& site, uint64_t blocklet) const;
+  using Queue = std::deque<CachedPage*>;  // Each holds a pin until it has been read.
+
+  [[nodiscard]] int64_t FrameBytes(const PageId& id) const;
+  void Fill(CachedPage& page, ByteView bytes) const;
+  void PinForUse(CachedPage& page);
   void Release(PinnedPages& pins);
+  [[nodiscard]] bool HasWork() const;
+  [[nodiscard]] bool MayGrantWishes() const;
+  void GrantWishes();
   void RunReader();
-  std::vector<CachedPage*> TakeBatch();
-  void Load(const std::vector<CachedPage*>& batch);
+  std::vector<CachedPage*> TakeBatch(Queue& queue) const;
+  std::exception_ptr Load(const std::vector<CachedPage*>& batch, bool is_ahead, Pace& pace);
 
   std::shared_ptr<PageSource> source_;
-  int64_t budget_bytes_;
-  int64_t capacity_bytes_;  // The budget less the source's share.
+  PageBudget budget_;
 
   std::mutex mutex_;
   PageCache cache_;
-  std::deque<CachedPage*> queue_;  // Each holds a pin until it has been read.
+  Queue queue_;
+  PaceGauge gauge_;
+  int64_t pages_being_read_ = 0;
+  std::atomic<int64_t> pages_read_ = 0;
+
+  WishList wishes_;
+  Queue granted_;
+  int64_t wishers_ = 1;
+  int64_t wished_pages_that_fit_ = 0;
+  bool prefetch_failed_ = false;
+  uint32_t job_ = 1;
+  PrefetchCounts prefetched_;
+
   std::condition_variable queued_;
   std::condition_variable happened_;
   std::vector<std::thread> readers_;

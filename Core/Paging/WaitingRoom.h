@@ -62,6 +62,33 @@ class WaitingRoom {
     return ready;
   }
 
+  // Items that are not waiting for a read: for their turn to ask, or for a thread.
+  [[nodiscard]] int64_t CountUnserved() const {
+    int64_t count = size_;
+    for (const auto& [blocklet, group] : requested_) count -= std::ssize(group.items);
+    return count;
+  }
+
+  // Takes out up to `most` of those, the last in line first.
+  std::vector<Item> Withdraw(int64_t most) {
+    std::vector<Item> taken;
+    const auto empties = [&](std::vector<Item>& items) {
+      for (; !items.empty() && std::ssize(taken) < most; items.pop_back()) {
+        taken.push_back(std::move(items.back()));
+      }
+      return items.empty();
+    };
+    while (!backlog_.empty()) {
+      auto last = backlog_.lower_bound(cursor_);
+      last = std::prev(last == backlog_.begin() ? backlog_.end() : last);
+      if (!empties(last->second)) break;
+      backlog_.erase(last);
+    }
+    while (!arrived_.empty() && empties(arrived_.back().items)) arrived_.pop_back();
+    size_ -= std::ssize(taken);
+    return taken;
+  }
+
  private:
   static constexpr int64_t kMaxRequested = 512;
 

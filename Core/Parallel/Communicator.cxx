@@ -16,6 +16,7 @@ class OneRank final : public Communicator {
  public:
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
+  std::unique_ptr<Communicator> Duplicate() override { return SingleProcess(); }
   std::vector<Bytes> AllGather(ByteView mine) override { return {Bytes(mine.begin(), mine.end())}; }
   std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) override { return outgoing; }
   Bytes Broadcast(Bytes bytes) override { return bytes; }

@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-enum class Tag { kAlarm, kBoxRequest, kBoxReply };
+enum class Tag { kAlarm, kBoxRequest, kBoxReply, kPageRequest, kPageReply, kLoanRequest, kLoan, kRepayment };
 
 struct Message {
   int sender = 0;
@@ -23,6 +23,9 @@ class Communicator {
 
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
+
+  // Collective, as is destroying it. The same ranks, with messages and barriers of their own.
+  virtual std::unique_ptr<Communicator> Duplicate() = 0;
 
   // Collective. Each returns one entry per rank, in rank order.
   virtual std::vector<Bytes> AllGather(ByteView mine) = 0;
@@ -56,9 +59,12 @@ inline bool AnyRank(Communicator& ranks, bool mine) {
   return std::ranges::count(AllGatherValue<char>(ranks, mine ? 1 : 0), 1) > 0;
 }
 
-// This rank's run of `count` items: its first, and the one past its last.
-inline std::pair<int64_t, int64_t> ShareOf(int64_t count, const Communicator& ranks) {
-  return {count * ranks.rank() / ranks.size(), count * (ranks.rank() + 1) / ranks.size()};
+// This rank's run of `count` items: its first, and the one past its last. The last `idle` ranks
+// get none.
+inline std::pair<int64_t, int64_t> ShareOf(int64_t count, const Communicator& ranks, int idle = 0) {
+  const int sharers = ranks.size() - idle;
+  const auto start = [&](int rank) { return count * std::min(rank, sharers) / sharers; };
+  return {start(ranks.rank()), start(ranks.rank() + 1)};
 }
 
 // Collective. Every rank's bytes on rank 0, and empty entries elsewhere.

@@ -9,6 +9,8 @@ namespace sluice {
 namespace {
 
 constexpr double kReportIntervalSeconds = 0.05;
+// Ranks that finish at about the same time should not bother each other.
+constexpr double kSecondsBeforeHelping = 2e-4;
 
 // An outcome is empty for success, or one of these letters and then the message.
 constexpr char kAborted = 'A';
@@ -35,15 +37,17 @@ Job::Job(std::unique_ptr<Communicator> ranks, int threads, JobObserver observer)
       }()),
       observer_(std::move(observer)) {}
 
-void Job::Together(const std::function<void()>& work, const std::function<void()>& serve) {
+void Job::Together(const std::function<void()>& work, const std::function<void()>& serve,
+                   const std::function<void()>& help) {
   serve_ = serve;
-  const std::string outcome = Attempt(work);
-  if (!outcome.empty() && !alarmed_) {
-    for (int peer = 0; peer < ranks_->size(); ++peer) {
-      if (peer != ranks_->rank()) ranks_->Send(peer, Tag::kAlarm, {});
-    }
+  std::string outcome = AttemptOrAlarm(work);
+  // Helping sends messages, so a second barrier must see them all received.
+  if (help && ranks_->size() > 1) {
+    WaitForAllRanks([&] {
+      if (outcome.empty() && !alarmed_) outcome = AttemptOrAlarm(help);
+    });
   }
-  WaitForAllRanks();
+  WaitForAllRanks({});
   serve_ = {};
   alarmed_ = false;
 
@@ -56,14 +60,24 @@ void Job::Together(const std::function<void()>& work, const std::function<void()
   if (aborted) throw Aborted();
 }
 
-void Job::WaitForAllRanks() {
-  const Stopwatch waited;
-  while (!ranks_->AllArrived()) {
-    while (ranks_->TryReceive(Tag::kAlarm)) continue;
-    Serve();
-    // A rank that finished early leaves its core to those that share it.
-    if (waited.Seconds() > 1e-3) std::this_thread::sleep_for(std::chrono::microseconds(50));
+std::string Job::AttemptOrAlarm(const std::function<void()>& work) {
+  std::string outcome = Attempt(work);
+  for (int peer = 0; !outcome.empty() && !alarmed_ && peer < ranks_->size(); ++peer) {
+    if (peer != ranks_->rank()) ranks_->Send(peer, Tag::kAlarm, {});
   }
+  return outcome;
+}
+
+void Job::WaitForAllRanks(const std::function<void()>& meanwhile) {
+  for (const Stopwatch waited; !ranks_->AllArrived(); Idle(waited)) {
+    while (ranks_->TryReceive(Tag::kAlarm)) alarmed_ = true;
+    if (meanwhile && waited.Seconds() > kSecondsBeforeHelping) meanwhile();
+  }
+}
+
+void Job::Idle(const Stopwatch& waited) const {
+  Serve();
+  if (waited.Seconds() > 1e-3) std::this_thread::sleep_for(std::chrono::microseconds(50));
 }
 
 void Job::Poll() {

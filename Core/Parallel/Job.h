@@ -32,12 +32,17 @@ class Job {
   // Collective. Runs `work`, which makes no collective call. If it throws on any rank, the others
   // are told to stop, and then all throw: the lowest rank's Error, or else Aborted.
   // `serve` answers other ranks' requests. It runs on every Poll and until all ranks are done.
-  void Together(const std::function<void()>& work, const std::function<void()>& serve = {});
+  // `help`, which all ranks or none must give, is called over and over on a rank that has done its
+  // own work, until all have. It fails as `work` does.
+  void Together(const std::function<void()>& work, const std::function<void()>& serve = {},
+                const std::function<void()>& help = {});
 
   // Long work inside Together calls this often. Throws Aborted when the job should stop.
   void Poll();
   // Answers other ranks, and never throws Aborted.
   void Serve() const;
+  // Serves once. After a long wait it also pauses, leaving its core to those that share it.
+  void Idle(const Stopwatch& waited) const;
 
   // What follows covers this part of the whole job; SetProgress then takes 0 to 1 within it.
   void BeginStage(double from, double to);
@@ -47,7 +52,9 @@ class Job {
   void Warn(const std::string& message) const;
 
  private:
-  void WaitForAllRanks();
+  // Returns its outcome, having told the other ranks of a failure.
+  std::string AttemptOrAlarm(const std::function<void()>& work);
+  void WaitForAllRanks(const std::function<void()>& meanwhile);
 
   std::unique_ptr<Communicator> ranks_;
   ThreadTeam team_;

@@ -38,6 +38,8 @@ class Mpi final : public Communicator {
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
 
+  std::unique_ptr<Communicator> Duplicate() override { return std::make_unique<Mpi>(comm_); }
+
   std::vector<Bytes> AllGather(ByteView mine) override {
     const uint64_t my_size = mine.size();
     std::vector<uint64_t> sizes(size_);

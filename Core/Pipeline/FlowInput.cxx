@@ -34,6 +34,7 @@ FlowField& FlowInput::Open(double time, int direction) {
 
 void FlowInput::Close() {
   field_.reset();
+  lease_.reset();
   own_pager_.reset();
   pieces_.reset();
   if (paged_ == nullptr) upstream_.RestoreData();
@@ -47,11 +48,12 @@ void FlowInput::OpenPaged() {
       for (const uint32_t step : interval.steps) CheckPagedStep(step);
     });
   };
-  job_.Together([&] {
-    field_.emplace(job_, paged_->pager(),
-                   ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name())),
-                   FlowField::Supply{check, {}});
-  });
+  const FlowArrays arrays = ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name()));
+  Hierarchy::TraceLease& lease = lease_.emplace(paged_->hierarchy(), job_);
+  const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth, lease.store_ranks()};
+  const FlowField::Supply supply{check, [&lease] { lease.Serve(); }, [&lease] { lease.Finish(); }, plan};
+  job_.Together([&] { field_.emplace(job_, lease.pager(), arrays, supply); });
+  lease.Stage();
 }
 
 void FlowInput::CheckPagedStep(uint32_t step) const {
@@ -78,7 +80,7 @@ void FlowInput::OpenOrdinary(uint32_t step) {
     catalog.arrays.push_back(data.arrays()[array]);
   }
   const FlowField::Supply supply{[this](const Interval& interval) { HoldOnly(interval); },
-                                 [this] { pieces_->exchange().Serve(); }};
+                                 [this] { pieces_->exchange().Serve(); }, [this] { own_pager_->Settle([] {}); }};
   job_.Together([&] {
     pieces_ = std::make_shared<PieceSource>(job_.ranks(), std::move(catalog));
     own_pager_.emplace(pieces_, budget_bytes_);

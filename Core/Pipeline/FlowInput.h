@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "Core/Hierarchy/Hierarchy.h"
 #include "Core/Paging/PieceSource.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/Upstream.h"
@@ -45,6 +46,7 @@ class FlowInput {
   int64_t budget_bytes_;
   double opened_at_ = 0;
 
+  std::optional<Hierarchy::TraceLease> lease_;
   std::shared_ptr<PieceSource> pieces_;
   std::vector<uint32_t> held_;
   std::optional<Pager> own_pager_;

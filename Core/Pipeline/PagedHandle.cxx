@@ -24,19 +24,14 @@ PagedHandle* PagedHandle::In(vtkInformation* output) {
 }
 
 void PagedHandle::SetField(std::shared_ptr<PagedField> field) {
-  if (field != field_) pager_.reset();
+  if (field != field_) hierarchy_.reset();
   field_ = std::move(field);
 }
 
-void PagedHandle::SetBudget(int64_t bytes) {
-  if (bytes != budget_bytes_) pager_.reset();
-  budget_bytes_ = bytes;
-  field_->TakeShareOfBudget(bytes);
-}
-
-Pager& PagedHandle::pager() {
-  if (!pager_) pager_ = std::make_unique<Pager>(field_, budget_bytes_);
-  return *pager_;
+void PagedHandle::SetOptions(const HierarchyOptions& options) {
+  if (hierarchy_ && hierarchy_->options() == options) return;
+  hierarchy_.reset();
+  hierarchy_ = std::make_unique<Hierarchy>(field_, options);
 }
 
 }  // namespace sluice

@@ -5,8 +5,7 @@
 
 #include <memory>
 
-#include "Core/Paging/PagedField.h"
-#include "Core/Paging/Pager.h"
+#include "Core/Hierarchy/Hierarchy.h"
 
 class vtkInformation;
 
@@ -27,10 +26,10 @@ class PagedHandle : public vtkObject {
   void SetField(std::shared_ptr<PagedField> field);
   [[nodiscard]] const std::shared_ptr<PagedField>& field() const { return field_; }
 
-  // Drops the cached pages if the budget is another one.
-  void SetBudget(int64_t bytes);
-  // Its pages stay cached from one execution to the next.
-  Pager& pager();
+  // Needs a field. Drops the pages in memory if the options are other ones.
+  void SetOptions(const HierarchyOptions& options);
+  // Needs options. Its pages stay cached from one execution to the next.
+  [[nodiscard]] Hierarchy& hierarchy() const { return *hierarchy_; }
 
   std::string failure;           // Why the reader cannot be used, if it cannot.
   bool shows_reduced = false;    // The reader's own output is coarser than the field.
@@ -38,8 +37,7 @@ class PagedHandle : public vtkObject {
 
  private:
   std::shared_ptr<PagedField> field_;
-  int64_t budget_bytes_ = 0;
-  std::unique_ptr<Pager> pager_;
+  std::unique_ptr<Hierarchy> hierarchy_;
 };
 
 }  // namespace sluice

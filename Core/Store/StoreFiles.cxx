@@ -2,29 +2,29 @@
 
 namespace sluice {
 
+Bytes StoreFiles::Cached(const FileId& file, uint64_t part, const std::function<Bytes()>& load) {
+  if (!cache_) return load();
+  return cache_->GetOrLoad(BlobId::Of({file.commit, file.rank, file.serial, part}), load);
+}
+
 std::shared_ptr<const StepContents> StoreFiles::Step(uint32_t step, const StepRef& ref) {
   return indexes_.Get<StepContents>({ref.file, 0}, [&] {
     const std::string path = paths_.Step(ref.file);
-    const Bytes sealed = ReadSealedFile(kStepFormat, files_, path);
-    Count(sealed.size());
-    auto contents = std::make_shared<StepContents>(DecodeStep(step, sealed, path));
-    if (SealChecksum(sealed) != ref.checksum) {
+    const Bytes whole = Cached(ref.file, ref.checksum, [&] {
+      Bytes sealed = ReadSealedFile(kStepFormat, files_, path);
+      Count(sealed.size());
+      Unseal(kStepFormat, sealed, path);
+      if (SealChecksum(sealed) == ref.checksum) return sealed;
       throw CorruptData(path, "it is not the file that the manifest lists");
-    }
-    return contents;
+    });
+    return std::make_shared<StepContents>(DecodeStep(step, whole, path));
   });
 }
 
 std::shared_ptr<const StoreFiles::OpenTable> StoreFiles::Open(const TableInfo& table) {
   return open_.Get<OpenTable>(table.file, [&] {
-    const std::string path = paths_.Table(table.file);
     auto opened = std::make_shared<OpenTable>();
-    opened->file = files_.Open(path);
-    const uint64_t size = opened->file->Size();
-    if (size != table.file_bytes) {
-      throw CorruptData(path, Text(size < table.file_bytes ? "it is truncated, with " : "it has ",
-                                   size, " bytes instead of ", table.file_bytes));
-    }
+    opened->file = files_.OpenSized(paths_.Table(table.file), table.file_bytes);
     return opened;
   });
 }

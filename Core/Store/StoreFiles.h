@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "Core/Base/BlobCache.h"
 #include "Core/Base/LruCache.h"
 #include "Core/Store/Layout.h"
 
@@ -31,6 +32,11 @@ class StoreFiles {
   [[nodiscard]] ReadCounts counts() const { return {reads_, bytes_}; }
   [[nodiscard]] LruCache<IndexKey>& indexes() { return indexes_; }
 
+  // While nothing is being read. What Cached loads from then on is kept there.
+  void CacheIn(std::shared_ptr<BlobCache> cache) { cache_ = std::move(cache); }
+  // `part` tells a file's parts apart. `load` must check what it returns.
+  Bytes Cached(const FileId& file, uint64_t part, const std::function<Bytes()>& load);
+
   std::shared_ptr<const StepContents> Step(uint32_t step, const StepRef& ref);
 
   // Throws CorruptData if the file's size is not the recorded one.
@@ -47,6 +53,7 @@ class StoreFiles {
 
   FileSystem& files_;
   StorePaths paths_;
+  std::shared_ptr<BlobCache> cache_;
   LruCache<FileId> open_{kMaxOpenFiles};
   LruCache<IndexKey> indexes_{8 * kMiB};
   std::atomic<int64_t> reads_ = 0;

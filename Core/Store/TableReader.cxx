@@ -38,7 +38,7 @@ bool TableReader::MayHold(const Key& key) {
   const BlockInfo* block = BlockOf(key);
   if (block == nullptr) return false;
   const auto load = [&] {
-    return std::make_shared<BloomFilter>(ReadChecked(
+    return std::make_shared<BloomFilter>(ReadCached(
         block->bloom_offset, BloomFilter::BytesFor(block->keys), block->bloom_checksum));
   };
   return files_.indexes()
@@ -68,13 +68,15 @@ std::vector<TableEntry> TableReader::Entries(size_t block) {
 std::shared_ptr<const TableReader::Directory> TableReader::LoadDirectory() const {
   const uint64_t bytes = table_.blocks * sizeof(BlockInfo);
   const uint64_t offset = table_.file_bytes - bytes;
-  files_.Open(table_)->file->WillRead(offset, bytes);
-  Bytes header(kFileHeaderBytes);
-  files_.Read(table_, 0, header);
-  CheckFileHeader(kTableFormat, header, files_.paths().Table(table_.file));
-
+  const auto load = [&] {
+    files_.Open(table_)->file->WillRead(offset, bytes);
+    Bytes header(kFileHeaderBytes);
+    files_.Read(table_, 0, header);
+    CheckFileHeader(kTableFormat, header, files_.paths().Table(table_.file));
+    return ReadChecked(offset, bytes, table_.directory_checksum);
+  };
   auto directory = std::make_shared<Directory>();
-  directory->blocks = ToVector<BlockInfo>(ReadChecked(offset, bytes, table_.directory_checksum));
+  directory->blocks = ToVector<BlockInfo>(files_.Cached(table_.file, table_.directory_checksum, load));
   // The cache tells a table's parts apart by their offsets, so no two may share one.
   uint64_t bloom_offset = 0;
   uint64_t index_offset = directory->blocks.back().bloom_offset;
@@ -109,7 +111,7 @@ const TableReader::Index& TableReader::IndexOf(const BlockInfo& block) {
 }
 
 std::shared_ptr<const TableReader::Index> TableReader::LoadIndex(const BlockInfo& block) const {
-  const Bytes frame = ReadChecked(block.index_offset, block.index_bytes, block.index_checksum);
+  const Bytes frame = ReadCached(block.index_offset, block.index_bytes, block.index_checksum);
   std::vector<IndexRecord> records(block.keys);
   try {
     ExpandZstd(frame, sizeof(IndexRecord), std::as_writable_bytes(std::span(records)));
@@ -131,6 +133,10 @@ std::shared_ptr<const TableReader::Index> TableReader::LoadIndex(const BlockInfo
     index->offsets.push_back(offset + stored_bytes);
   }
   return index;
+}
+
+Bytes TableReader::ReadCached(uint64_t offset, uint64_t bytes, uint64_t checksum) const {
+  return files_.Cached(table_.file, checksum, [&] { return ReadChecked(offset, bytes, checksum); });
 }
 
 Bytes TableReader::ReadChecked(uint64_t offset, uint64_t bytes, uint64_t checksum) const {

@@ -44,6 +44,7 @@ class TableReader {
   [[nodiscard]] const BlockInfo* BlockOf(const Key& key) const;
   const Index& IndexOf(const BlockInfo& block);
   [[nodiscard]] std::shared_ptr<const Index> LoadIndex(const BlockInfo& block) const;
+  [[nodiscard]] Bytes ReadCached(uint64_t offset, uint64_t bytes, uint64_t checksum) const;
   [[nodiscard]] Bytes ReadChecked(uint64_t offset, uint64_t bytes, uint64_t checksum) const;
   [[noreturn]] void Fail(const std::string& cause) const;
 

@@ -13,15 +13,25 @@ int64_t TotalSteps(std::span<const Particle> particles) {
   return steps;
 }
 
+std::vector<int64_t> InOrder(size_t count) {
+  std::vector<int64_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
 }  // namespace
 
-Advector::Advector(Job& job, Pager& pager, uint32_t velocity)
+Advector::Advector(Job& job, Pager& pager, uint32_t velocity, const PagingPlan& plan)
     : job_(job),
       pager_(pager),
       velocity_(velocity),
       lattice_(pager.source().catalog().grid),
       has_float_velocity_(VelocityFrame(pager.source().catalog(), velocity).is_float()),
-      batches_(job.team().size()) {}
+      store_ranks_(plan.store_ranks),
+      loans_(job),
+      batches_(job.team().size()) {
+  if (plan.hints != nullptr) scout_.emplace(pager, *plan.hints, lattice_, plan.prefetch_depth);
+}
 
 Particle Advector::Release(const Vec3& point, double time, int direction) const {
   Particle particle{.position = lattice_.frame().PointToFrame(point),
@@ -41,36 +51,65 @@ Vec3 Advector::PlaceOf(const Particle& particle) const {
 
 void Advector::Cross(const Interval& interval, const TraceOptions& options,
                      std::span<Particle> particles, CurveLog* log) {
-  const StepRules rules(pager_.source().catalog(), velocity_, lattice_, options, interval);
-  Run(rules, particles, MovingInMortonOrder(rules, particles), log);
+  const StepRules rules = RulesOf(interval, options);
+  const std::vector<int64_t> order = MovingInMortonOrder(rules, particles);
+  if (scout_) scout_->Begin(rules, interval.SiteOf(velocity_, PageForm::kVelocity), particles, std::ssize(order));
+  RunAndLend({rules, particles, order, log, scout_ ? &*scout_ : nullptr}, options);
 }
 
 void Advector::CrossInOrder(const Interval& interval, const TraceOptions& options,
                             std::span<Particle> particles) {
-  std::vector<int64_t> order(particles.size());
-  std::iota(order.begin(), order.end(), 0);
-  Run({pager_.source().catalog(), velocity_, lattice_, options, interval}, particles, order,
-      nullptr);
+  RunAndLend({RulesOf(interval, options), particles, InOrder(particles.size())}, options);
 }
 
-void Advector::Run(const StepRules& rules, std::span<Particle> particles,
-                   std::span<const int64_t> order, CurveLog* log) {
-  const Site site = rules.interval().SiteOf(velocity_, PageForm::kVelocity);
-  const int64_t members =
-      std::clamp<int64_t>(std::ssize(order) / (kLanes / 2), 1, job_.team().size());
-  std::vector<WorkSeconds> seconds(members);
-
-  steps_ -= TotalSteps(particles);
+void Advector::CrossBorrowed(const Interval& interval, Loan& loan, CurveLog* log) {
+  const StepRules rules = RulesOf(interval, loan.terms.options);
+  const std::vector<int64_t> order = InOrder(loan.particles.size());
+  const Crossing crossing{rules, loan.particles, order, log};
+  if (log != nullptr) log->FileUnder(loan.numbers);
   UsingPager(job_, pager_, [&] {
-    Sweep sweep(job_, pager_, site, order);
-    const auto work = [&](int member) {
-      if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, member);
-      batches_[member]->Begin(rules, site, particles, log);
-      seconds[member] = sweep.Work(member, *batches_[member]);
-    };
-    job_.team().Run(members, work, [&] { sweep.Poll(); });
+    Sweep sweep = SweepOf(crossing);
+    Run(crossing, sweep);
   });
-  steps_ += TotalSteps(particles);
+}
+
+StepRules Advector::RulesOf(const Interval& interval, const TraceOptions& options) const {
+  return {pager_.source().catalog(), velocity_, lattice_, options, interval};
+}
+
+Sweep Advector::SweepOf(const Crossing& crossing) const {
+  return {job_, pager_, crossing.rules.interval().SiteOf(velocity_, PageForm::kVelocity),
+          crossing.order, crossing.scout};
+}
+
+void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options) {
+  LoanTerms terms{options, std::nullopt};
+  if (crossing.log != nullptr) terms.log = crossing.log->shape();
+  steps_ -= TotalSteps(crossing.particles);
+  UsingPager(job_, pager_, [&] {
+    Sweep sweep = SweepOf(crossing);
+    const Loans::Offer offer(loans_, terms, crossing.particles, [&](int64_t most) {
+      if (!OnlyServes()) return sweep.WithdrawSurplus(most);
+      const std::span<const int64_t> fresh = sweep.TakeFresh(most);
+      return std::vector(fresh.begin(), fresh.end());
+    });
+    if (!OnlyServes()) Run(crossing, sweep);
+    for (const Stopwatch waited; sweep.HasFresh() || !offer.IsRepaid(); job_.Idle(waited)) sweep.Poll();
+  });
+  steps_ += TotalSteps(crossing.particles);
+}
+
+void Advector::Run(const Crossing& crossing, Sweep& sweep) {
+  const Site site = crossing.rules.interval().SiteOf(velocity_, PageForm::kVelocity);
+  const int64_t members =
+      std::clamp<int64_t>(std::ssize(crossing.order) / (kLanes / 2), 1, job_.team().size());
+  std::vector<WorkSeconds> seconds(members);
+  const auto work = [&](int member) {
+    if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, member);
+    batches_[member]->Begin(crossing.rules, site, crossing.particles, crossing.log);
+    seconds[member] = sweep.Work(member, *batches_[member]);
+  };
+  job_.team().Run(members, work, [&] { sweep.Poll(); });
   for (const WorkSeconds& member : seconds) {
     seconds_.integrating += member.integrating / static_cast<double>(members);
     seconds_.waiting += member.waiting / static_cast<double>(members);
@@ -95,14 +134,12 @@ std::vector<int64_t> Advector::MovingInMortonOrder(const StepRules& rules,
 }
 
 void UsingPager(Job& job, Pager& pager, const std::function<void()>& work) {
-  const auto serve = [&] { job.Serve(); };
   try {
     work();
   } catch (...) {
-    pager.Settle(serve);
+    pager.Settle([&] { job.Serve(); });
     throw;
   }
-  pager.Settle(serve);
 }
 
 }  // namespace sluice

@@ -4,19 +4,30 @@
 #include <memory>
 #include <vector>
 
+#include "Core/Tracing/Loans.h"
 #include "Core/Tracing/Sweep.h"
 
 namespace sluice {
+
+// What a paged source asks of its tracers.
+struct PagingPlan {
+  HintedPages* hints = nullptr;  // Null if nothing is to be prefetched.
+  int prefetch_depth = 0;        // See Scout.
+  int store_ranks = 0;           // So many of the last ranks move no particles.
+};
 
 // For one rank and one job. The job and the pager must outlive it.
 class Advector {
  public:
   // Throws Error if the grid or the array cannot be traced.
-  Advector(Job& job, Pager& pager, uint32_t velocity);
+  Advector(Job& job, Pager& pager, uint32_t velocity, const PagingPlan& plan);
 
   [[nodiscard]] Job& job() const { return job_; }
   [[nodiscard]] Pager& pager() const { return pager_; }
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] Loans& loans() { return loans_; }
+  [[nodiscard]] int store_ranks() const { return store_ranks_; }
+  [[nodiscard]] bool OnlyServes() const { return job_.ranks().rank() >= job_.ranks().size() - store_ranks_; }
   [[nodiscard]] bool has_float_velocity() const { return has_float_velocity_; }
 
   // Since it was made. Seconds are the mean over the threads that worked.
@@ -30,15 +41,29 @@ class Advector {
 
   // Inside Job::Together. Moves each particle that is released and has not stopped until it stops
   // or the interval ends. Segments in `log`, which may be null, carry places in `particles`.
+  // Other ranks may borrow some, and then have those segments.
   void Cross(const Interval& interval, const TraceOptions& options, std::span<Particle> particles,
              CurveLog* log);
-  // The same for particles that all move and that the caller has sorted in space.
+  // The same for particles that all move and that the caller has sorted in space. It is for
+  // crowds that keep the source busy by themselves, and prefetches nothing.
   void CrossInOrder(const Interval& interval, const TraceOptions& options,
                     std::span<Particle> particles);
+  // The same for another rank's particles. Segments in `log` carry the lender's numbers.
+  void CrossBorrowed(const Interval& interval, Loan& loan, CurveLog* log);
 
  private:
-  void Run(const StepRules& rules, std::span<Particle> particles, std::span<const int64_t> order,
-           CurveLog* log);
+  struct Crossing {
+    const StepRules& rules;
+    std::span<Particle> particles;
+    std::span<const int64_t> order;
+    CurveLog* log = nullptr;
+    Scout* scout = nullptr;
+  };
+
+  [[nodiscard]] StepRules RulesOf(const Interval& interval, const TraceOptions& options) const;
+  void RunAndLend(const Crossing& crossing, const TraceOptions& options);
+  void Run(const Crossing& crossing, Sweep& sweep);
+  [[nodiscard]] Sweep SweepOf(const Crossing& crossing) const;
   [[nodiscard]] std::vector<int64_t> MovingInMortonOrder(const StepRules& rules,
                                                          std::span<const Particle> particles) const;
 
@@ -47,12 +72,15 @@ class Advector {
   uint32_t velocity_;
   Lattice lattice_;
   bool has_float_velocity_;
+  int store_ranks_;
+  std::optional<Scout> scout_;
+  Loans loans_;
   std::vector<std::unique_ptr<Batch>> batches_;
   int64_t steps_ = 0;
   WorkSeconds seconds_;
 };
 
-// Runs `work`, then settles the pager, whether or not `work` threw.
+// Runs `work`, and settles the pager if it throws, while other ranks are still being served.
 void UsingPager(Job& job, Pager& pager, const std::function<void()>& work);
 
 }  // namespace sluice

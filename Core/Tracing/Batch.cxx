@@ -5,6 +5,7 @@ namespace {
 
 // A trail is handed on once it has this many points, so it has room for another run and one more.
 constexpr int kIterationsPerRun = (Trails::kCapacity - 2) / 2;
+constexpr int kIterationsPerWatchedRun = 4;
 
 Vec3 FirstThree(const Sample& sample) { return {sample[0], sample[1], sample[2]}; }
 Sample Padded(const Vec3& vector) { return {vector[0], vector[1], vector[2], 0}; }
@@ -43,10 +44,12 @@ void Batch::Resume(const Parked& parked) {
   }
 }
 
-Batch::Progress Batch::Run(std::vector<Parked>& parked) {
+Batch::Progress Batch::Run(std::vector<Parked>& parked, Watch* watch) {
   Lanes& lanes = *lanes_;
-  const KernelReport report = Advance(rules_->setup(), window_, lanes,
-                                      log_ != nullptr ? trails_.get() : nullptr, kIterationsPerRun);
+  const KernelReport report =
+      Advance(rules_->setup(), window_, lanes, log_ != nullptr ? trails_.get() : nullptr,
+              watch != nullptr ? kIterationsPerWatchedRun : kIterationsPerRun);
+  if (watch != nullptr) Report(report, *watch);
   for (int stage = 0; stage < kMaxStages; ++stage) {
     ForEachLane(report.missed[stage], [&](int lane) {
       parked.push_back(Park(lane, stage, report.missed_tags[lane]));
@@ -72,6 +75,21 @@ Batch::Progress Batch::Run(std::vector<Parked>& parked) {
     if (trails_->counts[lane] > kIterationsPerRun) FlushTrail(lane);
   }
   return {report.iterations, std::popcount(before & ~lanes.occupied)};
+}
+
+void Batch::Report(const KernelReport& report, Watch& watch) const {
+  const Lanes& lanes = *lanes_;
+  LaneMask missed = 0;
+  for (const LaneMask at_stage : report.missed) missed |= at_stage;
+  ForEachLane(lanes.occupied & ~report.halted, [&](int lane) {
+    if (owners_[lane] % watch.stride != 0) return;
+    Sighting& sighting = watch.sightings.emplace_back();
+    sighting.particle = owners_[lane];
+    for (int axis = 0; axis < 3; ++axis) sighting.position[axis] = lanes.position[axis][lane];
+    sighting.age = lanes.age[lane];
+    if ((report.missed[0] & Bit(lane)) == 0) sighting.velocity = FirstThree(lanes.velocity[0][lane]);
+    if ((missed & Bit(lane)) != 0) sighting.missed = window_.BlockletOf(report.missed_tags[lane]);
+  });
 }
 
 int Batch::Load(int64_t particle) {

@@ -20,6 +20,21 @@ struct Parked {
   std::array<Vec3, kMaxStages - 1> velocity{};
 };
 
+// Where a particle is after a run of the kernel.
+struct Sighting {
+  int64_t particle = 0;
+  Vec3 position{};
+  double age = 0;
+  std::optional<Vec3> velocity;    // Unless it has not had its first page yet.
+  std::optional<uint64_t> missed;  // The blocklet that it waits for.
+};
+
+// Which particles to report, and to where.
+struct Watch {
+  int64_t stride = 1;
+  std::vector<Sighting> sightings;
+};
+
 class Batch {
  public:
   Batch(Pager& pager, int thread);
@@ -43,9 +58,11 @@ class Batch {
     int retired = 0;  // Particles that stopped or reached the end of the interval.
   };
   // Runs for a few dozen steps at most, and appends the particles that missed to `parked`.
-  Progress Run(std::vector<Parked>& parked);
+  // With a `watch`, it runs for only a few.
+  Progress Run(std::vector<Parked>& parked, Watch* watch);
 
  private:
+  void Report(const KernelReport& report, Watch& watch) const;
   int Load(int64_t particle);
   void Unload(int lane);
   [[nodiscard]] Parked Park(int lane, int stage, uint64_t tag) const;

@@ -15,7 +15,8 @@ CurveLog::CurveLog(const Shape& shape) : shape_(shape), parts_(shape.threads) {}
 void CurveLog::Append(int thread, int64_t particle, int64_t first_point, const Trails::Trail& trail,
                       int points) {
   Part& part = parts_[thread];
-  std::byte* room = Reserve(part.shelves[particle * kShelves / shape_.particles], BytesFor(points));
+  if (!numbers_.empty()) particle = numbers_[particle];
+  std::byte* room = Reserve(part, particle, BytesFor(points));
   auto* segment = new (room) Segment{particle, first_point, points, shape_.sample_width};
   std::copy_n(trail.positions.data(), points, segment->Positions());
   std::copy_n(trail.ages.data(), points, segment->Ages());
@@ -30,6 +31,19 @@ void CurveLog::Append(int thread, int64_t particle, int64_t first_point, const T
   if (shape_.sample_width > 0) part.unsampled.push_back(segment);
 }
 
+void CurveLog::ForEach(const std::function<void(Segment&)>& visit) {
+  for (const Part& part : parts_) {
+    for (const auto& blocks : part.shelves) {
+      for (const Block& block : blocks) Visit(block, visit);
+    }
+  }
+}
+
+void CurveLog::AppendCopy(ByteView segment) {
+  const int64_t particle = ByteReader(segment).Value<Segment>().particle;
+  std::ranges::copy(segment, Reserve(parts_[0], particle, segment.size()));
+}
+
 std::vector<Segment*> CurveLog::TakeUnsampled() {
   std::vector<Segment*> all;
   for (Part& part : parts_) {
@@ -42,12 +56,16 @@ std::vector<Segment*> CurveLog::TakeUnsampled() {
 void CurveLog::Drain(int shelf, const std::function<void(Segment&)>& visit) {
   for (Part& part : parts_) {
     for (auto& blocks = part.shelves[shelf]; !blocks.empty(); blocks.pop_back()) {
-      for (size_t at = 0; at < blocks.back().used;) {
-        auto& segment = *std::launder(reinterpret_cast<Segment*>(blocks.back().memory.data() + at));
-        visit(segment);
-        at += BytesFor(segment.points);
-      }
+      Visit(blocks.back(), visit);
     }
+  }
+}
+
+void CurveLog::Visit(const Block& block, const std::function<void(Segment&)>& visit) const {
+  for (size_t at = 0; at < block.used;) {
+    auto& segment = *std::launder(reinterpret_cast<Segment*>(block.memory.data() + at));
+    visit(segment);
+    at += BytesFor(segment.points);
   }
 }
 
@@ -57,7 +75,8 @@ size_t CurveLog::BytesFor(int points) const {
   return (sizeof(Segment) + points * point_bytes + 7) / 8 * 8;
 }
 
-std::byte* CurveLog::Reserve(std::vector<Block>& blocks, size_t bytes) {
+std::byte* CurveLog::Reserve(Part& part, int64_t particle, size_t bytes) {
+  std::vector<Block>& blocks = part.shelves[particle * kShelves / shape_.particles];
   if (blocks.empty() || blocks.back().used + bytes > blocks.back().memory.size()) {
     // A huge page is resident as a whole, which a short log should not pay for on every shelf.
     const size_t size = std::max(bytes, blocks.size() < 2 ? kFirstBlockBytes : kBlockBytes);

@@ -44,6 +44,17 @@ class CurveLog {
   void Append(int thread, int64_t particle, int64_t first_point, const Trails::Trail& trail,
               int points);
 
+  // Until the next call, what is appended for particle n is filed under numbers[n], unless there
+  // are none. They must live that long.
+  void FileUnder(std::span<const int64_t> numbers) { numbers_ = numbers; }
+
+  // These three are for one thread. A copy may come from a log of the same kind on another rank.
+  void ForEach(const std::function<void(Segment&)>& visit);
+  [[nodiscard]] ByteView BytesOf(const Segment& segment) const {
+    return {reinterpret_cast<const std::byte*>(&segment), BytesFor(segment.points)};
+  }
+  void AppendCopy(ByteView segment);
+
   // The segments appended since the last call. Kept only if they have samples to fill in.
   std::vector<Segment*> TakeUnsampled();
 
@@ -63,9 +74,11 @@ class CurveLog {
   };
 
   [[nodiscard]] size_t BytesFor(int points) const;
-  std::byte* Reserve(std::vector<Block>& blocks, size_t bytes);
+  std::byte* Reserve(Part& part, int64_t particle, size_t bytes);
+  void Visit(const Block& block, const std::function<void(Segment&)>& visit) const;
 
   Shape shape_;
+  std::span<const int64_t> numbers_;
   std::vector<Part> parts_;
   std::atomic<int64_t> mapped_bytes_ = 0;
 };

@@ -1,31 +1,67 @@
 #include "Core/Tracing/FlowField.h"
 
+#include <unordered_map>
+
+#include "Core/Tracing/Sampler.h"
+
 namespace sluice {
 
 FlowField::FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply)
-    : advector_(job, pager, arrays.velocity),
+    : advector_(job, pager, arrays.velocity, supply.plan),
       arrays_(std::move(arrays)),
       supply_(std::move(supply)),
       counted_from_(pager.source().counts()) {
   pager.TakePeakBytes();
+  pager.TakePrefetchCounts();
 }
 
 void FlowField::Visit(const Interval& interval, const std::function<void()>& work) {
   if (supply_.prepare) supply_.prepare(interval);
-  job().Together(work, supply_.serve);
+  const auto serve = [&] {
+    if (supply_.serve) supply_.serve();
+    advector_.loans().Serve();
+  };
+  const auto help = [&] {
+    if (advector_.OnlyServes()) return;
+    advector_.loans().Borrow([&](Loan& loan) { MoveBorrowed(interval, loan); });
+  };
+  job().Together(work, serve, help);
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
   if (!interval.IsSteady() && !interval.until) advector_.pager().Demote(interval.steps[0]);
 }
 
-TraceStatistics FlowField::Statistics() {
+void FlowField::MoveBorrowed(const Interval& interval, Loan& loan) {
+  if (!loan.terms.log) return advector_.CrossBorrowed(interval, loan, nullptr);
+  loan.terms.log->threads = job().team().size();
+  std::unique_ptr<CurveLog>& log = guest_logs_[loan.lender];
+  if (!log) log = std::make_unique<CurveLog>(*loan.terms.log);
+  advector_.CrossBorrowed(interval, loan, log.get());
+  if (arrays_.samples.empty()) return;
+
+  std::unordered_map<int64_t, const Particle*> by_number;
+  for (size_t at = 0; at < loan.numbers.size(); ++at) by_number[loan.numbers[at]] = &loan.particles[at];
+  std::vector<Probe> probes;
+  for (Segment* segment : log->TakeUnsampled()) {
+    probes.push_back(ProbeOf(*segment, *by_number.at(segment->particle)));
+  }
+  SampleAlong(advector_, interval, arrays_.samples, probes);
+}
+
+TraceStatistics FlowField::Finish() {
   Pager& pager = advector_.pager();
+  if (supply_.finish) supply_.finish();
+  const int64_t hint_bytes = supply_.plan.hints != nullptr ? supply_.plan.hints->bytes() : 0;
   const TraceStatistics mine{advector_.steps(), pager.source().counts() - counted_from_,
-                             pager.TakePeakBytes(), advector_.seconds().integrating,
+                             pager.TakePrefetchCounts(), advector_.loans().borrowed(),
+                             pager.TakePeakBytes() + hint_bytes, advector_.seconds().integrating,
                              advector_.seconds().waiting};
   TraceStatistics all;
   for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {
     all.steps += rank.steps;
-    all.reads = all.reads + rank.reads;
+    all.reads.AddRank(rank.reads);
+    all.prefetched.pages += rank.prefetched.pages;
+    all.prefetched.used += rank.prefetched.used;
+    all.borrowed_particles += rank.borrowed_particles;
     all.peak_cache_bytes = std::max(all.peak_cache_bytes, rank.peak_cache_bytes);
     all.integration_seconds = std::max(all.integration_seconds, rank.integration_seconds);
     all.wait_seconds = std::max(all.wait_seconds, rank.wait_seconds);

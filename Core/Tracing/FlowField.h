@@ -9,6 +9,8 @@ namespace sluice {
 struct TraceStatistics {
   int64_t steps = 0;
   SourceCounts reads;
+  PrefetchCounts prefetched;
+  int64_t borrowed_particles = 0;
   int64_t peak_cache_bytes = 0;
   double integration_seconds = 0;
   double wait_seconds = 0;
@@ -22,10 +24,13 @@ struct FlowArrays {
 // All calls but the constructor are collective.
 class FlowField {
  public:
-  // How the pager's source gets its steps and answers other ranks. Either may be empty.
+  // How the pager's source gets its steps and answers other ranks, and what it has to do once no
+  // more pages are needed. Any may be empty.
   struct Supply {
     std::function<void(const Interval&)> prepare;
     std::function<void()> serve;
+    std::function<void()> finish;
+    PagingPlan plan;
   };
 
   FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply);
@@ -36,17 +41,25 @@ class FlowField {
   [[nodiscard]] const Catalog& catalog() const { return advector_.pager().source().catalog(); }
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
 
-  // Runs `work` inside Job::Together, with the interval's steps ready to be paged.
+  // Runs `work` inside Job::Together, with the interval's steps ready to be paged. A rank that is
+  // done then helps the others with their particles.
   void Visit(const Interval& interval, const std::function<void()>& work);
 
-  // Counts are summed over the ranks; the peak and the times are the largest rank's.
-  TraceStatistics Statistics();
+  // The points that this rank has recorded for other ranks' particles, by those ranks.
+  std::map<int, std::unique_ptr<CurveLog>> TakeGuestLogs() { return std::exchange(guest_logs_, {}); }
+
+  // Ends the tracing. Counts are summed over the ranks; the peak and the times are the largest
+  // rank's.
+  TraceStatistics Finish();
 
  private:
+  void MoveBorrowed(const Interval& interval, Loan& loan);
+
   Advector advector_;
   FlowArrays arrays_;
   Supply supply_;
   SourceCounts counted_from_;
+  std::map<int, std::unique_ptr<CurveLog>> guest_logs_;
 };
 
 }  // namespace sluice

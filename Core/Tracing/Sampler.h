@@ -14,6 +14,10 @@ struct Probe {
   double* samples = nullptr;  // For each point, the components of all the arrays in turn.
 };
 
+inline Probe ProbeOf(Segment& segment, const Particle& particle) {
+  return {&particle, segment.Positions(), segment.Ages(), segment.points, segment.Samples()};
+}
+
 // The values that `arrays` give each point.
 int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays);
 

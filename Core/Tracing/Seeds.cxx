@@ -16,7 +16,7 @@ struct Landmark {
 };
 
 // The last place of each rank's share but the final one, from a regular sample of all seeds.
-std::vector<Place> ChooseSplits(Communicator& ranks, const std::vector<Place>& sorted) {
+std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vector<Place>& sorted) {
   int64_t total = 0;
   for (const int64_t count : AllGatherValue(ranks, std::ssize(sorted))) total += count;
   const int64_t stride = std::max<int64_t>(1, total / (int64_t{256} * ranks.size()));
@@ -35,8 +35,8 @@ std::vector<Place> ChooseSplits(Communicator& ranks, const std::vector<Place>& s
   int64_t passed = 0;
   for (const Landmark& mark : landmarks) {
     passed += mark.weight;
-    while (std::ssize(splits) < ranks.size() - 1 &&
-           passed * ranks.size() >= total * (std::ssize(splits) + 1)) {
+    while (std::ssize(splits) < shares - 1 &&
+           passed * shares >= total * (std::ssize(splits) + 1)) {
       splits.emplace_back(mark.code, mark.id);
     }
   }
@@ -51,20 +51,21 @@ std::optional<Place> PlaceOf(const Lattice& lattice, const Seed& seed) {
 
 }  // namespace
 
-std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine) {
+std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine, int idle) {
   if (ranks.size() > 1) {
     std::vector<Place> places;
     for (const Seed& seed : mine) {
       if (const auto place = PlaceOf(lattice, seed)) places.push_back(*place);
     }
     std::ranges::sort(places);
-    const std::vector<Place> splits = ChooseSplits(ranks, places);
+    const int shares = ranks.size() - idle;
+    const std::vector<Place> splits = ChooseSplits(ranks, shares, places);
 
     std::vector<Bytes> outgoing(ranks.size());
     for (const Seed& seed : std::exchange(mine, {})) {
       const auto place = PlaceOf(lattice, seed);
       const int64_t rank =
-          place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank();
+          place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank() % shares;
       AppendValue(outgoing[rank], seed);
     }
     for (const Bytes& theirs : ranks.AllToAll(std::move(outgoing))) {

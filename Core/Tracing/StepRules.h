@@ -15,6 +15,7 @@ class StepRules {
 
   [[nodiscard]] const KernelSetup& setup() const { return setup_; }
   [[nodiscard]] const Interval& interval() const { return interval_; }
+  [[nodiscard]] double duration() const { return duration_; }
 
   // The age at which the particle leaves this interval or has travelled for its duration.
   [[nodiscard]] double LastAge(const Particle& particle) const;

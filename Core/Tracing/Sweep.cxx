@@ -8,6 +8,9 @@ constexpr int64_t kMaxWaiting = 1 << 16;
 constexpr int kIterationsPerExchange = 16;
 constexpr int kIterationsPerPoll = 64;
 constexpr std::chrono::microseconds kLongestWait(200);
+// Less than this is not worth sending to another rank.
+constexpr int64_t kLeastSurplus = 8;
+constexpr double kLeastSecondsLeft = 2e-3;
 
 }  // namespace
 
@@ -18,15 +21,17 @@ struct Sweep::Hand {
   std::vector<WaitingRoom<Parked>::Ready> ready{};
   std::vector<std::shared_ptr<const PinnedPages>> in_use{};  // By particles just resumed.
   std::vector<Parked> parked{};
+  Watch watch{};
   int64_t seen_evictions = 0;
   int64_t retired = 0;
   double waited_seconds = 0;
 };
 
-Sweep::Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order)
+Sweep::Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order, Scout* scout)
     : job_(job),
       pager_(pager),
       order_(order),
+      scout_(scout),
       claim_size_(
           std::clamp<int64_t>(std::ssize(order) / (int64_t{16} * job.team().size()), 4, 64)),
       pins_per_thread_(pager.Capacity(site) / (int64_t{4} * job.team().size())),
@@ -57,6 +62,29 @@ void Sweep::Poll() {
   }
 }
 
+std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
+  const std::lock_guard lock(mutex_);
+  const int64_t unserved = room_.CountUnserved() + std::max<int64_t>(std::ssize(order_) - next_fresh_, 0);
+  const double seconds_left =
+      clock_.Seconds() * static_cast<double>(unserved) / static_cast<double>(retired_ + kLanes);
+  const int64_t count = std::min(most, unserved / 2);
+  if (count < kLeastSurplus || seconds_left < kLeastSecondsLeft) return {};
+
+  const std::span<const int64_t> fresh = TakeFresh(count);
+  std::vector<int64_t> taken(fresh.begin(), fresh.end());
+  // The stages that a parked particle has sampled are simply sampled again.
+  for (const Parked& parked : room_.Withdraw(count - std::ssize(fresh))) taken.push_back(parked.particle);
+  waiting_ = room_.size();
+  retired_ += std::ssize(taken);
+  return taken;
+}
+
+std::span<const int64_t> Sweep::TakeFresh(int64_t most) {
+  if (!HasFresh()) return {};
+  const int64_t first = std::min(next_fresh_.fetch_add(most), std::ssize(order_));
+  return order_.subspan(first, std::min(most, std::ssize(order_) - first));
+}
+
 void Sweep::Loop(int member, Hand& hand) {
   int since_exchange = 0;
   int since_poll = 0;
@@ -66,7 +94,7 @@ void Sweep::Loop(int member, Hand& hand) {
       hand.batch.window().Clear();
       const int64_t events = Exchange(hand);
       if (!hand.ready.empty()) continue;
-      if (waiting_ == 0 && next_fresh_ >= std::ssize(order_)) return;
+      if (waiting_ == 0 && !HasFresh()) return;
       const Stopwatch clock;
       if (member == 0) Poll();
       pager_.WaitForEvent(events, kLongestWait);
@@ -74,7 +102,7 @@ void Sweep::Loop(int member, Hand& hand) {
       continue;
     }
 
-    const Batch::Progress progress = hand.batch.Run(hand.parked);
+    const Batch::Progress progress = RunBatch(hand);
     hand.in_use.clear();
     hand.retired += progress.retired;
     ReleasePinsIfNeeded(hand);
@@ -106,11 +134,17 @@ void Sweep::Refill(Hand& hand) {
   }
 }
 
+Batch::Progress Sweep::RunBatch(Hand& hand) {
+  if (scout_ == nullptr || !scout_->IsWatching()) return hand.batch.Run(hand.parked, nullptr);
+  hand.watch.stride = scout_->stride();
+  hand.watch.sightings.clear();
+  const Batch::Progress progress = hand.batch.Run(hand.parked, &hand.watch);
+  if (!hand.watch.sightings.empty()) scout_->See(hand.watch.sightings);
+  return progress;
+}
+
 bool Sweep::ClaimFresh(Hand& hand) {
-  const int64_t count = std::ssize(order_);
-  if (waiting_ >= kMaxWaiting || next_fresh_ >= count) return false;
-  const int64_t first = std::min(next_fresh_.fetch_add(claim_size_), count);
-  hand.fresh = order_.subspan(first, std::min(claim_size_, count - first));
+  if (waiting_ < kMaxWaiting) hand.fresh = TakeFresh(claim_size_);
   return !hand.fresh.empty();
 }
 

@@ -6,7 +6,7 @@
 
 #include "Core/Paging/WaitingRoom.h"
 #include "Core/Parallel/Job.h"
-#include "Core/Tracing/Batch.h"
+#include "Core/Tracing/Scout.h"
 
 namespace sluice {
 
@@ -19,19 +19,27 @@ struct WorkSeconds {
 // waits only when none can move.
 class Sweep {
  public:
-  // `order` lists the particles that move, in the order in which to start them.
-  Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order);
+  // `order` lists the particles that move, in the order in which to start them. `scout` may be null.
+  Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order, Scout* scout);
 
   // Called by each thread, with its own batch, until nothing is left for it to do.
   WorkSeconds Work(int member, Batch& batch);
   // Reports progress and serves other ranks, on the job's own thread.
   void Poll();
 
+  // Takes out up to `most` particles that no thread holds and no read is under way for. It leaves
+  // half of them, and takes none if this rank will soon be done.
+  std::vector<int64_t> WithdrawSurplus(int64_t most);
+  // Takes up to `most` of those that no thread has started.
+  std::span<const int64_t> TakeFresh(int64_t most);
+  [[nodiscard]] bool HasFresh() const { return next_fresh_ < std::ssize(order_); }
+
  private:
   struct Hand;
 
   void Loop(int member, Hand& hand);
   void Refill(Hand& hand);
+  Batch::Progress RunBatch(Hand& hand);
   bool ClaimFresh(Hand& hand);
   int64_t Exchange(Hand& hand);
   void ReleasePinsIfNeeded(Hand& hand);
@@ -39,6 +47,8 @@ class Sweep {
   Job& job_;
   Pager& pager_;
   std::span<const int64_t> order_;
+  Scout* scout_;
+  Stopwatch clock_;
   int64_t claim_size_;
   int64_t pins_per_thread_;
 

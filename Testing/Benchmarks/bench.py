@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent))
 
 import analyses
+import hierarchy
 import machine
 import steady
 import unsteady
@@ -24,7 +25,13 @@ BENCHMARKS = {
     "streaks": analyses.streaks,
     "ftle": analyses.ftle,
     "gyre": analyses.gyre,
+    "tiers": hierarchy.tiers,
+    "prefetch": hierarchy.prefetch,
+    "peers": hierarchy.peers,
+    "stealing": hierarchy.stealing,
+    "overhead": hierarchy.overhead,
 }
+NEED_LITTLE_ROOM = {"ends", "curves", "scaling", "gyre", "tiers", "peers", "stealing"}
 NEEDED_BYTES = 36e9
 
 
@@ -48,12 +55,7 @@ def main() -> None:
     folder = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     room = shutil.disk_usage(folder).free + machine.total_size(folder.rglob("*"))
-    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= {
-        "ends",
-        "curves",
-        "scaling",
-        "gyre",
-    }:
+    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= NEED_LITTLE_ROOM:
         sys.exit(
             f"{folder} needs {NEEDED_BYTES / 1e9:.0f} GB. Choose another with SLUICE_BENCH_DIR."
         )
@@ -62,6 +64,7 @@ def main() -> None:
         folder,
         {
             **tools,
+            "python": shutil.which("python3") or "python3",
             "vtk": options.vtk_python,
             "viskores": options.viskores,
             "numbacs": options.numbacs_python,

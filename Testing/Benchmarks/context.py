@@ -40,6 +40,7 @@ class Context:
         # pvpython has started MPI, and its settings would stop a new job from starting.
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
         environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+        environment.update(OMPI_MCA_rmaps_base_oversubscribe="1", no_proxy="127.0.0.1")
         done = subprocess.run(
             [str(part) for part in command], env=environment, text=True, capture_output=True
         )

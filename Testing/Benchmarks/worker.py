@@ -68,7 +68,7 @@ def make_tracer(work: Json, flow: Proxy) -> Proxy:
 
 def trace(work: Json) -> Json:
     """Times the filter's whole update. Repeats share the reader, and so its pages."""
-    flow = simple.SluiceBlockletReader(FileName=work["store"], MemoryBudget=work["budget"])
+    flow = simple.SluiceBlockletReader(FileName=work["store"], MemoryBudget=work["budget"], **work.get("reader", {}))
     runs = []
     for repeat in range(work.get("repeats", 1)):
         tracer = make_tracer(work, flow)
@@ -85,6 +85,16 @@ def trace(work: Json) -> Json:
             save(work["save"], tracer)
         simple.Delete(tracer)
         del tracer
+    simple.Delete(flow)
+    return {"runs": runs}
+
+
+def alternate(work: Json) -> Json:
+    """Takes turns between settings of a new reader, so that the machine's moods hit all alike."""
+    runs: list[list[Json]] = [[] for _ in work["readers"]]
+    for turn in range(work["rounds"]):
+        for at in range(len(runs))[:: (-1) ** turn]:
+            runs[at] += trace({**work, "reader": work["readers"][at]})["runs"]
     return {"runs": runs}
 
 
@@ -100,8 +110,8 @@ def save(what: Json, tracer: Proxy) -> None:
 
 def main() -> None:
     request = json.loads(sys.argv[1])
-    action = {"write": write, "open": open_and_show, "trace": trace}[request["action"]]
-    print(json.dumps(action(request)))
+    actions = {"write": write, "open": open_and_show, "trace": trace, "alternate": alternate}
+    print(json.dumps(actions[request["action"]](request)))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 set(environment
   "PV_PLUGIN_PATH=${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}"
   "SLUICE_PVPYTHON=$<TARGET_FILE:ParaView::pvpython>"
+  "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+  no_proxy=127.0.0.1
   PYTHONDONTWRITEBYTECODE=1)
 if (PARAVIEW_USE_MPI)
   list(APPEND environment
@@ -31,7 +33,8 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases destinations ftle real_data store streaks tracers)
+foreach (topic IN ITEMS bad_input cases destinations ftle prefetch real_data remote service store
+                       streaks tiers tracers)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
   if (PARAVIEW_USE_MPI)
     sluice_add_pytest(mpi.3.${topic} mpi 3 test_${topic}.py)
@@ -39,8 +42,10 @@ foreach (topic IN ITEMS bad_input cases destinations ftle real_data store streak
 endforeach ()
 if (PARAVIEW_USE_MPI)
   sluice_add_pytest(mpi.2.bad_input mpi 2 test_bad_input.py)
+  sluice_add_pytest(mpi.3.peers mpi 3 test_peers.py)
   sluice_add_pytest(mpi.rank_counts mpi 1 test_rank_counts.py)
 endif ()
 sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
+sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)
 sluice_add_pytest(examples example 1 test_examples.py)
 sluice_add_pytest(gui gui 1 test_gui.py)

@@ -1,9 +1,16 @@
+import gc
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import messages, source, stored  # noqa: E402
+from harness import call_on_ranks, messages, source, stored  # noqa: E402
+from paged import copy_store  # noqa: E402
 from paraview import simple  # noqa: E402
+
+# Collecting a proxy calls the other ranks, which hangs if it happens within a programmable source.
+gc.disable()
 
 
 @pytest.fixture(autouse=True)
@@ -12,6 +19,7 @@ def quiet_and_tidy():
     yield
     for proxy in sorted(simple.GetSources().values(), key=lambda p: -p.SMProxy.GetGlobalID()):
         simple.Delete(proxy)
+    gc.collect(0)
     shown = messages.errors + messages.warnings
     messages.errors.clear()
     messages.warnings.clear()
@@ -21,6 +29,30 @@ def quiet_and_tidy():
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "run.blocklets"
+
+
+@pytest.fixture
+def store(tmp_path):
+    """A copy of the one in paged.py."""
+    return copy_store(tmp_path)
+
+
+@pytest.fixture
+def setenv():
+    """Sets environment variables on all ranks until the test ends."""
+    before = {}
+
+    def apply(values):
+        setter = simple.ProgrammableSource(Script=call_on_ranks("set_variables", values))
+        setter.UpdatePipeline()
+        simple.Delete(setter)
+
+    def change(**values):
+        before.update({name: before.get(name, os.environ.get(name)) for name in values})
+        apply(values)
+
+    yield change
+    apply(before)
 
 
 @pytest.fixture(params=["ordinary", "paged"])

@@ -3,6 +3,8 @@
 import json
 import os
 import pickle
+import resource
+import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -66,6 +68,13 @@ def error(*parts):
 
 def warning(*parts):
     return expect(messages.warnings, *parts)
+
+
+@contextmanager
+def one_warning(*parts):
+    with warning(*parts):
+        yield
+        assert len(messages.warnings) == 1, messages.warnings
 
 
 def spec(points=(17, 17, 17), velocity=None, **options):
@@ -248,6 +257,11 @@ def launcher(ranks=1):
     if "SLUICE_MPIEXEC" not in os.environ:
         pytest.skip("this ParaView has no MPI")
     return [os.environ["SLUICE_MPIEXEC"], "-n", str(ranks), os.environ["SLUICE_PVBATCH"]]
+
+
+def limit_file_size():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**23, 2**23))
 
 
 def run_script(folder, text, ranks=1, check=True, prefix=(), **options):

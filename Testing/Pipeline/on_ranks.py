@@ -124,6 +124,14 @@ def list_seeds(source, text):
     source.GetOutputDataObject(0).SetPoints(points)
 
 
+def set_variables(_, text):
+    for name, value in json.loads(text).items():
+        if value is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = value
+
+
 def arrays_of(data):
     arrays = (data.GetAbstractArray(at) for at in range(data.GetNumberOfArrays()))
     return {

@@ -1,12 +1,10 @@
 """What needs a process of its own: being killed, running out of disk, another locale."""
 
 import pickle
-import resource
-import signal
 import subprocess
 
 import pytest
-from harness import SWIRL, assert_holds, pathlines, run_script, scattered, source, spec
+from harness import SWIRL, assert_holds, limit_file_size, pathlines, run_script, scattered, source, spec
 from paraview import simple
 
 OLD = spec(velocity=SWIRL, times=[0, 1])
@@ -26,11 +24,6 @@ def test_an_interrupted_overwrite_leaves_the_old_store_whole(path, ranks):
 
     simple.SaveData(str(path), source(NEW))
     assert not left_over & set(folder.iterdir())
-
-
-def limit_file_size():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (2**23, 2**23))
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

@@ -86,20 +86,20 @@ struct Traced {
 
 // Pathlines from the first time.
 inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
-                    const TraceOptions& options) {
-  FlowField field(job, pager, {}, {});
+                    const TraceOptions& options, const PagingPlan& plan = {}) {
+  FlowField field(job, pager, {}, {.finish = [&] { pager.Settle([] {}); }, .plan = plan});
   std::vector<Seed> seeds;
   for (const Vec3& point : points) seeds.push_back({point, std::ssize(seeds)});
   const std::vector<double>& times = field.catalog().times;
   const double start = StartTime(times, 0, 1);
   TracedCurves curves =
       TraceCurves(field, seeds, {{start}, {1}}, IntervalsFrom(times, start, 1), options);
-  const CurveIndex index = IndexCurves(curves);
-  const size_t count = index.offsets.back();
-  Traced traced{curves.particles, index.offsets, std::vector<Vec3>(count),
-                std::vector<double>(count), field.Statistics()};
+  const std::vector<int64_t> offsets = CurveOffsets(curves);
+  const size_t count = offsets.back();
+  Traced traced{curves.particles, offsets, std::vector<Vec3>(count),
+                std::vector<double>(count), field.Finish()};
   std::vector<Vec3> velocities(count);
-  AssembleCurves(job, field.advector().lattice().frame(), curves, index,
+  AssembleCurves(job, field.advector().lattice().frame(), curves, offsets,
                  {traced.points.data(), traced.times.data(), velocities.data(), {}});
   return traced;
 }

@@ -1,0 +1,31 @@
+// Somewhere to keep bytes that never change and are slow to get again.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+
+#include "Core/Base/Hash.h"
+
+namespace sluice {
+
+// Names the same bytes for ever, in every process.
+struct BlobId {
+  uint64_t low = 0;
+  uint64_t high = 0;
+
+  static BlobId Of(std::initializer_list<uint64_t> parts) {
+    const ByteView bytes = std::as_bytes(std::span(parts.begin(), parts.size()));
+    return {Checksum(bytes, 1), Checksum(bytes, 2)};
+  }
+};
+
+// Thread-safe.
+class BlobCache {
+ public:
+  virtual ~BlobCache() = default;
+
+  // `load` must check what it returns, since that is kept. Only its exceptions are passed on.
+  virtual Bytes GetOrLoad(const BlobId& id, const std::function<Bytes()>& load) = 0;
+};
+
+}  // namespace sluice

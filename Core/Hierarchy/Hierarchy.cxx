@@ -1,0 +1,124 @@
+#include "Core/Hierarchy/Hierarchy.h"
+
+#include "Core/Hierarchy/Staging.h"
+#include "Core/Paging/HintFile.h"
+
+namespace sluice {
+namespace {
+
+// An index takes 16 bytes a page, so this covers several times the pages that fit.
+int64_t IndexShare(const HierarchyOptions& options) {
+  const int64_t budget = options.budget_bytes;
+  return std::max(std::min(budget / (options.peer_cache ? 20 : 10), 4 * kMiB), budget / 128);
+}
+
+int64_t HintShare(const HierarchyOptions& options) {
+  if (options.prefetch_depth == 0) return 0;
+  return std::min<int64_t>(options.budget_bytes / (options.peer_cache ? 80 : 40),
+                           2 * kMaxSavedHints * sizeof(Hint));
+}
+
+// Collective. All ranks' changes on rank 0, in shares that one file can hold.
+HintChanges GatherChanges(Communicator& ranks, HintChanges mine) {
+  mine.added.resize(std::min(mine.added.size(), kMaxSavedHints / ranks.size() + 1));
+  Bytes bytes;
+  AppendSequence(bytes, mine.reset);
+  AppendSequence(bytes, mine.added);
+  HintChanges all;
+  for (const Bytes& theirs : Gather(ranks, std::move(bytes))) {
+    if (theirs.empty()) continue;
+    ByteReader reader(theirs);
+    std::ranges::copy(reader.Vector<uint64_t>(), std::back_inserter(all.reset));
+    std::ranges::copy(reader.Vector<Hint>(), std::back_inserter(all.added));
+  }
+  return all;
+}
+
+}  // namespace
+
+Hierarchy::Hierarchy(std::shared_ptr<PagedField> origin, HierarchyOptions options)
+    : origin_(std::move(origin)),
+      options_(std::move(options)),
+      index_bytes_(origin_->LimitIndexes(IndexShare(options_))),
+      tiered_(std::make_shared<TieredSource>(origin_, options_.tiers)) {}
+
+void Hierarchy::BuildMemory(const Communicator& ranks) {
+  if (pager_) return;
+  const int64_t budget = options_.budget_bytes;
+  int64_t for_pages = budget - index_bytes_ - HintShare(options_);
+  std::shared_ptr<PageSource> source = tiered_;
+  if (options_.peer_cache && ranks.size() > 1) {
+    // The pool is worth more the less of it is spent on copies.
+    const int owners = options_.store_ranks > 0 ? options_.store_ranks : ranks.size();
+    const int64_t owned = ranks.rank() >= ranks.size() - owners ? for_pages / 8 * 7 : 0;
+    source = peers_ = std::make_shared<PeerCache>(tiered_, ranks, owners, PageBudget{budget, owned});
+    for_pages -= owned;
+  }
+  pager_ = std::make_unique<Pager>(source, PageBudget{budget, for_pages});
+  if (options_.prefetch_depth == 0) return;
+  hints_ = std::make_unique<HintedPages>(
+      *pager_, [this](uint32_t step) { return origin_->VersionOf(step); },
+      HintPaths(origin_->HintFolder(), origin_->name()), HintShare(options_));
+}
+
+void Hierarchy::WarnOnce(Job& job, const std::string& message, bool& shown) {
+  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(shown ? "" : message))) {
+    if (!theirs.empty() && !std::exchange(shown, true)) job.Warn(std::string(AsText(theirs)));
+  }
+}
+
+Hierarchy::TierLease::TierLease(Hierarchy& hierarchy) : hierarchy_(hierarchy) {
+  hierarchy_.tiered_->tiers().Open();
+}
+
+Hierarchy::TierLease::~TierLease() { hierarchy_.tiered_->tiers().Close(); }
+
+void Hierarchy::TierLease::Finish(Job& job) {
+  TierChain& tiers = hierarchy_.tiered_->tiers();
+  if (tiers.IsEmpty()) return;
+  tiers.Flush();
+  for (const auto level : {TierChain::kService, TierChain::kSsd, TierChain::kDisk}) {
+    WarnOnce(job, tiers.Trouble(level), hierarchy_.has_warned_of_tier_[level]);
+  }
+}
+
+Hierarchy::TraceLease::TraceLease(Hierarchy& hierarchy, Job& job)
+    : hierarchy_(hierarchy), job_(job) {
+  job.Together([&] {
+    hierarchy_.BuildMemory(job.ranks());
+    tiers_.emplace(hierarchy_);
+  });
+  if (hierarchy_.peers_) hierarchy_.peers_->Connect(job.ranks());
+  is_connected_ = true;
+}
+
+int Hierarchy::TraceLease::store_ranks() const {
+  return hierarchy_.peers_ ? hierarchy_.options_.store_ranks : 0;
+}
+
+void Hierarchy::TraceLease::Serve() const {
+  if (hierarchy_.peers_) hierarchy_.peers_->Serve();
+}
+
+void Hierarchy::TraceLease::Stage() {
+  if (!hierarchy_.options_.stage_all || hierarchy_.is_staged_) return;
+  WarnOnce(job_, StageAll(job_, *hierarchy_.origin_, *hierarchy_.tiered_),
+           hierarchy_.has_warned_of_staging_);
+  hierarchy_.is_staged_ = true;
+}
+
+void Hierarchy::TraceLease::Finish() {
+  Disconnect();
+  if (tiers_) tiers_->Finish(job_);
+  if (hints() == nullptr) return;
+  const HintChanges changes = GatherChanges(job_.ranks(), hints()->Commit());
+  job_.Together([&] { hints()->Save(changes); });
+}
+
+void Hierarchy::TraceLease::Disconnect() {
+  if (!std::exchange(is_connected_, false)) return;
+  pager().Settle([&] { Serve(); });
+  if (hierarchy_.peers_) hierarchy_.peers_->Disconnect();
+}
+
+}  // namespace sluice

@@ -1,0 +1,86 @@
+// Everything between a paged source's origin and its tracers. It outlives their executions.
+//
+//     origin -> disk -> SSD -> service -> the owning rank's memory -> this rank's memory
+#pragma once
+
+#include "Core/Hierarchy/HierarchyOptions.h"
+#include "Core/Hierarchy/PeerCache.h"
+#include "Core/Hierarchy/TieredSource.h"
+#include "Core/Paging/HintedPages.h"
+#include "Core/Parallel/Job.h"
+
+namespace sluice {
+
+// For the pipeline's thread. It is used through the two kinds of lease, one at a time.
+class Hierarchy {
+ public:
+  // Nothing is opened or set aside until it is used.
+  Hierarchy(std::shared_ptr<PagedField> origin, HierarchyOptions options);
+
+  [[nodiscard]] const HierarchyOptions& options() const { return options_; }
+
+  // Opens the tiers, for reading past the pager.
+  class TierLease {
+   public:
+    explicit TierLease(Hierarchy& hierarchy);
+    TierLease(const TierLease&) = delete;
+    TierLease& operator=(const TierLease&) = delete;
+    ~TierLease();
+
+    [[nodiscard]] PageSource& source() const { return *hierarchy_.tiered_; }
+    // Collective. Finishes the writes, and warns of each tier that has failed on any rank, once in
+    // the hierarchy's life.
+    void Finish(Job& job);
+
+   private:
+    Hierarchy& hierarchy_;
+  };
+
+  // All of it, for one execution of a tracer. Making and destroying it are collective.
+  class TraceLease {
+   public:
+    TraceLease(Hierarchy& hierarchy, Job& job);
+    TraceLease(const TraceLease&) = delete;
+    TraceLease& operator=(const TraceLease&) = delete;
+    ~TraceLease() { Disconnect(); }
+
+    [[nodiscard]] Pager& pager() const { return *hierarchy_.pager_; }
+    // Null if nothing is to be prefetched.
+    [[nodiscard]] HintedPages* hints() const { return hierarchy_.hints_.get(); }
+    // How many of the last ranks only serve pages.
+    [[nodiscard]] int store_ranks() const;
+
+    // Answers other ranks. All must keep calling it while any of them waits for a page.
+    void Serve() const;
+    // Collective. Does what StageAll asks for.
+    void Stage();
+    // Collective. Ends the reads, and saves what this run has learned.
+    void Finish();
+
+   private:
+    void Disconnect();
+
+    Hierarchy& hierarchy_;
+    Job& job_;
+    std::optional<TierLease> tiers_;
+    bool is_connected_ = false;
+  };
+
+ private:
+  void BuildMemory(const Communicator& ranks);
+  // Collective. Shows the lowest rank's message, unless `shown` says that one has been.
+  static void WarnOnce(Job& job, const std::string& message, bool& shown);
+
+  std::shared_ptr<PagedField> origin_;
+  HierarchyOptions options_;
+  int64_t index_bytes_;
+  std::shared_ptr<TieredSource> tiered_;
+  std::shared_ptr<PeerCache> peers_;
+  std::unique_ptr<Pager> pager_;
+  std::unique_ptr<HintedPages> hints_;
+  std::array<bool, TierChain::kLevels> has_warned_of_tier_{};
+  bool has_warned_of_staging_ = false;
+  bool is_staged_ = false;
+};
+
+}  // namespace sluice

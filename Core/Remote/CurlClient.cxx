@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "Core/Remote/CurlTransfer.h"
+#include "Core/Remote/QuietPipes.h"
+
+namespace sluice {
+namespace {
+
+constexpr size_t kMaxConnections = 64;
+// A request is tried again after each of these pauses, unless it has already taken two timeouts.
+constexpr std::array kPauseSeconds{0.05, 0.2, 0.8, 2.0};
+
+struct Request {
+  HttpRange range;
+  std::promise<HttpAnswer> answer;
+  std::weak_ptr<HttpClient::Ticket> ticket;
+  size_t tries = 0;
+  double first_tried = 0;
+  double not_before = 0;
+  std::unique_ptr<CurlTransfer> transfer;  // While it is under way.
+};
+
+// One thread drives all the transfers.
+class CurlClient final : public HttpClient {
+ public:
+  explicit CurlClient(double timeout_seconds) : timeout_seconds_(timeout_seconds) {
+    static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    multi_.reset(started == CURLE_OK ? curl_multi_init() : nullptr);
+    if (!multi_) throw Error("libcurl could not be started.");
+    curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, static_cast<long>(kMaxConnections));
+    thread_ = std::thread(&CurlClient::Run, this);
+  }
+  CurlClient(const CurlClient&) = delete;
+  CurlClient& operator=(const CurlClient&) = delete;
+  ~CurlClient() override {
+    closing_ = true;
+    curl_multi_wakeup(multi_.get());
+    thread_.join();
+    const QuietPipes quiet;
+    multi_.reset();
+  }
+
+  std::shared_ptr<Ticket> Fetch(HttpRange range) override {
+    auto ticket = std::make_shared<Ticket>();
+    std::list<Request> request;
+    request.push_back({std::move(range), {}, ticket});
+    ticket->answer = request.back().answer.get_future();
+    std::unique_lock lock(mutex_);
+    const bool is_first = arriving_.empty();
+    arriving_.splice(arriving_.end(), request);
+    lock.unlock();
+    if (is_first) curl_multi_wakeup(multi_.get());
+    return ticket;
+  }
+
+  void Interrupt() override {
+    const std::lock_guard lock(mutex_);
+    for (Request& request : std::exchange(arriving_, {})) request.answer.set_value(Interrupted());
+    interrupted_ = true;
+    curl_multi_wakeup(multi_.get());
+  }
+
+ private:
+  using Place = std::list<Request>::iterator;
+
+  static HttpAnswer Interrupted() { return {.failure = "the request was interrupted"}; }
+
+  void Run() {
+    const QuietPipes quiet;
+    while (!closing_) {
+      try {
+        Turn();
+      } catch (const std::exception&) {
+        FailAll({.failure = "this process ran out of memory"});
+      }
+    }
+    FailAll(Interrupted());
+  }
+
+  void Turn() {
+    {
+      const std::lock_guard lock(mutex_);
+      if (std::exchange(interrupted_, false)) FailAll(Interrupted());
+      waiting_.splice(waiting_.end(), arriving_);
+    }
+    StartWaiting();
+    int running = 0;
+    curl_multi_perform(multi_.get(), &running);
+    if (CollectFinished()) return;
+    const bool is_idle = active_.empty() && waiting_.empty();
+    curl_multi_poll(multi_.get(), nullptr, 0, is_idle ? 60'000 : 20, nullptr);
+  }
+
+  void StartWaiting() {
+    const double now = clock_.Seconds();
+    for (auto next = waiting_.begin(); next != waiting_.end() && active_.size() < kMaxConnections;) {
+      const auto request = next++;
+      if (request->ticket.expired()) {
+        waiting_.erase(request);
+      } else if (request->not_before <= now) {
+        if (spare_.empty()) spare_.push_back(std::make_unique<CurlTransfer>(timeout_seconds_));
+        spare_.back()->Begin(request->range);
+        request->transfer = std::move(spare_.back());
+        spare_.pop_back();
+        if (request->tries++ == 0) request->first_tried = now;
+        active_.splice(active_.end(), waiting_, request);
+        curl_multi_add_handle(multi_.get(), request->transfer->handle());
+      }
+    }
+  }
+
+  // Returns whether any transfer has ended.
+  bool CollectFinished() {
+    const size_t before = active_.size();
+    int left = 0;
+    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &left)) {
+      const auto handle_of = [](const Request& request) { return request.transfer->handle(); };
+      Finish(std::ranges::find(active_, message->easy_handle, handle_of), message->data.result);
+    }
+    for (auto next = active_.begin(); next != active_.end();) {
+      const auto request = next++;
+      if (request->transfer->HasStalled()) Finish(request, CURLE_OPERATION_TIMEDOUT);
+    }
+    return active_.size() < before;
+  }
+
+  void Finish(Place request, CURLcode code) {
+    auto [answer, may_pass] = request->transfer->End(code);
+    curl_multi_remove_handle(multi_.get(), request->transfer->handle());
+    spare_.push_back(std::move(request->transfer));
+    const double now = clock_.Seconds();
+    if (may_pass && request->tries <= kPauseSeconds.size() &&
+        now - request->first_tried < std::max(2 * timeout_seconds_, 4.0)) {
+      request->not_before = now + kPauseSeconds[request->tries - 1];
+      return waiting_.splice(waiting_.begin(), active_, request);
+    }
+    if (may_pass) answer.failure += Text(", in ", request->tries, " tries");
+    request->answer.set_value(std::move(answer));
+    active_.erase(request);
+  }
+
+  void FailAll(const HttpAnswer& answer) {
+    waiting_.splice(waiting_.end(), active_);
+    for (Request& request : std::exchange(waiting_, {})) {
+      if (request.transfer) curl_multi_remove_handle(multi_.get(), request.transfer->handle());
+      request.answer.set_value(answer);
+    }
+  }
+
+  double timeout_seconds_;
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{nullptr, curl_multi_cleanup};
+  std::atomic<bool> closing_ = false;
+
+  std::mutex mutex_;
+  std::list<Request> arriving_;
+  bool interrupted_ = false;
+
+  // The thread's own.
+  Stopwatch clock_;
+  std::list<Request> waiting_;
+  std::list<Request> active_;
+  std::vector<std::unique_ptr<CurlTransfer>> spare_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<HttpClient> NewHttpClient(double timeout_seconds) {
+  return std::make_unique<CurlClient>(timeout_seconds);
+}
+
+}  // namespace sluice

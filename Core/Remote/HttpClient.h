@@ -1,0 +1,43 @@
+// Fetches byte ranges over HTTP, many at once, on connections that it keeps open.
+#pragma once
+
+#include <future>
+#include <memory>
+#include <string>
+
+#include "Core/Base/Bytes.h"
+
+namespace sluice {
+
+struct HttpRange {
+  std::string url;
+  uint64_t offset = 0;
+  uint64_t bytes = 0;  // At least one.
+};
+
+struct HttpAnswer {
+  Bytes body;  // All of the range that lies within the file.
+  uint64_t file_bytes = 0;
+  std::string failure;  // If not empty, why there is nothing else: a clause for a message.
+};
+
+// Thread-safe.
+class HttpClient {
+ public:
+  // Dropping it withdraws the request.
+  struct Ticket {
+    std::future<HttpAnswer> answer;
+  };
+
+  virtual ~HttpClient() = default;
+
+  // Does not wait. What may pass is tried again a few times, and every request gets an answer.
+  virtual std::shared_ptr<Ticket> Fetch(HttpRange range) = 0;
+  // Fails all requests that have no answer yet.
+  virtual void Interrupt() = 0;
+};
+
+// Throws Error in a build without libcurl.
+std::unique_ptr<HttpClient> NewHttpClient(double timeout_seconds);
+
+}  // namespace sluice

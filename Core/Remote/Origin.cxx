@@ -1,0 +1,125 @@
+#include "Core/Remote/Origin.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "Core/Remote/HttpClient.h"
+#include "Core/Remote/Url.h"
+
+namespace sluice {
+namespace {
+
+// The first request also tells a file's size, and most files that are read whole are smaller.
+constexpr uint64_t kHeadBytes = 64 << 10;
+
+class WebFile final : public ReadableFile {
+ public:
+  // Without a size, it asks the server now.
+  WebFile(HttpClient& client, std::string name, std::string url, std::optional<uint64_t> size)
+      : client_(client), name_(std::move(name)), url_(std::move(url)), size_(size.value_or(0)) {
+    if (size) return;
+    HttpAnswer answer = client_.Fetch({url_, 0, kHeadBytes})->answer.get();
+    if (!answer.failure.empty()) throw Error("Cannot open ", Quoted(name_), ": ", answer.failure, ".");
+    size_ = answer.file_bytes;
+    head_ = std::move(answer.body);
+  }
+
+  [[nodiscard]] uint64_t Size() const override { return size_; }
+
+  void Read(uint64_t offset, ByteSpan out) const override {
+    if (out.empty()) return;
+    if (offset + out.size() <= head_.size()) {
+      std::copy_n(head_.data() + offset, out.size(), out.data());
+      return;
+    }
+    const HttpAnswer answer = TicketFor({offset, out.size()})->answer.get();
+    if (!answer.failure.empty()) throw Error("Cannot read ", Quoted(name_), ": ", answer.failure, ".");
+    if (answer.file_bytes != size_ || answer.body.size() != out.size()) {
+      throw CorruptData(name_, Text("it has changed or is truncated, with ", answer.file_bytes,
+                                    " bytes instead of ", std::max(size_, offset + out.size())));
+    }
+    std::ranges::copy(answer.body, out.data());
+  }
+
+  void WillRead(uint64_t offset, uint64_t bytes) const override {
+    auto ticket = client_.Fetch({url_, offset, bytes});
+    const std::lock_guard lock(mutex_);
+    announced_.emplace(Range(offset, bytes), std::move(ticket));
+  }
+
+ private:
+  using Range = std::pair<uint64_t, uint64_t>;
+
+  [[nodiscard]] std::shared_ptr<HttpClient::Ticket> TicketFor(const Range& range) const {
+    const std::lock_guard lock(mutex_);
+    auto announced = announced_.extract(range);
+    return announced ? announced.mapped() : client_.Fetch({url_, range.first, range.second});
+  }
+
+  HttpClient& client_;
+  std::string name_;
+  std::string url_;
+  uint64_t size_;
+  Bytes head_;
+  mutable std::mutex mutex_;
+  mutable std::multimap<Range, std::shared_ptr<HttpClient::Ticket>> announced_;
+};
+
+// Its paths are URLs without the query.
+class WebServer final : public FileSystem {
+ public:
+  explicit WebServer(const Url& url)
+      : client_(NewHttpClient(NetworkTimeoutSeconds())),
+        root_(url.scheme + "://" + url.authority),
+        query_(EncodeUrlText(url.query)) {}
+
+  std::unique_ptr<ReadableFile> Open(const std::string& path) override {
+    return std::make_unique<WebFile>(*client_, path, UrlOf(path), std::nullopt);
+  }
+  std::unique_ptr<ReadableFile> OpenSized(const std::string& path, uint64_t bytes) override {
+    return std::make_unique<WebFile>(*client_, path, UrlOf(path), bytes);
+  }
+  [[nodiscard]] bool IsRemote() const override { return true; }
+  void Interrupt() override { client_->Interrupt(); }
+
+  std::unique_ptr<FileLock> TryLock(const std::string& /*path*/, LockKind /*kind*/) override {
+    return std::make_unique<FileLock>();
+  }
+  // Servers need not list folders, so a missing file shows only when it is read.
+  bool Exists(const std::string& /*path*/) override { return true; }
+  std::string Resolve(const std::string& path) override { return path; }
+
+  std::unique_ptr<WritableFile> Create(const std::string& path) override { Refuse(path); }
+  void Rename(const std::string& /*from*/, const std::string& to) override { Refuse(to); }
+  bool Remove(const std::string& /*path*/) override { return false; }
+  void CreateFolder(const std::string& path) override { Refuse(path); }
+  std::vector<std::string> ListFolder(const std::string& path) override { Refuse(path); }
+  void SyncFolder(const std::string& path) override { Refuse(path); }
+
+ private:
+  [[noreturn]] static void Refuse(const std::string& path) {
+    throw Error("Cannot change ", Quoted(path), ": a URL can only be read.");
+  }
+
+  [[nodiscard]] std::string UrlOf(const std::string& path) const {
+    return root_ + EncodeUrlText(path.substr(root_.size())) + query_;
+  }
+
+  std::unique_ptr<HttpClient> client_;
+  std::string root_;
+  std::string query_;
+};
+
+}  // namespace
+
+Origin FindOrigin(const std::string& path_or_url) {
+  const auto url = Url::Parse(path_or_url, "FileName", "Put them in ~/.netrc instead.");
+  if (!url) return {{std::shared_ptr<void>(), &LocalFileSystem()}, path_or_url};
+  if (url->scheme != "http" && url->scheme != "https") {
+    throw Error("FileName ", Quoted(url->WithoutQuery()), " is neither a path nor an http(s) URL.");
+  }
+  return {std::make_shared<WebServer>(*url), url->WithoutQuery()};
+}
+
+}  // namespace sluice

@@ -1,0 +1,69 @@
+// The index file of a local tier: a header, and a hash table of where blobs lie in the ring.
+// docs/format.md describes each byte.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "Core/Base/Descriptor.h"
+
+namespace sluice {
+
+// How a tier's size is divided, and how far it has been written.
+struct RingState {
+  static constexpr uint64_t kHeaderBytes = 64;  // Of both files.
+
+  uint64_t limit_bytes = 0;  // Of both files together.
+  uint64_t head = 0;  // All bytes ever written or skipped. A position's offset is modulo Capacity.
+
+  [[nodiscard]] uint64_t Buckets() const { return limit_bytes / (16 << 10) + 1; }
+  [[nodiscard]] uint64_t IndexBytes() const;
+  [[nodiscard]] uint64_t Capacity() const { return limit_bytes - IndexBytes() - kHeaderBytes; }
+};
+
+// Empty, a record's place, or a claim.
+struct RingSlot {
+  static constexpr uint32_t kClaim = UINT32_MAX;
+
+  uint64_t hash = 0;
+  uint64_t position = 0;  // For a claim: the process's id, above 40 bits of milliseconds.
+  uint32_t bytes = 0;
+  uint32_t check = 0;
+
+  static RingSlot ClaimOn(uint64_t hash);
+
+  [[nodiscard]] bool IsLiveRecord(const RingState& ring) const {
+    return bytes != 0 && bytes != kClaim && position + bytes <= ring.head &&
+           ring.head - position <= ring.Capacity();
+  }
+  // Its process still runs, and made it recently.
+  [[nodiscard]] bool IsLiveClaim() const;
+};
+
+// It is read and written with system calls rather than mapped, since touching a mapping of a file
+// that someone has truncated ends the process. Only Find and State may run without the tier's lock.
+class RingIndex {
+ public:
+  explicit RingIndex(const Descriptor& file) : file_(file) {}
+
+  // Nothing if the header is not whole.
+  [[nodiscard]] std::optional<RingState> State() const;
+  void SetState(const RingState& ring) const;
+  // Whether it has never had a header, or was cut off before it got a new one.
+  [[nodiscard]] bool IsBlank() const;
+  // Empties it, header and all, and gives it the size that `ring` needs.
+  void Clear(const RingState& ring) const;
+
+  // An empty slot if there is none. Sets `damaged` if it meets a slot that fails its check, which
+  // without the lock may be one that is being written.
+  [[nodiscard]] RingSlot Find(const RingState& ring, uint64_t hash, bool& damaged) const;
+  // Replaces the slot with that hash, else one that is of no use, else its bucket's oldest.
+  void Set(const RingState& ring, RingSlot slot) const;
+  // Up to `most` of them.
+  [[nodiscard]] std::vector<RingSlot> LiveRecords(const RingState& ring, size_t most) const;
+
+ private:
+  const Descriptor& file_;
+};
+
+}  // namespace sluice

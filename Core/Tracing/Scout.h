@@ -1,0 +1,60 @@
+// Watches particles move, to learn hints from them and to have their next pages read early.
+#pragma once
+
+#include "Core/Paging/HintedPages.h"
+#include "Core/Tracing/Batch.h"
+
+namespace sluice {
+
+// Watching takes short runs of the kernel, so it is done only while pages are being read, and then
+// for a sample of the particles. It never changes one. Thread-safe, but for Begin.
+class Scout {
+ public:
+  // A `depth` below 0 follows the source's pace.
+  Scout(Pager& pager, HintedPages& hints, const Lattice& lattice, int depth);
+
+  // For a sweep in which `moving` of the particles move.
+  void Begin(const StepRules& rules, const Site& site, std::span<const Particle> particles,
+             int64_t moving);
+
+  // Whether Batch::Run should report every stride-th particle to See.
+  [[nodiscard]] bool IsWatching();
+  [[nodiscard]] int64_t stride() const { return stride_; }
+  void See(std::span<const Sighting> sightings);
+
+ private:
+  // What was last seen of a particle.
+  struct Track {
+    int64_t particle = -1;
+    Place place;
+    bool is_predicted = false;
+    double age = kInfinity;  // Of the velocity.
+    Vec3 velocity{};
+    Vec3 acceleration{};
+  };
+
+  [[nodiscard]] int Depth() const;
+  void Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishes);
+  void Predict(const Sighting& sighting, const Track& track, int depth,
+               std::vector<Wish>& wishes) const;
+
+  Pager& pager_;
+  HintedPages& hints_;
+  const Lattice& lattice_;
+  const Catalog& catalog_;
+  Tiling tiling_;
+  int depth_;
+
+  const StepRules* rules_ = nullptr;
+  Site site_;
+  std::span<const Particle> particles_;
+  int64_t stride_ = 1;
+
+  Stopwatch clock_;
+  std::atomic<int64_t> seen_pages_;
+  std::atomic<double> watch_until_ = 0;
+  std::mutex mutex_;
+  std::vector<Track> tracks_;
+};
+
+}  // namespace sluice

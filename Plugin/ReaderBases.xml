@@ -1,0 +1,85 @@
+<ServerManagerConfiguration>
+  <!-- Properties that all paged readers share. -->
+  <ProxyGroup name="sluice_bases">
+    <SourceProxy name="PagedReader">
+      <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
+                            number_of_elements="1" default_values="1024">
+        <Documentation>
+          The most memory per process for pages, indexes and hints, in MiB.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="PrefetchDepth" label="Prefetch Depth" command="SetPrefetchDepth"
+                         number_of_elements="1" default_values="-1" panel_visibility="advanced">
+        <Documentation>
+          How many pages ahead of each particle to fetch, at most. 0 is off, and -1 chooses from how
+          fast pages come.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="SSDCacheDirectory" label="SSD Cache Directory"
+                            command="SetSSDCacheDirectory" number_of_elements="1" default_values=""
+                            panel_visibility="advanced">
+        <Documentation>
+          A folder on a fast local drive, in which pages are kept for all of your ranks and jobs on
+          the node. Variables such as $TMPDIR are expanded on each rank. Empty is off.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="SSDCacheSize" label="SSD Cache Size" command="SetSSDCacheSize"
+                            number_of_elements="1" default_values="4096"
+                            panel_visibility="advanced">
+        <Documentation>The most that the SSD cache's files take, in MiB.</Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="DiskCacheDirectory" label="Disk Cache Directory"
+                            command="SetDiskCacheDirectory" number_of_elements="1" default_values=""
+                            panel_visibility="advanced">
+        <Documentation>
+          A folder for a larger, slower cache, which is asked after the SSD. Empty is off.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="DiskCacheSize" label="Disk Cache Size" command="SetDiskCacheSize"
+                            number_of_elements="1" default_values="16384"
+                            panel_visibility="advanced">
+        <Documentation>The most that the disk cache's files take, in MiB.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="StageAll" label="Stage All" command="SetStageAll"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Copies all the data into the SSD cache, or else the disk cache, before tracing.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="PeerCache" label="Peer Cache" command="SetPeerCache"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Pools the ranks' memory: each page is read by one rank, which serves it to the others.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="StoreRanks" label="Store Ranks" command="SetStoreRanks"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          With Peer Cache, how many of the last ranks hold the pool and do not trace. With 0, every
+          rank does both.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="CacheService" label="Cache Service" command="SetCacheService"
+                            number_of_elements="1" default_values="" panel_visibility="advanced">
+        <Documentation>
+          redis://host:port, a shared cache that outlives the run. Put its password in the
+          environment variable SLUICE_REDIS_PASSWORD, never here. Empty is off.
+        </Documentation>
+      </StringVectorProperty>
+      <PropertyGroup label="Caching" panel_visibility="default">
+        <Property name="MemoryBudget"/>
+        <Property name="PrefetchDepth"/>
+        <Property name="SSDCacheDirectory"/>
+        <Property name="SSDCacheSize"/>
+        <Property name="DiskCacheDirectory"/>
+        <Property name="DiskCacheSize"/>
+        <Property name="StageAll"/>
+        <Property name="PeerCache"/>
+        <Property name="StoreRanks"/>
+        <Property name="CacheService"/>
+      </PropertyGroup>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

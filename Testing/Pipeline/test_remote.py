@@ -1,0 +1,105 @@
+"""Stores on a web server."""
+
+import pytest
+import servers
+from harness import RANKS, assert_empty, assert_holds, error, messages
+from paged import FIELD, SMALL, check, reader, tracer
+
+PREVIEW_BYTES = 10**6  # At least. The reader's own output is not in a tracer's counts.
+
+
+@pytest.fixture(autouse=True)
+def short_timeout(setenv):
+    setenv(SLUICE_NETWORK_TIMEOUT="2")
+
+
+def test_only_ranges_are_read_on_a_few_connections(store):
+    with servers.nginx(store.parent) as server:
+        flow = reader(server.url(store.name))
+        flow.UpdatePipeline()
+        server.take_requests()
+        stats = check(flow)
+        requests = [line for line in server.take_requests() if int(line[2]) < PREVIEW_BYTES]
+        assert {status for _, status, *_ in requests} == {"206"}
+        assert len(requests) == stats["OriginReads"] > 500
+        assert sum(int(size) for _, _, size, _ in requests) == stats["OriginBytes"]
+        assert 1 < len({connection for connection, *_ in requests}) <= 64 * RANKS
+        assert_holds(reader(server.url(store.name), Resolution="Full"), FIELD, 2)
+
+
+def test_a_warm_tier_leaves_only_the_manifest_to_read(store, tmp_path):
+    with servers.nginx(store.parent) as server:
+        for _ in range(2):
+            server.take_requests()
+            check(reader(server.url(store.name), SSDCacheDirectory=str(tmp_path), PrefetchDepth=0))
+        assert [path for *_, path in server.take_requests()] == ["/run.blocklets"]
+
+
+def test_odd_names_redirects_and_tokens(store, tmp_path):
+    (tmp_path / "é 100%").symlink_to(".")
+    rules = "if ($arg_key != sesame) { return 403; } rewrite ^/old/(.*) /$1 redirect;"
+    with servers.nginx(tmp_path, rules) as server:
+        for folder in ("é 100%", "%C3%A9%20100%25", "old"):
+            check(reader(server.url(f"{folder}/run.blocklets?key=sesame")))
+        with error("run.blocklets", "status 403"):
+            assert_empty(reader(server.url("run.blocklets?key=secret")))
+            assert "secret" not in "".join(messages.errors)
+
+
+def test_https_checks_the_certificate(store, tmp_path, setenv):
+    key, certificate = servers.self_signed(tmp_path)
+    settings = f"ssl_certificate {certificate}; ssl_certificate_key {key};"
+    with servers.nginx(tmp_path, settings, tls=True) as server:
+        with error("Cannot open", "certificate"):
+            assert_empty(reader(server.url(store.name)))
+        setenv(CURL_CA_BUNDLE=str(certificate))
+        check(reader(server.url(store.name)))
+
+
+def test_a_password_comes_from_netrc_and_never_from_the_url(store, tmp_path, setenv):
+    (tmp_path / "users").write_text("ada:{PLAIN}sesame\n")
+    (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ada password sesame\n")
+    with servers.nginx(tmp_path, f"auth_basic x; auth_basic_user_file {tmp_path}/users;") as server:
+        with error("FileName has a user name or password", ".netrc"):
+            assert_empty(reader(server.url(store.name).replace("//", "//ada:sesame@")))
+            assert "sesame" not in "".join(messages.errors)
+        setenv(HOME=str(tmp_path))
+        check(reader(server.url(store.name)))
+
+
+def test_a_missing_store_and_a_server_that_ignores_ranges(store):
+    with servers.nginx(store.parent, "max_ranges 0;") as server:
+        with error("other.blocklets", "no such file"):
+            assert_empty(reader(server.url("other.blocklets")))
+        with error(".table", "ignores range requests"):
+            assert_empty(tracer(reader(server.url(store.name))))
+
+
+@pytest.mark.parametrize("fault", ["busy", "cut", "short", "silent"])
+def test_a_fault_that_passes_changes_nothing(store, fault):
+    with servers.faulty_origin(store.parent, after=50, fault=fault, lasting=2) as server:
+        check(reader(server.url(store.name)))
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("down", "tries"),
+        ("silent", "did not answer within 2 s"),
+        ("short", "answer was short"),
+        ("shifted", "another range"),
+        ("removed", "no such file"),
+        ("resized", "has changed"),
+        ("changed", "damaged"),
+    ],
+)
+def test_a_fault_that_lasts_is_an_error(store, fault, cause):
+    # Between them, the cases go through peers, tiers and prefetching.
+    options = SMALL if fault == "short" else {"PeerCache": fault in ("silent", "removed")}
+    if fault in ("changed", "removed"):
+        options["SSDCacheDirectory"] = str(store.parent)
+    with servers.faulty_origin(store.parent, after=100, fault=fault) as server:
+        paths = tracer(reader(server.url(store.name), **options))
+        with error(server.url("run_blocklets/"), cause):
+            assert_empty(paths)
+    check(reader(store, **options))
