@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-enum class Tag { kAlarm, kBoxRequest, kBoxReply, kPageRequest, kPageReply, kLoanRequest, kLoan, kRepayment };
+enum class Tag { kAlarm, kBoxRequest, kBoxReply, kPageRequest, kPageReply, kLoanRequest, kLoan, kRecall, kRepayment };
 
 struct Message {
   int sender = 0;

@@ -67,19 +67,11 @@ void Advector::CrossBorrowed(const Interval& interval, Loan& loan, CurveLog* log
   const std::vector<int64_t> order = InOrder(loan.particles.size());
   const Crossing crossing{rules, loan.particles, order, log};
   if (log != nullptr) log->FileUnder(loan.numbers);
-  UsingPager(job_, pager_, [&] {
-    Sweep sweep = SweepOf(crossing);
-    Run(crossing, sweep);
-  });
+  UsingPager(job_, pager_, [&] { Run(crossing); });
 }
 
 StepRules Advector::RulesOf(const Interval& interval, const TraceOptions& options) const {
   return {pager_.source().catalog(), velocity_, lattice_, options, interval};
-}
-
-Sweep Advector::SweepOf(const Crossing& crossing) const {
-  return {job_, pager_, crossing.rules.interval().SiteOf(velocity_, PageForm::kVelocity),
-          crossing.order, crossing.scout};
 }
 
 void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options) {
@@ -87,23 +79,36 @@ void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options)
   if (crossing.log != nullptr) terms.log = crossing.log->shape();
   steps_ -= TotalSteps(crossing.particles);
   UsingPager(job_, pager_, [&] {
-    Sweep sweep = SweepOf(crossing);
-    const Loans::Offer offer(loans_, terms, crossing.particles, [&](int64_t most) {
-      if (!OnlyServes()) return sweep.WithdrawSurplus(most);
-      const std::span<const int64_t> fresh = sweep.TakeFresh(most);
-      return std::vector(fresh.begin(), fresh.end());
-    });
-    if (!OnlyServes()) Run(crossing, sweep);
-    for (const Stopwatch waited; sweep.HasFresh() || !offer.IsRepaid(); job_.Idle(waited)) sweep.Poll();
+    Loans::Offer offer(loans_, terms, crossing.particles);
+    OnlyServes() ? LendAll(crossing.order) : Run(crossing);
+    for (Stopwatch waited;; job_.Idle(waited)) {
+      job_.Poll();
+      const std::vector<int64_t> recalled = OnlyServes() ? std::vector<int64_t>() : offer.Recall();
+      if (recalled.empty() && offer.IsRepaid()) break;
+      if (!recalled.empty()) Run({crossing.rules, crossing.particles, recalled, crossing.log, crossing.scout});
+    }
   });
   steps_ += TotalSteps(crossing.particles);
 }
 
-void Advector::Run(const Crossing& crossing, Sweep& sweep) {
+void Advector::LendAll(std::span<const int64_t> order) {
+  const int64_t tracers = job_.ranks().size() - store_ranks_;
+  const int64_t share = (std::ssize(order) + tracers - 1) / tracers;
+  const Loans::Surplus surplus(loans_, [&](int64_t most) {
+    const auto lent = order.first(std::min({most, share, std::ssize(order)}));
+    order = order.subspan(lent.size());
+    return std::vector(lent.begin(), lent.end());
+  });
+  for (const Stopwatch waited; !order.empty(); job_.Idle(waited)) job_.Poll();
+}
+
+void Advector::Run(const Crossing& crossing) {
   const Site site = crossing.rules.interval().SiteOf(velocity_, PageForm::kVelocity);
   const int64_t members =
       std::clamp<int64_t>(std::ssize(crossing.order) / (kLanes / 2), 1, job_.team().size());
   std::vector<WorkSeconds> seconds(members);
+  Sweep sweep(job_, pager_, site, crossing.order, crossing.scout);
+  const Loans::Surplus surplus(loans_, [&](int64_t most) { return sweep.WithdrawSurplus(most); });
   const auto work = [&](int member) {
     if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, member);
     batches_[member]->Begin(crossing.rules, site, crossing.particles, crossing.log);

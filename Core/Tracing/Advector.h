@@ -62,8 +62,8 @@ class Advector {
 
   [[nodiscard]] StepRules RulesOf(const Interval& interval, const TraceOptions& options) const;
   void RunAndLend(const Crossing& crossing, const TraceOptions& options);
-  void Run(const Crossing& crossing, Sweep& sweep);
-  [[nodiscard]] Sweep SweepOf(const Crossing& crossing) const;
+  void LendAll(std::span<const int64_t> order);
+  void Run(const Crossing& crossing);
   [[nodiscard]] std::vector<int64_t> MovingInMortonOrder(const StepRules& rules,
                                                          std::span<const Particle> particles) const;
 

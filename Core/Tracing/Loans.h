@@ -1,8 +1,8 @@
 // Work stealing: an idle rank borrows waiting particles from a busy one, takes them across the
-// interval, and gives them back.
+// interval, and gives them back. A lender that runs out first recalls some of them.
 #pragma once
 
-#include <map>
+#include <set>
 
 #include "Core/Parallel/Job.h"
 #include "Core/Tracing/CurveLog.h"
@@ -27,32 +27,47 @@ struct Loan {
 // pipeline's thread, inside Job::Together.
 class Loans {
  public:
-  // Takes up to that many waiting particles out of a sweep.
-  using Withdraw = std::function<std::vector<int64_t>(int64_t most)>;
+  // While it lives, particles can be taken out of a sweep: to be lent, or if the sweep is of
+  // borrowed ones, to be given back early.
+  class Surplus {
+   public:
+    // Takes up to that many waiting particles out of the sweep.
+    using Withdraw = std::function<std::vector<int64_t>(int64_t most)>;
 
-  // Lets other ranks borrow while it lives.
+    Surplus(Loans& loans, Withdraw withdraw) : loans_(loans) { loans.withdraw_ = std::move(withdraw); }
+    Surplus(const Surplus&) = delete;
+    Surplus& operator=(const Surplus&) = delete;
+    ~Surplus() { loans_.withdraw_ = {}; }
+
+   private:
+    Loans& loans_;
+  };
+
+  // While it lives, other ranks may borrow from `particles`, and what they give back goes there.
   class Offer {
    public:
-    Offer(Loans& loans, const LoanTerms& terms, std::span<Particle> particles, Withdraw withdraw);
+    Offer(Loans& loans, const LoanTerms& terms, std::span<Particle> particles);
     Offer(const Offer&) = delete;
     Offer& operator=(const Offer&) = delete;
     ~Offer() { loans_.offer_ = nullptr; }
 
-    // Whether all that were lent are back in `particles`.
-    [[nodiscard]] bool IsRepaid() const { return unpaid_ == 0; }
+    [[nodiscard]] bool IsRepaid() const { return debtors_.empty(); }
+    // Asks now and then for particles back, and returns those that have come with work left.
+    std::vector<int64_t> Recall();
 
    private:
     friend class Loans;
     Loans& loans_;
     LoanTerms terms_;
     std::span<Particle> particles_;
-    Withdraw withdraw_;
-    int64_t unpaid_ = 0;
+    std::set<int> debtors_;
+    std::vector<int64_t> unfinished_;
+    Stopwatch since_recall_;
   };
 
-  explicit Loans(Job& job);
+  explicit Loans(Job& job) : job_(job), lender_(job.ranks().rank()) {}
 
-  // Answers requests, and takes particles back.
+  // Answers other ranks, and takes particles back.
   void Serve();
 
   // If it is time to, asks one rank for work, has `move` do it, and returns the particles.
@@ -60,14 +75,20 @@ class Loans {
   [[nodiscard]] int64_t borrowed() const { return borrowed_; }
 
  private:
-  [[nodiscard]] Bytes Lend(int64_t most);
+  void TakeRepayments();
+  [[nodiscard]] Bytes Lend(int borrower);
   std::optional<Loan> Ask(int lender);
+  // Sends the loan's particles at these places home.
+  void GiveBack(std::span<const int64_t> places, bool is_rest);
 
   Job& job_;
+  Surplus::Withdraw withdraw_;
   Offer* offer_ = nullptr;
+
   int lender_;  // The one to ask next.
-  int64_t appetite_;
   Stopwatch since_refused_;
+  std::optional<Loan> loan_;
+  std::vector<bool> given_back_;
   int64_t borrowed_ = 0;
 };
 

@@ -77,11 +77,13 @@ void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishe
         hints_.AddHint(track.place, place);
       }
     }
-    if (uses_hints) hints_.Get(place, depth);
     track.place = place;
     track.is_predicted = false;
   }
-  if (!sighting.velocity) return;
+  if (!sighting.velocity) {
+    if (uses_hints) hints_.Get(place, depth);
+    return;
+  }
   const Vec3 velocity = direction * *sighting.velocity;
   if (sighting.age != track.age) {
     const double elapsed = sighting.age - track.age;
@@ -89,7 +91,10 @@ void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishe
   }
   track.age = sighting.age;
   track.velocity = velocity;
-  if (!std::exchange(track.is_predicted, true)) Predict(sighting, track, depth, wishes);
+  if (std::exchange(track.is_predicted, true)) return;
+  Predict(sighting, track, depth, wishes);
+  pager_.Prefetch(std::exchange(wishes, {}));
+  if (uses_hints) hints_.Get(place, depth);
 }
 
 // Follows the parabola that the particle is on, through blocklets and stored times.

@@ -75,7 +75,6 @@ std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
   // The stages that a parked particle has sampled are simply sampled again.
   for (const Parked& parked : room_.Withdraw(count - std::ssize(fresh))) taken.push_back(parked.particle);
   waiting_ = room_.size();
-  retired_ += std::ssize(taken);
   return taken;
 }
 

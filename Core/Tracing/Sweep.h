@@ -30,13 +30,12 @@ class Sweep {
   // Takes out up to `most` particles that no thread holds and no read is under way for. It leaves
   // half of them, and takes none if this rank will soon be done.
   std::vector<int64_t> WithdrawSurplus(int64_t most);
-  // Takes up to `most` of those that no thread has started.
-  std::span<const int64_t> TakeFresh(int64_t most);
-  [[nodiscard]] bool HasFresh() const { return next_fresh_ < std::ssize(order_); }
 
  private:
   struct Hand;
 
+  [[nodiscard]] bool HasFresh() const { return next_fresh_ < std::ssize(order_); }
+  std::span<const int64_t> TakeFresh(int64_t most);
   void Loop(int member, Hand& hand);
   void Refill(Hand& hand);
   Batch::Progress RunBatch(Hand& hand);
