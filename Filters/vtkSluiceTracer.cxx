@@ -152,8 +152,7 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     sluice::FlowInput input(job, this, choice, sluice::BudgetBytes(this->MemoryBudget));
     sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
     this->Trace(work);
-    Report(
-      work.field->Finish(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+    Report(work.field->Finish(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
     input.Close();
   };
   const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();

@@ -40,7 +40,8 @@ StoreView::StoreView(std::shared_ptr<BlockletStore> store, const int* region, bo
   points_ = preview_->Around(points_);
 }
 
-void StoreView::Read(Job& job, PageSource& pages, uint32_t step, const Box& extent, vtkDataSet* output) const {
+void StoreView::Read(Job& job, PageSource& pages, uint32_t step, const Box& extent,
+                     vtkDataSet* output) const {
   WriteFieldData(store_->FieldDataAt(step), output->GetFieldData());
   const Box points = Intersection(grid().FromExtent(extent), points_);
   if (points.Empty()) return;

@@ -23,7 +23,8 @@ class StoreView {
 
   // Inside Job::Together. Fills `output` with the part of the view within `extent`.
   // `pages` is the store, or a layer in front of it.
-  void Read(Job& job, PageSource& pages, uint32_t step, const Box& extent, vtkDataSet* output) const;
+  void Read(Job& job, PageSource& pages, uint32_t step, const Box& extent,
+            vtkDataSet* output) const;
 
  private:
   [[nodiscard]] Box SamplesOf(Centering centering, const Box& points) const;

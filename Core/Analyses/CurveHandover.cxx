@@ -80,7 +80,8 @@ class Handover {
       });
     }
     const auto order = [](const Curve& curve) { return std::pair(curve.seed_id, curve.particle); };
-    if (!std::ranges::is_sorted(traced_.curves, {}, order)) std::ranges::sort(traced_.curves, {}, order);
+    if (!std::ranges::is_sorted(traced_.curves, {}, order))
+      std::ranges::sort(traced_.curves, {}, order);
     return segments;
   }
 
@@ -100,7 +101,8 @@ class Handover {
   }
 
   // For the seeds that other ranks have points of.
-  [[nodiscard]] std::unordered_map<int64_t, int> ChooseHolders(const std::vector<Bytes>& tallies) const {
+  [[nodiscard]] std::unordered_map<int64_t, int> ChooseHolders(
+      const std::vector<Bytes>& tallies) const {
     struct Shares {
       int64_t abroad = 0;
       int64_t largest = 0;

@@ -133,7 +133,8 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
                          std::span<const Interval> intervals, const TraceOptions& options) {
   Job& job = field.job();
   TracedCurves curves;
-  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds), field.advector().store_ranks());
+  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds),
+                           field.advector().store_ranks());
   job.Together([&] { ReleaseAll(field, releases, curves); });
 
   double done = 0;

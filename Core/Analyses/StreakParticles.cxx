@@ -40,7 +40,8 @@ double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
 
 std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> births) {
   Job& job = field_.job();
-  const auto [first, last] = ShareOf(std::ssize(births), job.ranks(), field_.advector().store_ranks());
+  const auto [first, last] =
+      ShareOf(std::ssize(births), job.ranks(), field_.advector().store_ranks());
   std::vector<Particle> particles;
   job.Together([&, first = first, last = last] {
     for (int64_t at = first; at < last; ++at) particles.push_back(Recall(births[at]));

@@ -51,7 +51,8 @@ void Hierarchy::BuildMemory(const Communicator& ranks) {
     // The pool is worth more the less of it is spent on copies.
     const int owners = options_.store_ranks > 0 ? options_.store_ranks : ranks.size();
     const int64_t owned = ranks.rank() >= ranks.size() - owners ? for_pages / 8 * 7 : 0;
-    source = peers_ = std::make_shared<PeerCache>(tiered_, ranks, owners, PageBudget{budget, owned});
+    source = peers_ =
+        std::make_shared<PeerCache>(tiered_, ranks, owners, PageBudget{budget, owned});
     for_pages -= owned;
   }
   pager_ = std::make_unique<Pager>(source, PageBudget{budget, for_pages});

@@ -20,7 +20,8 @@ void HierarchyOptions::Check(int ranks) const {
                 ", so that at least one rank is left to trace.");
   }
   if (stage_all && tiers.ssd.directory.empty() && tiers.disk.directory.empty()) {
-    throw Error("StageAll needs a place for the data. Set SSDCacheDirectory or DiskCacheDirectory.");
+    throw Error(
+        "StageAll needs a place for the data. Set SSDCacheDirectory or DiskCacheDirectory.");
   }
 }
 

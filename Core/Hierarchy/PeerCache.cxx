@@ -31,7 +31,10 @@ Key KeyOf(const proto::PageRequest::Page& page) {
 
 PeerCache::PeerCache(const std::shared_ptr<PageSource>& below, const Communicator& ranks,
                      int owners, const PageBudget& budget)
-    : SourceLayer(below), rank_(ranks.rank()), owners_(owners), first_owner_(ranks.size() - owners) {
+    : SourceLayer(below),
+      rank_(ranks.rank()),
+      owners_(owners),
+      first_owner_(ranks.size() - owners) {
   if (rank_ >= first_owner_) owner_.emplace(below, budget);
 }
 
@@ -45,7 +48,9 @@ int64_t PeerCache::TakePeakBytes() {
   return owner_ ? owner_->pager().TakePeakBytes() : SourceLayer::TakePeakBytes();
 }
 
-void PeerCache::Read(std::span<const Key> keys, const Deliver& deliver) { Ask(keys, false, deliver); }
+void PeerCache::Read(std::span<const Key> keys, const Deliver& deliver) {
+  Ask(keys, false, deliver);
+}
 
 void PeerCache::ReadAhead(std::span<const Key> keys, const Deliver& deliver) {
   Ask(keys, true, deliver);
@@ -105,7 +110,8 @@ void PeerCache::Serve() {
   std::vector<Outgoing> unsent = std::exchange(unsent_, {});
   lock.unlock();
   for (auto& [receiver, request] : unsent) {
-    receiver == rank_ ? Accept(request) : ranks_->Send(receiver, Tag::kPageRequest, std::move(request));
+    receiver == rank_ ? Accept(request)
+                      : ranks_->Send(receiver, Tag::kPageRequest, std::move(request));
   }
   while (const auto request = ranks_->TryReceive(Tag::kPageRequest)) Accept(request->bytes);
   if (owner_) AnswerOrders();
@@ -123,7 +129,8 @@ void PeerCache::Accept(ByteView request) {
       *rest.add_pages() = page;
     }
   }
-  if (rest.pages_size() > 0) ranks_->Send(OwnerOf(KeyOf(rest.pages(0))), Tag::kPageRequest, Encode(rest));
+  if (rest.pages_size() > 0)
+    ranks_->Send(OwnerOf(KeyOf(rest.pages(0))), Tag::kPageRequest, Encode(rest));
 }
 
 // The pages that are ready for one call travel together.

@@ -90,7 +90,8 @@ std::string StageAll(Job& job, const PagedField& origin, TieredSource& source) {
   for (const uint64_t since : {uint64_t{0}, uint64_t{0}, start}) {
     int64_t fetched = 0;
     job.Together([&] {
-      if (chosen != nullptr) fetched = StageOnce(job, origin, source, *chosen, since, size.largest_page);
+      if (chosen != nullptr)
+        fetched = StageOnce(job, origin, source, *chosen, since, size.largest_page);
     });
     if (!AnyRank(job.ranks(), fetched > 0)) break;
   }

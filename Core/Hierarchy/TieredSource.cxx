@@ -40,7 +40,8 @@ int64_t TieredSource::Stage(GuardedTier& tier, std::span<const Key> keys, uint64
 std::vector<BlobId> TieredSource::IdsOf(std::span<const Key> keys) const {
   std::vector<BlobId> ids;
   for (const Key& key : keys) {
-    ids.push_back(BlobId::Of({origin_.VersionOf(key.step), key.step, key.zone, key.array, key.blocklet}));
+    ids.push_back(
+        BlobId::Of({origin_.VersionOf(key.step), key.step, key.zone, key.array, key.blocklet}));
   }
   return ids;
 }

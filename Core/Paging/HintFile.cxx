@@ -28,9 +28,9 @@ std::vector<Hint> Load(const std::string& path) {
   } catch (const Error&) {
     return {};
   }
-  std::vector<Hint> hints(std::min({columns.from_size(), columns.blocklet_size(),
-                                    columns.step_change_size(), columns.moves_size(),
-                                    columns.age_size()}));
+  std::vector<Hint> hints(
+      std::min({columns.from_size(), columns.blocklet_size(), columns.step_change_size(),
+                columns.moves_size(), columns.age_size()}));
   for (int at = 0; at < std::ssize(hints); ++at) {
     hints[at] = {columns.from(at), columns.blocklet(at),
                  static_cast<int16_t>(columns.step_change(at)),
@@ -70,7 +70,8 @@ void Save(const std::string& path, const HintChanges& changes) {
 }
 
 std::string CacheFolder() {
-  if (const std::string cache = Variable("XDG_CACHE_HOME"); !cache.empty()) return cache + "/sluice/hints";
+  if (const std::string cache = Variable("XDG_CACHE_HOME"); !cache.empty())
+    return cache + "/sluice/hints";
   const std::string home = Variable("HOME");
   return home.empty() ? "" : home + "/.cache/sluice/hints";
 }

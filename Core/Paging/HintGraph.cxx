@@ -30,13 +30,15 @@ void JoinRepeats(std::vector<Hint>& hints) {
 
 std::vector<Hint> MergeHints(std::vector<Hint> hints, HintChanges changes, size_t most) {
   std::ranges::sort(changes.reset);
-  std::erase_if(hints, [&](const Hint& h) { return std::ranges::binary_search(changes.reset, h.from); });
+  std::erase_if(hints,
+                [&](const Hint& h) { return std::ranges::binary_search(changes.reset, h.from); });
   for (Hint& hint : hints) ++hint.age;
   hints.insert(hints.end(), changes.added.begin(), changes.added.end());
   JoinRepeats(hints);
   if (hints.size() > most) {
     const auto last = hints.begin() + static_cast<int64_t>(most);
-    std::ranges::nth_element(hints, last, {}, [](const Hint& h) { return std::pair(h.age, -h.moves); });
+    std::ranges::nth_element(hints, last, {},
+                             [](const Hint& h) { return std::pair(h.age, -h.moves); });
     hints.resize(most);
   }
   std::ranges::sort(hints, {}, [](const Hint& h) { return std::tuple(h.from, -h.moves, h.age); });

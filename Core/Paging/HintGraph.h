@@ -1,4 +1,5 @@
-// Which blocklets particles have moved on to from which: the graph of Guo et al. (2014), section 3.2.
+// Which blocklets particles have moved on to from which: the graph of Guo et al. (2014),
+// section 3.2.
 #pragma once
 
 #include <cstdint>

@@ -28,7 +28,10 @@ void Place::AddWishes(Basis basis, int distance, std::vector<Wish>& wishes) cons
 
 HintedPages::HintedPages(Pager& pager, VersionOf version_of, std::vector<std::string> paths,
                          int64_t limit_bytes)
-    : pager_(pager), version_of_(std::move(version_of)), paths_(std::move(paths)), graph_(limit_bytes) {}
+    : pager_(pager),
+      version_of_(std::move(version_of)),
+      paths_(std::move(paths)),
+      graph_(limit_bytes) {}
 
 PinnedPages HintedPages::Get(const Place& place, int depth) {
   std::call_once(loaded_, [&] { graph_.Include(LoadHints(paths_)); });
@@ -67,14 +70,16 @@ PinnedPages HintedPages::Get(const Place& place, int depth) {
 }
 
 void HintedPages::AddHint(const Place& from, const Place& to) {
-  graph_.Add({NodeOf(from), to.blocklet, static_cast<int16_t>(to.site.steps[0] - from.site.steps[0])});
+  graph_.Add(
+      {NodeOf(from), to.blocklet, static_cast<int16_t>(to.site.steps[0] - from.site.steps[0])});
 }
 
 void HintedPages::Save(const HintChanges& changes) const { SaveHints(paths_, changes); }
 
 uint64_t HintedPages::NodeOf(const Place& place) const {
   const uint64_t way = (place.direction < 0 ? 1 : 0) + (place.is_steady ? 2 : 0);
-  return Mix(Mix(version_of_(place.site.steps[0]) + way) + HashOf(place.site.Page(0, place.blocklet).key));
+  return Mix(Mix(version_of_(place.site.steps[0]) + way) +
+             HashOf(place.site.Page(0, place.blocklet).key));
 }
 
 }  // namespace sluice

@@ -183,7 +183,8 @@ int64_t Pager::FrameBytes(const PageId& id) const {
 
 void Pager::Fill(CachedPage& page, ByteView bytes) const {
   if (page.id.form == PageForm::kVelocity) {
-    VelocityFrame(source_->catalog(), page.id.key.array).Fill(page.id.key.blocklet, bytes, page.frame);
+    VelocityFrame(source_->catalog(), page.id.key.array)
+        .Fill(page.id.key.blocklet, bytes, page.frame);
   } else {
     std::ranges::copy(bytes, page.frame);
   }

@@ -82,7 +82,7 @@ class Pager {
   ~Pager();
 
   [[nodiscard]] PageSource& source() const { return *source_; }
-  [[nodiscard]] Pace pace() const { return gauge_.pace(); }
+  [[nodiscard]] bool IsSlow() const { return gauge_.IsSlow(); }
   // Those still on their way included.
   [[nodiscard]] int64_t pages_read() const { return pages_read_; }
   [[nodiscard]] int64_t evictions() const { return cache_.evictions(); }

@@ -13,8 +13,7 @@ constexpr int kSlowReaders = 80;
 constexpr size_t kPagesSearchedForNeighbours = 256;
 
 // Prefetching fills the source up to this many pages in flight, and no further.
-constexpr int64_t kSlowWindowPages = 64;
-constexpr int64_t kQuickWindowPages = 256;
+constexpr int64_t kWindowPages = 64;
 
 bool AreNeighbours(const Key& a, const Key& b) {
   return a.step == b.step && a.zone == b.zone && a.array == b.array &&
@@ -26,7 +25,7 @@ bool AreNeighbours(const Key& a, const Key& b) {
 void Pager::StartReads() {
   std::unique_lock lock(mutex_);
   if (!HasWork()) return;
-  const int useful = pace() == Pace::kSlow ? kSlowReaders : source_->UsefulReaders();
+  const int useful = IsSlow() ? kSlowReaders : source_->UsefulReaders();
   if (busy_readers_ >= useful) return;
   if (busy_readers_ == std::ssize(readers_)) readers_.emplace_back(&Pager::RunReader, this);
   lock.unlock();
@@ -36,8 +35,7 @@ void Pager::StartReads() {
 bool Pager::HasWork() const { return !queue_.empty() || !granted_.empty() || MayGrantWishes(); }
 
 bool Pager::MayGrantWishes() const {
-  const int64_t window = std::min(pace() == Pace::kSlow ? kSlowWindowPages : kQuickWindowPages,
-                                  wished_pages_that_fit_ / 8);
+  const int64_t window = std::min(kWindowPages, wished_pages_that_fit_ / 8);
   return !wishes_.Empty() && queue_.empty() && pages_being_read_ + std::ssize(granted_) < window;
 }
 
@@ -92,7 +90,7 @@ void Pager::RunReader() {
 }
 
 std::vector<CachedPage*> Pager::TakeBatch(Queue& queue) const {
-  const bool only_neighbours = pace() == Pace::kSlow;
+  const bool only_neighbours = IsSlow();
   std::vector<CachedPage*> batch;
   int64_t bytes = 0;
   auto kept = queue.begin();
@@ -118,7 +116,7 @@ std::exception_ptr Pager::Load(const std::vector<CachedPage*>& batch, bool is_ah
     for (const CachedPage* page : batch) keys.push_back(page->id.key);
     const auto deliver = [&](size_t position, ByteView bytes) {
       Fill(*batch[position], bytes);
-      if (gauge_.pace() == Pace::kSlow) ++events_;  // The rest may be a long time coming.
+      if (IsSlow()) ++events_;  // The rest may be a long time coming.
     };
     pages_read_ += std::ssize(batch);
     const ReadTimer timer;

@@ -70,7 +70,8 @@ void WishList::Passed(uint32_t step) {
 }
 
 void WishList::Judge(const Key& key, bool was_used) {
-  if (const auto page = unjudged_.extract(key)) reaches_[static_cast<int>(page.mapped())].Note(was_used);
+  if (const auto page = unjudged_.extract(key))
+    reaches_[static_cast<int>(page.mapped())].Note(was_used);
 }
 
 }  // namespace sluice

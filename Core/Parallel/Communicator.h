@@ -10,7 +10,17 @@
 
 namespace sluice {
 
-enum class Tag { kAlarm, kBoxRequest, kBoxReply, kPageRequest, kPageReply, kLoanRequest, kLoan, kRecall, kRepayment };
+enum class Tag {
+  kAlarm,
+  kBoxRequest,
+  kBoxReply,
+  kPageRequest,
+  kPageReply,
+  kLoanRequest,
+  kLoan,
+  kRecall,
+  kRepayment
+};
 
 struct Message {
   int sender = 0;

@@ -50,8 +50,10 @@ void FlowInput::OpenPaged() {
   };
   const FlowArrays arrays = ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name()));
   Hierarchy::TraceLease& lease = lease_.emplace(paged_->hierarchy(), job_);
-  const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth, lease.store_ranks()};
-  const FlowField::Supply supply{check, [&lease] { lease.Serve(); }, [&lease] { lease.Finish(); }, plan};
+  const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth,
+                        lease.store_ranks()};
+  const FlowField::Supply supply{check, [&lease] { lease.Serve(); }, [&lease] { lease.Finish(); },
+                                 plan};
   job_.Together([&] { field_.emplace(job_, lease.pager(), arrays, supply); });
   lease.Stage();
 }
@@ -80,7 +82,8 @@ void FlowInput::OpenOrdinary(uint32_t step) {
     catalog.arrays.push_back(data.arrays()[array]);
   }
   const FlowField::Supply supply{[this](const Interval& interval) { HoldOnly(interval); },
-                                 [this] { pieces_->exchange().Serve(); }, [this] { own_pager_->Settle([] {}); }};
+                                 [this] { pieces_->exchange().Serve(); },
+                                 [this] { own_pager_->Settle([] {}); }};
   job_.Together([&] {
     pieces_ = std::make_shared<PieceSource>(job_.ranks(), std::move(catalog));
     own_pager_.emplace(pieces_, budget_bytes_);

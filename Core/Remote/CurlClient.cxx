@@ -97,7 +97,8 @@ class CurlClient final : public HttpClient {
 
   void StartWaiting() {
     const double now = clock_.Seconds();
-    for (auto next = waiting_.begin(); next != waiting_.end() && active_.size() < kMaxConnections;) {
+    for (auto next = waiting_.begin();
+         next != waiting_.end() && active_.size() < kMaxConnections;) {
       const auto request = next++;
       if (request->ticket.expired()) {
         waiting_.erase(request);

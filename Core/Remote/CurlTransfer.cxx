@@ -22,16 +22,21 @@ CurlTransfer::Outcome Failed(std::string why, bool may_pass) {
 
 CurlTransfer::Outcome Refused(long status) {
   std::string why = Text("the server answered with status ", status);
-  if (status == 404 || status == 410) why = Text("the server has no such file (status ", status, ")");
+  if (status == 404 || status == 410)
+    why = Text("the server has no such file (status ", status, ")");
   if (status == 401 || status == 403) why += "; if it needs a password, put that in ~/.netrc";
   return Failed(why, status == 408 || status == 429 || status >= 500);
 }
 
 bool MayPass(CURLcode code) {
-  constexpr std::array kPassing{CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT,
-                                CURLE_SSL_CONNECT_ERROR,    CURLE_SEND_ERROR,
-                                CURLE_RECV_ERROR,           CURLE_GOT_NOTHING,
-                                CURLE_HTTP2,                CURLE_HTTP2_STREAM};
+  constexpr std::array kPassing{CURLE_COULDNT_RESOLVE_HOST,
+                                CURLE_COULDNT_CONNECT,
+                                CURLE_SSL_CONNECT_ERROR,
+                                CURLE_SEND_ERROR,
+                                CURLE_RECV_ERROR,
+                                CURLE_GOT_NOTHING,
+                                CURLE_HTTP2,
+                                CURLE_HTTP2_STREAM};
   return std::ranges::count(kPassing, code) > 0;
 }
 
@@ -99,9 +104,9 @@ CurlTransfer::Outcome CurlTransfer::JudgeRange() {
   }
   const uint64_t expected = std::min(bytes_, *file_bytes_ - offset_);
   if (body_.size() < expected) {
-    return Failed(Text("the server's answer was short, with ", body_.size(), " of ", expected,
-                       " bytes"),
-                  true);
+    return Failed(
+        Text("the server's answer was short, with ", body_.size(), " of ", expected, " bytes"),
+        true);
   }
   return {{std::move(body_), *file_bytes_}};
 }

@@ -20,7 +20,8 @@ class WebFile final : public ReadableFile {
       : client_(client), name_(std::move(name)), url_(std::move(url)), size_(size.value_or(0)) {
     if (size) return;
     HttpAnswer answer = client_.Fetch({url_, 0, kHeadBytes})->answer.get();
-    if (!answer.failure.empty()) throw Error("Cannot open ", Quoted(name_), ": ", answer.failure, ".");
+    if (!answer.failure.empty())
+      throw Error("Cannot open ", Quoted(name_), ": ", answer.failure, ".");
     size_ = answer.file_bytes;
     head_ = std::move(answer.body);
   }
@@ -34,7 +35,8 @@ class WebFile final : public ReadableFile {
       return;
     }
     const HttpAnswer answer = TicketFor({offset, out.size()})->answer.get();
-    if (!answer.failure.empty()) throw Error("Cannot read ", Quoted(name_), ": ", answer.failure, ".");
+    if (!answer.failure.empty())
+      throw Error("Cannot read ", Quoted(name_), ": ", answer.failure, ".");
     if (answer.file_bytes != size_ || answer.body.size() != out.size()) {
       throw CorruptData(name_, Text("it has changed or is truncated, with ", answer.file_bytes,
                                     " bytes instead of ", std::max(size_, offset + out.size())));

@@ -30,9 +30,8 @@ std::optional<Url> Url::Parse(std::string_view text, std::string_view property,
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   Url url{TakeUntil(text, ":")};
-  if (!text.starts_with("://") || url.scheme.empty() || !std::ranges::all_of(url.scheme, [](char c) {
-        return IsLetter(c) || IsDigit(c);
-      })) {
+  if (!text.starts_with("://") || url.scheme.empty() ||
+      !std::ranges::all_of(url.scheme, [](char c) { return IsLetter(c) || IsDigit(c); })) {
     return std::nullopt;
   }
   if (text.size() > kMaxUrlBytes) throw Error(property, " is over ", kMaxUrlBytes, " bytes long.");
@@ -83,7 +82,8 @@ double NetworkTimeoutSeconds() {
   if (std::from_chars(text.data(), end, seconds).ptr == end && seconds >= 0.01 && seconds <= 3600) {
     return seconds;
   }
-  throw Error("SLUICE_NETWORK_TIMEOUT is ", Quoted(text), "; it must be from 0.01 to 3600 seconds.");
+  throw Error("SLUICE_NETWORK_TIMEOUT is ", Quoted(text),
+              "; it must be from 0.01 to 3600 seconds.");
 }
 
 }  // namespace sluice

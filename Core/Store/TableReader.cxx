@@ -38,8 +38,8 @@ bool TableReader::MayHold(const Key& key) {
   const BlockInfo* block = BlockOf(key);
   if (block == nullptr) return false;
   const auto load = [&] {
-    return std::make_shared<BloomFilter>(ReadCached(
-        block->bloom_offset, BloomFilter::BytesFor(block->keys), block->bloom_checksum));
+    return std::make_shared<BloomFilter>(
+        ReadCached(block->bloom_offset, BloomFilter::BytesFor(block->keys), block->bloom_checksum));
   };
   return files_.indexes()
       .Get<BloomFilter>({table_.file, block->bloom_offset}, load)
@@ -76,7 +76,8 @@ std::shared_ptr<const TableReader::Directory> TableReader::LoadDirectory() const
     return ReadChecked(offset, bytes, table_.directory_checksum);
   };
   auto directory = std::make_shared<Directory>();
-  directory->blocks = ToVector<BlockInfo>(files_.Cached(table_.file, table_.directory_checksum, load));
+  directory->blocks =
+      ToVector<BlockInfo>(files_.Cached(table_.file, table_.directory_checksum, load));
   // The cache tells a table's parts apart by their offsets, so no two may share one.
   uint64_t bloom_offset = 0;
   uint64_t index_offset = directory->blocks.back().bloom_offset;

@@ -24,13 +24,14 @@ RedisAddress RedisAddress::Parse(std::string_view text) {
     const size_t colon = place.find(':', place.find(']') + 1);
     address.host = place.substr(0, colon);
     std::erase_if(address.host, [](char c) { return c == '[' || c == ']'; });
-    is_valid = (colon == std::string::npos ||
-                ParseNumber(place.substr(colon + 1), 1, UINT16_MAX, address.port)) &&
-               (url->path.size() < 2 ||
-                ParseNumber(url->path.substr(1), 0, INT32_MAX, address.database));
+    is_valid =
+        (colon == std::string::npos ||
+         ParseNumber(place.substr(colon + 1), 1, UINT16_MAX, address.port)) &&
+        (url->path.size() < 2 || ParseNumber(url->path.substr(1), 0, INT32_MAX, address.database));
   }
   // The text is not repeated, since it may hold a password in some other form.
-  if (!is_valid) throw Error("CacheService must be redis://host, with an optional :port and /database.");
+  if (!is_valid)
+    throw Error("CacheService must be redis://host, with an optional :port and /database.");
   return address;
 }
 

@@ -45,14 +45,16 @@ class Connection {
       sizes.push_back(word.size());
     }
     const int count = static_cast<int>(words.size());
-    if (redisAppendCommandArgv(context_.get(), count, starts.data(), sizes.data()) != REDIS_OK) Fail();
+    if (redisAppendCommandArgv(context_.get(), count, starts.data(), sizes.data()) != REDIS_OK)
+      Fail();
   }
 
   Reply Receive() {
     Reply reply = ReceiveAny();
     if (reply->type != REDIS_REPLY_ERROR) return reply;
     const std::string_view text(reply->str, reply->len);
-    if (text.starts_with("NOAUTH")) throw Error(name_, " needs a password in SLUICE_REDIS_PASSWORD.");
+    if (text.starts_with("NOAUTH"))
+      throw Error(name_, " needs a password in SLUICE_REDIS_PASSWORD.");
     throw Error(name_, " answered ", Quoted(text.substr(0, 100)), ".");
   }
 
@@ -61,7 +63,8 @@ class Connection {
  private:
   [[noreturn]] void Fail() const {
     const bool timed_out = context_->err == REDIS_ERR_IO && errno == EAGAIN;
-    throw Error(name_, " cannot be reached: ", timed_out ? "it does not answer" : context_->errstr, ".");
+    throw Error(name_, " cannot be reached: ", timed_out ? "it does not answer" : context_->errstr,
+                ".");
   }
 
   Reply ReceiveAny() {

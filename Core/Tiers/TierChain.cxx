@@ -112,7 +112,8 @@ class TierChain::Reading {
 void TierChain::Open() {
   Close();
   if (const auto& address = options_.service) {
-    OpenLevel(kService, [&](Tier::Complain say) { return OpenRedisTier(*address, std::move(say)); });
+    OpenLevel(kService,
+              [&](Tier::Complain say) { return OpenRedisTier(*address, std::move(say)); });
   }
   std::string taken;
   for (const Level level : {kSsd, kDisk}) {
@@ -157,7 +158,9 @@ Bytes TierChain::GetOrLoad(const BlobId& id, const std::function<Bytes()>& load)
   if (IsEmpty()) return load();
   Bytes blob;
   const Deliver keep = [&](size_t, ByteView bytes) { blob.assign(bytes.begin(), bytes.end()); };
-  Reading(open_, {&id, 1}, keep, false).Run([&](auto, const Deliver& deliver) { deliver(0, load()); });
+  Reading(open_, {&id, 1}, keep, false).Run([&](auto, const Deliver& deliver) {
+    deliver(0, load());
+  });
   return blob;
 }
 

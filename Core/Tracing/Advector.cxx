@@ -53,7 +53,9 @@ void Advector::Cross(const Interval& interval, const TraceOptions& options,
                      std::span<Particle> particles, CurveLog* log) {
   const StepRules rules = RulesOf(interval, options);
   const std::vector<int64_t> order = MovingInMortonOrder(rules, particles);
-  if (scout_) scout_->Begin(rules, interval.SiteOf(velocity_, PageForm::kVelocity), particles, std::ssize(order));
+  if (scout_)
+    scout_->Begin(rules, interval.SiteOf(velocity_, PageForm::kVelocity), particles,
+                  std::ssize(order));
   RunAndLend({rules, particles, order, log, scout_ ? &*scout_ : nullptr}, options);
 }
 
@@ -85,7 +87,8 @@ void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options)
       job_.Poll();
       const std::vector<int64_t> recalled = OnlyServes() ? std::vector<int64_t>() : offer.Recall();
       if (recalled.empty() && offer.IsRepaid()) break;
-      if (!recalled.empty()) Run({crossing.rules, crossing.particles, recalled, crossing.log, crossing.scout});
+      if (!recalled.empty())
+        Run({crossing.rules, crossing.particles, recalled, crossing.log, crossing.scout});
     }
   });
   steps_ += TotalSteps(crossing.particles);

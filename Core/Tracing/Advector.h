@@ -27,7 +27,9 @@ class Advector {
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] Loans& loans() { return loans_; }
   [[nodiscard]] int store_ranks() const { return store_ranks_; }
-  [[nodiscard]] bool OnlyServes() const { return job_.ranks().rank() >= job_.ranks().size() - store_ranks_; }
+  [[nodiscard]] bool OnlyServes() const {
+    return job_.ranks().rank() >= job_.ranks().size() - store_ranks_;
+  }
   [[nodiscard]] bool has_float_velocity() const { return has_float_velocity_; }
 
   // Since it was made. Seconds are the mean over the threads that worked.

@@ -87,7 +87,8 @@ void Batch::Report(const KernelReport& report, Watch& watch) const {
     sighting.particle = owners_[lane];
     for (int axis = 0; axis < 3; ++axis) sighting.position[axis] = lanes.position[axis][lane];
     sighting.age = lanes.age[lane];
-    if ((report.missed[0] & Bit(lane)) == 0) sighting.velocity = FirstThree(lanes.velocity[0][lane]);
+    if ((report.missed[0] & Bit(lane)) == 0)
+      sighting.velocity = FirstThree(lanes.velocity[0][lane]);
     if ((missed & Bit(lane)) != 0) sighting.missed = window_.BlockletOf(report.missed_tags[lane]);
   });
 }

@@ -39,7 +39,8 @@ void FlowField::MoveBorrowed(const Interval& interval, Loan& loan) {
   if (arrays_.samples.empty()) return;
 
   std::unordered_map<int64_t, const Particle*> by_number;
-  for (size_t at = 0; at < loan.numbers.size(); ++at) by_number[loan.numbers[at]] = &loan.particles[at];
+  for (size_t at = 0; at < loan.numbers.size(); ++at)
+    by_number[loan.numbers[at]] = &loan.particles[at];
   std::vector<Probe> probes;
   for (Segment* segment : log->TakeUnsampled()) {
     probes.push_back(ProbeOf(*segment, *by_number.at(segment->particle)));
@@ -51,9 +52,12 @@ TraceStatistics FlowField::Finish() {
   Pager& pager = advector_.pager();
   if (supply_.finish) supply_.finish();
   const int64_t hint_bytes = supply_.plan.hints != nullptr ? supply_.plan.hints->bytes() : 0;
-  const TraceStatistics mine{advector_.steps(), pager.source().counts() - counted_from_,
-                             pager.TakePrefetchCounts(), advector_.loans().borrowed(),
-                             pager.TakePeakBytes() + hint_bytes, advector_.seconds().integrating,
+  const TraceStatistics mine{advector_.steps(),
+                             pager.source().counts() - counted_from_,
+                             pager.TakePrefetchCounts(),
+                             advector_.loans().borrowed(),
+                             pager.TakePeakBytes() + hint_bytes,
+                             advector_.seconds().integrating,
                              advector_.seconds().waiting};
   TraceStatistics all;
   for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {

@@ -46,7 +46,9 @@ class FlowField {
   void Visit(const Interval& interval, const std::function<void()>& work);
 
   // The points that this rank has recorded for other ranks' particles, by those ranks.
-  std::map<int, std::unique_ptr<CurveLog>> TakeGuestLogs() { return std::exchange(guest_logs_, {}); }
+  std::map<int, std::unique_ptr<CurveLog>> TakeGuestLogs() {
+    return std::exchange(guest_logs_, {});
+  }
 
   // Ends the tracing. Counts are summed over the ranks; the peak and the times are the largest
   // rank's.

@@ -34,7 +34,9 @@ class Loans {
     // Takes up to that many waiting particles out of the sweep.
     using Withdraw = std::function<std::vector<int64_t>(int64_t most)>;
 
-    Surplus(Loans& loans, Withdraw withdraw) : loans_(loans) { loans.withdraw_ = std::move(withdraw); }
+    Surplus(Loans& loans, Withdraw withdraw) : loans_(loans) {
+      loans.withdraw_ = std::move(withdraw);
+    }
     Surplus(const Surplus&) = delete;
     Surplus& operator=(const Surplus&) = delete;
     ~Surplus() { loans_.withdraw_ = {}; }

@@ -4,6 +4,7 @@ namespace sluice {
 namespace {
 
 constexpr int64_t kMaxWatched = 1024;
+constexpr int kDepthForSlowSources = 8;
 constexpr double kSecondsWatchedAfterARead = 0.02;
 // A predicted path is looked at this often within a blocklet.
 constexpr double kLooksPerBlocklet = 8;
@@ -52,22 +53,19 @@ void Scout::See(std::span<const Sighting> sightings) {
 }
 
 int Scout::Depth() const {
-  if (depth_ >= 0) return depth_;
-  const Pace pace = pager_.pace();
-  return pace == Pace::kSlow ? 8 : pace == Pace::kQuick ? 3 : 0;
+  return depth_ >= 0 ? depth_ : pager_.IsSlow() ? kDepthForSlowSources : 0;
 }
 
 void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishes) {
-  // Hints branch, and a quick source would lose more by reading the branches than it would gain.
-  const bool uses_hints = depth_ > 0 || pager_.pace() == Pace::kSlow;
   const int8_t direction = particles_[sighting.particle].direction;
-  const Place place{site_, sighting.missed.value_or(tiling_.OwnerOf(lattice_.CellOf(sighting.position))),
+  const Place place{site_,
+                    sighting.missed.value_or(tiling_.OwnerOf(lattice_.CellOf(sighting.position))),
                     direction, rules_->interval().IsSteady()};
   Track& track = tracks_[sighting.particle / stride_ % tracks_.size()];
   const bool is_known = track.particle == sighting.particle;
   if (!is_known || !IsSame(track.place, place)) {
     if (!is_known) track = {sighting.particle};
-    if (uses_hints && is_known) {
+    if (is_known) {
       // It came into this interval where it left the last.
       const auto entered = track.place.Moved(catalog_, direction, track.place.blocklet);
       if (!place.is_steady && entered && entered->site.steps == site_.steps) {
@@ -81,7 +79,7 @@ void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishe
     track.is_predicted = false;
   }
   if (!sighting.velocity) {
-    if (uses_hints) hints_.Get(place, depth);
+    hints_.Get(place, depth);
     return;
   }
   const Vec3 velocity = direction * *sighting.velocity;
@@ -94,7 +92,7 @@ void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishe
   if (std::exchange(track.is_predicted, true)) return;
   Predict(sighting, track, depth, wishes);
   pager_.Prefetch(std::exchange(wishes, {}));
-  if (uses_hints) hints_.Get(place, depth);
+  hints_.Get(place, depth);
 }
 
 // Follows the parabola that the particle is on, through blocklets and stored times.
@@ -112,14 +110,16 @@ void Scout::Predict(const Sighting& sighting, const Track& track, int depth,
     double blocklets_per_time = 0;
     for (int axis = 0; axis < 3; ++axis) {
       const double cells = lattice_.axis(axis).Locate(position[axis]).cells_per_length;
-      blocklets_per_time = std::max(blocklets_per_time, std::abs(velocity[axis]) * cells /
-                                                            static_cast<double>(tiling_.cells()[axis]));
+      blocklets_per_time =
+          std::max(blocklets_per_time,
+                   std::abs(velocity[axis]) * cells / static_cast<double>(tiling_.cells()[axis]));
     }
     const double stride = 1 / (kLooksPerBlocklet * blocklets_per_time);
     const double interval_left =
         place->is_steady
             ? kInfinity
-            : particle.direction * (catalog_.times[place->site.steps[1]] - particle.release_time) - age;
+            : particle.direction * (catalog_.times[place->site.steps[1]] - particle.release_time) -
+                  age;
     const double step = std::min(stride, std::max(interval_left, 0.0));
     position = position + step * (velocity + 0.5 * step * track.acceleration);
     velocity = velocity + step * track.acceleration;

@@ -10,7 +10,7 @@ namespace sluice {
 // for a sample of the particles. It never changes one. Thread-safe, but for Begin.
 class Scout {
  public:
-  // A `depth` below 0 follows the source's pace.
+  // A `depth` below 0 prefetches only while the source is slow.
   Scout(Pager& pager, HintedPages& hints, const Lattice& lattice, int depth);
 
   // For a sweep in which `moving` of the particles move.

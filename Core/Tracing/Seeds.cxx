@@ -35,8 +35,7 @@ std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vect
   int64_t passed = 0;
   for (const Landmark& mark : landmarks) {
     passed += mark.weight;
-    while (std::ssize(splits) < shares - 1 &&
-           passed * shares >= total * (std::ssize(splits) + 1)) {
+    while (std::ssize(splits) < shares - 1 && passed * shares >= total * (std::ssize(splits) + 1)) {
       splits.emplace_back(mark.code, mark.id);
     }
   }
@@ -51,7 +50,8 @@ std::optional<Place> PlaceOf(const Lattice& lattice, const Seed& seed) {
 
 }  // namespace
 
-std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine, int idle) {
+std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine,
+                            int idle) {
   if (ranks.size() > 1) {
     std::vector<Place> places;
     for (const Seed& seed : mine) {

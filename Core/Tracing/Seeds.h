@@ -16,6 +16,7 @@ struct Seed {
 // Collective. Gives each rank an equal share of the seeds, close together in space so that they
 // need the same pages (Camp et al. 2011, section 3), in order of their ids. Seeds outside the
 // domain cost nothing, and are not counted in the shares. The last `idle` ranks get none.
-std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine, int idle);
+std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine,
+                            int idle);
 
 }  // namespace sluice

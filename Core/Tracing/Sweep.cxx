@@ -64,7 +64,8 @@ void Sweep::Poll() {
 
 std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
   const std::lock_guard lock(mutex_);
-  const int64_t unserved = room_.CountUnserved() + std::max<int64_t>(std::ssize(order_) - next_fresh_, 0);
+  const int64_t unserved =
+      room_.CountUnserved() + std::max<int64_t>(std::ssize(order_) - next_fresh_, 0);
   const double seconds_left =
       clock_.Seconds() * static_cast<double>(unserved) / static_cast<double>(retired_ + kLanes);
   const int64_t count = std::min(most, unserved / 2);
@@ -73,7 +74,8 @@ std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
   const std::span<const int64_t> fresh = TakeFresh(count);
   std::vector<int64_t> taken(fresh.begin(), fresh.end());
   // The stages that a parked particle has sampled are simply sampled again.
-  for (const Parked& parked : room_.Withdraw(count - std::ssize(fresh))) taken.push_back(parked.particle);
+  for (const Parked& parked : room_.Withdraw(count - std::ssize(fresh)))
+    taken.push_back(parked.particle);
   waiting_ = room_.size();
   return taken;
 }

@@ -19,7 +19,8 @@ struct WorkSeconds {
 // waits only when none can move.
 class Sweep {
  public:
-  // `order` lists the particles that move, in the order in which to start them. `scout` may be null.
+  // `order` lists the particles that move, in the order in which to start them. `scout` may be
+  // null.
   Sweep(Job& job, Pager& pager, const Site& site, std::span<const int64_t> order, Scout* scout);
 
   // Called by each thread, with its own batch, until nothing is left for it to do.

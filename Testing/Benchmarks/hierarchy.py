@@ -204,7 +204,10 @@ def stealing(context: Context) -> None:
 
 def overhead(context: Context) -> None:
     """Default prefetching against none, on local stores in the system's cache."""
-    series, field = context.stored(unsteady.POINTS, unsteady.STEPS), context.stored(steady.POINTS, 1)
+    series, field = (
+        context.stored(unsteady.POINTS, unsteady.STEPS),
+        context.stored(steady.POINTS, 1),
+    )
     for name, store, seeds, properties in (
         ("Pathlines", series.store, 200, {"StepSize": 1 / 512}),
         ("Streamlines", field.store, 4800, {"MaximumSteps": 500}),

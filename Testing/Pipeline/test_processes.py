@@ -4,7 +4,16 @@ import pickle
 import subprocess
 
 import pytest
-from harness import SWIRL, assert_holds, limit_file_size, pathlines, run_script, scattered, source, spec
+from harness import (
+    SWIRL,
+    assert_holds,
+    limit_file_size,
+    pathlines,
+    run_script,
+    scattered,
+    source,
+    spec,
+)
 from paraview import simple
 
 OLD = spec(velocity=SWIRL, times=[0, 1])

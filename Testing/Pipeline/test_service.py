@@ -20,7 +20,9 @@ def test_pages_outlive_the_reader_and_requests_are_pipelined(store, tmp_path):
         assert check(reader(store, CacheService=server.url("2"), **SMALL))["OriginBytes"] > 0
         ask(server, "config", "resetstat")
         warm = check(reader(store, CacheService=server.url("2"), PrefetchDepth=0))
-        counts = dict(line.split(":") for line in ask(server, "info", "stats").split() if ":" in line)
+        counts = dict(
+            line.split(":") for line in ask(server, "info", "stats").split() if ":" in line
+        )
         assert warm["OriginBytes"] == 0 and warm["ServiceHits"] > 500
         assert int(counts["total_reads_processed"]) < 0.75 * warm["ServiceHits"]
         assert "db2:" in ask(server, "info", "keyspace")

@@ -44,7 +44,9 @@ def test_jobs_at_once_share_one_tier_and_one_file_of_hints(store, tmp_path):
 
 def test_variables_are_expanded_on_each_rank(store, tmp_path):
     options = {"DiskCacheDirectory": "~/rank-${OMPI_COMM_WORLD_RANK}$$", "StageAll": 1, **SMALL}
-    stats, warnings = trace_elsewhere(tmp_path, store, options, 2, prefix=["env", f"HOME={tmp_path}"])
+    stats, warnings = trace_elsewhere(
+        tmp_path, store, options, 2, prefix=["env", f"HOME={tmp_path}"]
+    )
     assert stats["OriginPages"] == 2 * PAGES and warnings == []
     assert sorted(folder.name for folder in tmp_path.glob("rank-*")) == ["rank-0$", "rank-1$"]
 

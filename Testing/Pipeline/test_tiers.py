@@ -130,7 +130,9 @@ def test_a_tier_that_cannot_be_opened(store, directory, cause):
 
 def test_one_folder_for_both_tiers(store, cache):
     with one_warning("DiskCacheDirectory", "same folder"):
-        stats = check(reader(store, SSDCacheDirectory=cache, DiskCacheDirectory=cache + "/", **SMALL))
+        stats = check(
+            reader(store, SSDCacheDirectory=cache, DiskCacheDirectory=cache + "/", **SMALL)
+        )
     assert stats["SSDHits"] > 0
 
 

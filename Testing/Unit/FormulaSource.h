@@ -96,8 +96,8 @@ inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
       TraceCurves(field, seeds, {{start}, {1}}, IntervalsFrom(times, start, 1), options);
   const std::vector<int64_t> offsets = CurveOffsets(curves);
   const size_t count = offsets.back();
-  Traced traced{curves.particles, offsets, std::vector<Vec3>(count),
-                std::vector<double>(count), field.Finish()};
+  Traced traced{curves.particles, offsets, std::vector<Vec3>(count), std::vector<double>(count),
+                field.Finish()};
   std::vector<Vec3> velocities(count);
   AssembleCurves(job, field.advector().lattice().frame(), curves, offsets,
                  {traced.points.data(), traced.times.data(), velocities.data(), {}});
