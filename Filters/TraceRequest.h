@@ -14,14 +14,22 @@ struct TraceRequest {
   std::optional<double> pipeline_time;
   vtkInformationVector* outputs;
 
-  // Set by Open, for the field data.
+  // Set by Open and Close, for the field data.
   FlowField* field = nullptr;
   double start_time = 0;
+  TraceStatistics statistics{};
 
   FlowField& Open(double start, int direction) {
     start_time = start;
     field = &input.Open(start, direction);
     return *field;
+  }
+
+  // It must come before any other input is updated, which may need the same paged source.
+  void Close() {
+    if (field == nullptr) return;
+    statistics = std::exchange(field, nullptr)->Finish();
+    input.Close();
   }
 };
 

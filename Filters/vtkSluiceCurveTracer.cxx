@@ -34,5 +34,6 @@ void vtkSluiceCurveTracer::TraceFromSeeds(sluice::TraceRequest& request,
       sluice::WriteCurves(field, curves, vtkPolyData::GetData(request.outputs, 0));
       sluice::WriteEndPoints(field, curves, vtkPolyData::GetData(request.outputs, 1));
     });
+  request.Close();
   source.RestoreData();
 }

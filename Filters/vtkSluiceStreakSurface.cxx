@@ -136,6 +136,7 @@ void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
   sluice::WriteStreaks(field,
     { mesh, curves, particles, options.output, times.now, request.options.record_every },
     vtkPolyData::GetData(request.outputs));
+  request.Close();
   source.RestoreData();
   *this->Memory = particles.TakeMemory();
   this->MemoryPipelineTime = pipelineTime;

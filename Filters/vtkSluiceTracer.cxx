@@ -152,8 +152,8 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     sluice::FlowInput input(job, this, choice, sluice::BudgetBytes(this->MemoryBudget));
     sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
     this->Trace(work);
-    Report(work.field->Finish(), work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
-    input.Close();
+    work.Close();
+    Report(work.statistics, work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
   };
   const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();
   this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);

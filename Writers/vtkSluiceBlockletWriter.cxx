@@ -1,6 +1,7 @@
 #include "vtkSluiceBlockletWriter.h"
 
 #include "Core/Pipeline/Boundary.h"
+#include "Core/Remote/Url.h"
 #include "Writers/WriteSeries.h"
 #include "vtkSluiceExecutive.h"
 
@@ -97,6 +98,10 @@ void vtkSluiceBlockletWriter::WriteData()
     if (this->FileName == nullptr || *this->FileName == '\0')
     {
       throw sluice::Error("FileName is not set.");
+    }
+    if (sluice::Url::Parse(this->FileName, "FileName", "Write to a path instead."))
+    {
+      throw sluice::Error("FileName is a URL, which can only be read. Write to a path instead.");
     }
     sluice::WriteOptions options{ this->Append,
       { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },

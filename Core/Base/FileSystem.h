@@ -47,7 +47,7 @@ class FileSystem {
   // It, or else reading, throws CorruptData if the file has another size.
   virtual std::unique_ptr<ReadableFile> OpenSized(const std::string& path, uint64_t bytes);
   [[nodiscard]] virtual bool IsRemote() const { return false; }
-  // Makes reads that are waiting for a network fail now.
+  // Makes reads that are waiting for a network throw Aborted now.
   virtual void Interrupt() {}
 
   // Fails if the file exists.

@@ -55,6 +55,11 @@ std::string BlockletStore::HintFolder() const {
   return IsRemote() ? "" : store_.files().paths().folder();
 }
 
+int64_t BlockletStore::PreviewBytes(uint32_t array) const {
+  if (schema_.preview_points == catalog().grid.points) return 0;
+  return Box{{}, schema_.preview_points}.Count() * catalog().arrays[array].TupleBytes();
+}
+
 int64_t BlockletStore::LimitIndexes(int64_t bytes) {
   store_.files().indexes().SetCapacity(bytes);
   store_.files().indexes().TakePeak();

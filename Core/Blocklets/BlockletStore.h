@@ -24,6 +24,7 @@ class BlockletStore final : public PagedField {
   [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
   [[nodiscard]] uint64_t VersionOf(uint32_t step) const override;
   [[nodiscard]] std::string HintFolder() const override;
+  [[nodiscard]] int64_t PreviewBytes(uint32_t array) const override;
   int64_t LimitIndexes(int64_t bytes) override;
   void CacheIndexesIn(std::shared_ptr<BlobCache> cache) override {
     store_.files().CacheIn(std::move(cache));

@@ -102,10 +102,13 @@ void Hierarchy::TraceLease::Serve() const {
 }
 
 void Hierarchy::TraceLease::Stage() {
-  if (!hierarchy_.options_.stage_all || hierarchy_.is_staged_) return;
+  if (!hierarchy_.options_.stage_all) return;
+  // What was staged is taken to be there until a page has had to come from the origin again.
+  const auto origin_pages = [&] { return hierarchy_.tiered_->counts().origin_pages; };
+  if (!AnyRank(job_.ranks(), hierarchy_.origin_pages_when_staged_ != origin_pages())) return;
   WarnOnce(job_, StageAll(job_, *hierarchy_.origin_, *hierarchy_.tiered_),
            hierarchy_.has_warned_of_staging_);
-  hierarchy_.is_staged_ = true;
+  hierarchy_.origin_pages_when_staged_ = origin_pages();
 }
 
 void Hierarchy::TraceLease::Finish() {

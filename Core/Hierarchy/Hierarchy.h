@@ -80,7 +80,7 @@ class Hierarchy {
   std::unique_ptr<HintedPages> hints_;
   std::array<bool, TierChain::kLevels> has_warned_of_tier_{};
   bool has_warned_of_staging_ = false;
-  bool is_staged_ = false;
+  std::optional<int64_t> origin_pages_when_staged_;
 };
 
 }  // namespace sluice

@@ -94,6 +94,8 @@ size_t PeerCache::Unpack(const Message& reply, std::span<const Key> keys, const 
   ByteReader pages(reply.bytes);
   const proto::PageReply header = TakeHeader(pages);
   try {
+    // An owner that is giving up has its own reason to report, if it has one.
+    if (header.failure() == Aborted().what()) throw Aborted();
     if (!header.failure().empty()) throw Error(header.failure());
     for (const uint32_t at : header.positions()) {
       deliver(at, pages.Take(catalog().PageBytes(keys[at].array, keys[at].blocklet)));

@@ -10,16 +10,11 @@ namespace {
 // Enough to keep a slow origin busy. They mostly wait.
 constexpr int kThreads = 4;
 
-struct Size {
-  double bytes = 0;
-  int64_t largest_page = 0;
-};
-
-Size SizeOfPages(const PagedField& field) {
+BlobTotals SizeOfPages(const PagedField& field) {
   const Catalog& catalog = field.catalog();
   const Tiling tiling = catalog.tiling();
   const Box blocklets = tiling.Blocklets();
-  Size size;
+  BlobTotals size;
   for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
     for (const uint32_t array : field.ArraysAt(step)) {
       const ArrayInfo& info = catalog.arrays[array];
@@ -29,8 +24,9 @@ Size SizeOfPages(const PagedField& field) {
         const int64_t repeated = (first.Size(axis) - tiling.cells()[axis]) * blocklets.Size(axis);
         bytes *= static_cast<double>(catalog.grid.Cells(axis) + repeated);
       }
-      size.bytes += bytes + static_cast<double>(blocklets.Count() * sizeof(uint64_t));
-      size.largest_page = std::max(size.largest_page, catalog.PageBytes(array, 0));
+      size.bytes += bytes + static_cast<double>(field.PreviewBytes(array));
+      size.count += static_cast<double>(blocklets.Count());
+      size.largest_bytes = std::max(size.largest_bytes, catalog.PageBytes(array, 0));
     }
   }
   return size;
@@ -70,15 +66,14 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
 
 std::string StageAll(Job& job, const PagedField& origin, TieredSource& source) {
   const TierChain& tiers = source.tiers();
-  Size size;
+  BlobTotals size;
   job.Together([&] { size = SizeOfPages(origin); });
+  const double needed = 1.005 * LocalTierBytesFor(size);  // Indexes go there too.
   GuardedTier* chosen = nullptr;
   for (const auto level : {TierChain::kDisk, TierChain::kSsd}) {
     const auto& options = level == TierChain::kSsd ? tiers.options().ssd : tiers.options().disk;
     if (tiers.Writable(level) == nullptr) continue;
-    const int64_t room = LocalTierRoom(options.limit_bytes, size.largest_page);
-    // Indexes go there too.
-    if (size.bytes * 1.005 <= static_cast<double>(room)) chosen = tiers.Writable(level);
+    if (needed <= static_cast<double>(options.limit_bytes)) chosen = tiers.Writable(level);
   }
   const bool has_tier = tiers.Writable(TierChain::kSsd) || tiers.Writable(TierChain::kDisk);
 
@@ -91,12 +86,11 @@ std::string StageAll(Job& job, const PagedField& origin, TieredSource& source) {
     int64_t fetched = 0;
     job.Together([&] {
       if (chosen != nullptr)
-        fetched = StageOnce(job, origin, source, *chosen, since, size.largest_page);
+        fetched = StageOnce(job, origin, source, *chosen, since, size.largest_bytes);
     });
     if (!AnyRank(job.ranks(), fetched > 0)) break;
   }
   if (chosen != nullptr || !has_tier) return {};  // A tier that has failed says so itself.
-  const double needed = 1.03 * size.bytes + 2 * static_cast<double>(size.largest_page);
   return Text("StageAll: ", Quoted(origin.name()), " needs an SSDCacheSize or DiskCacheSize of ",
               static_cast<int64_t>(std::ceil(needed / kMiB)),
               " MiB. Pages are cached as they are read instead.");

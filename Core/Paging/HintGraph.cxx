@@ -54,7 +54,8 @@ std::vector<Hint> MergeHints(std::vector<Hint> hints, HintChanges changes, size_
 }
 
 std::span<const Hint> HintGraph::From(uint64_t node) const {
-  return std::ranges::equal_range(hints_, node, {}, &Hint::from);
+  return {std::ranges::lower_bound(hints_, node, {}, &Hint::from),
+          std::ranges::upper_bound(hints_, node, {}, &Hint::from)};
 }
 
 int64_t HintGraph::bytes() const {

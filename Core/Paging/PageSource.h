@@ -27,7 +27,7 @@ class PageSource {
   virtual void Read(std::span<const Key> keys, const Deliver& deliver) = 0;
   // The same for pages that nobody is waiting for, in the order in which they may be needed.
   virtual void ReadAhead(std::span<const Key> keys, const Deliver& deliver) { Read(keys, deliver); }
-  // Makes reads that are waiting for a network fail now.
+  // Makes reads that are waiting for a network throw Aborted now.
   virtual void Interrupt() {}
 
   // How many threads it pays to have in Read at once, if it answers quickly.

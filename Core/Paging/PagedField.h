@@ -27,6 +27,8 @@ class PagedField : public PageSource {
   [[nodiscard]] virtual uint64_t VersionOf(uint32_t step) const = 0;
   // The folder of its data, if prefetching hints may be kept there; else empty.
   [[nodiscard]] virtual std::string HintFolder() const = 0;
+  // What showing one step of an array may put in a tier, beside its pages.
+  [[nodiscard]] virtual int64_t PreviewBytes(uint32_t array) const = 0;
 
   // These two while nothing is being read. The first returns how much of `bytes` it may use.
   virtual int64_t LimitIndexes(int64_t bytes) = 0;

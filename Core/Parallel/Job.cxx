@@ -62,10 +62,15 @@ void Job::Together(const std::function<void()>& work, const std::function<void()
 
 std::string Job::AttemptOrAlarm(const std::function<void()>& work) {
   std::string outcome = Attempt(work);
-  for (int peer = 0; !outcome.empty() && !alarmed_ && peer < ranks_->size(); ++peer) {
+  if (!outcome.empty()) Alarm();
+  return outcome;
+}
+
+void Job::Alarm() {
+  if (std::exchange(alarmed_, true)) return;
+  for (int peer = 0; peer < ranks_->size(); ++peer) {
     if (peer != ranks_->rank()) ranks_->Send(peer, Tag::kAlarm, {});
   }
-  return outcome;
 }
 
 void Job::WaitForAllRanks(const std::function<void()>& meanwhile) {

@@ -39,6 +39,8 @@ class Job {
 
   // Long work inside Together calls this often. Throws Aborted when the job should stop.
   void Poll();
+  // For work that is about to throw, and must first wait for other ranks: tells them to stop.
+  void Alarm();
   // Answers other ranks, and never throws Aborted.
   void Serve() const;
   // Serves once. After a long wait it also pauses, leaving its core to those that share it.

@@ -67,7 +67,7 @@ class CurlClient final : public HttpClient {
  private:
   using Place = std::list<Request>::iterator;
 
-  static HttpAnswer Interrupted() { return {.failure = "the request was interrupted"}; }
+  static HttpAnswer Interrupted() { return {.was_interrupted = true}; }
 
   void Run() {
     const QuietPipes quiet;

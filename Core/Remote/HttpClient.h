@@ -19,6 +19,7 @@ struct HttpAnswer {
   Bytes body;  // All of the range that lies within the file.
   uint64_t file_bytes = 0;
   std::string failure;  // If not empty, why there is nothing else: a clause for a message.
+  bool was_interrupted = false;
 };
 
 // Thread-safe.

@@ -19,9 +19,7 @@ class WebFile final : public ReadableFile {
   WebFile(HttpClient& client, std::string name, std::string url, std::optional<uint64_t> size)
       : client_(client), name_(std::move(name)), url_(std::move(url)), size_(size.value_or(0)) {
     if (size) return;
-    HttpAnswer answer = client_.Fetch({url_, 0, kHeadBytes})->answer.get();
-    if (!answer.failure.empty())
-      throw Error("Cannot open ", Quoted(name_), ": ", answer.failure, ".");
+    HttpAnswer answer = Await(*client_.Fetch({url_, 0, kHeadBytes}), "open");
     size_ = answer.file_bytes;
     head_ = std::move(answer.body);
   }
@@ -34,9 +32,7 @@ class WebFile final : public ReadableFile {
       std::copy_n(head_.data() + offset, out.size(), out.data());
       return;
     }
-    const HttpAnswer answer = TicketFor({offset, out.size()})->answer.get();
-    if (!answer.failure.empty())
-      throw Error("Cannot read ", Quoted(name_), ": ", answer.failure, ".");
+    const HttpAnswer answer = Await(*TicketFor({offset, out.size()}), "read");
     if (answer.file_bytes != size_ || answer.body.size() != out.size()) {
       throw CorruptData(name_, Text("it has changed or is truncated, with ", answer.file_bytes,
                                     " bytes instead of ", std::max(size_, offset + out.size())));
@@ -52,6 +48,13 @@ class WebFile final : public ReadableFile {
 
  private:
   using Range = std::pair<uint64_t, uint64_t>;
+
+  [[nodiscard]] HttpAnswer Await(HttpClient::Ticket& ticket, std::string_view action) const {
+    HttpAnswer answer = ticket.answer.get();
+    if (answer.was_interrupted) throw Aborted();
+    if (answer.failure.empty()) return answer;
+    throw Error("Cannot ", action, " ", Quoted(name_), ": ", answer.failure, ".");
+  }
 
   [[nodiscard]] std::shared_ptr<HttpClient::Ticket> TicketFor(const Range& range) const {
     const std::lock_guard lock(mutex_);

@@ -8,6 +8,9 @@ namespace {
 constexpr int64_t kMaxUnwrittenBytes = 8 * kMiB;
 // Others wait for a local tier's lock while a batch is written.
 constexpr int64_t kBatchBytes = kMiB / 2;
+// A tier that hangs must not hold up every frame of an animation.
+constexpr double kSlowFailureSeconds = 0.25;
+constexpr double kRestSeconds = 300;
 
 int64_t Charge(const Blob& blob) { return std::ssize(*blob.bytes) + 128; }
 
@@ -16,10 +19,10 @@ int64_t Charge(const Blob& blob) { return std::ssize(*blob.bytes) + 128; }
 GuardedTier::GuardedTier(const std::function<std::unique_ptr<Tier>()>& open,
                          Tier::Complain complain, Meter& meter)
     : complain_(std::move(complain)), meter_(meter) {
-  readable_ = writable_ = Try([&] {
-    tier_ = open();
-    writer_ = std::thread(&GuardedTier::RunWriter, this);
-  });
+  readable_ = writable_ = meter.clock.Seconds() >= meter.rests_until && Try([&] {
+                            tier_ = open();
+                            writer_ = std::thread(&GuardedTier::RunWriter, this);
+                          });
 }
 
 GuardedTier::~GuardedTier() {
@@ -116,11 +119,14 @@ void GuardedTier::Write(const std::vector<Blob>& blobs) {
 }
 
 bool GuardedTier::Try(const std::function<void()>& action) {
+  const Stopwatch clock;
   try {
     action();
     return true;
   } catch (const std::exception& failure) {
     complain_(failure.what());
+    if (clock.Seconds() > kSlowFailureSeconds)
+      meter_.rests_until = meter_.clock.Seconds() + kRestSeconds;
     return false;
   }
 }

@@ -15,12 +15,14 @@ namespace sluice {
 // Failures go to `complain`, and none is thrown.
 class GuardedTier {
  public:
-  // Totals that outlive the tier.
+  // What outlives the tier.
   struct Meter {
     std::atomic<int64_t> hits = 0;
     std::atomic<int64_t> writes = 0;
     BusyClock reading;
     BusyClock writing;
+    Stopwatch clock;
+    std::atomic<double> rests_until = 0;  // After a failure that took long, it is left closed.
   };
 
   GuardedTier(const std::function<std::unique_ptr<Tier>()>& open, Tier::Complain complain,

@@ -15,7 +15,7 @@ namespace sluice {
 namespace {
 
 constexpr FileFormat kRingFormat{"SLUICECP", 1, "Sluice page cache"};
-constexpr double kLockSeconds = 10;
+constexpr double kLockSeconds = 5;
 constexpr size_t kMaxRecordsKeptOnResizing = 4 << 20;
 
 // Another user could have made a folder of that name, to read our pages or to plant their own.
@@ -32,25 +32,32 @@ std::string PrivateFolder(const std::string& directory) {
 }
 
 // Among threads and processes. The system releases it if the process is killed.
-class TierLock {
+class TierMutex {
  public:
-  TierLock(std::mutex& mutex, const Descriptor& file) : guard_(mutex), file_(file) {
+  explicit TierMutex(const Descriptor& file) : file_(file) {}
+
+  // A process that is suspended may hold it for ever. Once one thread has given up, all do.
+  void lock() {
+    std::unique_lock among_threads(mutex_);
     const Stopwatch waited;
     // Where there are no locks, checksums still keep a wrong page from being used.
-    while (flock(file.fd(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      if (waited.Seconds() > kLockSeconds) {
-        throw Error("Another process keeps ", Quoted(file.path()), " locked.");
-      }
+    while (!has_given_up_ && flock(file_.fd(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      has_given_up_ = waited.Seconds() > kLockSeconds;
       std::this_thread::sleep_for(std::chrono::microseconds(50));
     }
+    if (has_given_up_) throw Error("Another process keeps ", Quoted(file_.path()), " locked.");
+    among_threads.release();
   }
-  TierLock(const TierLock&) = delete;
-  TierLock& operator=(const TierLock&) = delete;
-  ~TierLock() { flock(file_.fd(), LOCK_UN); }
+
+  void unlock() {
+    flock(file_.fd(), LOCK_UN);
+    mutex_.unlock();
+  }
 
  private:
-  std::lock_guard<std::mutex> guard_;
   const Descriptor& file_;
+  std::mutex mutex_;
+  bool has_given_up_ = false;
 };
 
 // Reading takes no lock. A record may then be overwritten as it is read, which fails its checksum
@@ -69,7 +76,7 @@ class LocalTier final : public Tier {
       }
       file->ExpectRandomReads();
     }
-    const TierLock lock(mutex_, index_file_);
+    const std::lock_guard lock(mutex_);
     const RingState ring = index_.IsBlank() ? StartAfresh() : LockedState();
     if (ring.limit_bytes != limit_bytes_) Resize(ring);
   }
@@ -91,7 +98,7 @@ class LocalTier final : public Tier {
   }
 
   void Put(std::span<const Blob> blobs) override {
-    const TierLock lock(mutex_, index_file_);
+    const std::lock_guard lock(mutex_);
     RingState ring = LockedState();
     const uint64_t capacity = ring.Capacity();
     std::vector<RingSlot> slots;
@@ -114,7 +121,7 @@ class LocalTier final : public Tier {
   }
 
   std::vector<size_t> Claim(std::span<const BlobId> ids, uint64_t since) override {
-    const TierLock lock(mutex_, index_file_);
+    const std::lock_guard lock(mutex_);
     const RingState ring = LockedState();
     std::vector<size_t> claimed;
     bool damaged = false;
@@ -131,7 +138,7 @@ class LocalTier final : public Tier {
   uint64_t Mark() override { return index_.State().value_or(RingState()).head; }
 
   void Abandon(std::span<const BlobId> ids) override {
-    const TierLock lock(mutex_, index_file_);
+    const std::lock_guard lock(mutex_);
     const RingState ring = LockedState();
     bool damaged = false;
     for (const BlobId& id : ids) {
@@ -191,7 +198,7 @@ class LocalTier final : public Tier {
   }
 
   void ForgetIfDamaged(const BlobId& id) {
-    const TierLock lock(mutex_, index_file_);
+    const std::lock_guard lock(mutex_);
     const RingState ring = LockedState();
     bool damaged = false;
     const RingSlot slot = index_.Find(ring, id.low, damaged);
@@ -218,15 +225,18 @@ class LocalTier final : public Tier {
   RingIndex index_{index_file_};
   uint64_t limit_bytes_;
   Complain complain_;
-  std::mutex mutex_;
+  TierMutex mutex_{index_file_};
 };
 
 }  // namespace
 
-int64_t LocalTierRoom(int64_t limit_bytes, int64_t largest_blob_bytes) {
-  const auto capacity =
-      static_cast<int64_t>(RingState{static_cast<uint64_t>(limit_bytes)}.Capacity());
-  return largest_blob_bytes > capacity / 2 ? 0 : capacity - largest_blob_bytes;
+double LocalTierBytesFor(const BlobTotals& blobs) {
+  constexpr double kRingShare =
+      1 - static_cast<double>(sizeof(RingSlot)) / RingState::kBytesPerSlot;
+  // The end of the ring may go unused, and a bucket must hardly ever overflow.
+  const double ring =
+      blobs.bytes + blobs.count * sizeof(uint64_t) + 2 * static_cast<double>(blobs.largest_bytes);
+  return std::max(ring / kRingShare, 4 * blobs.count * RingState::kBytesPerSlot) + 1024;
 }
 
 std::unique_ptr<Tier> OpenLocalTier(const std::string& directory, int64_t limit_bytes,

@@ -7,8 +7,14 @@ namespace sluice {
 
 inline constexpr int64_t kMinTierBytes = 16 << 10;
 
-// The bytes of blobs, with their checksums, that a tier of that size is sure to hold at once.
-int64_t LocalTierRoom(int64_t limit_bytes, int64_t largest_blob_bytes);
+struct BlobTotals {
+  double count = 0;
+  double bytes = 0;
+  int64_t largest_bytes = 0;
+};
+
+// The size of a tier that holds all of them at once.
+double LocalTierBytesFor(const BlobTotals& blobs);
 
 // Blobs are written round and round one large file, so the newest overwrite the oldest, and an
 // index says where they are. The two files lie in a private folder within `directory`, never exceed

@@ -11,12 +11,13 @@ namespace sluice {
 
 // How a tier's size is divided, and how far it has been written.
 struct RingState {
-  static constexpr uint64_t kHeaderBytes = 64;  // Of both files.
+  static constexpr uint64_t kHeaderBytes = 64;    // Of both files.
+  static constexpr uint64_t kBytesPerSlot = 512;  // Of the tier's size.
 
   uint64_t limit_bytes = 0;  // Of both files together.
   uint64_t head = 0;  // All bytes ever written or skipped. A position's offset is modulo Capacity.
 
-  [[nodiscard]] uint64_t Buckets() const { return limit_bytes / (16 << 10) + 1; }
+  [[nodiscard]] uint64_t Buckets() const { return limit_bytes / (16 * kBytesPerSlot) + 1; }
   [[nodiscard]] uint64_t IndexBytes() const;
   [[nodiscard]] uint64_t Capacity() const { return limit_bytes - IndexBytes() - kHeaderBytes; }
 };

@@ -145,6 +145,7 @@ void UsingPager(Job& job, Pager& pager, const std::function<void()>& work) {
   try {
     work();
   } catch (...) {
+    job.Alarm();
     pager.Settle([&] { job.Serve(); });
     throw;
   }

@@ -64,6 +64,20 @@ def test_hints_go_beside_the_data_unless_that_is_read_only(store, user_cache):
     check(reader(store, PrefetchDepth=2))
 
 
+def test_seeds_that_come_from_the_same_reader_at_another_time(store, user_cache):
+    found = []
+    with servers.faulty_origin(store.parent, delay=0.003) as server:
+        for options in ({}, {"PeerCache": 1, "SSDCacheDirectory": str(user_cache)}):
+            flow = reader(server.url(store.name), **options)
+            line = simple.SluiceStreamlines(
+                Input=flow, SeedSource=seeds(scattered(1)), Duration=0.5
+            )
+            line.UpdatePipeline(1.5)
+            ends = simple.OutputPort(line, 1)
+            found.append(result(simple.SluicePathlines(Input=flow, SeedSource=ends, Duration=1)))
+    found[0].assert_identical(found[1])
+
+
 def test_a_page_that_nobody_needs_cannot_fail_the_run(path):
     """The last step has no velocity, and the particles never get there."""
     field = spec((99, 65, 65), "vec(0.1, 0, 0) if t < 4 else None", times=[0, 1, 2, 3, 4])

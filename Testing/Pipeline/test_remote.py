@@ -1,9 +1,12 @@
 """Stores on a web server."""
 
+import itertools
+
 import pytest
 import servers
 from harness import RANKS, assert_empty, assert_holds, error, messages
 from paged import FIELD, SMALL, check, reader, tracer
+from paraview import simple
 
 PREVIEW_BYTES = 10**6  # At least. The reader's own output is not in a tracer's counts.
 
@@ -67,6 +70,11 @@ def test_a_password_comes_from_netrc_and_never_from_the_url(store, tmp_path, set
         check(reader(server.url(store.name)))
 
 
+def test_a_url_cannot_be_written(store):
+    with error("FileName", "can only be read"):
+        simple.SaveData("http://127.0.0.1:1/copy.blocklets", reader(store))
+
+
 def test_a_missing_store_and_a_server_that_ignores_ranges(store):
     with servers.nginx(store.parent, "max_ranges 0;") as server:
         with error("other.blocklets", "no such file"):
@@ -103,3 +111,15 @@ def test_a_fault_that_lasts_is_an_error(store, fault, cause):
         with error(server.url("run_blocklets/"), cause):
             assert_empty(paths)
     check(reader(store, **options))
+
+
+def test_an_abort_does_not_wait_for_the_server_and_is_no_error(store, setenv):
+    setenv(SLUICE_NETWORK_TIMEOUT="3600")
+    with servers.faulty_origin(store.parent, after=100, fault="silent") as server:
+        paths = tracer(reader(server.url(store.name), PeerCache=1))
+        algorithm, calls = paths.GetClientSideObject(), itertools.count()
+        algorithm.AddObserver(
+            "ProgressEvent", lambda *_: algorithm.SetAbortExecute(next(calls) > 20)
+        )
+        paths.UpdatePipeline()
+        assert algorithm.GetErrorCode() != 0 and paths.GetDataInformation().GetNumberOfPoints() == 0

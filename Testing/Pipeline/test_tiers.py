@@ -1,7 +1,9 @@
 """The SSD and disk tiers."""
 
+import fcntl
 import math
 import os
+import shutil
 import stat
 
 import pytest
@@ -50,7 +52,7 @@ def test_the_disk_has_what_a_small_ssd_has_evicted_and_both_keep_their_limits(st
     assert bytes_in(ssd) <= 0.02 * 2**20 and bytes_in(disk) <= 3 * 2**20
 
 
-@pytest.mark.parametrize(("ssd_size", "hits"), [(20, "SSDHits"), (0.1, "DiskHits")])
+@pytest.mark.parametrize(("ssd_size", "hits"), [(25, "SSDHits"), (0.1, "DiskHits")])
 def test_staging_copies_everything_once_into_the_first_tier_it_fits(
     store, tmp_path, ssd_size, hits
 ):
@@ -64,11 +66,36 @@ def test_staging_copies_everything_once_into_the_first_tier_it_fits(
 
 def test_staging_that_does_not_fit_says_what_would(store, cache):
     options = {"SSDCacheDirectory": cache, "StageAll": 1, **SMALL}
-    with one_warning("StageAll", "of 15 MiB"):
+    with one_warning("StageAll", "of 21 MiB"):
         check(reader(store, SSDCacheSize=14, **options))
-    flow = reader(store, SSDCacheSize=15, **options)
+    flow = reader(store, SSDCacheSize=21, **options)
     result(tracer(flow, 1))
     assert check(flow)["OriginPages"] == 0
+
+
+def test_small_pages_are_staged_in_the_size_that_is_advised(path, cache):
+    simple.SaveData(str(path), source(spec((513, 545, 1), "vec(1, 0, dtype=int8)", times=[0, 1])))
+    options = {"SSDCacheDirectory": cache, "StageAll": 1, **SMALL}
+    with one_warning("StageAll", "of 18 MiB"):
+        result(tracer(reader(path, SSDCacheSize=17, **options)))
+    for pages in (64 * 68 * 2, 0):
+        assert (
+            result(tracer(reader(path, SSDCacheSize=18, **options))).stats["OriginPages"] == pages
+        )
+
+
+def test_what_was_staged_and_lost_is_staged_again(store, cache):
+    flow = reader(store, SSDCacheDirectory=cache, StageAll=1, **SMALL)
+    check(flow)
+    shutil.rmtree(cache)
+    assert check(flow)["OriginPages"] + check(flow)["OriginPages"] == PAGES
+
+
+def test_a_tier_that_a_suspended_process_keeps_locked(store, tmp_path):
+    check(reader(store, SSDCacheDirectory=str(tmp_path), SSDCacheSize=1, **SMALL))
+    with next(tmp_path.glob("sluice-*/index-1")).open() as index, one_warning("keeps", "locked"):
+        fcntl.flock(index, fcntl.LOCK_EX)
+        check(reader(store, SSDCacheDirectory=str(tmp_path), **SMALL))
 
 
 def test_the_reader_shows_its_own_output_through_the_tiers(store, cache):

@@ -6,14 +6,18 @@ add_executable(SluiceUnitTests
   GridTest.cxx
   KernelTest.cxx
   PagerTest.cxx
+  PrefetchTest.cxx
   StoreTest.cxx
+  TierTest.cxx
   TracingTest.cxx)
 target_link_libraries(SluiceUnitTests PRIVATE Sluice::Core GTest::gmock_main rapidcheck hwy::hwy)
+target_compile_definitions(SluiceUnitTests PRIVATE
+  "SLUICE_FORMATS=\"${PROJECT_SOURCE_DIR}/Testing/Formats\"")
 # Their own code is not what takes the time, and builds much sooner this way.
 target_compile_options(SluiceUnitTests PRIVATE -O1)
 sluice_enable_warnings(SluiceUnitTests)
 
-foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Pager Store Tracing)
+foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Pager Prefetch Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit
