@@ -154,6 +154,16 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     this->Trace(work);
     work.Close();
     Report(work.statistics, work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+    // The outputs would otherwise have the time of whatever the input shows.
+    for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+    {
+      if (outputs->GetInformationObject(port)->Has(Pipeline::TIME_STEPS()))
+      {
+        vtkDataObject::GetData(outputs, port)
+          ->GetInformation()
+          ->Set(vtkDataObject::DATA_TIME_STEP(), work.start_time);
+      }
+    }
   };
   const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();
   this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
