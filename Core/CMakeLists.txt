@@ -14,10 +14,17 @@ add_library(SluiceCore SHARED
   Remote/Origin.cxx
   Remote/Url.cxx
   Grid/Bounds.cxx
+  Grid/BoundsTree.cxx
   Grid/Box.cxx
   Grid/Catalog.cxx
+  Grid/ChunkPlan.cxx
+  Grid/Conventions.cxx
+  Grid/Globe.cxx
   Grid/Grid.cxx
+  Grid/Hexahedron.cxx
+  Grid/Join.cxx
   Grid/Lattice.cxx
+  Grid/MissingValues.cxx
   Grid/Tiling.cxx
   Grid/Times.cxx
   Codec/BoundedZfp.cxx
@@ -39,16 +46,20 @@ add_library(SluiceCore SHARED
   Tiers/TierChain.cxx
   Paging/BoxExchange.cxx
   Paging/FrameArena.cxx
+  Paging/GridSurvey.cxx
+  Paging/HeldSteps.cxx
   Paging/HintFile.cxx
   Paging/HintGraph.cxx
   Paging/HintedPages.cxx
   Paging/Pace.cxx
   Paging/PageCache.cxx
+  Paging/PageWindow.cxx
   Paging/Pager.cxx
+  Paging/PagerFrames.cxx
   Paging/PagerReaders.cxx
   Paging/PieceSource.cxx
   Paging/ReadBox.cxx
-  Paging/VelocityFrame.cxx
+  Paging/Site.cxx
   Paging/WishList.cxx
   Hierarchy/Hierarchy.cxx
   Hierarchy/HierarchyOptions.cxx
@@ -57,19 +68,34 @@ add_library(SluiceCore SHARED
   Hierarchy/Staging.cxx
   Hierarchy/TieredSource.cxx
   Blocklets/BlockletStore.cxx
-  Blocklets/ChunkPlan.cxx
   Blocklets/FieldWriter.cxx
   Blocklets/Preview.cxx
   Blocklets/Schema.cxx
+  Blocklets/SeriesSchema.cxx
+  Blocklets/StepPreviews.cxx
   Blocklets/WriteOptions.cxx
+  Domain/Columns.cxx
+  Domain/Domain.cxx
+  Domain/HeightRange.cxx
+  Domain/Mesh.cxx
+  Domain/MeshSearch.cxx
+  Domain/MeshView.cxx
+  Domain/MeshWalk.cxx
+  Domain/Periods.cxx
+  Domain/PointSampler.cxx
+  Domain/Retiling.cxx
+  Domain/VelocityForm.cxx
   Tracing/Advector.cxx
   Tracing/ArrayChoice.cxx
   Tracing/Batch.cxx
+  Tracing/ChordCheck.cxx
   Tracing/CurveLog.cxx
   Tracing/FlowField.cxx
-  Tracing/Kernel.cxx
+  Tracing/KernelLattice.cxx
+  Tracing/KernelMesh.cxx
+  Tracing/LayerLanes.cxx
   Tracing/Loans.cxx
-  Tracing/PageWindow.cxx
+  Tracing/MeshLanes.cxx
   Tracing/Sampler.cxx
   Tracing/Scout.cxx
   Tracing/Seeds.cxx

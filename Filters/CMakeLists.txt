@@ -11,4 +11,5 @@ sluice_add_module(Sluice::Filters
   SOURCES
     CurveOutput.cxx
     PolyDataParts.cxx
+    SeamCuts.cxx
     StreakOutput.cxx)

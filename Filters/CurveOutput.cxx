@@ -4,6 +4,7 @@
 #include <vtkPointData.h>
 
 #include "Filters/PolyDataParts.h"
+#include "Filters/SeamCuts.h"
 
 namespace sluice {
 namespace {
@@ -50,7 +51,7 @@ void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
   const CurveBuffers buffers{
       AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
       AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points)};
-  AssembleCurves(field.job(), field.advector().lattice().frame(), curves, offsets, buffers);
+  AssembleCurves(field.job(), field.domain().frame(), curves, offsets, buffers);
   output->SetLines(ConsecutiveCells(field.job().team(), offsets));
 
   const int64_t lines = std::ssize(curves.curves);
@@ -60,6 +61,7 @@ void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
     *seed_ids++ = curve.seed_id;
     *reasons++ = static_cast<int>(curve.reason);
   }
+  CutAtSeams(field.domain().space(), offsets, field.job().team(), output);
 }
 
 void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* output) {
@@ -77,6 +79,8 @@ void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* o
   for (int64_t at = 0; at < count; ++at) {
     const Particle& particle = curves.particles[at];
     points[at] = field.advector().PlaceOf(particle);
+    if (particle.reason != StopReason::kSeedOutside)
+      points[at] = field.domain().space().Wrapped(points[at]);
     seed_ids[at] = curves.SeedIdOf(at);
     release_times[at] = particle.release_time;
     times[at] = particle.direction * particle.age + 0.0;

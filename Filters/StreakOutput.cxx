@@ -93,15 +93,15 @@ void AddNormals(const GridFrame& frame, const StreakMesh& mesh, const Particles&
   output->GetPointData()->SetActiveNormals("Normals");
 }
 
-void AddSamples(FlowField& field, const Interval& now, const StreakMesh& mesh,
+void AddSamples(FlowField& field, const Interval& now, const StreakView& view,
                 const Particles& used, vtkPolyData* output) {
   const int width = SampleWidth(field.catalog(), field.arrays().samples);
   const Particle any;
   std::vector<double> samples(used.size() * width);
   std::vector<Probe> probes;
   for (const uint32_t particle : used) {
-    probes.push_back(
-        {&any, &*mesh.positions[particle], &any.age, 1, &samples[probes.size() * width]});
+    probes.push_back({&any, &*view.mesh.positions[particle], &any.age, 1,
+                      &samples[probes.size() * width], &view.particles.locations()[particle]});
   }
   SampleAlong(field.advector(), now, field.arrays().samples, probes);
   const auto columns = AddSampleArrays(field, std::ssize(used), output->GetPointData());
@@ -115,7 +115,7 @@ void AddSamples(FlowField& field, const Interval& now, const StreakMesh& mesh,
 
 void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output) {
   Job& job = field.job();
-  const GridFrame& frame = field.advector().lattice().frame();
+  const GridFrame& frame = field.domain().frame();
   Particles used;
   job.Together([&] {
     if (view.output == StreakOutput::kSurface) {
@@ -129,7 +129,7 @@ void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output)
   });
   if (field.arrays().samples.empty()) return;
   const Interval now = FrozenAt(field.catalog().times, view.now);
-  field.Visit(now, [&] { AddSamples(field, now, view.mesh, used, output); });
+  field.Visit(now, [&] { AddSamples(field, now, view, used, output); });
 }
 
 }  // namespace sluice

@@ -23,7 +23,7 @@ void vtkSluiceCurveTracer::TraceFromSeeds(sluice::TraceRequest& request,
   {
     for (sluice::Seed& seed : seeds)
     {
-      seed.point = field.advector().lattice().OntoFlatAxes(seed.point);
+      seed.point = field.domain().OntoFlatAxes(seed.point);
     }
   }
   sluice::TracedCurves curves =

@@ -20,26 +20,41 @@ namespace
 {
 // The output's size is needed before any data. A paged source has all the geometry by then, and
 // most other inputs their extent.
-const sluice::Grid* PagedGrid(vtkAlgorithm* tracer)
+const sluice::PagedField* PagedFieldOf(vtkAlgorithm* tracer)
 {
   const sluice::PagedHandle* source = sluice::DirectPagedSource(tracer);
-  return source != nullptr && source->field() ? &source->field()->catalog().grid : nullptr;
+  return source != nullptr ? source->field().get() : nullptr;
 }
 
-sluice::Index3 Counts(vtkSluiceFTLE* tracer, const std::optional<sluice::Bounds>& bounds)
+sluice::FieldSize SizeOfInput(vtkAlgorithm* tracer)
 {
-  sluice::Index3 field{ 64, 64, 64 };
-  if (const sluice::Grid* grid = PagedGrid(tracer))
+  std::vector<sluice::Grid> zones;
+  if (const sluice::PagedField* field = PagedFieldOf(tracer))
   {
-    field = grid->points;
+    for (const sluice::Zone& zone : field->catalog().zones)
+    {
+      zones.push_back({ .kind = zone.grid.kind, .points = zone.grid.points });
+    }
   }
   else if (tracer->GetNumberOfInputConnections(0) > 0)
   {
     const sluice::Box extent = sluice::AdvertisedExtent(tracer->GetInputInformation());
-    field = extent.Empty() ? field : extent.Sizes();
+    vtkDataObject* data = tracer->GetInputDataObject(0, 0);
+    const bool isCurved = data != nullptr && data->IsA("vtkStructuredGrid");
+    if (!extent.Empty())
+    {
+      zones.push_back(
+        { .kind = isCurved ? sluice::GridKind::kCurvilinear : sluice::GridKind::kImage,
+          .points = extent.Sizes() });
+    }
   }
+  return zones.empty() ? sluice::FieldSize() : sluice::GuessFieldSize(zones);
+}
+
+sluice::Index3 Counts(vtkSluiceFTLE* tracer, const std::optional<sluice::Bounds>& bounds)
+{
   const int* wanted = tracer->GetSampleDimensions();
-  return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, field);
+  return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, SizeOfInput(tracer));
 }
 }
 
@@ -68,9 +83,15 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
   const auto bounds = sluice::ParseBounds(this->SampleBounds, "SampleBounds");
   const sluice::Index3 counts = Counts(this, bounds);
   output->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({ {}, counts }).data(), 6);
-  if (const sluice::Grid* field = PagedGrid(this))
+  const sluice::PagedField* field = PagedFieldOf(this);
+  if (field != nullptr && field->catalog().IsOneStraightGrid() &&
+    this->OwnConventions().Over(field->catalog().conventions).vertical.empty())
   {
-    sluice::AdvertiseGeometry(sluice::SampleGrid(counts, bounds, *field), output);
+    const sluice::Grid& grid = field->catalog().grid(0);
+    const sluice::Lattice lattice(grid);
+    const sluice::FieldPlace place{ lattice.frame(), lattice.Walls(),
+      { grid.IsFlat(0), grid.IsFlat(1), grid.IsFlat(2) } };
+    sluice::AdvertiseGeometry(sluice::SampleGrid(counts, bounds, place), output);
   }
   const std::vector<double> times = sluice::AdvertisedTimes(output);
   sluice::AdvertiseTimes(
@@ -88,12 +109,13 @@ void vtkSluiceFTLE::Trace(sluice::TraceRequest& request)
     request.pipeline_time);
 
   sluice::FlowField& field = request.Open(start, direction);
-  const sluice::Grid samples = sluice::SampleGrid(counts, bounds, field.catalog().grid);
+  const sluice::FieldPlace place = sluice::PlaceOfField(field, counts);
+  const sluice::Grid samples = sluice::SampleGrid(counts, bounds, place);
   vtkInformation* info = request.outputs->GetInformationObject(0);
   const sluice::Box part =
     sluice::Intersection(sluice::FromExtent(Pipeline::GetUpdateExtent(info)), samples.PointBox());
   request.options.record_every = 0;
-  const sluice::Ftle ftle(field, samples, part, start, direction, request.options);
+  const sluice::Ftle ftle(field, place.bounds, samples, part, start, direction, request.options);
 
   vtkImageData* output = vtkImageData::GetData(info);
   output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), start);

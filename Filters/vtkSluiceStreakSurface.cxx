@@ -125,7 +125,7 @@ void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
   {
     for (sluice::Vec3& point : line)
     {
-      point = this->SeedsComeFromWidget() ? field.advector().lattice().OntoFlatAxes(point) : point;
+      point = this->SeedsComeFromWidget() ? field.domain().OntoFlatAxes(point) : point;
     }
   }
   const sluice::SeedCurves curves(std::move(lines));

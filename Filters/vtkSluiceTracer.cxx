@@ -75,6 +75,35 @@ vtkSluiceTracer::vtkSluiceTracer()
   this->SetNumberOfOutputPorts(1);
 }
 
+void vtkSluiceTracer::SetVerticalCoordinate(const char* name)
+{
+  this->SetInputArrayToProcess(
+    1, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, name != nullptr ? name : "");
+}
+
+void vtkSluiceTracer::AddFillValue(double value)
+{
+  this->FillValues.push_back(value);
+  this->Modified();
+}
+
+void vtkSluiceTracer::ClearFillValues()
+{
+  this->FillValues.clear();
+  this->Modified();
+}
+
+sluice::Conventions vtkSluiceTracer::OwnConventions()
+{
+  // What the panel shows when no array is chosen.
+  constexpr std::string_view unset = "(automatic)";
+  const char* vertical = this->GetInputArrayInformation(1)->Get(vtkDataObject::FIELD_NAME());
+  return { static_cast<sluice::Coordinates>(this->Coordinates),
+    { this->Period[0], this->Period[1], this->Period[2] },
+    vertical != nullptr && vertical != unset ? vertical : "", this->SecondsPerTimeUnit,
+    this->MetersPerLengthUnit, this->FillValues };
+}
+
 vtkExecutive* vtkSluiceTracer::CreateDefaultExecutive()
 {
   return vtkSluiceExecutive::New();
@@ -149,11 +178,17 @@ void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* out
     options.Check();
     sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
     choice.output_has_velocity = this->OutputHasVelocity;
-    sluice::FlowInput input(job, this, choice, sluice::BudgetBytes(this->MemoryBudget));
+    const sluice::Conventions conventions = this->OwnConventions();
+    conventions.Check();
+    sluice::FlowInput input(
+      job, this, choice, conventions, sluice::BudgetBytes(this->MemoryBudget));
     sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
     this->Trace(work);
     work.Close();
-    Report(work.statistics, work.start_time, vtkDataObject::GetData(outputs)->GetFieldData());
+    vtkFieldData* fieldData = vtkDataObject::GetData(outputs)->GetFieldData();
+    Report(work.statistics, work.start_time, fieldData);
+    sluice::AddNumber(fieldData, "SecondsPerTimeUnit", input.conventions().SecondsPerTimeUnit());
+    sluice::AddNumber(fieldData, "MetersPerLengthUnit", input.conventions().MetersPerLengthUnit());
     // The outputs would otherwise have the time of whatever the input shows.
     for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
     {

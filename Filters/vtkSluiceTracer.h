@@ -2,7 +2,7 @@
  * @class vtkSluiceTracer
  * @brief What all of Sluice's tracers share: the field, the integrator and the statistics.
  *
- * Input 0 is a paged source, attached directly, or any image or rectilinear grid. Choose its
+ * Input 0 is a paged source, attached directly, or any structured data. Choose its
  * velocity with SetInputArrayToProcess(0, ...); the default is the active vectors.
  *
  * An update is collective over the global controller. After a failure, the outputs are empty on
@@ -20,6 +20,7 @@
 
 namespace sluice
 {
+struct Conventions;
 struct TraceOptions;
 struct TraceRequest;
 }
@@ -66,6 +67,35 @@ public:
   vtkSetMacro(MaximumSteps, vtkIdType);
   vtkGetMacro(MaximumSteps, vtkIdType);
 
+  /// The length of the period in x, y and z. 0 wraps only a global longitude, or as the source's
+  /// metadata says; negative never wraps.
+  vtkSetVector3Macro(Period, double);
+  vtkGetVector3Macro(Period, double);
+
+  /// AUTO follows the source's metadata. GEOGRAPHIC is degrees, with velocity in m/s.
+  enum CoordinateKinds
+  {
+    AUTO = 0,
+    CARTESIAN = 1,
+    GEOGRAPHIC = 2
+  };
+  vtkSetClampMacro(Coordinates, int, AUTO, GEOGRAPHIC);
+  vtkGetMacro(Coordinates, int);
+
+  /// The point array that gives the heights of a layered grid. Empty follows the source's metadata.
+  /// It is input array 1.
+  void SetVerticalCoordinate(const char* name);
+
+  /// For velocity in m/s. 0 follows the source's metadata, and is otherwise 1.
+  vtkSetMacro(SecondsPerTimeUnit, double);
+  vtkGetMacro(SecondsPerTimeUnit, double);
+  vtkSetMacro(MetersPerLengthUnit, double);
+  vtkGetMacro(MetersPerLengthUnit, double);
+
+  /// Values that stand for missing data, beside those that always do.
+  void AddFillValue(double value);
+  void ClearFillValues();
+
   /// For the pages of ordinary input, in MiB. A paged source has its own.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
@@ -94,6 +124,9 @@ protected:
   /// Subclasses add their own options.
   virtual void FillOptions(sluice::TraceOptions& options);
 
+  /// As the properties give them.
+  sluice::Conventions OwnConventions();
+
   /// 1 or -1. Throws sluice::Error for BOTH.
   int SingleDirection() const;
 
@@ -109,6 +142,11 @@ private:
   double StepSize = 0;
   double Tolerance = 1e-6;
   double Duration = 0;
+  double Period[3] = { 0, 0, 0 };
+  int Coordinates = AUTO;
+  double SecondsPerTimeUnit = 0;
+  double MetersPerLengthUnit = 0;
+  std::vector<double> FillValues;
   double MemoryBudget = 1024;
   int Threads = 0;
 };

@@ -12,7 +12,8 @@
         </DataTypeDomain>
         <InputArrayDomain name="vectors" number_of_components="2,3"/>
         <InputArrayDomain name="any_array" optional="1"/>
-        <Documentation>A Sluice reader, or any image or rectilinear grid.</Documentation>
+        <InputArrayDomain name="heights" attribute_type="point" number_of_components="1" optional="1"/>
+        <Documentation>A Sluice reader, or any structured data set, in one block or many.</Documentation>
       </InputProperty>
       <StringVectorProperty name="Vectors" command="SetInputArrayToProcess" number_of_elements="5"
                             element_types="0 0 0 0 2" animateable="0">
@@ -25,6 +26,66 @@
           The velocity, in world axes. Cell vectors are constant within each cell.
         </Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Cartesian"/>
+          <Entry value="2" text="Geographic"/>
+        </EnumerationDomain>
+        <Documentation>
+          Geographic takes x and y as degrees of longitude and latitude, and the velocity as m/s to
+          the east and north. Auto follows the source's metadata, and is otherwise Cartesian.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Period" command="SetPeriod" number_of_elements="3"
+                            default_values="0 0 0" panel_visibility="advanced">
+        <Documentation>
+          The length after which the field repeats in x, y and z. 0 wraps only a global longitude,
+          or as the source's metadata says. A negative length never wraps.
+        </Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="VerticalCoordinate" label="Vertical Coordinate"
+                            command="SetInputArrayToProcess" number_of_elements="5"
+                            element_types="0 0 0 0 2" default_values="1;0;0;0;"
+                            default_values_delimiter=";" animateable="0" panel_visibility="advanced">
+        <ArrayListDomain name="array_list" input_domain_name="heights" none_string="(automatic)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
+        <Documentation>
+          For a layered grid, the point array that gives each point's height or pressure, in place
+          of the grid's own z. By default it comes from the source's metadata.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="SecondsPerTimeUnit" label="Seconds Per Time Unit"
+                            command="SetSecondsPerTimeUnit" number_of_elements="1"
+                            default_values="0" panel_visibility="advanced">
+        <Documentation>
+          For velocity in m/s: 86400 if times are in days. 0 follows the source's metadata, and is
+          otherwise 1.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MetersPerLengthUnit" label="Meters Per Length Unit"
+                            command="SetMetersPerLengthUnit" number_of_elements="1"
+                            default_values="0" panel_visibility="advanced">
+        <Documentation>
+          For velocity in m/s: 1000 if the axes, or on the globe heights and lengths, are in km. 0
+          follows the source's metadata, and is otherwise 1.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FillValues" label="Fill Values" command="AddFillValue"
+                            clean_command="ClearFillValues" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>
+          Values that stand for missing data, to six digits. NaN, velocities of 1e20 or more, and the
+          usual fills such as -9999 need not be listed.
+        </Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Integrator" command="SetIntegrator" number_of_elements="1"
                          default_values="1" panel_visibility="advanced">
         <EnumerationDomain name="enum">

@@ -4,8 +4,8 @@
                  class="vtkSluiceBlockletWriter" executive="vtkSluiceExecutive"
                  supports_parallel="1">
       <Documentation short_help="Writes a .blocklets data set.">
-        Writes an image or a rectilinear grid, over time, as small blocklets that tracers read on
-        demand. Whatever was there before stays whole until the new data is complete.
+        Writes structured data, over time, as small blocklets that tracers read on demand.
+        Whatever was there before stays whole until the new data is complete.
       </Documentation>
       <!-- Any data set is offered this writer, so that the wrong kind is told what to do. -->
       <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
@@ -16,7 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataObject"/>
         </DataTypeDomain>
-        <Documentation>An image or a rectilinear grid.</Documentation>
+        <Documentation>Images, rectilinear grids or structured grids, in one block or many.</Documentation>
       </InputProperty>
       <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
                             number_of_elements="1" panel_visibility="never">

@@ -83,7 +83,8 @@ void vtkSluiceBlockletReader::Open()
     state.Handle->SetOptions(this->CheckedOptions(job));
     const auto& view = state.View.emplace(state.Store, this->Region, this->Resolution == PREVIEW);
     state.Handle->shows_reduced = view.IsReduced();
-    state.Handle->is_cheap_to_show = view.Extent().Count() <= sluice::kMaxPreviewPoints;
+    state.Handle->is_cheap_to_show =
+      view.IsReduced() || view.PointCount() <= sluice::kMaxPreviewPoints;
   };
   state.Handle->failure = sluice::RunJob(this, {}, open).value_or("");
   this->SetErrorCode(state.View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
@@ -96,7 +97,9 @@ int vtkSluiceBlockletReader::RequestDataObject(
 {
   this->Open();
   const auto& view = this->Internals->View;
-  const auto fresh = sluice::NewDataSet(view ? view->grid().kind : sluice::GridKind::kImage);
+  const vtkSmartPointer<vtkDataObject> fresh = view
+    ? view->NewOutput()
+    : vtkSmartPointer<vtkDataObject>(sluice::NewDataSet(sluice::GridKind::kImage));
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   if (output == nullptr || output->GetDataObjectType() != fresh->GetDataObjectType())
   {
@@ -110,14 +113,23 @@ int vtkSluiceBlockletReader::RequestInformation(
 {
   vtkInformation* info = outputs->GetInformationObject(0);
   this->Internals->Handle->PublishIn(info);
-  info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
-  info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({}).data(), 6);
-  sluice::AdvertiseTimes({}, info);
-  if (const auto& view = this->Internals->View)
+  const auto& view = this->Internals->View;
+  sluice::AdvertiseTimes(
+    view ? this->Internals->Store->catalog().times : std::vector<double>(), info);
+  info->Remove(CAN_PRODUCE_SUB_EXTENT());
+  info->Remove(CAN_HANDLE_PIECE_REQUEST());
+  info->Remove(Pipeline::WHOLE_EXTENT());
+  if (view && !view->HasOneZone())
   {
-    info->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent(view->Extent()).data(), 6);
-    sluice::AdvertiseGeometry(view->grid(), info);
-    sluice::AdvertiseTimes(this->Internals->Store->catalog().times, info);
+    info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+    return 1;
+  }
+  info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
+  info->Set(
+    Pipeline::WHOLE_EXTENT(), sluice::ToExtent(view ? view->Extent(0) : sluice::Box()).data(), 6);
+  if (view)
+  {
+    sluice::AdvertiseGeometry(view->grid(0), info);
   }
   return 1;
 }
@@ -131,7 +143,7 @@ int vtkSluiceBlockletReader::RequestData(
     return 1;
   }
   vtkInformation* info = outputs->GetInformationObject(0);
-  vtkDataSet* output = vtkDataSet::GetData(info);
+  vtkDataObject* output = vtkDataObject::GetData(info);
   const std::vector<double>& times = state.Store->catalog().times;
   const uint32_t step = info->Has(Pipeline::UPDATE_TIME_STEP())
     ? sluice::StepAt(times, info->Get(Pipeline::UPDATE_TIME_STEP()))
@@ -139,9 +151,12 @@ int vtkSluiceBlockletReader::RequestData(
   const auto read = [&](sluice::Job& job)
   {
     const sluice::SourceCounts before = state.Store->counts() - std::exchange(state.Unreported, {});
-    const sluice::Box extent = sluice::FromExtent(Pipeline::GetUpdateExtent(info));
+    const sluice::StoreView::Part part{ state.View->HasOneZone()
+        ? sluice::FromExtent(Pipeline::GetUpdateExtent(info))
+        : sluice::Box(),
+      Pipeline::GetUpdatePiece(info), Pipeline::GetUpdateNumberOfPieces(info) };
     sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
-    job.Together([&] { state.View->Read(job, tiers.source(), step, extent, output); });
+    job.Together([&] { state.View->Read(job, tiers.source(), step, part, output); });
     tiers.Finish(job);
     ReportReads(job, state.Store->counts() - before, output->GetFieldData());
   };

@@ -2,8 +2,8 @@
  * @class vtkSluiceBlockletReader
  * @brief Opens a .blocklets data set as a paged source.
  *
- * Its output is an image or a rectilinear grid: a preview, or the field itself. Sluice's tracers
- * and writers, attached directly, read the full field on demand whatever the output is.
+ * Its output is the one zone, or a multiblock data set of several: a preview, or the field itself.
+ * Sluice's tracers and writers, attached directly, read the full field on demand whatever it is.
  *
  * It shows the data set as it was when opened, until FileName changes or Refresh() is called.
  * Opening is collective over the global controller, and so is an update in one piece for each rank.

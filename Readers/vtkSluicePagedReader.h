@@ -9,7 +9,7 @@
 
 #include "vtkSluiceReadersModule.h"
 
-#include <vtkDataSetAlgorithm.h>
+#include <vtkDataObjectAlgorithm.h>
 
 namespace sluice
 {
@@ -17,10 +17,10 @@ class Job;
 struct HierarchyOptions;
 }
 
-class VTKSLUICEREADERS_EXPORT vtkSluicePagedReader : public vtkDataSetAlgorithm
+class VTKSLUICEREADERS_EXPORT vtkSluicePagedReader : public vtkDataObjectAlgorithm
 {
 public:
-  vtkAbstractTypeMacro(vtkSluicePagedReader, vtkDataSetAlgorithm);
+  vtkAbstractTypeMacro(vtkSluicePagedReader, vtkDataObjectAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   vtkSluicePagedReader(const vtkSluicePagedReader&) = delete;

@@ -1,6 +1,6 @@
 /**
  * @class vtkSluiceBlockletWriter
- * @brief Writes an image or a rectilinear grid, over time, as a .blocklets data set.
+ * @brief Writes structured data, in one block or many, over time, as a .blocklets data set.
  *
  * Writing is collective over the global controller, and is one atomic commit: after a failure, an
  * abort or a crash, whatever was there before is still whole. Write() then returns 0.

@@ -7,7 +7,7 @@ declare -A debian_packages=(
     liblz4-dev liblzma-dev zlib1g-dev libprotobuf-dev protobuf-compiler libzfp-dev libhwy-dev
     libzstd-dev libxxhash-dev libcurl4-openssl-dev libhiredis-dev"
   [render]="xvfb xauth libgl1-mesa-dri"
-  [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales"
+  [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales ferret-datasets"
   [servers]="nginx-light redis-server openssl"
   [lint]="clang-format clang-tidy python3-venv"
   [bench]="python3-venv gfortran"

@@ -32,13 +32,14 @@ Particle Release(const FlowField& field, const Releases& releases, const TracedC
 
 void ReleaseAll(const FlowField& field, const Releases& releases, TracedCurves& curves) {
   curves.particles_per_seed = std::ssize(releases.times) * std::ssize(releases.directions);
+  curves.last_release_time = releases.times.back();
   curves.sample_width = SampleWidth(field.catalog(), field.arrays().samples);
   CheckParticlesFit(curves);
   curves.particles.resize(curves.seeds.size() * curves.particles_per_seed);
   for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
     curves.particles[at] = Release(field, releases, curves, at);
   }
-  curves.end_samples.assign(curves.particles.size() * curves.sample_width, std::nan(""));
+  curves.end_samples.assign(curves.particles.size() * curves.sample_width, kNaN);
 }
 
 std::vector<int64_t> Unstopped(const std::vector<Particle>& particles) {
@@ -77,9 +78,9 @@ void SweepAll(FlowField& field, std::span<const Interval> intervals, const Trace
   Job& job = field.job();
   std::unique_ptr<CurveLog> log;
   if (options.record_every > 0) {
-    log = std::make_unique<CurveLog>(
-        CurveLog::Shape{std::ssize(curves.particles), job.team().size(),
-                        field.advector().has_float_velocity(), curves.sample_width});
+    log = std::make_unique<CurveLog>(CurveLog::Shape{
+        std::ssize(curves.particles), job.team().size(), field.advector().has_float_velocity(),
+        curves.sample_width, curves.sample_width > 0 && field.domain().mesh() != nullptr});
   }
   const double share = (progress.second - progress.first) / static_cast<double>(intervals.size());
   double done = progress.first;
@@ -96,6 +97,7 @@ void SweepAll(FlowField& field, std::span<const Interval> intervals, const Trace
     });
   }
   // What is left was released at or after the last stored time.
+  field.Locate(curves.last_release_time, curves.particles);
   for (Particle& particle : curves.particles) {
     if (particle.reason == StopReason::kNone) particle.reason = StopReason::kNoMoreTimeSteps;
   }
@@ -133,8 +135,8 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
                          std::span<const Interval> intervals, const TraceOptions& options) {
   Job& job = field.job();
   TracedCurves curves;
-  curves.seeds = DealSeeds(job.ranks(), field.advector().lattice(), std::move(seeds),
-                           field.advector().store_ranks());
+  curves.seeds =
+      DealSeeds(job.ranks(), field.domain(), std::move(seeds), field.advector().store_ranks());
   job.Together([&] { ReleaseAll(field, releases, curves); });
 
   double done = 0;

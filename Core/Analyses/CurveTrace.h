@@ -34,6 +34,7 @@ struct Curve {
 struct TracedCurves {
   std::vector<Seed> seeds;
   int64_t particles_per_seed = 1;
+  double last_release_time = 0;
   std::vector<Particle> particles;
   int sample_width = 0;
   std::vector<double> end_samples;  // NaN for a particle that never entered the field.

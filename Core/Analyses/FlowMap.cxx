@@ -15,9 +15,11 @@ class Crowd {
   Crowd(FlowField& field, std::vector<Vec3> starts, double start_time, int direction,
         const TraceOptions& options)
       : advector_(field.advector()),
-        tiling_(field.catalog().tiling()),
+        domain_(field.domain()),
         options_(options),
-        model_{.release_time = start_time, .direction = static_cast<int8_t>(direction)},
+        model_{.release_time = start_time,
+               .location = {0},
+               .direction = static_cast<int8_t>(direction)},
         map_{std::move(starts), {}} {
     map_.reasons.reserve(map_.positions.size());
     for (Vec3& position : map_.positions) {
@@ -26,6 +28,7 @@ class Crowd {
       map_.reasons.push_back(particle.reason);
     }
     if (options.integrator == Integrator::kRk45) step_limits_.assign(Size(), kInfinity);
+    if (domain_.mesh() != nullptr || domain_.heights()) locations_.resize(Size());
     if (options.max_steps > 0) steps_.resize(Size());
   }
 
@@ -70,6 +73,7 @@ class Crowd {
     particle.position = map_.positions[at];
     if (!step_limits_.empty()) particle.step_limit = step_limits_[at];
     if (!steps_.empty()) particle.steps = steps_[at];
+    if (!locations_.empty()) particle.location = locations_[at];
     return particle;
   }
 
@@ -78,12 +82,12 @@ class Crowd {
     map_.reasons[at] = particle.reason;
     if (!step_limits_.empty()) step_limits_[at] = particle.step_limit;
     if (!steps_.empty()) steps_[at] = particle.steps;
+    if (!locations_.empty()) locations_[at] = particle.location;
   }
 
   // A counting sort on the leading bits of each particle's blocklet.
   [[nodiscard]] std::vector<uint32_t> MovingInMortonOrder() const {
-    const Index3 counts = tiling_.Blocklets().end;
-    const uint64_t last = MortonCode({counts[0] - 1, counts[1] - 1, counts[2] - 1});
+    const uint64_t last = domain_.LastOrder();
     const int shift = std::max(0, static_cast<int>(std::bit_width(last)) - kMaxBucketBits);
     const auto stopped = static_cast<uint32_t>((last >> shift) + 1);
 
@@ -93,10 +97,9 @@ class Crowd {
         (size + kBatchParticles - 1) / kBatchParticles, [&](int64_t part) {
           for (int64_t at = part * kBatchParticles;
                at < std::min((part + 1) * kBatchParticles, size); ++at) {
-            buckets[at] =
-                map_.reasons[at] != StopReason::kNone
-                    ? stopped
-                    : tiling_.OwnerOf(advector_.lattice().CellOf(map_.positions[at])) >> shift;
+            buckets[at] = map_.reasons[at] != StopReason::kNone
+                              ? stopped
+                              : domain_.OrderOf(map_.positions[at]) >> shift;
           }
         });
     std::vector<uint32_t> starts(stopped + 2);
@@ -110,12 +113,13 @@ class Crowd {
   }
 
   Advector& advector_;
-  Tiling tiling_;
+  const Domain& domain_;
   TraceOptions options_;
   Particle model_;
   FlowMap map_;  // Its positions are in the grid's frame until the end.
   std::vector<double> step_limits_;
   std::vector<int64_t> steps_;
+  std::vector<Location> locations_;
   std::vector<Particle> batch_;
 };
 

@@ -6,7 +6,7 @@
 namespace sluice {
 
 struct FlowMap {
-  std::vector<Vec3> positions;      // In the world.
+  std::vector<Vec3> positions;      // In the world, not wrapped.
   std::vector<StopReason> reasons;  // kDurationReached for those that went all the way.
 };
 

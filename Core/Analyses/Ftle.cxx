@@ -18,22 +18,18 @@ Box Grown(Box box) {
 
 }  // namespace
 
-Ftle::Ftle(FlowField& field, const Grid& samples, const Box& part, double start_time, int direction,
-           const TraceOptions& options)
-    : lattice_(field.advector().lattice()),
+Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
+           double start_time, int direction, const TraceOptions& options)
+    : domain_(field.domain()),
+      bounds_(bounds),
       samples_(samples),
       part_(part),
       traced_(Intersection(Grown(part), samples.PointBox())),
       duration_(options.duration) {
-  // Auxiliary particles lie as close as the samples do, and no farther than a cell.
-  for (int index = 0; index < 3; ++index) {
-    const Axis& axis = lattice_.axis(index);
-    if (!samples.IsFlat(index))
-      auxiliary_offset_ = std::min(auxiliary_offset_, samples.spacing[index]);
-    if (!samples.IsFlat(index) || field.catalog().grid.IsFlat(index)) continue;
-    auxiliary_axes_.push_back(index);
-    auxiliary_offset_ =
-        std::min(auxiliary_offset_, (axis.high - axis.low) / static_cast<double>(axis.cells));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!samples.IsFlat(axis) || domain_.IsFlat(axis)) continue;
+    auxiliary_axes_.push_back(axis);
+    auxiliary_offsets_[axis] = AuxiliaryOffset(axis);
   }
   std::vector<Vec3> starts;
   field.job().Together([&] { starts = Starts(); });
@@ -48,26 +44,38 @@ void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* v
     for (int64_t out = part_.OffsetOf(at); at[0] < part_.end[0]; ++at[0], ++out) {
       const double exponent = Exponent(at);
       valid[out] = std::isfinite(exponent) ? 1 : 0;
-      exponents[out] = std::isfinite(exponent) ? exponent : std::nan("");
+      exponents[out] = std::isfinite(exponent) ? exponent : kNaN;
       flow_map[out] = map_.positions[traced_.OffsetOf(at)];
     }
   });
 }
 
-Vec3 Ftle::PointAt(const Index3& at) const {
-  Vec3 along{};
-  for (int axis = 0; axis < 3; ++axis)
-    along[axis] = samples_.spacing[axis] * static_cast<double>(at[axis]);
-  return samples_.origin + Multiply(samples_.direction, along);
+// Auxiliary particles lie as close as the samples do, and no farther than a cell.
+double Ftle::AuxiliaryOffset(int axis) const {
+  constexpr double kCellsOfAMesh = 256;
+  const bool has_cells = domain_.lattice() != nullptr;
+  double offset =
+      bounds_.Size()[axis] /
+      (has_cells ? static_cast<double>(domain_.catalog().grid(0).Cells(axis)) : kCellsOfAMesh);
+  // Degrees, and heights of a layered grid, cannot be compared with other lengths.
+  const bool has_own_z = domain_.space().is_globe || domain_.heights();
+  for (int other = 0; other < 3; ++other) {
+    if (!samples_.IsFlat(other) && !(has_own_z && (axis == 2 || other == 2)))
+      offset = std::min(offset, samples_.spacing[other]);
+  }
+  return offset;
 }
 
 // On a wall, the particle that would be outside starts in the plane itself.
 Vec3 Ftle::Beside(const Index3& at, int axis, int side) const {
   const Vec3 point = PointAt(at);
   const Vec3 beside =
-      point + side * auxiliary_offset_ * Multiply(samples_.direction, kIdentity[axis]);
-  Vec3 in_frame = lattice_.frame().PointToFrame(beside);
-  return lattice_.Admit(in_frame) ? beside : point;
+      point + side * auxiliary_offsets_[axis] * Multiply(samples_.direction, kIdentity[axis]);
+  Vec3 in_frame = beside;
+  if (domain_.Admit(in_frame).zone == Location::kOutside) return point;
+  if (domain_.lattice() != nullptr && !(axis == 2 && domain_.heights())) return beside;
+  const bool is_within = beside[axis] >= bounds_.low[axis] && beside[axis] <= bounds_.high[axis];
+  return is_within || domain_.space().period[axis] > 0 ? beside : point;
 }
 
 std::vector<Vec3> Ftle::Starts() const {
@@ -95,28 +103,38 @@ int64_t Ftle::AuxiliaryOf(const Index3& at, int number) const {
 }
 
 double Ftle::Exponent(const Index3& at) const {
-  bool is_valid = map_.reasons[traced_.OffsetOf(at)] == StopReason::kDurationReached;
-  const auto slope = [&](int64_t lower, int64_t upper, double distance) {
+  const Space& space = domain_.space();
+  const int64_t own = traced_.OffsetOf(at);
+  bool is_valid = map_.reasons[own] == StopReason::kDurationReached;
+  // From the lower neighbour to the upper on each axis, at the start and at the end.
+  Matrix3 before = Transposed(samples_.direction);
+  Matrix3 after{};
+  const auto compare = [&](int axis, const Vec3& lower_start, const Vec3& upper_start,
+                           int64_t lower, int64_t upper) {
     is_valid = is_valid && map_.reasons[lower] == StopReason::kDurationReached &&
                map_.reasons[upper] == StopReason::kDurationReached;
-    return (1 / distance) * (map_.positions[upper] - map_.positions[lower]);
+    before[axis] = space.Span(PointAt(at), lower_start, upper_start);
+    after[axis] = space.Span(map_.positions[own], map_.positions[lower], map_.positions[upper]);
   };
-  Matrix3 columns{};
   for (int axis = 0; axis < 3; ++axis) {
     if (samples_.IsFlat(axis)) continue;
     Index3 lower = at;
     Index3 upper = at;
     lower[axis] = std::max<int64_t>(at[axis] - 1, 0);
     upper[axis] = std::min(at[axis] + 1, samples_.points[axis] - 1);
-    columns[axis] = slope(traced_.OffsetOf(lower), traced_.OffsetOf(upper),
-                          static_cast<double>(upper[axis] - lower[axis]) * samples_.spacing[axis]);
+    compare(axis, PointAt(lower), PointAt(upper), traced_.OffsetOf(lower), traced_.OffsetOf(upper));
   }
   for (int number = 0; number < std::ssize(auxiliary_axes_); ++number) {
     const int axis = auxiliary_axes_[number];
     const int64_t first = AuxiliaryOf(at, number);
-    columns[axis] = slope(first, first + 1, Norm(Beside(at, axis, 1) - Beside(at, axis, -1)));
+    compare(axis, Beside(at, axis, -1), Beside(at, axis, 1), first, first + 1);
   }
-  return is_valid ? std::log(LargestStretch(columns)) / duration_ : std::nan("");
+  // At a pole, the neighbours in longitude are the point itself.
+  if (!is_valid || (space.is_globe && std::abs(PointAt(at)[1]) > 90 - 1e-6)) return kNaN;
+  const Matrix3 inverse = Transposed(Reciprocal(before));
+  const Matrix3 columns{SumOfRows(after, inverse[0]), SumOfRows(after, inverse[1]),
+                        SumOfRows(after, inverse[2])};
+  return std::log(LargestStretch(columns)) / duration_;
 }
 
 // The largest eigenvalue of the symmetric product, in closed form.

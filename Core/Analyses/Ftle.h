@@ -7,32 +7,35 @@ namespace sluice {
 
 // Differences are central, and one-sided at the ends of an axis. Across a plane in a 3D flow they
 // come from auxiliary particles on either side. Each rank also traces the layer around its part,
-// so the result does not depend on how the samples are shared.
+// so the result does not depend on how the samples are shared. Distances are true ones, and are not
+// taken across a period.
 class Ftle {
  public:
-  // Collective. `part` is this rank's box of `samples`, and may be empty.
-  Ftle(FlowField& field, const Grid& samples, const Box& part, double start_time, int direction,
-       const TraceOptions& options);
+  // Collective. `part` is this rank's box of `samples`, and may be empty. `bounds` are the field's.
+  Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
+       double start_time, int direction, const TraceOptions& options);
 
   // Each has room for the points of the part. An exponent is NaN, and not valid, unless its own
   // particle and those it needs went all the way.
   void Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* valid) const;
 
  private:
-  [[nodiscard]] Vec3 PointAt(const Index3& at) const;
+  [[nodiscard]] Vec3 PointAt(const Index3& at) const { return samples_.PointAt(at); }
   [[nodiscard]] Vec3 Beside(const Index3& at, int axis, int side) const;
   [[nodiscard]] std::vector<Vec3> Starts() const;
+  [[nodiscard]] double AuxiliaryOffset(int axis) const;
   [[nodiscard]] double Exponent(const Index3& at) const;
   // The first of the two auxiliary particles.
   [[nodiscard]] int64_t AuxiliaryOf(const Index3& at, int number) const;
 
-  const Lattice& lattice_;
+  const Domain& domain_;
+  Bounds bounds_;
   Grid samples_;
   Box part_;
   Box traced_;
   double duration_;
   std::vector<int> auxiliary_axes_;
-  double auxiliary_offset_ = kInfinity;
+  Vec3 auxiliary_offsets_{};
   FlowMap map_;
 };
 

@@ -31,8 +31,27 @@ std::vector<double> WindowStarts(std::span<const double> times, double duration,
               times.back(), ".");
 }
 
+FieldSize GuessFieldSize(std::span<const Grid> zones) {
+  if (zones.size() == 1 && zones[0].kind != GridKind::kCurvilinear) return {zones[0].points, false};
+  double points = 0;
+  for (const Grid& zone : zones) points += static_cast<double>(zone.PointBox().Count());
+  std::array<bool, 3> is_flat{};
+  for (int axis = 0; axis < 3; ++axis) {
+    is_flat[axis] = std::ranges::all_of(zones, [&](const Grid& zone) { return zone.IsFlat(axis); });
+  }
+  const auto dimensions =
+      static_cast<double>(std::max<int64_t>(std::ranges::count(is_flat, false), 1));
+  FieldSize size;
+  for (int axis = 0; axis < 3; ++axis) {
+    size.points[axis] =
+        is_flat[axis] ? 1 : std::max<int64_t>(std::llround(std::pow(points, 1 / dimensions)), 2);
+  }
+  return size;
+}
+
 Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds,
-                    const Index3& field_points) {
+                    const FieldSize& field) {
+  const Index3& field_points = field.points;
   Index3 counts{};
   double automatic = 1;
   int automatic_axes = 0;
@@ -41,8 +60,8 @@ Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds
       throw Error("SampleDimensions has ", requested[axis], " on an axis; each must be from 1 to ",
                   kMaxPointsPerAxis, ", or 0 to follow the field.");
     }
-    const bool is_thin =
-        field_points[axis] == 1 || (bounds && bounds->low[axis] == bounds->high[axis]);
+    const bool is_thin = (field_points[axis] == 1 && (!field.is_guess || requested[axis] == 0)) ||
+                         (bounds && bounds->low[axis] == bounds->high[axis]);
     counts[axis] = is_thin ? 1 : requested[axis];
     if (counts[axis] != 0) continue;
     automatic *= static_cast<double>(field_points[axis]);
@@ -60,29 +79,44 @@ Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds
   throw Error("SampleDimensions asks for ", total, " samples; the limit is 2^40.");
 }
 
-Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds, const Grid& field) {
-  const Lattice lattice(field);
-  const bool is_flat = field.IsFlat(0) || field.IsFlat(1) || field.IsFlat(2);
-  if (bounds && is_flat && lattice.frame().turned()) {
+FieldPlace PlaceOfField(FlowField& field, const Index3& counts) {
+  const Domain& domain = field.domain();
+  const FieldPlace place{domain.frame(),
+                         field.MeasureBounds(),
+                         {domain.IsFlat(0), domain.IsFlat(1), domain.IsFlat(2)}};
+  const bool is_surface =
+      domain.mesh() != nullptr && domain.mesh()->dimensions() == 2 && !domain.heights();
+  if (is_surface && place.is_flat == std::array<bool, 3>{}) {
+    throw Error(
+        "FTLE is sampled along x, y and z, so a flat curvilinear grid must lie in a plane of two "
+        "of them. Turn it with Transform.");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!place.is_flat[axis] || counts[axis] == 1) continue;
+    throw Error("SampleDimensions must be 1 on axis ", axis,
+                ", where the field is flat. Set all three.");
+  }
+  return place;
+}
+
+Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds,
+                const FieldPlace& field) {
+  if (bounds && field.is_flat != std::array<bool, 3>{} && field.frame.turned()) {
     throw Error("SampleBounds cannot follow a flat image that is turned. Leave it unset.");
   }
-  Grid samples{.points = counts, .direction = bounds ? kIdentity : field.direction};
+  Grid samples{.points = counts, .direction = bounds ? kIdentity : field.frame.to_world()};
   for (int index = 0; index < 3; ++index) {
-    const Axis& axis = lattice.axis(index);
-    const double low = bounds ? bounds->low[index] : axis.low;
-    const double high = bounds ? bounds->high[index] : axis.high;
-    if (field.IsFlat(index) && counts[index] > 1) {
-      throw Error("SampleDimensions must be 1 on axis ", index, ", where the field is flat.");
-    }
+    const double low = bounds ? bounds->low[index] : field.bounds.low[index];
+    const double high = bounds ? bounds->high[index] : field.bounds.high[index];
     if (counts[index] > 1) {
       samples.origin[index] = low;
       samples.spacing[index] = (high - low) / static_cast<double>(counts[index] - 1);
     } else {
-      samples.origin[index] =
-          field.IsFlat(index) ? std::clamp(axis.low, low, high) : low + (high - low) / 2;
+      samples.origin[index] = field.is_flat[index] ? std::clamp(field.bounds.low[index], low, high)
+                                                   : low + (high - low) / 2;
     }
   }
-  if (!bounds) samples.origin = lattice.frame().PointToWorld(samples.origin);
+  if (!bounds) samples.origin = field.frame.PointToWorld(samples.origin);
   return samples;
 }
 

@@ -3,8 +3,7 @@
 
 #include <span>
 
-#include "Core/Grid/Bounds.h"
-#include "Core/Grid/Lattice.h"
+#include "Core/Tracing/FlowField.h"
 
 namespace sluice {
 
@@ -12,14 +11,34 @@ namespace sluice {
 // than two. Throws Error, with the valid range, if there are none.
 std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction);
 
+// What is known of a field's size before it has any data.
+struct FieldSize {
+  Index3 points{64, 64, 64};
+  bool is_guess = true;  // It is not, if the field's indices run along the world's axes.
+};
+
+// From the kinds and sizes of its zones. A mesh is taken to be flat in the world as its indices
+// are.
+FieldSize GuessFieldSize(std::span<const Grid> zones);
+
 // The points of the output. An axis with no thickness, in the bounds or in the field, gets one. For
 // the others, 0 in `requested` takes the field's own resolution, thinned if that is large.
 // Throws Error, naming SampleDimensions.
 Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds,
-                    const Index3& field_points);
+                    const FieldSize& field);
+
+// Where a field is, in its own frame.
+struct FieldPlace {
+  GridFrame frame;
+  Bounds bounds;
+  std::array<bool, 3> is_flat{};
+};
+
+// Collective. Throws Error if samples of these counts cannot lie in the field.
+FieldPlace PlaceOfField(FlowField& field, const Index3& counts);
 
 // An image of that many points over the bounds, or else over the field and along its axes.
 // A lone point on an axis lies in the middle, or in the plane of a flat field.
-Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds, const Grid& field);
+Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds, const FieldPlace& field);
 
 }  // namespace sluice

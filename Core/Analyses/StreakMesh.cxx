@@ -52,12 +52,11 @@ void AddLattice(const SeedCurves::Curve& curve, std::pair<int64_t, int64_t> rele
 
 class Refiner {
  public:
-  Refiner(StreakMesh& mesh, const SeedCurves& curves, const Lattice& lattice,
+  Refiner(StreakMesh& mesh, const SeedCurves& curves, const Domain& domain,
           const StreakOptions& options)
-      : mesh_(mesh), curves_(curves), options_(options) {
-    Vec3 size{};
-    for (int axis = 0; axis < 3; ++axis)
-      size[axis] = lattice.axis(axis).high - lattice.axis(axis).low;
+      : mesh_(mesh), curves_(curves), space_(domain.space()), options_(options) {
+    const double per_degree = space_.length_per_degree;
+    const Vec3 size = Scaled(domain.bounds().Size(), {per_degree, per_degree, 1});
     const double needed = std::max(std::ceil(std::log2(Norm(size) / options.max_edge_length)), 0.0);
     least_gap_ = std::exp2(-std::min<double>(needed + kSpareHalvings, kMaxHalvings));
   }
@@ -102,8 +101,11 @@ class Refiner {
     }
   }
 
-  // An edge that only the cap kept long says nothing about the flow.
+  // An edge that only the cap kept long says nothing about the flow. Neighbours that have passed
+  // on either side of a pole are a turn apart on the map.
   [[nodiscard]] bool IsTorn(uint32_t a, uint32_t b) const {
+    if (space_.is_globe && std::abs((*mesh_.positions[a])[0] - (*mesh_.positions[b])[0]) > 180)
+      return true;
     return IsLong(a, b) && !(is_capped_ && CanHalve(a, b));
   }
 
@@ -113,7 +115,7 @@ class Refiner {
   // 0 if either has stopped.
   [[nodiscard]] double Length(uint32_t a, uint32_t b) const {
     const auto& positions = mesh_.positions;
-    return positions[a] && positions[b] ? Norm(*positions[a] - *positions[b]) : 0;
+    return positions[a] && positions[b] ? space_.Distance(*positions[a], *positions[b]) : 0;
   }
 
   [[nodiscard]] bool IsLong(uint32_t a, uint32_t b) const {
@@ -135,7 +137,8 @@ class Refiner {
     }
     const Birth& one = mesh_.births[a];
     const Birth& other = mesh_.births[b];
-    const double apart = Norm(curves_.PointAt(one.parameter) - curves_.PointAt(other.parameter));
+    const double apart =
+        space_.Distance(curves_.PointAt(one.parameter), curves_.PointAt(other.parameter));
     return (apart > options_.max_edge_length / 2 ||
             std::abs(one.release - other.release) > kReleaseGapAtTears) &&
            CanHalve(a, b);
@@ -180,6 +183,7 @@ class Refiner {
 
   StreakMesh& mesh_;
   const SeedCurves& curves_;
+  const Space& space_;
   StreakOptions options_;
   double least_gap_;
   std::vector<Edge> halved_;  // Sorted. Their middles are numbered in that order.
@@ -209,7 +213,7 @@ StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const Str
   });
   mesh.positions = particles.Trace(mesh.births);
 
-  Refiner refiner(mesh, curves, field.advector().lattice(), options);
+  Refiner refiner(mesh, curves, field.domain(), options);
   for (int round = 0; options.max_edge_length > 0 && round < kMaxRounds && !refiner.is_capped();
        ++round) {
     std::vector<Birth> middles;

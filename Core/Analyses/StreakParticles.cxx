@@ -8,6 +8,7 @@ namespace {
 struct Outcome {
   Particle remembered;
   Vec3 position;
+  Location location;
   bool is_moving;
 };
 
@@ -48,10 +49,12 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
   });
   Cross(whole_intervals_, particles);
   std::vector<Outcome> outcomes;
-  for (const Particle& particle : particles) outcomes.push_back({particle, {}, false});
+  for (const Particle& particle : particles) outcomes.push_back({particle, {}, {}, false});
   Cross(last_leg_, particles);
+  field_.Locate(times_.now, particles);
   for (size_t at = 0; at < particles.size(); ++at) {
     outcomes[at].position = particles[at].position;
+    outcomes[at].location = particles[at].location;
     outcomes[at].is_moving = particles[at].reason == StopReason::kNone;
   }
 
@@ -61,6 +64,7 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
     for (const Bytes& theirs : all) {
       for (const Outcome& outcome : ToVector<Outcome>(theirs)) {
         if (memory_.time) memory_.particles.emplace(births[positions.size()], outcome.remembered);
+        locations_.push_back(outcome.location);
         positions.push_back(outcome.is_moving ? std::optional(outcome.position) : std::nullopt);
       }
     }

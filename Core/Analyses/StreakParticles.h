@@ -54,7 +54,8 @@ class StreakParticles {
   // now, in the grid's frame, or nothing if it has stopped.
   std::vector<std::optional<Vec3>> Trace(std::span<const Birth> births);
 
-  // Of all that were traced.
+  // Of all that were traced, in that order.
+  [[nodiscard]] const std::vector<Location>& locations() const { return locations_; }
   StreakMemory TakeMemory() { return std::move(memory_); }
 
  private:
@@ -67,6 +68,7 @@ class StreakParticles {
   TraceOptions options_;
   std::vector<Interval> whole_intervals_;  // Up to the last stored time.
   std::vector<Interval> last_leg_;         // From there to now, if that is later.
+  std::vector<Location> locations_;
   StreakMemory earlier_;
   StreakMemory memory_;
 };

@@ -42,4 +42,7 @@ class Aborted : public Error {
   Aborted() : Error("Aborted.") {}
 };
 
+// Throws Error, naming the property, unless the value is finite and not negative.
+void CheckNotNegative(double value, std::string_view property);
+
 }  // namespace sluice

@@ -13,17 +13,15 @@ BlockletStore::BlockletStore(Job& job, Origin origin)
   }
 }
 
-Bytes BlockletStore::ReadPreview(uint32_t step, uint32_t array, const Box& samples) const {
-  const Bytes value = Require(PreviewKey(step, array));
+Bytes BlockletStore::ReadPreview(const ArrayAt& which, const Box& samples) const {
+  const Bytes value = Require(PreviewKey(StepOfPages(*this, which), which.zone, which.array));
   Bytes scratch;
-  const ByteView preview = Decode(value, ShapeOf(catalog().arrays[array], samples), scratch);
+  const ByteView preview = Decode(value, ShapeOf(catalog().arrays[which.array], samples), scratch);
   return {preview.begin(), preview.end()};
 }
 
-std::vector<uint32_t> BlockletStore::ArraysAt(uint32_t step) const { return SchemaAt(step).arrays; }
-
 std::vector<FieldValue> BlockletStore::FieldDataAt(uint32_t step) const {
-  if (!SchemaAt(step).has_field_data) return {};
+  if (!SchemaAt(step)->has_field_data) return {};
   return DecodeFieldData(Require(FieldDataKey(step)), path_);
 }
 
@@ -33,12 +31,11 @@ SourceCounts BlockletStore::counts() const {
 }
 
 void BlockletStore::Read(std::span<const Key> keys, const Deliver& deliver) {
-  const Tiling tiling = catalog().tiling();
   size_t found = 0;
   Bytes scratch;
   store_.GetMany(keys, [&](size_t at, ByteView value) {
-    const ArrayInfo& array = catalog().arrays[keys[at].array];
-    const Box samples = tiling.Page(array.centering, keys[at].blocklet);
+    const ArrayInfo& array = catalog().Array(keys[at].array);
+    const Box samples = catalog().Page(keys[at].zone, keys[at].array, keys[at].blocklet);
     deliver(at, Decode(value, ShapeOf(array, samples), scratch));
     ++found;
   });
@@ -56,8 +53,12 @@ std::string BlockletStore::HintFolder() const {
 }
 
 int64_t BlockletStore::PreviewBytes(uint32_t array) const {
-  if (schema_.preview_points == catalog().grid.points) return 0;
-  return Box{{}, schema_.preview_points}.Count() * catalog().arrays[array].TupleBytes();
+  int64_t points = 0;
+  for (uint32_t zone = 0; zone < catalog().ZoneCount(); ++zone) {
+    const Index3& size = schema_.preview_points[zone];
+    if (size != catalog().grid(zone).points) points += Box{{}, size}.Count();
+  }
+  return points * catalog().arrays[array].TupleBytes();
 }
 
 int64_t BlockletStore::LimitIndexes(int64_t bytes) {
@@ -66,8 +67,11 @@ int64_t BlockletStore::LimitIndexes(int64_t bytes) {
   return bytes;
 }
 
-StepSchema BlockletStore::SchemaAt(uint32_t step) const {
-  return DecodeStepSchema(store_.Step(step)->metadata, schema_, path_);
+std::shared_ptr<const StepSchema> BlockletStore::SchemaAt(uint32_t step) const {
+  return step_schemas_.Get<StepSchema>(step, [&] {
+    return std::make_shared<StepSchema>(
+        DecodeStepSchema(store_.Step(step)->metadata, step, schema_, path_));
+  });
 }
 
 Bytes BlockletStore::Require(const Key& key) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Blocklets/Schema.h"
+#include "Core/Paging/ReadBox.h"
 #include "Core/Remote/Origin.h"
 #include "Core/Store/StoreReader.h"
 
@@ -16,11 +17,13 @@ class BlockletStore final : public PagedField {
       : BlockletStore(job, {{std::shared_ptr<void>(), &files}, std::move(path)}) {}
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
-  // The whole preview of an array. Only for a store whose preview is smaller than its grid.
-  [[nodiscard]] Bytes ReadPreview(uint32_t step, uint32_t array, const Box& samples) const;
+  // The whole preview of an array. Only for a zone whose preview is smaller than its grid.
+  [[nodiscard]] Bytes ReadPreview(const ArrayAt& which, const Box& samples) const;
 
   [[nodiscard]] const std::string& name() const override { return path_; }
-  [[nodiscard]] std::vector<uint32_t> ArraysAt(uint32_t step) const override;
+  [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
+    return SchemaAt(step);
+  }
   [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
   [[nodiscard]] uint64_t VersionOf(uint32_t step) const override;
   [[nodiscard]] std::string HintFolder() const override;
@@ -39,7 +42,7 @@ class BlockletStore final : public PagedField {
   int64_t TakePeakBytes() override { return store_.files().indexes().TakePeak(); }
 
  private:
-  [[nodiscard]] StepSchema SchemaAt(uint32_t step) const;
+  [[nodiscard]] std::shared_ptr<const StepSchema> SchemaAt(uint32_t step) const;
   [[nodiscard]] Bytes Require(const Key& key) const;
   ByteView Decode(ByteView value, const PageShape& shape, Bytes& scratch) const;
 
@@ -47,6 +50,7 @@ class BlockletStore final : public PagedField {
   std::string path_;
   StoreReader store_;
   Schema schema_;
+  mutable LruCache<uint32_t> step_schemas_{8};
 };
 
 }  // namespace sluice

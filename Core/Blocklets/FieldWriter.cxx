@@ -1,9 +1,5 @@
 #include "Core/Blocklets/FieldWriter.h"
 
-#include <cmath>
-
-#include "Core/Grid/Times.h"
-
 namespace sluice {
 namespace {
 
@@ -16,14 +12,23 @@ WriteOptions Checked(WriteOptions options) {
   return options;
 }
 
+std::optional<Schema> SchemaOf(const StoreReader* store, const std::string& path) {
+  if (store == nullptr) return std::nullopt;
+  return DecodeSchema(store->manifest().metadata, path);
+}
+
+bool MayBeVelocity(const ArrayInfo& array) {
+  return (array.components == 2 || array.components == 3) && !array.IsCoordinates();
+}
+
 }  // namespace
 
 FieldWriter::FieldWriter(Job& job, FileSystem& files, std::string path, WriteOptions options)
     : job_(job),
       path_(std::move(path)),
       options_(Checked(std::move(options))),
-      store_(job, files, path_, options_.append ? WriteMode::kUpdate : WriteMode::kReplace) {
-  if (store_.base() != nullptr) schema_ = DecodeSchema(store_.base()->manifest().metadata, path_);
+      store_(job, files, path_, options_.append ? WriteMode::kUpdate : WriteMode::kReplace),
+      series_(job, path_, SchemaOf(store_.base(), path_), options_.blocklet_cells) {
   if (options_.compression != Compression::kZfp && options_.HasTolerance()) {
     job_.Warn("Tolerances apply only when Compression is ZFP, so the data is stored exactly.");
   }
@@ -31,102 +36,85 @@ FieldWriter::FieldWriter(Job& job, FileSystem& files, std::string path, WriteOpt
 
 Catalog FieldWriter::BeginStep(const StepDescription& step) {
   job_.Together([&] {
-    AdoptGrid(step.grid);
-    AdoptTime(step.time);
-    began_ = true;
-    arrays_.clear();
-    written_chunks_.clear();
-    StepSchema contents{{}, !step.field_data.empty()};
-    for (uint32_t at = 0; at < step.arrays.size(); ++at) {
-      arrays_.push_back({at, AdoptArray(step.arrays[at]), {}});
-      if (preview_) arrays_.back().preview.emplace(*preview_, step.arrays[at]);
-      contents.arrays.push_back(arrays_.back().in_store);
+    const SeriesSchema::Added added = series_.Add(step);
+    step_ = added.step;
+    for (uint32_t later = step_; later < step_ + added.replaced_steps; ++later) {
+      store_.DropBaseStep(later);
     }
-    std::ranges::sort(arrays_, {}, &StepArray::in_store);
-    if (job_.ranks().rank() != 0) return;
-    store_.SetStepMetadata(step_, EncodeStepSchema(contents));
-    if (!contents.has_field_data) return;
+    earlier_outlines_ = std::move(contents_.outlines);
+    if (earlier_outlines_.empty() && step_ > 0 && FindCoordinates(step.arrays)) {
+      const auto earlier = store_.base()->Step(step_ - 1);
+      earlier_outlines_ =
+          DecodeStepSchema(earlier->metadata, step_ - 1, series_.schema(), path_).outlines;
+    }
+    contents_ = {{added.arrays}, !step.field_data.empty()};
+    may_lack_values_.assign(step.arrays.size(), 0);
+    missing_ = MissingValues(catalog().conventions.fill_values);
+    previews_.emplace(series_.schema());
+    if (job_.ranks().rank() != 0 || !contents_.has_field_data) return;
     store_.Put(FieldDataKey(step_), AsBytes(EncodeFieldData(step.field_data)));
   });
-  return {step.grid, schema_->catalog.blocklet_cells, step.arrays, {}};
+  return {catalog().zones, catalog().blocklet_cells, step.arrays};
 }
 
-void FieldWriter::AdoptGrid(const Grid& grid) {
-  if (!schema_) {
-    CheckGridSize(grid.points);
-    schema_ = {{grid, options_.blocklet_cells, {}, {}}, ChoosePreviewPoints(grid.points)};
+void FieldWriter::PlaceZones(const GridSurvey& survey) {
+  contents_.outlines = survey.Outlines(job_.ranks(), step_);
+  for (size_t zone = 0; zone < earlier_outlines_.size(); ++zone) {
+    const ZoneOutline& earlier = earlier_outlines_[zone];
+    if (contents_.outlines[zone].checksum == earlier.checksum) contents_.outlines[zone] = earlier;
   }
-  const Catalog& catalog = schema_->catalog;
-  if (grid != catalog.grid) {
-    throw Error("Cannot add a step to ", Quoted(path_), ": it is ", Describe(grid),
-                ", whose size or coordinates differ from those of the earlier steps, ",
-                Describe(catalog.grid), ". Apply Resample To Image with fixed bounds first.");
-  }
-  if (began_) return;
-  if (options_.blocklet_cells != catalog.blocklet_cells &&
-      options_.blocklet_cells != kDefaultBlockletCells) {
-    job_.Warn(Text("BlockletSize cannot change with Append; ", Quoted(path_), " keeps its own."));
-  }
-  if (schema_->preview_points != grid.points) preview_.emplace(catalog, schema_->preview_points);
-}
-
-void FieldWriter::AdoptTime(std::optional<double> time) {
-  std::vector<double>& times = schema_->catalog.times;
-  if (!began_ && store_.base() != nullptr) {
-    if (time.has_value() == times.empty()) {
-      throw Error("Append needs a time on both sides, but ", time ? Quoted(path_) : "the input",
-                  " has none.");
+  const auto trees = survey.Trees(job_, contents_.outlines, step_, false);
+  job_.Together([&] {
+    Bytes encoded;
+    for (const auto& [zone, tree] : trees) {
+      const TreeShape shape = catalog().tree(zone);
+      for (int level = 1; level <= shape.TopLevel(); ++level) {
+        const uint32_t array = NodeArray(level);
+        for (const uint64_t node : MortonCodes(shape.Nodes(level))) {
+          const PageShape page = ShapeOf(catalog().Array(array), catalog().Page(zone, array, node));
+          EncodePage(tree.Node(level, node), page, options_.compression, 0, encoded);
+          store_.Put({step_, zone, array, node}, encoded);
+        }
+      }
     }
-    const double first = SnapToStoredTime(times, time.value_or(0));
-    const auto kept = static_cast<uint32_t>(std::ranges::lower_bound(times, first) - times.begin());
-    for (uint32_t step = kept; step < schema_->catalog.StepCount(); ++step) {
-      store_.DropBaseStep(step);
+  });
+}
+
+bool FieldWriter::Needs(uint32_t zone, uint32_t array) const {
+  const ArrayInfo& info = catalog().arrays[contents_.arrays[array]];
+  return info.IsCoordinates() ? contents_.outlines[zone].points_step == step_ : info.IsIn(zone);
+}
+
+void FieldWriter::WriteChunks(PageSource& source, std::span<const Chunk> chunks) {
+  std::vector<std::pair<const Chunk*, uint32_t>> parts;
+  for (const Chunk& chunk : chunks) {
+    for (uint32_t array = 0; array < contents_.arrays.size(); ++array) {
+      if (Needs(chunk.zone, array)) parts.emplace_back(&chunk, array);
     }
-    times.resize(kept);
   }
-  step_ = static_cast<uint32_t>(times.size());
-  if (!time) return;
-  times.push_back(*time);
-  if (!std::isfinite(*time) || (step_ > 0 && *time <= times[step_ - 1])) CheckTimes(times, "Input");
-}
-
-uint32_t FieldWriter::AdoptArray(const ArrayInfo& array) {
-  std::vector<ArrayInfo>& arrays = schema_->catalog.arrays;
-  const auto known = FindArray(arrays, array.name, array.centering);
-  if (!known) {
-    CheckPageSize(schema_->catalog, array);
-    arrays.push_back(array);
-    return static_cast<uint32_t>(arrays.size() - 1);
-  }
-  if (arrays[*known].type != array.type || arrays[*known].components != array.components) {
-    throw Error("Cannot add step ", step_, " to ", Quoted(path_), ": the ", Describe(array),
-                " changes its type or its number of components. Leave it out with Arrays.");
-  }
-  return *known;
-}
-
-void FieldWriter::WriteChunks(PageSource& source, std::span<const Box> chunks) {
-  written_chunks_.insert(written_chunks_.end(), chunks.begin(), chunks.end());
-  const auto parts = static_cast<double>(arrays_.size() * chunks.size());
+  std::ranges::stable_sort(parts, {}, [&](const auto& part) {
+    return std::pair(part.first->zone, contents_.arrays[part.second]);
+  });
   double done = 0;
-  for (StepArray& array : arrays_) {
-    for (const Box& chunk : chunks) {
-      WritePages(source, array, MortonCodes(chunk));
-      job_.SetProgress(++done / parts);
-    }
+  for (const auto& [chunk, array] : parts) {
+    WritePages(source, *chunk, array);
+    job_.SetProgress(++done / static_cast<double>(parts.size()));
   }
 }
 
-void FieldWriter::WritePages(PageSource& source, StepArray& array,
-                             std::span<const uint64_t> blocklets) {
-  const ArrayInfo& info = schema_->catalog.arrays[array.in_store];
-  const Tiling tiling = schema_->catalog.tiling();
-  const int64_t page_bytes = tiling.Page(info.centering, 0).Count() * info.TupleBytes();
+void FieldWriter::WritePages(PageSource& source, const Chunk& chunk, uint32_t array) {
+  const uint32_t in_store = contents_.arrays[array];
+  const ArrayInfo& info = catalog().arrays[in_store];
+  const Tiling tiling = catalog().tiling(chunk.zone);
+  const int64_t page_bytes = catalog().PageBytes(chunk.zone, in_store, 0);
   const int64_t batch_pages = std::clamp<int64_t>(kBatchBytes / page_bytes, 1, 1024);
   const int64_t batches =
       std::clamp(64 * kMiB / page_bytes, int64_t{1}, kBatchesPerThread * job_.team().size());
+  PreviewBuilder* preview = previews_->BuilderFor(chunk, in_store);
+  std::atomic<bool> may_lack_values = may_lack_values_[array] != 0 || !MayBeVelocity(info);
 
-  while (!blocklets.empty()) {
+  const std::vector<uint64_t> codes = MortonCodes(chunk.blocklets);
+  for (std::span blocklets(codes); !blocklets.empty();) {
     const auto round = blocklets.first(std::min<size_t>(blocklets.size(), batch_pages * batches));
     blocklets = blocklets.subspan(round.size());
     encoded_.resize(std::max(encoded_.size(), round.size()));
@@ -134,51 +122,49 @@ void FieldWriter::WritePages(PageSource& source, StepArray& array,
       const int64_t first = batch * batch_pages;
       std::vector<Key> keys;
       for (int64_t at = first; at < std::min(first + batch_pages, std::ssize(round)); ++at) {
-        keys.push_back({0, 0, array.in_step, round[at]});
+        keys.push_back({0, chunk.zone, array, round[at]});
       }
       source.Read(keys, [&](size_t at, ByteView page) {
         const uint64_t blocklet = keys[at].blocklet;
-        Encode(info, tiling.Page(info.centering, blocklet), page, encoded_[first + at]);
-        if (array.preview) array.preview->Add(blocklet, page);
+        Encode(in_store, tiling.Page(info.centering, blocklet), page, encoded_[first + at]);
+        if (preview != nullptr) preview->Add(blocklet, page);
+        if (!may_lack_values && missing_.MayBeMissing(page, info.type)) may_lack_values = true;
       });
     };
     job_.team().ForEach((std::ssize(round) + batch_pages - 1) / batch_pages, encode_batch,
                         [&] { job_.Poll(); });
     for (size_t at = 0; at < round.size(); ++at) {
-      store_.PutInOrder({step_, 0, array.in_store, round[at]}, encoded_[at]);
+      store_.PutInOrder({step_, chunk.zone, in_store, round[at]}, encoded_[at]);
     }
   }
+  may_lack_values_[array] = may_lack_values ? 1 : 0;
 }
 
 void FieldWriter::EndStep() {
-  if (!preview_) return;
-  const bool is_root = job_.ranks().rank() == 0;
-  Bytes mine;
-  job_.Together([&] {
-    if (is_root) return;
-    for (const StepArray& array : arrays_) array.preview->Export(written_chunks_, mine);
-  });
-  const std::vector<Bytes> parts = Gather(job_.ranks(), std::move(mine));
-  job_.Together([&] {
-    if (!is_root) return;
-    for (size_t rank = 1; rank < parts.size(); ++rank) {
-      ByteReader exported(parts[rank]);
-      for (StepArray& array : arrays_) array.preview->Merge(exported);
+  const std::vector<Bytes> findings =
+      job_.ranks().AllGather(std::as_bytes(std::span(may_lack_values_)));
+  for (size_t array = 0; array < contents_.arrays.size(); ++array) {
+    const auto is_complete = [&](const Bytes& theirs) { return theirs[array] == std::byte{0}; };
+    if (MayBeVelocity(catalog().arrays[contents_.arrays[array]]) &&
+        std::ranges::all_of(findings, is_complete)) {
+      contents_.complete.push_back(contents_.arrays[array]);
     }
-    Bytes encoded;
-    for (const StepArray& array : arrays_) {
-      Encode(schema_->catalog.arrays[array.in_store], array.preview->Samples(),
-             array.preview->tuples(), encoded);
-      store_.Put(PreviewKey(step_, array.in_store), encoded);
-    }
+  }
+  store_.SetStepMetadata(step_, EncodeStepSchema(contents_));
+  Bytes encoded;
+  previews_->Collect(job_, [&](uint32_t zone, uint32_t array, const PreviewBuilder& preview) {
+    Encode(array, preview.Samples(), preview.tuples(), encoded);
+    store_.Put(PreviewKey(step_, zone, array), encoded);
   });
 }
 
-void FieldWriter::Commit() { store_.Commit(job_, EncodeSchema(*schema_)); }
+void FieldWriter::Commit() { store_.Commit(job_, EncodeSchema(series_.schema())); }
 
-void FieldWriter::Encode(const ArrayInfo& array, const Box& samples, ByteView page,
-                         Bytes& out) const {
-  EncodePage(page, ShapeOf(array, samples), options_.compression, options_.ToleranceOf(array), out);
+void FieldWriter::Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const {
+  const ArrayInfo& info = catalog().arrays[array];
+  const double tolerance =
+      info.name == catalog().conventions.vertical ? 0 : options_.ToleranceOf(info);
+  EncodePage(page, ShapeOf(info, samples), options_.compression, tolerance, out, missing_);
 }
 
 }  // namespace sluice

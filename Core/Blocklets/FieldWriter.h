@@ -3,63 +3,55 @@
 
 #include <optional>
 
-#include "Core/Blocklets/PreviewBuilder.h"
-#include "Core/Blocklets/Schema.h"
-#include "Core/Blocklets/WriteOptions.h"
+#include "Core/Blocklets/SeriesSchema.h"
+#include "Core/Blocklets/StepPreviews.h"
+#include "Core/Paging/GridSurvey.h"
 #include "Core/Store/StoreWriter.h"
 
 namespace sluice {
 
-struct StepDescription {
-  Grid grid;
-  std::optional<double> time;
-  std::vector<ArrayInfo> arrays;
-  std::vector<FieldValue> field_data;  // Rank 0's is stored.
-};
-
-// For each step: BeginStep, WriteChunks until the ranks together have written every blocklet once,
-// then EndStep. Nothing changes for readers before Commit, nor at all if it is never reached.
+// For each step: BeginStep; PlaceZones if it has coordinates; WriteChunks until the ranks together
+// have written every blocklet once; then EndStep. Nothing changes for readers before Commit, nor at
+// all if it is never reached.
 class FieldWriter {
  public:
   // Collective.
   FieldWriter(Job& job, FileSystem& files, std::string path, WriteOptions options);
 
   // Collective, with the same `step` on all ranks, field data aside. Returns how the step's pages
-  // must be cut and numbered: the store's grid and blocklet size, with the step's own arrays.
+  // must be cut and numbered: the store's zones and blocklet size, with the step's own arrays.
   Catalog BeginStep(const StepDescription& step);
 
+  // Collective. Zones that are where they were at the step before share that one's points.
+  void PlaceZones(const GridSurvey& survey);
+  // Whether WriteChunks will read that array of the step, in that zone.
+  [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const;
+
   // Inside Job::Together. Copies boxes of blocklets from step 0 of `source`, which follows the
-  // catalog from BeginStep. Chunks in Morton order make the fewest tables.
-  void WriteChunks(PageSource& source, std::span<const Box> chunks);
+  // catalog from BeginStep. Chunks in the order of their keys make the fewest tables.
+  void WriteChunks(PageSource& source, std::span<const Chunk> chunks);
 
   // Both collective.
   void EndStep();
   void Commit();
 
  private:
-  struct StepArray {
-    uint32_t in_step = 0;
-    uint32_t in_store = 0;
-    std::optional<PreviewBuilder> preview;
-  };
-
-  void AdoptGrid(const Grid& grid);
-  void AdoptTime(std::optional<double> time);
-  uint32_t AdoptArray(const ArrayInfo& array);
-  void WritePages(PageSource& source, StepArray& array, std::span<const uint64_t> blocklets);
-  void Encode(const ArrayInfo& array, const Box& samples, ByteView page, Bytes& out) const;
+  [[nodiscard]] const Catalog& catalog() const { return series_.schema().catalog; }
+  void WritePages(PageSource& source, const Chunk& chunk, uint32_t array);
+  void Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const;
 
   Job& job_;
   std::string path_;
   WriteOptions options_;
   StoreWriter store_;
-  std::optional<Schema> schema_;
-  std::optional<Preview> preview_;
-  bool began_ = false;
+  SeriesSchema series_;
+  MissingValues missing_;
 
   uint32_t step_ = 0;
-  std::vector<StepArray> arrays_;  // In the store's order.
-  std::vector<Box> written_chunks_;
+  StepSchema contents_;  // Its arrays are in the step's order, with the store's numbers.
+  std::vector<ZoneOutline> earlier_outlines_;
+  std::vector<char> may_lack_values_;  // For each of the step's arrays.
+  std::optional<StepPreviews> previews_;
   std::vector<Bytes> encoded_;
 };
 

@@ -17,19 +17,32 @@ Index3 Thinned(Index3 points, int64_t most) {
 
 }  // namespace
 
-Index3 ChoosePreviewPoints(const Index3& points) {
+Index3 ChoosePreviewPoints(const Index3& points, int64_t limit) {
   int64_t fits = 2;
   int64_t too_many = kMaxPointsPerAxis + 1;
   while (too_many - fits > 1) {
     const int64_t middle = (fits + too_many) / 2;
-    (Box{{}, Thinned(points, middle)}.Count() <= kMaxPreviewPoints ? fits : too_many) = middle;
+    (Box{{}, Thinned(points, middle)}.Count() <= limit ? fits : too_many) = middle;
   }
   return Thinned(points, fits);
 }
 
-Preview::Preview(const Catalog& catalog, const Index3& points)
-    : tiling_(catalog.tiling()), fine_points_(catalog.grid.points), grid_(catalog.grid) {
-  const Grid& fine = catalog.grid;
+std::vector<Index3> ChoosePreviewPoints(const std::vector<Zone>& zones) {
+  double total = 0;
+  for (const Zone& zone : zones) total += static_cast<double>(zone.grid.PointBox().Count());
+  std::vector<Index3> sizes;
+  for (const Zone& zone : zones) {
+    const double share = static_cast<double>(zone.grid.PointBox().Count()) / total;
+    sizes.push_back(ChoosePreviewPoints(zone.grid.points, std::llround(share * kMaxPreviewPoints)));
+  }
+  return sizes;
+}
+
+Preview::Preview(const Catalog& catalog, uint32_t zone, const Index3& points)
+    : tiling_(catalog.tiling(zone)),
+      fine_points_(catalog.grid(zone).points),
+      grid_(catalog.grid(zone)) {
+  const Grid& fine = catalog.grid(zone);
   grid_.first_index = {};
   grid_.points = points;
   Vec3 shift{};
@@ -44,6 +57,7 @@ Preview::Preview(const Catalog& catalog, const Index3& points)
     for (int64_t at = 0; at < cells; ++at) {
       cell_sources_[axis].push_back({(2 * at + 1) * fine_cells / (2 * cells), 0});
     }
+    if (fine.kind == GridKind::kCurvilinear) continue;
     if (fine.kind == GridKind::kImage) {
       shift[axis] = fine.spacing[axis] * static_cast<double>(fine.first_index[axis]);
       grid_.spacing[axis] *= static_cast<double>(fine_cells) / static_cast<double>(cells);
@@ -78,9 +92,7 @@ Box Preview::SamplesFrom(Centering centering, const Box& blocklets) const {
 
 void Preview::Add(const ArrayInfo& array, uint64_t blocklet, ByteView page,
                   std::byte* preview) const {
-  const Index3 place = MortonIndex(blocklet);
-  const Box made =
-      SamplesFrom(array.centering, {place, {place[0] + 1, place[1] + 1, place[2] + 1}});
+  const Box made = SamplesFrom(array.centering, BoxAt(MortonIndex(blocklet)));
   const Box all = Samples(array.centering);
   const BoxView view{page.data(), tiling_.Page(array.centering, blocklet), array.components};
   const int64_t tuple_bytes = array.TupleBytes();

@@ -7,14 +7,16 @@ namespace sluice {
 
 inline constexpr int64_t kMaxPreviewPoints = int64_t{65} * 65 * 65;
 
-// The size of the preview of a grid: the grid's own if that is within the limit.
-Index3 ChoosePreviewPoints(const Index3& points);
+// The size of the preview of a grid: its own if that is within the limit, and at least its corners.
+Index3 ChoosePreviewPoints(const Index3& points, int64_t limit = kMaxPreviewPoints);
+// Zones share the limit in proportion to their sizes.
+std::vector<Index3> ChoosePreviewPoints(const std::vector<Zone>& zones);
 
 // Preview points are evenly spaced in the grid's indices. Floating-point values are interpolated
 // where a preview point falls between grid points; integers and cell values are the nearest.
 class Preview {
  public:
-  Preview(const Catalog& catalog, const Index3& points);
+  Preview(const Catalog& catalog, uint32_t zone, const Index3& points);
 
   // Its extent starts at 0.
   [[nodiscard]] const Grid& grid() const { return grid_; }

@@ -1,4 +1,4 @@
-// Puts together the preview of one array from the pages that the ranks write.
+// Puts together the preview of one array of one zone from the pages that the ranks write.
 #pragma once
 
 #include "Core/Blocklets/Preview.h"

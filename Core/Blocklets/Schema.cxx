@@ -31,12 +31,14 @@ void Write(const ArrayInfo& array, proto::Array& out) {
   out.set_vtk_type(array.vtk_type);
   out.set_roles(array.roles);
   for (const std::string& name : array.component_names) out.add_component_names(name);
+  out.mutable_absent_from()->Add(array.absent_from.begin(), array.absent_from.end());
 }
 
 ArrayInfo Read(const proto::Array& array) {
   Require(IsScalarType(array.type()) && array.components() >= 1 &&
               array.components() <= kMaxComponents &&
-              array.component_names_size() <= static_cast<int>(array.components()),
+              array.component_names_size() <= static_cast<int>(array.components()) &&
+              std::ranges::is_sorted(array.absent_from()),
           "array");
   return {array.name(),
           array.on_cells() ? Centering::kCells : Centering::kPoints,
@@ -44,15 +46,16 @@ ArrayInfo Read(const proto::Array& array) {
           static_cast<int>(array.components()),
           static_cast<int>(array.vtk_type()),
           array.roles(),
-          {array.component_names().begin(), array.component_names().end()}};
+          {array.component_names().begin(), array.component_names().end()},
+          {array.absent_from().begin(), array.absent_from().end()}};
 }
 
-void WriteAxis(const Schema& schema, int index, proto::Axis& axis) {
-  const Grid& grid = schema.catalog.grid;
+void WriteAxis(const Schema& schema, uint32_t zone, int index, proto::Axis& axis) {
+  const Grid& grid = schema.catalog.grid(zone);
   axis.set_first_index(grid.first_index[index]);
   axis.set_points(grid.points[index]);
   axis.set_blocklet_cells(schema.catalog.blocklet_cells[index]);
-  axis.set_preview_points(schema.preview_points[index]);
+  axis.set_preview_points(schema.preview_points[zone][index]);
   axis.set_origin(grid.origin[index]);
   axis.set_spacing(grid.spacing[index]);
   axis.mutable_direction()->Add(grid.direction[index].begin(), grid.direction[index].end());
@@ -60,8 +63,9 @@ void WriteAxis(const Schema& schema, int index, proto::Axis& axis) {
   axis.set_coordinate_type(static_cast<uint32_t>(grid.coordinate_types[index]));
 }
 
+// Of the last zone.
 void ReadAxis(const proto::Axis& axis, int index, Schema& schema) {
-  Grid& grid = schema.catalog.grid;
+  Grid& grid = schema.catalog.zones.back().grid;
   const uint64_t coordinates = grid.kind == GridKind::kRectilinear ? axis.points() : 0;
   Require(axis.points() >= 1 && axis.points() <= kMaxPointsPerAxis &&
               axis.first_index() >= INT32_MIN &&
@@ -82,24 +86,79 @@ void ReadAxis(const proto::Axis& axis, int index, Schema& schema) {
   grid.coordinates[index].assign(axis.coordinates().begin(), axis.coordinates().end());
   grid.coordinate_types[index] = static_cast<ScalarType>(axis.coordinate_type());
   schema.catalog.blocklet_cells[index] = static_cast<int64_t>(axis.blocklet_cells());
-  schema.preview_points[index] = static_cast<int64_t>(axis.preview_points());
+  schema.preview_points.back()[index] = static_cast<int64_t>(axis.preview_points());
+}
+
+void ReadZone(const proto::Zone& zone, Schema& schema) {
+  Require(zone.axes_size() == 3 && proto::Zone::Kind_IsValid(zone.kind()) &&
+              static_cast<size_t>(zone.path_size()) <= kMaxBlockDepth,
+          "grid");
+  Zone& added = schema.catalog.zones.emplace_back();
+  schema.preview_points.emplace_back();
+  added.grid.kind = static_cast<GridKind>(zone.kind());
+  for (int index = 0; index < 3; ++index) ReadAxis(zone.axes(index), index, schema);
+  for (const auto& block : zone.path()) added.path.push_back({block.index(), block.name()});
+  CheckGridSize(added.grid.points);
+  Require(Box{{}, schema.preview_points.back()}.Count() <= kMaxPreviewPoints, "preview");
+}
+
+void Write(const Conventions& conventions, proto::Conventions& out) {
+  out.set_coordinates(static_cast<uint32_t>(conventions.coordinates));
+  out.mutable_period()->Add(conventions.period.begin(), conventions.period.end());
+  out.set_vertical(conventions.vertical);
+  out.set_seconds_per_time_unit(conventions.seconds_per_time_unit);
+  out.set_meters_per_length_unit(conventions.meters_per_length_unit);
+  out.mutable_fill_values()->Add(conventions.fill_values.begin(), conventions.fill_values.end());
+  out.set_time_units(conventions.time_units);
+}
+
+Conventions Read(const proto::Conventions& message) {
+  Require(message.coordinates() <= static_cast<uint32_t>(Coordinates::kGeographic) &&
+              message.period_size() <= 3,
+          "kind of coordinates");
+  Conventions conventions{static_cast<Coordinates>(message.coordinates()),
+                          {},
+                          message.vertical(),
+                          message.seconds_per_time_unit(),
+                          message.meters_per_length_unit(),
+                          {message.fill_values().begin(), message.fill_values().end()},
+                          message.time_units()};
+  std::ranges::copy(message.period(), conventions.period.begin());
+  conventions.Check();
+  return conventions;
+}
+
+// Just the curvilinear zones have points, which are three floats or doubles.
+void CheckCoordinates(const Catalog& catalog) {
+  const auto found = FindCoordinates(catalog.arrays);
+  const ArrayInfo* points = found ? &catalog.arrays[*found] : nullptr;
+  Require(points == nullptr || (points->components == 3 && IsFloating(points->type)), "array");
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    const bool has_points = points != nullptr && points->IsIn(zone);
+    Require(has_points == (catalog.grid(zone).kind == GridKind::kCurvilinear), "grid");
+  }
+}
+
+ZoneOutline Read(const proto::FieldStep::Outline& message, const Grid& grid, uint32_t step) {
+  if (grid.kind != GridKind::kCurvilinear) return {};
+  Require(message.bounds_size() == 6 && message.points_step() <= step, "outline");
+  const auto& x = message.bounds();
+  return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}}, message.checksum(), message.points_step()};
 }
 
 Schema Read(const proto::Field& field) {
-  Require(field.zones_size() == 1 && field.zones(0).axes_size() == 3 &&
-              proto::Zone::Kind_IsValid(field.zones(0).kind()),
-          "grid");
+  Require(field.zones_size() >= 1 && static_cast<size_t>(field.zones_size()) <= kMaxZones, "grid");
   Schema schema;
   Catalog& catalog = schema.catalog;
-  catalog.grid.kind =
-      field.zones(0).kind() == proto::Zone::IMAGE ? GridKind::kImage : GridKind::kRectilinear;
-  for (int index = 0; index < 3; ++index) ReadAxis(field.zones(0).axes(index), index, schema);
-  CheckGridSize(catalog.grid.points);
-  Require(Box{{}, schema.preview_points}.Count() <= kMaxPreviewPoints, "preview");
+  for (const proto::Zone& zone : field.zones()) ReadZone(zone, schema);
   for (const proto::Array& array : field.arrays()) {
     catalog.arrays.push_back(Read(array));
+    Require(!array.name().empty() || FindCoordinates(catalog.arrays) == catalog.arrays.size() - 1,
+            "array");
     CheckPageSize(catalog, catalog.arrays.back());
   }
+  CheckCoordinates(catalog);
+  catalog.conventions = Read(field.conventions());
   catalog.times.assign(field.times().begin(), field.times().end());
   CheckTimes(catalog.times, "it");
   return schema;
@@ -108,7 +167,11 @@ Schema Read(const proto::Field& field) {
 }  // namespace
 
 void CheckPageSize(const Catalog& catalog, const ArrayInfo& array) {
-  const int64_t bytes = catalog.tiling().Page(array.centering, 0).Count() * array.TupleBytes();
+  int64_t bytes = 0;
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    bytes =
+        std::max(bytes, catalog.tiling(zone).Page(array.centering, 0).Count() * array.TupleBytes());
+  }
   if (bytes <= kMaxPageBytes) return;
   throw Error("BlockletSize makes pages of ", bytes / kMiB, " MiB for the ", Describe(array),
               "; the limit is ", kMaxPageBytes / kMiB, " MiB. Choose a smaller size.");
@@ -117,10 +180,18 @@ void CheckPageSize(const Catalog& catalog, const ArrayInfo& array) {
 std::string EncodeSchema(const Schema& schema) {
   const Catalog& catalog = schema.catalog;
   proto::Field field;
-  proto::Zone& zone = *field.add_zones();
-  zone.set_kind(catalog.grid.kind == GridKind::kImage ? proto::Zone::IMAGE
-                                                      : proto::Zone::RECTILINEAR);
-  for (int index = 0; index < 3; ++index) WriteAxis(schema, index, *zone.add_axes());
+  for (uint32_t number = 0; number < catalog.ZoneCount(); ++number) {
+    proto::Zone& zone = *field.add_zones();
+    zone.set_kind(static_cast<proto::Zone::Kind>(catalog.grid(number).kind));
+    for (int index = 0; index < 3; ++index) WriteAxis(schema, number, index, *zone.add_axes());
+    for (const BlockName& level : catalog.zones[number].path) {
+      proto::Zone::Block& block = *zone.add_path();
+      block.set_index(level.index);
+      block.set_name(level.name);
+    }
+  }
+  if (catalog.conventions != Conventions())
+    Write(catalog.conventions, *field.mutable_conventions());
   for (const ArrayInfo& array : catalog.arrays) Write(array, *field.add_arrays());
   field.mutable_times()->Add(catalog.times.begin(), catalog.times.end());
   return field.SerializeAsString();
@@ -134,16 +205,35 @@ std::string EncodeStepSchema(const StepSchema& step) {
   proto::FieldStep message;
   message.mutable_arrays()->Add(step.arrays.begin(), step.arrays.end());
   message.set_has_field_data(step.has_field_data);
+  message.mutable_complete()->Add(step.complete.begin(), step.complete.end());
+  for (const ZoneOutline& outline : step.outlines) {
+    proto::FieldStep::Outline& out = *message.add_outlines();
+    if (outline.points_step == ZoneOutline::kNoPoints) continue;
+    out.mutable_bounds()->Add(outline.bounds.low.begin(), outline.bounds.low.end());
+    out.mutable_bounds()->Add(outline.bounds.high.begin(), outline.bounds.high.end());
+    out.set_checksum(outline.checksum);
+    out.set_points_step(outline.points_step);
+  }
   return message.SerializeAsString();
 }
 
-StepSchema DecodeStepSchema(const std::string& encoded, const Schema& schema,
+StepSchema DecodeStepSchema(const std::string& encoded, uint32_t step, const Schema& schema,
                             const std::string& path) {
-  return Decode<proto::FieldStep>(encoded, path, [&](const proto::FieldStep& step) {
-    for (const uint32_t array : step.arrays()) {
-      Require(array < schema.catalog.arrays.size(), "list of arrays");
+  return Decode<proto::FieldStep>(encoded, path, [&](const proto::FieldStep& message) {
+    const Catalog& catalog = schema.catalog;
+    for (const uint32_t array : message.arrays()) {
+      Require(array < catalog.arrays.size(), "list of arrays");
     }
-    return StepSchema{{step.arrays().begin(), step.arrays().end()}, step.has_field_data()};
+    StepSchema read{{{message.arrays().begin(), message.arrays().end()},
+                     {message.complete().begin(), message.complete().end()}},
+                    message.has_field_data()};
+    const auto points = FindCoordinates(catalog.arrays);
+    if (!points) return read;
+    Require(read.Has(*points) && message.outlines_size() == std::ssize(catalog.zones), "outline");
+    for (int zone = 0; zone < message.outlines_size(); ++zone) {
+      read.outlines.push_back(Read(message.outlines(zone), catalog.grid(zone), step));
+    }
+    return read;
   });
 }
 

@@ -9,17 +9,20 @@ namespace sluice {
 inline constexpr int64_t kMaxBlockletCells = 256;
 
 // Zones with these numbers hold no grid.
-inline Key PreviewKey(uint32_t step, uint32_t array) { return {step, 0xfffffffe, array, 0}; }
+inline Key PreviewKey(uint32_t step, uint32_t zone, uint32_t array) {
+  return {step, 0xfffffffe, array, zone};
+}
 inline Key FieldDataKey(uint32_t step) { return {step, 0xffffffff, 0, 0}; }
 
 struct Schema {
   Catalog catalog;
-  Index3 preview_points{};  // The grid's own size if it is small enough to need no preview.
+  std::vector<Index3> preview_points;  // For each zone; its own size if it needs no preview.
 };
 
-struct StepSchema {
-  std::vector<uint32_t> arrays;
+struct StepSchema : StepFacts {
   bool has_field_data = false;
+
+  [[nodiscard]] static int64_t Charge() { return 1; }
 };
 
 inline PageShape ShapeOf(const ArrayInfo& array, const Box& samples) {
@@ -33,7 +36,7 @@ void CheckPageSize(const Catalog& catalog, const ArrayInfo& array);
 std::string EncodeSchema(const Schema& schema);
 Schema DecodeSchema(const std::string& encoded, const std::string& path);
 std::string EncodeStepSchema(const StepSchema& step);
-StepSchema DecodeStepSchema(const std::string& encoded, const Schema& schema,
+StepSchema DecodeStepSchema(const std::string& encoded, uint32_t step, const Schema& schema,
                             const std::string& path);
 std::string EncodeFieldData(const std::vector<FieldValue>& values);
 std::vector<FieldValue> DecodeFieldData(ByteView encoded, const std::string& path);

@@ -1,18 +1,9 @@
 #include "Core/Blocklets/WriteOptions.h"
 
-#include <cmath>
-
 #include "Core/Blocklets/Schema.h"
+#include "Core/Grid/Masks.h"
 
 namespace sluice {
-namespace {
-
-void CheckTolerance(double tolerance, const std::string& what) {
-  if (std::isfinite(tolerance) && tolerance >= 0) return;
-  throw Error(what, " is ", tolerance, "; it must be finite and not negative.");
-}
-
-}  // namespace
 
 void WriteOptions::Check() const {
   for (const int64_t cells : blocklet_cells) {
@@ -20,14 +11,14 @@ void WriteOptions::Check() const {
     throw Error("BlockletSize has ", cells, " cells on an axis; each must be from 1 to ",
                 kMaxBlockletCells, ".");
   }
-  CheckTolerance(tolerance, "Tolerance");
+  CheckNotNegative(tolerance, "Tolerance");
   for (const auto& [name, value] : array_tolerances) {
-    CheckTolerance(value, Text("ArrayTolerances: the tolerance of ", Quoted(name)));
+    CheckNotNegative(value, Text("ArrayTolerances: the tolerance of ", Quoted(name)));
   }
 }
 
 double WriteOptions::ToleranceOf(const ArrayInfo& array) const {
-  if (array.name == "vtkValidPointMask" || array.name == "IBlank") return 0;
+  if (IsMask(array) || array.IsCoordinates()) return 0;
   const auto own = array_tolerances.find(array.name);
   return own != array_tolerances.end() ? own->second : tolerance;
 }

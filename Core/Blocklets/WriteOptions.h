@@ -18,7 +18,7 @@ struct WriteOptions {
 
   // Throws Error, naming the property.
   void Check() const;
-  // Masks are always exact, whatever their type.
+  // Masks and coordinates are always exact, whatever their type.
   [[nodiscard]] double ToleranceOf(const ArrayInfo& array) const;
   [[nodiscard]] bool HasTolerance() const;
 };

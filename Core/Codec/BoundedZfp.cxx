@@ -9,21 +9,24 @@
 namespace sluice {
 namespace {
 
-// False for NaN, infinities, and values so large that the tolerance is near their precision.
+// False for fills, NaN, infinities, and values so large that the tolerance is near their precision.
 template <class T>
-bool IsOrdinary(T value, double tolerance) {
-  return std::abs(static_cast<double>(value)) * 4 * std::numeric_limits<T>::epsilon() < tolerance;
+bool IsOrdinary(T value, double tolerance, const MissingValues& missing) {
+  return std::abs(static_cast<double>(value)) * 4 * std::numeric_limits<T>::epsilon() < tolerance &&
+         !missing.MayBeMissing(value);
 }
 
 // Each sample that is not ordinary takes the value of the nearest ordinary one before it.
 template <class T>
-std::vector<T> WithoutOutliers(std::vector<T> values, size_t components, double tolerance) {
+std::vector<T> WithoutOutliers(std::vector<T> values, size_t components, double tolerance,
+                               const MissingValues& missing) {
   for (size_t component = 0; component < components; ++component) {
     size_t first = component;
-    while (first < values.size() && !IsOrdinary(values[first], tolerance)) first += components;
+    while (first < values.size() && !IsOrdinary(values[first], tolerance, missing))
+      first += components;
     T stand_in = first < values.size() ? values[first] : T{0};
     for (size_t at = component; at < values.size(); at += components) {
-      if (IsOrdinary(values[at], tolerance)) stand_in = values[at];
+      if (IsOrdinary(values[at], tolerance, missing)) stand_in = values[at];
       values[at] = stand_in;
     }
   }
@@ -31,10 +34,11 @@ std::vector<T> WithoutOutliers(std::vector<T> values, size_t components, double 
 }
 
 template <class T>
-void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance) {
+void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
+            const MissingValues& missing) {
   const std::vector<T> values = ToVector<T>(page);
   const Bytes stream =
-      EncodeZfp(WithoutOutliers(values, shape.components, tolerance), shape, tolerance);
+      EncodeZfp(WithoutOutliers(values, shape.components, tolerance, missing), shape, tolerance);
   const std::vector<T> decoded = DecodeZfp<T>(stream, shape, tolerance);
 
   Bytes exact;  // Records of the gap from the previous sample's index, and the value.
@@ -42,7 +46,10 @@ void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance)
   uint32_t previous = 0;
   for (uint32_t at = 0; at < values.size(); ++at) {
     const double error = std::abs(static_cast<double>(decoded[at]) - values[at]);
-    if (IsOrdinary(values[at], tolerance) && error < tolerance) continue;
+    if (IsOrdinary(values[at], tolerance, missing) && error < tolerance &&
+        !missing.MayBeMissing(decoded[at])) {
+      continue;
+    }
     AppendValue(exact, at - previous);
     Append(exact, page.subspan(at * sizeof(T), sizeof(T)));
     previous = at;
@@ -81,9 +88,10 @@ void Decode(ByteView encoded, const PageShape& shape, ByteSpan page) {
 
 }  // namespace
 
-void AppendBoundedZfp(Bytes& out, ByteView page, const PageShape& shape, double tolerance) {
-  (shape.type == ScalarType::kFloat32 ? Encode<float> : Encode<double>)(out, page, shape,
-                                                                        tolerance);
+void AppendBoundedZfp(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
+                      const MissingValues& missing) {
+  (shape.type == ScalarType::kFloat32 ? Encode<float> : Encode<double>)(out, page, shape, tolerance,
+                                                                        missing);
 }
 
 void ExpandBoundedZfp(ByteView encoded, const PageShape& shape, ByteSpan page) {

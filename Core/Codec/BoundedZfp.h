@@ -10,7 +10,8 @@
 namespace sluice {
 
 // `tolerance` is positive and finite.
-void AppendBoundedZfp(Bytes& out, ByteView page, const PageShape& shape, double tolerance);
+void AppendBoundedZfp(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
+                      const MissingValues& missing);
 
 // Throws Error if `encoded` is not a page of that shape.
 void ExpandBoundedZfp(ByteView encoded, const PageShape& shape, ByteSpan page);

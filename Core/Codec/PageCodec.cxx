@@ -6,7 +6,7 @@
 namespace sluice {
 
 void EncodePage(ByteView page, const PageShape& shape, Compression compression, double tolerance,
-                Bytes& out) {
+                Bytes& out, const MissingValues& missing) {
   out.clear();
   if (compression != Compression::kNone) {
     AppendValue(out, Compression::kZstd);
@@ -18,7 +18,7 @@ void EncodePage(ByteView page, const PageShape& shape, Compression compression, 
   }
   if (compression == Compression::kZfp && tolerance > 0 && IsFloating(shape.type)) {
     Bytes lossy{static_cast<std::byte>(Compression::kZfp)};
-    AppendBoundedZfp(lossy, page, shape, tolerance);
+    AppendBoundedZfp(lossy, page, shape, tolerance, missing);
     if (lossy.size() < out.size()) out.swap(lossy);
   }
 }

@@ -3,6 +3,7 @@
 
 #include "Core/Base/ScalarType.h"
 #include "Core/Grid/Box.h"
+#include "Core/Grid/MissingValues.h"
 
 namespace sluice {
 
@@ -17,11 +18,11 @@ struct PageShape {
   [[nodiscard]] int64_t TupleBytes() const { return components * SizeOf(type); }
 };
 
-// Replaces the contents of `out`. With kZfp, every finite floating-point sample decodes to within
-// `tolerance`, and all else exactly. A method that would not make the page smaller gives way to a
-// simpler one. Thread-safe.
+// Replaces the contents of `out`. With kZfp, every floating-point sample that cannot be `missing`
+// decodes to within `tolerance`, and all else exactly. A method that would not make the page
+// smaller gives way to a simpler one. Thread-safe.
 void EncodePage(ByteView page, const PageShape& shape, Compression compression, double tolerance,
-                Bytes& out);
+                Bytes& out, const MissingValues& missing = MissingValues());
 
 // The page, which lies in `encoded` or in `scratch`. Throws Error if it does not have that shape.
 ByteView DecodePage(ByteView encoded, const PageShape& shape, Bytes& scratch);

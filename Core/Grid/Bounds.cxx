@@ -4,6 +4,15 @@
 
 namespace sluice {
 
+Bounds BoundsOf(const Grid& grid) {
+  Bounds bounds;
+  ForEachIndex({{}, {2, 2, 2}}, [&](Index3 corner) {
+    for (int axis = 0; axis < 3; ++axis) corner[axis] *= grid.points[axis] - 1;
+    bounds.Include(grid.PointAt(corner));
+  });
+  return bounds;
+}
+
 std::optional<Bounds> ParseBounds(const double* six, const char* property) {
   const Bounds bounds{{six[0], six[2], six[4]}, {six[1], six[3], six[5]}};
   std::string inverted;

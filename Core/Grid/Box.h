@@ -23,7 +23,13 @@ struct Box {
   [[nodiscard]] int64_t OffsetOf(const Index3& at) const {
     return at[0] - begin[0] + Size(0) * (at[1] - begin[1] + Size(1) * (at[2] - begin[2]));
   }
+  [[nodiscard]] Index3 IndexAt(int64_t offset) const {
+    return {begin[0] + offset % Size(0), begin[1] + offset / Size(0) % Size(1),
+            begin[2] + offset / (Size(0) * Size(1))};
+  }
 };
+
+inline Box BoxAt(const Index3& at) { return {at, {at[0] + 1, at[1] + 1, at[2] + 1}}; }
 
 inline Box Intersection(const Box& a, const Box& b) {
   Box both;

@@ -2,6 +2,16 @@
 
 namespace sluice {
 
+const ArrayInfo& Catalog::Array(uint32_t array) const {
+  static const ArrayInfo kNodes{"bounds", Centering::kCells, ScalarType::kFloat32, 6};
+  return IsNodeArray(array) ? kNodes : arrays[array];
+}
+
+Box Catalog::Page(uint32_t zone, uint32_t array, uint64_t blocklet) const {
+  if (IsNodeArray(array)) return tree(zone).Children(LevelOfNodes(array), MortonIndex(blocklet));
+  return tiling(zone).Page(arrays[array].centering, blocklet);
+}
+
 std::optional<uint32_t> FindArray(const std::vector<ArrayInfo>& arrays, std::string_view name,
                                   Centering centering) {
   for (uint32_t at = 0; at < arrays.size(); ++at) {
@@ -10,7 +20,36 @@ std::optional<uint32_t> FindArray(const std::vector<ArrayInfo>& arrays, std::str
   return std::nullopt;
 }
 
+void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
+                    std::string_view subject, std::string_view when) {
+  constexpr std::string_view kResample = "Resample To Image with fixed bounds first.";
+  if (earlier.size() != now.size()) {
+    throw Error(subject, " changes its number of zones from ", earlier.size(), " to ", now.size(),
+                when, ". Apply ", kResample);
+  }
+  for (uint32_t zone = 0; zone < now.size(); ++zone) {
+    const Grid& was = earlier[zone].grid;
+    const Grid& is = now[zone].grid;
+    if (was == is) continue;
+    const bool only_moves = was.kind == is.kind && was.Extent() == is.Extent();
+    throw Error(subject, " changes its grid's size or coordinates", when, ": ", Describe(now, zone),
+                " was ", Describe(was), " and is ", Describe(is), ". ",
+                only_moves
+                    ? "Only a curvilinear grid can move; make it one with Image Data To Point "
+                      "Set or Rectilinear Data To Point Set, or apply "
+                    : "Apply ",
+                kResample);
+  }
+}
+
+const char* DescribeChange(const ArrayInfo& earlier, const ArrayInfo& now) {
+  if (earlier.type != now.type || earlier.components != now.components)
+    return " changes its type or its number of components";
+  return earlier.absent_from != now.absent_from ? " changes the zones that it is in" : nullptr;
+}
+
 std::string Describe(const ArrayInfo& array) {
+  if (array.IsCoordinates()) return "array of coordinates";
   return Text(array.centering == Centering::kPoints ? "point" : "cell", " array ",
               Quoted(array.name));
 }
@@ -18,11 +57,22 @@ std::string Describe(const ArrayInfo& array) {
 std::string Describe(const std::vector<ArrayInfo>& arrays) {
   constexpr size_t kMostListed = 20;
   std::string list;
-  for (size_t at = 0; at < std::min(arrays.size(), kMostListed); ++at) {
-    list += Text(at == 0 ? "" : ", ", Describe(arrays[at]));
+  size_t count = 0;
+  for (const ArrayInfo& array : arrays) {
+    if (array.IsCoordinates() || ++count > kMostListed) continue;
+    list += Text(count == 1 ? "" : ", ", Describe(array));
   }
-  if (arrays.size() > kMostListed) list += Text(" and ", arrays.size() - kMostListed, " more");
-  return arrays.empty() ? "no numeric arrays" : list;
+  if (count > kMostListed) list += Text(" and ", count - kMostListed, " more");
+  return count == 0 ? "no numeric arrays" : list;
+}
+
+std::string Describe(const std::vector<Zone>& zones, uint32_t zone) {
+  if (zones.size() == 1) return "the grid";
+  std::string name;
+  for (const BlockName& level : zones[zone].path) {
+    if (!level.name.empty()) name += Text(name.empty() ? "" : "/", level.name);
+  }
+  return Text("zone ", zone, name.empty() ? "" : Text(" (", Quoted(name), ")"));
 }
 
 }  // namespace sluice

@@ -2,6 +2,17 @@
 
 namespace sluice {
 
+Vec3 Grid::PointAt(const Index3& at) const {
+  if (kind == GridKind::kRectilinear) {
+    return {coordinates[0][at[0]], coordinates[1][at[1]], coordinates[2][at[2]]};
+  }
+  Vec3 along{};
+  for (int axis = 0; axis < 3; ++axis) {
+    along[axis] = spacing[axis] * static_cast<double>(first_index[axis] + at[axis]);
+  }
+  return origin + Multiply(direction, along);
+}
+
 void CheckGridSize(const Index3& points) {
   double total = 1;
   bool fits = true;
@@ -27,31 +38,10 @@ Grid Crop(const Grid& grid, const Box& point_box) {
   return part;
 }
 
-Grid Join(std::span<const Grid> parts) {
-  Box extent;
-  for (const Grid& part : parts) extent = Hull(extent, part.Extent());
-  Grid whole = parts[0];
-  whole.first_index = extent.begin;
-  whole.points = extent.Sizes();
-  CheckGridSize(whole.points);
-  for (int axis = 0; axis < 3 && whole.kind == GridKind::kRectilinear; ++axis) {
-    whole.coordinates[axis].resize(whole.points[axis]);
-    for (const Grid& part : parts) {
-      std::ranges::copy(part.coordinates[axis], whole.coordinates[axis].begin() +
-                                                    (part.first_index[axis] - extent.begin[axis]));
-    }
-  }
-  for (const Grid& part : parts) {
-    if (Crop(whole, whole.FromExtent(part.Extent())) == part) continue;
-    throw Error("Input: its pieces disagree about the grid's origin, spacing or coordinates, or ",
-                "one of these is NaN. Apply Resample To Image first.");
-  }
-  return whole;
-}
-
 std::string Describe(const Grid& grid) {
-  return Text(grid.kind == GridKind::kImage ? "an image of " : "a rectilinear grid of ",
-              grid.points[0], " x ", grid.points[1], " x ", grid.points[2], " points");
+  constexpr std::array kKinds{"an image", "a rectilinear grid", "a curvilinear grid"};
+  return Text(kKinds[static_cast<int>(grid.kind)], " of ", grid.points[0], " x ", grid.points[1],
+              " x ", grid.points[2], " points");
 }
 
 }  // namespace sluice

@@ -14,7 +14,8 @@ namespace sluice {
 inline constexpr int64_t kMaxPointsPerAxis = int64_t{1} << kMortonBits;
 inline constexpr int64_t kMaxGridPoints = int64_t{1} << 48;
 
-enum class GridKind : uint8_t { kImage, kRectilinear };
+// Files store these numbers. The points of a curvilinear grid are paged, and not part of a Grid.
+enum class GridKind : uint8_t { kImage, kRectilinear, kCurvilinear };
 enum class Centering : uint8_t { kPoints, kCells };
 
 // Core counts points from 0 on every axis. An axis with one point is flat, and has one cell.
@@ -38,6 +39,8 @@ struct Grid {
   [[nodiscard]] bool IsFlat(int axis) const { return points[axis] == 1; }
   [[nodiscard]] int64_t Cells(int axis) const { return std::max<int64_t>(points[axis] - 1, 1); }
   [[nodiscard]] Box PointBox() const { return {{}, points}; }
+  // Not for a curvilinear grid.
+  [[nodiscard]] Vec3 PointAt(const Index3& at) const;
 
   // In the user's indices.
   [[nodiscard]] Box Extent() const { return Shifted(PointBox(), first_index); }
@@ -60,10 +63,6 @@ void CheckGridSize(const Index3& points);
 
 // The part of `grid` within `point_box`, which keeps its place and its indices.
 Grid Crop(const Grid& grid, const Box& point_box);
-
-// The grid that `parts` are cut from, just large enough for all of them. Throws Error if they do
-// not lie on one lattice.
-Grid Join(std::span<const Grid> parts);
 
 // Such as "an image of 65 x 65 x 1 points".
 std::string Describe(const Grid& grid);

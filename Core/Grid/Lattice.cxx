@@ -10,19 +10,14 @@ constexpr std::array<std::string_view, 3> kAxisNames{"x", "y", "z"};
 
 // Files often give a rotation to a few digits, so its transpose is not a good enough inverse.
 Matrix3 InverseOfRotation(const Matrix3& m) {
-  Matrix3 inverse{};
-  const double determinant = Dot(m[0], Cross(m[1], m[2]));
   for (int i = 0; i < 3; ++i) {
-    const Vec3 column = Cross(m[(i + 1) % 3], m[(i + 2) % 3]);
-    for (int j = 0; j < 3; ++j) {
-      inverse[j][i] = column[j] / determinant;
-      if (std::abs(Dot(m[i], m[j]) - kIdentity[i][j]) <= 2e-3) continue;
-      throw Error(
-          "The image's direction matrix shears or scales it, so it cannot be traced. Apply "
-          "Resample To Image first.");
-    }
+    if (Largest(Abs(Multiply(m, m[i]) - kIdentity[i])) <= 2e-3 && std::isfinite(Norm(m[i])))
+      continue;
+    throw Error(
+        "The image's direction matrix shears or scales it, so it cannot be traced. Apply "
+        "Resample To Image first.");
   }
-  return inverse;
+  return Transposed(Reciprocal(m));
 }
 
 Axis EvenAxis(const Grid& grid, int index, bool turned) {
@@ -36,6 +31,7 @@ Axis EvenAxis(const Grid& grid, int index, bool turned) {
     throw Error("The image has origin ", grid.origin[index], " and spacing ", spacing, " in ",
                 kAxisNames[index], "; both must be finite, and the spacing must not be 0.");
   }
+  axis.sign = end < axis.start ? -1 : 1;
   axis.low = std::min(axis.start, end);
   axis.high = std::max(axis.start, end);
   return axis;
@@ -59,11 +55,6 @@ Axis UnevenAxis(const Grid& grid, int index) {
   return axis;
 }
 
-double EndCellWidth(const Axis& axis) {
-  return 1 /
-         std::max(axis.Locate(axis.low).cells_per_length, axis.Locate(axis.high).cells_per_length);
-}
-
 }  // namespace
 
 GridFrame::GridFrame(const Grid& grid)
@@ -82,6 +73,7 @@ Vec3 GridFrame::PointToWorld(const Vec3& point) const {
 
 AxisPlace Axis::Locate(double x, int64_t hint) const {
   const auto bounded = [](double weight) { return weight >= -1 ? std::min(weight, 2.0) : -1; };
+  if (period > 0) x -= sign * period * Turns(x);
   if (knots.empty()) {
     const double index = (x - start) * cells_per_length;
     const double cell =
@@ -97,6 +89,15 @@ AxisPlace Axis::Locate(double x, int64_t hint) const {
   return {cell, bounded((x - knots[cell]) * per_length), per_length};
 }
 
+double Axis::At(int64_t point) const {
+  return knots.empty() ? start + static_cast<double>(point) / cells_per_length
+                       : sign * knots[point];
+}
+
+double Axis::EndCellWidth() const {
+  return std::min(std::abs(At(1) - At(0)), std::abs(At(cells) - At(cells - 1)));
+}
+
 Lattice::Lattice(const Grid& grid) : frame_(grid) {
   if (grid.PointBox().Count() == 1) throw Error("The grid is a single point and cannot be traced.");
   double narrowest = std::numeric_limits<double>::infinity();
@@ -104,7 +105,7 @@ Lattice::Lattice(const Grid& grid) : frame_(grid) {
     axes_[index] = grid.kind == GridKind::kImage ? EvenAxis(grid, index, frame_.turned())
                                                  : UnevenAxis(grid, index);
     axes_[index].cells = grid.Cells(index);
-    if (!grid.IsFlat(index)) narrowest = std::min(narrowest, EndCellWidth(axes_[index]));
+    if (!grid.IsFlat(index)) narrowest = std::min(narrowest, axes_[index].EndCellWidth());
   }
 
   // A turned frame mixes the rounding of all three world coordinates.
@@ -115,7 +116,7 @@ Lattice::Lattice(const Grid& grid) : frame_(grid) {
   }
   for (int index = 0; index < 3; ++index) {
     Axis& axis = axes_[index];
-    const double width = grid.IsFlat(index) ? narrowest : EndCellWidth(axis);
+    const double width = grid.IsFlat(index) ? narrowest : axis.EndCellWidth();
     const double size = std::max({std::abs(axis.low), std::abs(axis.high), mixed});
     axis.slack = std::max(1e-9 * width, 4 * std::numeric_limits<double>::epsilon() * size);
     seed_slack_[index] =
@@ -123,22 +124,53 @@ Lattice::Lattice(const Grid& grid) : frame_(grid) {
   }
 }
 
+Bounds Lattice::Walls() const {
+  Bounds walls;
+  for (int index = 0; index < 3; ++index) {
+    walls.low[index] = axes_[index].period > 0 ? -kInfinity : axes_[index].low;
+    walls.high[index] = axes_[index].period > 0 ? kInfinity : axes_[index].high;
+  }
+  return walls;
+}
+
+bool Lattice::Wrap(int index, double period) {
+  constexpr double kWidestClosingCell = 2.5;
+  Axis& axis = axes_[index];
+  const double span = axis.high - axis.low;
+  const double widest = std::max(std::abs(axis.At(1) - axis.At(0)),
+                                 std::abs(axis.At(axis.cells) - axis.At(axis.cells - 1)));
+  if (period - span > kWidestClosingCell * widest) {
+    throw Error("Period is ", period, " in ", kAxisNames[index], ", but the grid spans only ", span,
+                ". The gap can be one cell, from the last point to the first.");
+  }
+  axis.period = period;
+  if (period - span <= std::max(1e-3 * widest, seed_slack_[index])) return false;
+
+  if (axis.knots.empty() && std::abs(period - span - widest) > 1e-9 * period) {
+    std::vector<double> knots;
+    for (int64_t point = 0; point <= axis.cells; ++point)
+      knots.push_back(axis.sign * axis.At(point));
+    axis.knots = std::move(knots);
+  }
+  if (!axis.knots.empty()) axis.knots.push_back(axis.knots.front() + period);
+  ++axis.cells;
+  return true;
+}
+
+void Lattice::Extend(int index, double low, double high) {
+  axes_[index].low = low;
+  axes_[index].high = high;
+}
+
 bool Lattice::Admit(Vec3& point) const {
+  const Bounds walls = Walls();
   Vec3 moved{};
   for (int index = 0; index < 3; ++index) {
-    moved[index] = std::clamp(point[index], axes_[index].low, axes_[index].high);
+    moved[index] = std::clamp(point[index], walls.low[index], walls.high[index]);
     if (!(std::abs(moved[index] - point[index]) <= seed_slack_[index])) return false;
   }
   point = moved;
   return true;
-}
-
-Vec3 Lattice::OntoFlatAxes(const Vec3& world_point) const {
-  Vec3 point = frame_.PointToFrame(world_point);
-  for (int index = 0; index < 3; ++index) {
-    if (axes_[index].low == axes_[index].high) point[index] = axes_[index].low;
-  }
-  return frame_.PointToWorld(point);
 }
 
 Index3 Lattice::CellOf(const Vec3& point) const {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "Core/Grid/Grid.h"
+#include "Core/Grid/Bounds.h"
 
 namespace sluice {
 
@@ -14,6 +14,7 @@ class GridFrame {
   explicit GridFrame(const Grid& grid);
 
   [[nodiscard]] bool turned() const { return turned_; }
+  [[nodiscard]] const Matrix3& to_world() const { return to_world_; }
   [[nodiscard]] Vec3 VectorToFrame(const Vec3& v) const { return Multiply(to_frame_, v); }
   [[nodiscard]] Vec3 VectorToWorld(const Vec3& v) const { return Multiply(to_world_, v); }
   [[nodiscard]] Vec3 PointToFrame(const Vec3& point) const;
@@ -39,17 +40,25 @@ struct Axis {
   int64_t cells = 1;
   double low = 0;  // The ends, low <= high.
   double high = 0;
-  double slack = 0;  // How far past an end is only rounding.
+  double slack = 0;   // How far past an end is only rounding.
+  double period = 0;  // If not 0, it has no ends, and repeats from its first point.
 
   // Even spacing: the index is (x - start) * cells_per_length, which is signed here.
   double start = 0;
   double cells_per_length = 0;
   // Uneven spacing, if not empty: the coordinates times `sign`, so that they ascend.
   std::vector<double> knots;
-  double sign = 1;
+  double sign = 1;  // -1 if it descends.
 
   // The cell `hint` is tried first; it does not change the result.
   [[nodiscard]] AxisPlace Locate(double x, int64_t hint = 0) const;
+  // The coordinate of a point.
+  [[nodiscard]] double At(int64_t point) const;
+  // How many periods past the first `x` lies, counted in the order of the points.
+  [[nodiscard]] double Turns(double x) const {
+    return period > 0 ? std::floor(sign * (x - start) / period) : 0;
+  }
+  [[nodiscard]] double EndCellWidth() const;
 };
 
 class Lattice {
@@ -59,13 +68,18 @@ class Lattice {
 
   [[nodiscard]] const GridFrame& frame() const { return frame_; }
   [[nodiscard]] const Axis& axis(int axis) const { return axes_[axis]; }
+  // Where particles leave; infinite on an axis with a period.
+  [[nodiscard]] Bounds Walls() const;
+
+  // Makes an axis periodic. Returns whether that adds a cell from its last point to its first.
+  // Throws Error, naming Period, if that cell would be much wider than the others.
+  bool Wrap(int index, double period);
+  // Lets an axis go on past its ends, where values are extrapolated from the end cells.
+  void Extend(int index, double low, double high);
 
   // Whether a point in the frame is inside. One that is outside by no more than the rounding of a
   // float is inside, and is moved onto the boundary.
   bool Admit(Vec3& point) const;
-
-  // Moves a point in the world onto the plane or line of a flat grid.
-  [[nodiscard]] Vec3 OntoFlatAxes(const Vec3& world_point) const;
 
   [[nodiscard]] Index3 CellOf(const Vec3& point) const;
 

@@ -37,8 +37,7 @@ class Tiling {
   }
 
   [[nodiscard]] Box Page(Centering centering, uint64_t blocklet) const {
-    const Index3 at = MortonIndex(blocklet);
-    return Samples(centering, {at, {at[0] + 1, at[1] + 1, at[2] + 1}});
+    return Samples(centering, BoxAt(MortonIndex(blocklet)));
   }
 
   // A page without the layer that its neighbours own. A lossy codec may decode the two copies of a

@@ -39,17 +39,16 @@ void PageOwner::Settle() {
 
 void PageOwner::Admit(std::deque<PageOrder>& orders, size_t most_loading, const Answer& answer) {
   for (; !orders.empty() && loading_.size() < most_loading; orders.pop_front()) {
-    const Key& key = orders.front().key;
-    const Site site{.array = key.array, .steps = {key.step}};
-    Loading next{orders.front(), pager_.Request(site, key.blocklet)};
-    if (!next.page) return (void)pager_.Capacity(site);  // It throws if there can never be room.
+    const PageList page(PageId{orders.front().key});
+    Loading next{orders.front(), pager_.Request(page)};
+    if (!next.page) return (void)pager_.Capacity(page);  // It throws if there can never be room.
     next.page.Loaded() ? Send(next, answer) : loading_.push_back(std::move(next));
   }
 }
 
 void PageOwner::Send(const Loading& loaded, const Answer& answer) const {
   const Key& key = loaded.order.key;
-  const size_t bytes = pager_.source().catalog().PageBytes(key.array, key.blocklet);
+  const size_t bytes = pager_.source().catalog().PageBytes(key.zone, key.array, key.blocklet);
   answer(loaded.order, {loaded.page.Frame(0), bytes}, {});
 }
 

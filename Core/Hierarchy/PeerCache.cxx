@@ -98,7 +98,8 @@ size_t PeerCache::Unpack(const Message& reply, std::span<const Key> keys, const 
     if (header.failure() == Aborted().what()) throw Aborted();
     if (!header.failure().empty()) throw Error(header.failure());
     for (const uint32_t at : header.positions()) {
-      deliver(at, pages.Take(catalog().PageBytes(keys[at].array, keys[at].blocklet)));
+      deliver(at,
+              pages.Take(catalog().PageBytes(keys[at].zone, keys[at].array, keys[at].blocklet)));
     }
     if (reply.sender != rank_) peer_hits_ += header.positions_size();
   } catch (...) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "Core/Paging/ReadBox.h"
 #include "Core/Tiers/LocalTier.h"
 
 namespace sluice {
@@ -10,26 +11,60 @@ namespace {
 // Enough to keep a slow origin busy. They mostly wait.
 constexpr int kThreads = 4;
 
-BlobTotals SizeOfPages(const PagedField& field) {
+// The arrays of a zone that are filed under `step`, the nodes of its tree among them.
+std::vector<uint32_t> ArraysFiledAt(const PagedField& field, uint32_t step, uint32_t zone) {
   const Catalog& catalog = field.catalog();
-  const Tiling tiling = catalog.tiling();
-  const Box blocklets = tiling.Blocklets();
-  BlobTotals size;
-  for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
-    for (const uint32_t array : field.ArraysAt(step)) {
-      const ArrayInfo& info = catalog.arrays[array];
-      const Box first = tiling.Page(info.centering, 0);
-      auto bytes = static_cast<double>(info.TupleBytes());
-      for (int axis = 0; axis < 3; ++axis) {
-        const int64_t repeated = (first.Size(axis) - tiling.cells()[axis]) * blocklets.Size(axis);
-        bytes *= static_cast<double>(catalog.grid.Cells(axis) + repeated);
-      }
-      size.bytes += bytes + static_cast<double>(field.PreviewBytes(array));
-      size.count += static_cast<double>(blocklets.Count());
-      size.largest_bytes = std::max(size.largest_bytes, catalog.PageBytes(array, 0));
+  std::vector<uint32_t> arrays;
+  const auto facts = field.FactsAt(step);
+  for (const uint32_t array : facts->arrays) {
+    if (!catalog.arrays[array].IsIn(zone) || StepOfPages(field, {step, zone, array}) != step)
+      continue;
+    arrays.push_back(array);
+    if (!catalog.arrays[array].IsCoordinates()) continue;
+    for (int level = catalog.tree(zone).TopLevel(); level > 0; --level) {
+      arrays.push_back(NodeArray(level));
     }
   }
+  return arrays;
+}
+
+void AddSize(const Catalog& catalog, uint32_t zone, uint32_t array, BlobTotals& size) {
+  const Tiling tiling = catalog.tiling(zone);
+  Box pages = tiling.Blocklets();
+  auto bytes = static_cast<double>(catalog.Array(array).TupleBytes());
+  if (IsNodeArray(array)) {
+    pages = catalog.tree(zone).Nodes(LevelOfNodes(array));
+    bytes *= static_cast<double>(catalog.tree(zone).Nodes(LevelOfNodes(array) - 1).Count());
+  }
+  for (int axis = 0; axis < 3 && !IsNodeArray(array); ++axis) {
+    const int64_t shared = catalog.Page(zone, array, 0).Size(axis) - tiling.cells()[axis];
+    bytes *= static_cast<double>(catalog.grid(zone).Cells(axis) + shared * pages.Size(axis));
+  }
+  size.bytes += bytes;
+  size.count += static_cast<double>(pages.Count());
+  size.largest_bytes = std::max(size.largest_bytes, catalog.PageBytes(zone, array, 0));
+}
+
+BlobTotals SizeOfPages(const PagedField& field) {
+  const Catalog& catalog = field.catalog();
+  BlobTotals size;
+  for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
+    for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+      for (const uint32_t array : ArraysFiledAt(field, step, zone))
+        AddSize(catalog, zone, array, size);
+    }
+    const auto facts = field.FactsAt(step);
+    for (const uint32_t array : facts->arrays)
+      size.bytes += static_cast<double>(field.PreviewBytes(array));
+  }
   return size;
+}
+
+// Nodes go with the zone's first chunk.
+std::vector<uint64_t> PagesOf(const Catalog& catalog, const Chunk& chunk, uint32_t array) {
+  if (!IsNodeArray(array)) return MortonCodes(chunk.blocklets);
+  if (chunk.blocklets.begin != Index3{}) return {};
+  return MortonCodes(catalog.tree(chunk.zone).Nodes(LevelOfNodes(array)));
 }
 
 // Returns how many pages this rank fetched. Ranks start at different places.
@@ -37,7 +72,11 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
                   uint64_t since, int64_t largest_page) {
   const Catalog& catalog = origin.catalog();
   const int64_t side = largest_page > (256 << 10) ? 1 : largest_page > (16 << 10) ? 2 : 4;
-  const std::vector<Box> chunks = MortonChunks(catalog.tiling().Blocklets(), side);
+  std::vector<Chunk> chunks;
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    for (const Box& box : MortonChunks(catalog.tiling(zone).Blocklets(), side))
+      chunks.push_back({zone, box});
+  }
   const int64_t count = std::ssize(chunks) * catalog.StepCount();
   const int64_t first = ShareOf(count, job.ranks()).first;
   std::atomic<int64_t> done = 0;
@@ -45,11 +84,13 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
   const auto stage_chunk = [&](int64_t turn) {
     const int64_t at = (first + turn) % count;
     const auto step = static_cast<uint32_t>(at / std::ssize(chunks));
-    for (const uint32_t array : origin.ArraysAt(step)) {
+    const Chunk& chunk = chunks[at % std::ssize(chunks)];
+    for (const uint32_t array : ArraysFiledAt(origin, step, chunk.zone)) {
       std::vector<Key> keys;
-      for (const uint64_t blocklet : MortonCodes(chunks[at % std::ssize(chunks)])) {
-        keys.push_back({step, 0, array, blocklet});
+      for (const uint64_t page : PagesOf(catalog, chunk, array)) {
+        keys.push_back({step, chunk.zone, array, page});
       }
+      if (keys.empty()) continue;
       fetched += source.Stage(tier, keys, since);
     }
     ++done;

@@ -25,7 +25,7 @@ SourceCounts TieredSource::counts() const {
 void TieredSource::Read(std::span<const Key> keys, const Deliver& deliver) {
   if (tiers_->IsEmpty()) return ReadOrigin(keys, deliver);
   const auto check_and_deliver = [&](size_t at, ByteView page) {
-    if (std::ssize(page) != catalog().PageBytes(keys[at].array, keys[at].blocklet)) {
+    if (std::ssize(page) != catalog().PageBytes(keys[at].zone, keys[at].array, keys[at].blocklet)) {
       throw Error("It holds a page of the wrong size.");
     }
     deliver(at, page);

@@ -2,49 +2,44 @@
 
 namespace sluice {
 
-BoxExchange::BoxExchange(Communicator& ranks, const Grid& grid, std::vector<ArrayInfo> arrays)
-    : ranks_(ranks), rank_(ranks.rank()), grid_(grid), arrays_(std::move(arrays)) {}
+BoxExchange::BoxExchange(Communicator& ranks, const Catalog& catalog)
+    : ranks_(ranks), rank_(ranks.rank()), catalog_(catalog) {}
 
-// Splits `samples` among the pieces, and returns whether they have all of it.
+// Splits a read among the pieces.
 template <class Visit>
-bool BoxExchange::Cover(const Step& step, Centering centering, const Box& samples,
-                        const Visit& visit) const {
-  std::vector<Box> missing{samples};
+void BoxExchange::Cover(const BoxRead& read, const Visit& visit) const {
+  const Grid& grid = catalog_.grid(read.zone);
+  std::vector<Box> missing{read.samples};
   std::vector<Box> rest;
-  for (const Place& place : step.places) {
-    const Box held = grid_.Samples(centering, place.valid);
-    if (Intersection(held, samples).Empty()) continue;
+  for (const Place& place : steps_.at(read.step).places.at(read.zone)) {
+    const Box held = grid.Samples(catalog_.arrays[read.array].centering, place.valid);
+    if (Intersection(held, read.samples).Empty()) continue;
     rest.clear();
     for (const Box& box : missing) {
       if (const Box part = Intersection(box, held); !part.Empty()) visit(place, part);
       Subtract(box, held, rest);
     }
     missing.swap(rest);
-    if (missing.empty()) return true;
+    if (missing.empty()) return;
   }
-  return samples.Empty();
+  throw Error("Input: its pieces leave a hole in ", Describe(grid), ".");
 }
 
-void BoxExchange::Hold(uint32_t step, std::vector<Piece> pieces, const Box& points) {
+void BoxExchange::Hold(uint32_t step, std::vector<Piece> pieces) {
   Bytes mine;
+  std::map<std::tuple<uint32_t, Index3, Index3>, int> by_box;
   for (int piece = 0; piece < std::ssize(pieces); ++piece) {
-    AppendValue(mine, Place{rank_, piece, pieces[piece].valid});
+    const Place place{rank_, piece, pieces[piece].zone, pieces[piece].valid};
+    AppendValue(mine, place);
+    by_box.try_emplace({place.zone, place.valid.begin, place.valid.end}, piece);
   }
   Step held{std::move(pieces), {}};
   for (const Bytes& theirs : ranks_.AllGather(mine)) {
     for (Place place : ToVector<Place>(theirs)) {
-      const auto copy = std::ranges::find(held.mine, place.valid, &Piece::valid);
-      if (copy != held.mine.end()) {
-        place = {rank_, static_cast<int>(copy - held.mine.begin()), place.valid};
-      }
-      held.places.push_back(place);
+      const auto copy = by_box.find({place.zone, place.valid.begin, place.valid.end});
+      if (copy != by_box.end()) place = {rank_, copy->second, place.zone, place.valid};
+      held.places[place.zone].push_back(place);
     }
-  }
-  for (const ArrayInfo& array : arrays_) {
-    const Box samples = grid_.Samples(array.centering, points);
-    if (Cover(held, array.centering, samples, [](const Place&, const Box&) {})) continue;
-    throw Error("Input: its pieces leave a hole in the ", Describe(array), " of ", Describe(grid_),
-                ". Apply Resample To Image first.");
   }
   steps_[step] = std::move(held);
 }
@@ -60,7 +55,7 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
       remote[place.rank].emplace_back(part, &read);
       is_remote = true;
     };
-    Cover(steps_.at(read.step), arrays_[read.array].centering, read.samples, take);
+    Cover(read, take);
     remote_reads += is_remote ? 1 : 0;
   }
   if (remote.empty()) return 0;
@@ -75,7 +70,7 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
     ByteReader reply(*call.reply);
     if (reply.rest().empty()) throw Error("Rank ", call.rank, " ran out of memory.");
     for (const auto& [part, read] : remote[call.rank]) {
-      const int64_t tuple_bytes = arrays_[part.array].TupleBytes();
+      const int64_t tuple_bytes = catalog_.arrays[part.array].TupleBytes();
       CopyBox(part.samples, tuple_bytes, reply.Take(part.samples.Count(), tuple_bytes).data(),
               part.samples, read->out, read->samples);
     }
@@ -121,7 +116,7 @@ void BoxExchange::Serve() {
 Bytes BoxExchange::Answer(ByteView request) const {
   const auto parts = ToVector<Part>(request.first(request.size() - 8));
   const auto bytes_of = [&](const Part& part) {
-    return part.samples.Count() * arrays_[part.array].TupleBytes();
+    return part.samples.Count() * catalog_.arrays[part.array].TupleBytes();
   };
   size_t total = 0;
   for (const Part& part : parts) total += bytes_of(part);
@@ -142,9 +137,9 @@ Bytes BoxExchange::Answer(ByteView request) const {
 
 void BoxExchange::CopyOut(const Part& part, std::byte* out, const Box& out_box) const {
   const Piece& piece = steps_.at(part.step).mine[part.piece];
-  const ArrayInfo& array = arrays_[part.array];
+  const ArrayInfo& array = catalog_.arrays[part.array];
   CopyBox(part.samples, array.TupleBytes(), piece.arrays[part.array],
-          grid_.Samples(array.centering, piece.stored), out, out_box);
+          catalog_.grid(piece.zone).Samples(array.centering, piece.stored), out, out_box);
 }
 
 }  // namespace sluice

@@ -14,14 +14,16 @@ namespace sluice {
 
 // A box of a grid's arrays in this rank's memory.
 struct Piece {
-  Box stored;  // The points that the arrays span.
-  Box valid;   // The same without ghost layers.
-  std::vector<const std::byte*> arrays;
-  std::shared_ptr<const void> owner;  // Keeps the arrays alive.
+  uint32_t zone = 0;
+  Box stored;                            // The points that the arrays span.
+  Box valid;                             // The same without ghost layers.
+  std::vector<const std::byte*> arrays;  // Null for those that will not be read.
+  std::shared_ptr<const void> owner;     // Keeps the arrays alive.
 };
 
 struct BoxRead {
   uint32_t step = 0;
+  uint32_t zone = 0;
   uint32_t array = 0;
   Box samples;
   std::byte* out = nullptr;
@@ -32,10 +34,11 @@ struct BoxRead {
 // All but Read belong to the thread that made the exchange, and only Serve may overlap a Read.
 class BoxExchange {
  public:
-  BoxExchange(Communicator& ranks, const Grid& grid, std::vector<ArrayInfo> arrays);
+  // The catalog must outlive it.
+  BoxExchange(Communicator& ranks, const Catalog& catalog);
 
-  // Collective. Throws Error, on all ranks, if the pieces leave a hole in `points`.
-  void Hold(uint32_t step, std::vector<Piece> pieces, const Box& points);
+  // Collective. The ranks' pieces must have all that will be read.
+  void Hold(uint32_t step, std::vector<Piece> pieces);
   void Release(uint32_t step) { steps_.erase(step); }
 
   // Thread-safe. Fills each `out`, and returns how many of the reads needed another rank. It waits
@@ -49,11 +52,13 @@ class BoxExchange {
   struct Place {
     int rank = 0;
     int piece = 0;
+    uint32_t zone = 0;
     Box valid;
   };
   struct Step {
     std::vector<Piece> mine;
-    std::vector<Place> places;  // Of all ranks' pieces, in order of precedence.
+    // Of all ranks' pieces, by zone and then in order of precedence.
+    std::map<uint32_t, std::vector<Place>> places;
   };
   struct Part {
     uint32_t step = 0;
@@ -68,15 +73,14 @@ class BoxExchange {
   };
 
   template <class Visit>
-  bool Cover(const Step& step, Centering centering, const Box& samples, const Visit& visit) const;
+  void Cover(const BoxRead& read, const Visit& visit) const;
   void CopyOut(const Part& part, std::byte* out, const Box& out_box) const;
   [[nodiscard]] Bytes Answer(ByteView request) const;
   void Complete(std::vector<Call>& calls);
 
   Communicator& ranks_;
   int rank_;
-  Grid grid_;
-  std::vector<ArrayInfo> arrays_;
+  const Catalog& catalog_;
   std::map<uint32_t, Step> steps_;
   std::thread::id serving_thread_ = std::this_thread::get_id();
 

@@ -21,9 +21,7 @@ std::optional<Place> Place::Moved(const Catalog& catalog, int step_change,
 }
 
 void Place::AddWishes(Basis basis, int distance, std::vector<Wish>& wishes) const {
-  for (int page = 0; page < site.pages; ++page) {
-    wishes.push_back({site.Page(page, blocklet), basis, distance});
-  }
+  Pages().ForEach([&](int, const PageId& id) { wishes.push_back({id, basis, distance}); });
 }
 
 HintedPages::HintedPages(Pager& pager, VersionOf version_of, std::vector<std::string> paths,
@@ -41,7 +39,9 @@ PinnedPages HintedPages::Get(const Place& place, int depth) {
     double chance;
   };
   const Catalog& catalog = pager_.source().catalog();
-  const Box blocklets = catalog.tiling().Blocklets();
+  const FrameForm* form = place.site.values.form;
+  const Box blocklets =
+      form != nullptr ? form->Blocklets(place.zone) : catalog.tiling(place.zone).Blocklets();
   std::vector<Reached> reached{{place, 0, 1}};
   std::vector<Wish> wishes;
   for (size_t next = 0; next < reached.size() && reached[next].distance < depth; ++next) {
@@ -52,19 +52,18 @@ PinnedPages HintedPages::Get(const Place& place, int depth) {
     for (const Hint& hint : hints) {
       const auto to = from.place.Moved(catalog, hint.step_change, hint.blocklet);
       const double chance = from.chance * hint.moves / moves;
-      const Index3 at = MortonIndex(hint.blocklet);
       const auto is_to = [&](const Reached& other) {
         return other.place.blocklet == to->blocklet && other.place.site.steps == to->site.steps;
       };
       if (!to || !(chance >= kLeastChance) || std::ranges::any_of(reached, is_to) ||
-          !Contains(blocklets, {at, {at[0] + 1, at[1] + 1, at[2] + 1}})) {
+          !Contains(blocklets, BoxAt(MortonIndex(hint.blocklet)))) {
         continue;
       }
       reached.push_back({*to, from.distance + 1, chance});
       to->AddWishes(Basis::kHint, from.distance + 1, wishes);
     }
   }
-  PinnedPages pages = pager_.TryPin(place.site, place.blocklet);
+  PinnedPages pages = pager_.TryPin(place.Pages());
   pager_.Prefetch(wishes);
   return pages;
 }
@@ -78,8 +77,9 @@ void HintedPages::Save(const HintChanges& changes) const { SaveHints(paths_, cha
 
 uint64_t HintedPages::NodeOf(const Place& place) const {
   const uint64_t way = (place.direction < 0 ? 1 : 0) + (place.is_steady ? 2 : 0);
-  return Mix(Mix(version_of_(place.site.steps[0]) + way) +
-             HashOf(place.site.Page(0, place.blocklet).key));
+  return Mix(
+      Mix(version_of_(place.site.steps[0]) + way) +
+      HashOf(Key{place.site.steps[0], place.zone, place.site.values.number, place.blocklet}));
 }
 
 }  // namespace sluice

@@ -10,9 +10,13 @@ namespace sluice {
 struct Place {
   Site site;
   uint64_t blocklet = 0;
+  uint32_t zone = 0;
   int8_t direction = 1;
   bool is_steady = true;
 
+  [[nodiscard]] PageList Pages() const {
+    return site.PagesAt({.zone = zone, .blocklet = blocklet});
+  }
   // The place that many steps later, if the field has it.
   [[nodiscard]] std::optional<Place> Moved(const Catalog& catalog, int step_change,
                                            uint64_t to_blocklet) const;
@@ -33,8 +37,8 @@ class HintedPages {
   // to `depth` moves away, leaving out branches that few particles have taken.
   PinnedPages Get(const Place& place, int depth);
   // See Pager::Put.
-  bool Put(const PageId& id, ByteView page) { return pager_.Put(id, page); }
-  // These two take effect with Commit.
+  bool Put(const Key& key, ByteView page) { return pager_.Put(key, page); }
+  // These two take effect with Commit. A hint stays within its zone.
   void AddHint(const Place& from, const Place& to);
   void ResetHints(const Place& from) { graph_.Reset(NodeOf(from)); }
 

@@ -9,14 +9,11 @@
 
 namespace sluice {
 
-enum class PageForm : uint8_t {
-  kPacked,    // As the source delivers it.
-  kVelocity,  // See VelocityFrame.
-};
+class FrameForm;
 
 struct PageId {
   Key key;
-  PageForm form = PageForm::kPacked;
+  const FrameForm* form = nullptr;  // Null for the page as the source delivers it.
 
   bool operator==(const PageId&) const = default;
 };

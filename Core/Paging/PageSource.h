@@ -3,16 +3,18 @@
 
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string>
 
 #include "Core/Grid/Catalog.h"
 #include "Core/Paging/SourceCounts.h"
+#include "Core/Paging/StepFacts.h"
 #include "Core/Store/Key.h"
 
 namespace sluice {
 
-// A page is one array of one blocklet at one step: the tuples of Tiling::Page, x fastest.
+// A page is one array of one blocklet at one step: the tuples of Catalog::Page, x fastest.
 // Thread-safe. Failures throw Error.
 class PageSource {
  public:
@@ -22,6 +24,13 @@ class PageSource {
 
   [[nodiscard]] virtual const Catalog& catalog() const = 0;
   [[nodiscard]] virtual SourceCounts counts() const = 0;
+  // Unless a source knows better, a step has all the arrays, and any may lack values.
+  [[nodiscard]] virtual std::shared_ptr<const StepFacts> FactsAt(uint32_t /*step*/) const {
+    auto facts = std::make_shared<StepFacts>();
+    facts->arrays.resize(catalog().arrays.size());
+    std::iota(facts->arrays.begin(), facts->arrays.end(), 0);
+    return facts;
+  }
 
   // Delivers each key's page once, in no set order, on the calling thread. It may block.
   virtual void Read(std::span<const Key> keys, const Deliver& deliver) = 0;
@@ -45,6 +54,9 @@ class SourceLayer : public PageSource {
 
   [[nodiscard]] const Catalog& catalog() const override { return below_->catalog(); }
   [[nodiscard]] SourceCounts counts() const override { return below_->counts(); }
+  [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
+    return below_->FactsAt(step);
+  }
   void Interrupt() override { below_->Interrupt(); }
   [[nodiscard]] int UsefulReaders() const override { return below_->UsefulReaders(); }
   [[nodiscard]] bool IsRemote() const override { return below_->IsRemote(); }

@@ -19,8 +19,6 @@ class PagedField : public PageSource {
   // The file or URL, for messages.
   [[nodiscard]] virtual const std::string& name() const = 0;
 
-  // Which of the catalog's arrays a step has.
-  [[nodiscard]] virtual std::vector<uint32_t> ArraysAt(uint32_t step) const = 0;
   [[nodiscard]] virtual std::vector<FieldValue> FieldDataAt(uint32_t step) const = 0;
 
   // Is the same, in any process, only for steps with the same pages. It reads nothing.

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "Core/Paging/VelocityFrame.h"
-
 namespace sluice {
 
 PinnedPages::~PinnedPages() {
@@ -28,66 +26,86 @@ Pager::~Pager() {
 }
 
 int64_t Pager::Capacity(const Site& site) const {
-  const int64_t needed = site.pages * PageCache::Charge(FrameBytes(site.Page(0, 0)));
+  const Catalog& catalog = source_->catalog();
+  int64_t least = budget_.page_bytes;
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    if (!catalog.arrays[site.values.number].IsIn(zone)) continue;
+    least = std::min(least, Capacity(site.PagesAt({zone})));
+    if (site.points) least = std::min(least, Capacity(site.PagesAt({zone, 1})));
+  }
+  return least;
+}
+
+int64_t Pager::Capacity(const PageList& pages) const {
+  int64_t needed = 0;
+  const ArrayInfo* array = nullptr;
+  pages.ForEach([&](int, const PageId& id) {
+    needed += PageCache::Charge(FrameBytes(id));
+    if (array == nullptr) array = &source_->catalog().Array(id.key.array);
+  });
+  if (array == nullptr) return budget_.page_bytes;
   if (needed <= budget_.page_bytes) return budget_.page_bytes / needed;
   // The pages' share of a larger budget is no smaller.
   const double total = static_cast<double>(budget_.total_bytes) / kMiB;
   const double share = static_cast<double>(std::max<int64_t>(budget_.page_bytes, 1));
   const double enough = std::ceil(static_cast<double>(needed) * total / share * 100) / 100;
   throw Error("MemoryBudget of ", std::round(total * 1e5) / 1e5,
-              " MiB is too small for one step through the ",
-              Describe(source_->catalog().arrays[site.array]), ". Raise it to at least ", enough,
-              " MiB.");
+              " MiB is too small for one step through the ", Describe(*array),
+              ". Raise it to at least ", enough, " MiB.");
 }
 
-PinnedPages Pager::TryPin(const Site& site, uint64_t blocklet) {
+PinnedPages Pager::TryPin(const PageList& pages) {
   PinnedPages pins;
+  bool are_loaded = true;
   const std::lock_guard lock(mutex_);
-  for (int index = 0; index < site.pages; ++index) {
-    pins.pages_[index] = cache_.Find(site.Page(index, blocklet));
-    if (pins.pages_[index] == nullptr || !pins.pages_[index]->loaded) return {};
-  }
-  for (int index = 0; index < site.pages; ++index) PinForUse(*pins.pages_[index]);
+  pages.ForEach([&](int slot, const PageId& id) {
+    if (!are_loaded) return;
+    pins.pages_[slot] = cache_.Find(id);
+    are_loaded = pins.pages_[slot] != nullptr && pins.pages_[slot]->loaded;
+  });
+  if (!are_loaded) return {};
+  pages.ForEach([&](int slot, const PageId&) { PinForUse(*pins.pages_[slot]); });
   pins.pager_ = this;
   return pins;
 }
 
-PinnedPages Pager::Request(const Site& site, uint64_t blocklet) {
-  const int64_t frame_bytes = FrameBytes(site.Page(0, blocklet));
+PinnedPages Pager::Request(const PageList& pages) {
   PinnedPages pins;
+  PageList absent;
   const std::lock_guard lock(mutex_);
-  std::array<bool, Site::kMaxPages> absent{};
   // Those that are present are pinned first, so that making room cannot evict them.
-  for (int index = 0; index < site.pages; ++index) {
-    pins.pages_[index] = cache_.Find(site.Page(index, blocklet));
-    absent[index] = pins.pages_[index] == nullptr;
-    if (!absent[index]) PinForUse(*pins.pages_[index]);
-  }
-  for (int index = 0; index < site.pages; ++index) {
-    if (absent[index]) pins.pages_[index] = cache_.Add(site.Page(index, blocklet), frame_bytes);
-    if (pins.pages_[index] != nullptr) continue;
+  pages.ForEach([&](int slot, const PageId& id) {
+    pins.pages_[slot] = cache_.Find(id);
+    pins.pages_[slot] != nullptr ? PinForUse(*pins.pages_[slot]) : absent.Set(slot, id);
+  });
+  bool has_room = true;
+  absent.ForEach([&](int slot, const PageId& id) {
+    if (has_room) pins.pages_[slot] = cache_.Add(id, FrameBytes(id));
+    has_room = pins.pages_[slot] != nullptr;
+  });
+  if (!has_room) {
     // One of our own pins may be splitting the free space, so it must not stay for a retry.
     Release(pins);
     cache_.EvictIfNothingIsPinned();
     return {};
   }
-  for (int index = 0; index < site.pages; ++index) {
-    if (!absent[index]) continue;
-    cache_.Pin(*pins.pages_[index]);
-    queue_.push_back(pins.pages_[index]);
-  }
+  absent.ForEach([&](int slot, const PageId&) {
+    cache_.Pin(*pins.pages_[slot]);
+    queue_.push_back(pins.pages_[slot]);
+  });
   pins.pager_ = this;
   return pins;
 }
 
-bool Pager::Put(const PageId& id, ByteView page) {
-  if (std::ssize(page) != source_->catalog().PageBytes(id.key.array, id.key.blocklet)) {
+bool Pager::Put(const Key& key, ByteView page) {
+  const PageId id{key};
+  if (std::ssize(page) != FrameBytes(id)) {
     throw Error("A page of ", page.size(), " bytes does not fit its blocklet.");
   }
   const std::lock_guard lock(mutex_);
-  CachedPage* added = cache_.Find(id) == nullptr ? cache_.Add(id, FrameBytes(id)) : nullptr;
+  CachedPage* added = cache_.Find(id) == nullptr ? cache_.Add(id, std::ssize(page)) : nullptr;
   if (added == nullptr) return false;
-  Fill(*added, page);
+  Fill(*added, {&page, 1});
   cache_.Unpin(*added);
   return true;
 }
@@ -173,22 +191,6 @@ void Pager::Demote(uint32_t step) {
 int64_t Pager::TakePeakBytes() {
   const std::lock_guard lock(mutex_);
   return cache_.TakePeak() + source_->TakePeakBytes();
-}
-
-int64_t Pager::FrameBytes(const PageId& id) const {
-  const Catalog& catalog = source_->catalog();
-  if (id.form == PageForm::kVelocity) return VelocityFrame(catalog, id.key.array).bytes();
-  return catalog.PageBytes(id.key.array, id.key.blocklet);
-}
-
-void Pager::Fill(CachedPage& page, ByteView bytes) const {
-  if (page.id.form == PageForm::kVelocity) {
-    VelocityFrame(source_->catalog(), page.id.key.array)
-        .Fill(page.id.key.blocklet, bytes, page.frame);
-  } else {
-    std::ranges::copy(bytes, page.frame);
-  }
-  page.loaded = true;
 }
 
 void Pager::PinForUse(CachedPage& page) {

@@ -4,33 +4,22 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
 
+#include "Core/Paging/FrameForm.h"
 #include "Core/Paging/Pace.h"
 #include "Core/Paging/PageSource.h"
+#include "Core/Paging/Site.h"
 #include "Core/Paging/WishList.h"
 
 namespace sluice {
 
 class Pager;
 
-// The pages that are needed together at one blocklet: an array at one or two steps.
-struct Site {
-  static constexpr int kMaxPages = 2;
-
-  uint32_t array = 0;
-  PageForm form = PageForm::kPacked;
-  int pages = 1;
-  std::array<uint32_t, kMaxPages> steps{};
-
-  [[nodiscard]] PageId Page(int index, uint64_t blocklet) const {
-    return {{steps[index], 0, array, blocklet}, form};
-  }
-};
-
-// Keeps a site's pages in memory for as long as it lives, which is no longer than the pager.
+// Keeps a list of pages in memory for as long as it lives, which is no longer than the pager.
 class PinnedPages {
  public:
   PinnedPages() = default;
@@ -47,15 +36,20 @@ class PinnedPages {
   [[nodiscard]] bool Loaded() const {
     return std::ranges::all_of(pages_, [](auto* page) { return !page || page->loaded; });
   }
-  // Once loaded. Null past the site's last page.
+  // Once loaded. Null for an empty slot.
   [[nodiscard]] const std::byte* Frame(int index) const {
     return pages_[index] != nullptr ? pages_[index]->frame : nullptr;
+  }
+  [[nodiscard]] Frames AllFrames() const {
+    Frames frames{};
+    for (int slot = 0; slot < kSlots; ++slot) frames[slot] = Frame(slot);
+    return frames;
   }
 
  private:
   friend class Pager;
   Pager* pager_ = nullptr;
-  std::array<CachedPage*, Site::kMaxPages> pages_{};
+  std::array<CachedPage*, kSlots> pages_{};
 };
 
 struct PageBudget {
@@ -87,14 +81,19 @@ class Pager {
   [[nodiscard]] int64_t pages_read() const { return pages_read_; }
   [[nodiscard]] int64_t evictions() const { return cache_.evictions(); }
 
+  // Returns the form to use in its place, which lives as long as the pager: the first that it was
+  // given with that signature.
+  const FrameForm* Adopt(std::unique_ptr<const FrameForm> form);
+
   // How many blocklets' worth of `site` fit. Throws Error, naming MemoryBudget, if not even one.
   [[nodiscard]] int64_t Capacity(const Site& site) const;
+  [[nodiscard]] int64_t Capacity(const PageList& pages) const;
 
   // Empty unless every page is in memory and loaded.
-  [[nodiscard]] PinnedPages TryPin(const Site& site, uint64_t blocklet);
+  [[nodiscard]] PinnedPages TryPin(const PageList& pages);
   // Pins the pages and queues the absent ones for StartReads. Empty if pins leave no room.
   // Concurrent requests for a page share one read.
-  [[nodiscard]] PinnedPages Request(const Site& site, uint64_t blocklet);
+  [[nodiscard]] PinnedPages Request(const PageList& pages);
   // Separate from Request, so that neighbours asked for together are read together.
   void StartReads();
   // Releases many pins for the price of one.
@@ -102,7 +101,7 @@ class Pager {
 
   // Adds a page without reading it. Returns false if it is there already or pins leave no room.
   // `page` must be what the source would deliver.
-  bool Put(const PageId& id, ByteView page);
+  bool Put(const Key& key, ByteView page);
 
   // Reads pages that may be wanted, while the source has nothing more urgent to do. A failure to
   // read one ends prefetching for this job, and is not reported.
@@ -132,7 +131,9 @@ class Pager {
   using Queue = std::deque<CachedPage*>;  // Each holds a pin until it has been read.
 
   [[nodiscard]] int64_t FrameBytes(const PageId& id) const;
-  void Fill(CachedPage& page, ByteView bytes) const;
+  static void Fill(CachedPage& page, std::span<const ByteView> from);
+  // Returns how many pages that took.
+  int64_t ReadFrames(const std::vector<CachedPage*>& batch, bool is_ahead);
   void PinForUse(CachedPage& page);
   void Release(PinnedPages& pins);
   [[nodiscard]] bool HasWork() const;
@@ -146,6 +147,7 @@ class Pager {
   PageBudget budget_;
 
   std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<const FrameForm>> forms_;
   PageCache cache_;
   Queue queue_;
   PaceGauge gauge_;

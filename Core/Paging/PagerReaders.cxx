@@ -112,16 +112,8 @@ std::vector<CachedPage*> Pager::TakeBatch(Queue& queue) const {
 std::exception_ptr Pager::Load(const std::vector<CachedPage*>& batch, bool is_ahead, Pace& pace) {
   try {
     StartReads();  // Another reader takes what is left.
-    std::vector<Key> keys;
-    for (const CachedPage* page : batch) keys.push_back(page->id.key);
-    const auto deliver = [&](size_t position, ByteView bytes) {
-      Fill(*batch[position], bytes);
-      if (IsSlow()) ++events_;  // The rest may be a long time coming.
-    };
-    pages_read_ += std::ssize(batch);
     const ReadTimer timer;
-    is_ahead ? source_->ReadAhead(keys, deliver) : source_->Read(keys, deliver);
-    pace = timer.Judge(std::ssize(batch));
+    pace = timer.Judge(ReadFrames(batch, is_ahead));
     return nullptr;
   } catch (...) {
     return std::current_exception();

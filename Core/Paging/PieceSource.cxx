@@ -3,12 +3,12 @@
 namespace sluice {
 
 void PieceSource::Read(std::span<const Key> keys, const Deliver& deliver) {
-  const Tiling tiling = catalog_.tiling();
   std::vector<BoxRead> reads;
   std::vector<size_t> offsets{0};
   for (const Key& key : keys) {
     const ArrayInfo& array = catalog_.arrays[key.array];
-    reads.push_back({key.step, key.array, tiling.Page(array.centering, key.blocklet)});
+    reads.push_back(
+        {key.step, key.zone, key.array, catalog_.Page(key.zone, key.array, key.blocklet)});
     offsets.push_back(offsets.back() + reads.back().samples.Count() * array.TupleBytes());
   }
   const auto pages = std::make_unique_for_overwrite<std::byte[]>(offsets.back());

@@ -9,11 +9,11 @@
 namespace sluice {
 
 // It can read the steps that its exchange holds.
-class PieceSource final : public PageSource {
+class PieceSource : public PageSource {
  public:
   PieceSource(Communicator& ranks, Catalog catalog)
       : catalog_(std::move(catalog)),
-        exchange_(ranks, catalog_.grid, catalog_.arrays),
+        exchange_(ranks, catalog_),
         readers_(ranks.size() == 1 ? 2 : 8) {}
 
   [[nodiscard]] BoxExchange& exchange() { return exchange_; }

@@ -34,9 +34,9 @@ class WaitingRoom {
   // Whether the last Update found the cache full of pinned pages.
   [[nodiscard]] bool starved() const { return starved_; }
 
-  void Add(uint64_t blocklet, Item item) {
-    const auto requested = requested_.find(blocklet);
-    auto& items = requested != requested_.end() ? requested->second.items : backlog_[blocklet];
+  void Add(const Spot& spot, Item item) {
+    const auto requested = requested_.find(spot);
+    auto& items = requested != requested_.end() ? requested->second.items : backlog_[spot];
     items.push_back(std::move(item));
     ++size_;
   }
@@ -65,7 +65,7 @@ class WaitingRoom {
   // Items that are not waiting for a read: for their turn to ask, or for a thread.
   [[nodiscard]] int64_t CountUnserved() const {
     int64_t count = size_;
-    for (const auto& [blocklet, group] : requested_) count -= std::ssize(group.items);
+    for (const auto& [spot, group] : requested_) count -= std::ssize(group.items);
     return count;
   }
 
@@ -115,7 +115,7 @@ class WaitingRoom {
     while (!backlog_.empty() && Outstanding() < max_requested_) {
       auto next = backlog_.lower_bound(cursor_);
       if (next == backlog_.end()) next = backlog_.begin();
-      PinnedPages pages = pager_.Request(site_, next->first);
+      PinnedPages pages = pager_.Request(site_.PagesAt(next->first));
       starved_ = !pages;
       if (starved_) break;
       Group group{std::make_shared<PinnedPages>(std::move(pages)), std::move(next->second)};
@@ -124,7 +124,8 @@ class WaitingRoom {
       } else {
         requested_.emplace(next->first, std::move(group));
       }
-      cursor_ = next->first + 1;
+      cursor_ = next->first;
+      ++cursor_.blocklet;
       backlog_.erase(next);
     }
     pager_.StartReads();
@@ -133,10 +134,10 @@ class WaitingRoom {
   Pager& pager_;
   Site site_;
   int64_t max_requested_;
-  std::map<uint64_t, std::vector<Item>> backlog_;
-  std::map<uint64_t, Group> requested_;
+  std::map<Spot, std::vector<Item>> backlog_;
+  std::map<Spot, Group> requested_;
   std::deque<Group> arrived_;
-  uint64_t cursor_ = 0;
+  Spot cursor_;
   int64_t size_ = 0;
   int64_t seen_events_ = -1;
   bool starved_ = false;

@@ -2,9 +2,11 @@ sluice_add_module(Sluice::Pipeline
   CLASSES
     vtkSluiceExecutive
   SOURCES
+    BlockTree.cxx
     Boundary.cxx
     CurveInput.cxx
     DistributedGrid.cxx
+    FieldConventions.cxx
     FlowInput.cxx
     GridInput.cxx
     LocalGrid.cxx

@@ -1,53 +1,161 @@
 #include "Core/Pipeline/DistributedGrid.h"
 
+#include <vtkDataSet.h>
+
+#include <numeric>
+
 #include "Core/Blocklets/Preview.h"
 #include "Core/Blocklets/Schema.h"
+#include "Core/Grid/Masks.h"
+#include "Core/Pipeline/BlockTree.h"
+#include "Core/Pipeline/FieldConventions.h"
 
 namespace sluice {
 
+// Any rank's leaf.
+struct DistributedGrid::Part {
+  Catalog catalog;  // It is described as a store of it would be.
+  std::array<Vec3, 8> corners;
+  std::array<uint8_t, 2> ghost_use;  // By centering.
+  std::string name;
+  int64_t local = -1;  // Its place, if it is this rank's.
+
+  [[nodiscard]] const std::vector<BlockName>& path() const { return catalog.zones[0].path; }
+};
+
 DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
-  // A piece is described as a store of it would be.
-  std::string mine;
-  job.Together([&] {
-    local_.emplace(data);
-    if (local_->Empty()) return;
-    const Grid& grid = local_->grid();
-    mine =
-        EncodeSchema({{grid, {1, 1, 1}, local_->Arrays(), {}}, ChoosePreviewPoints(grid.points)});
-  });
-  std::vector<Grid> parts;
-  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(mine))) {
-    if (theirs.empty()) continue;
-    Catalog piece = DecodeSchema(std::string(AsText(theirs)), "Input").catalog;
-    parts.push_back(std::move(piece.grid));
-    for (ArrayInfo& array : piece.arrays) {
-      if (!FindArray(arrays_, array.name, array.centering)) arrays_.push_back(std::move(array));
+  Bytes mine;
+  job.Together([&] { mine = DescribeLeaves(data); });
+  std::vector<Part> parts;
+  int rank = 0;
+  for (const Bytes& theirs : job.ranks().AllGather(mine)) {
+    int64_t local = 0;
+    for (ByteReader reader(theirs); !reader.rest().empty(); ++local) {
+      parts.push_back({DecodeSchema(reader.String(), "Input").catalog,
+                       reader.Value<std::array<Vec3, 8>>(), reader.Value<std::array<uint8_t, 2>>(),
+                       reader.String(), rank == job.ranks().rank() ? local : -1});
     }
+    ++rank;
   }
   if (parts.empty())
     throw Error("Input is empty. If it comes from a file, that could not be read.");
-  grid_ = Join(parts);
-  DropPartitionGhosts(Centering::kPoints);
-  DropPartitionGhosts(Centering::kCells);
+
+  const auto is_before = [](const Part& a, const Part& b) {
+    return std::ranges::lexicographical_compare(a.path(), b.path(), {}, &BlockName::index,
+                                                &BlockName::index);
+  };
+  std::ranges::stable_sort(parts, is_before);
+  conventions_ = parts[0].catalog.conventions;
+  const bool is_composite =
+      AnyRank(job.ranks(), data != nullptr && data->IsA("vtkCompositeDataSet"));
+  for (auto first = parts.begin(); first != parts.end();) {
+    const auto last = std::upper_bound(first, parts.end(), *first, is_before);
+    AddBlock({first, last}, is_composite);
+    first = last;
+  }
+  DropPartitionGhosts(Centering::kPoints, parts);
+  DropPartitionGhosts(Centering::kCells, parts);
+}
+
+Bytes DistributedGrid::DescribeLeaves(vtkDataObject* data) {
+  Bytes described;
+  for (const Leaf& leaf : LeavesOf(data)) {
+    LocalGrid local(leaf.data);
+    if (local.Empty()) continue;
+    Conventions conventions = ReadConventions(data->GetFieldData());
+    if (leaf.data != data)
+      conventions = ReadConventions(leaf.data->GetFieldData()).Over(conventions);
+    const Catalog catalog{{{local.grid(), leaf.path}}, {1, 1, 1}, local.Arrays(), {}, conventions};
+    AppendSequence(described, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
+    AppendValue(described, local.Corners());
+    AppendValue(described, std::array{local.GhostUseOf(Centering::kPoints),
+                                      local.GhostUseOf(Centering::kCells)});
+    AppendSequence(described, leaf.partition_name);
+    locals_.push_back({std::move(local)});
+  }
+  return described;
+}
+
+void DistributedGrid::AddBlock(std::span<const Part> parts, bool is_composite) {
+  std::vector<GridPiece> pieces;
+  for (const Part& part : parts) pieces.push_back({part.catalog.grid(0), part.corners});
+  const std::optional<JoinedGrid> joined = Join(pieces);
+  if (joined && IsCovered(*joined, pieces))
+    return AddZone({joined->grid, parts[0].path()}, parts, joined->starts);
+  if (!is_composite) {
+    throw Error(joined ? Text("Input: its pieces leave a hole in ", Describe(joined->grid))
+                       : "Input: its pieces disagree about the grid's origin, spacing or "
+                         "coordinates, or one of these is NaN",
+                ". Apply Resample To Image first.");
+  }
+  for (uint32_t at = 0; at < parts.size(); ++at) {
+    Zone zone = parts[at].catalog.zones[0];
+    zone.path.push_back({at, parts[at].name});
+    AddZone(std::move(zone), parts.subspan(at, 1), std::array<Index3, 1>{});
+  }
+}
+
+void DistributedGrid::AddZone(Zone zone, std::span<const Part> parts,
+                              std::span<const Index3> starts) {
+  const auto number = static_cast<uint32_t>(zones_.size());
+  if (number == kMaxZones) throw Error("Input has over ", kMaxZones, " zones, which is the limit.");
+  for (size_t at = 0; at < parts.size(); ++at) {
+    for (const ArrayInfo& array : parts[at].catalog.arrays) AddArray(array);
+    if (parts[at].local < 0) continue;
+    locals_[parts[at].local].zone = number;
+    locals_[parts[at].local].start = starts[at];
+  }
+  for (ArrayInfo& array : arrays_) {
+    const auto has_it = [&](const Part& part) {
+      return FindArray(part.catalog.arrays, array.name, array.centering).has_value();
+    };
+    if (!IsGhostArray(array) && std::ranges::none_of(parts, has_it))
+      array.absent_from.push_back(number);
+  }
+  zones_.push_back(std::move(zone));
+}
+
+// Floats in one place and doubles in another become doubles. Other differences are errors later.
+void DistributedGrid::AddArray(const ArrayInfo& array) {
+  if (const auto known = FindArray(arrays_, array.name, array.centering)) {
+    ArrayInfo& first = arrays_[*known];
+    if (first.type != ScalarType::kFloat32 || array.type != ScalarType::kFloat64) return;
+    first.type = array.type;
+    first.vtk_type = array.vtk_type;
+    return;
+  }
+  std::vector<uint32_t>& absent_from = arrays_.emplace_back(array).absent_from;
+  absent_from.resize(IsGhostArray(array) ? 0 : zones_.size());
+  std::iota(absent_from.begin(), absent_from.end(), 0);
+}
+
+void DistributedGrid::DropPartitionGhosts(Centering centering, std::span<const Part> parts) {
+  uint8_t use = 0;
+  for (const Part& part : parts) use |= part.ghost_use[static_cast<int>(centering)];
+  if (use == 0 || (use & kGhostsHide) != 0) return;
+  std::erase_if(arrays_, [&](const ArrayInfo& array) {
+    return array.centering == centering && IsGhostArray(array);
+  });
+}
+
+std::vector<std::string> DistributedGrid::OtherArrays() const {
+  std::vector<std::string> notes;
+  for (const Local& local : locals_)
+    std::ranges::copy(local.grid.OtherArrays(), std::back_inserter(notes));
+  return notes;
 }
 
 std::vector<Piece> DistributedGrid::Pieces(const std::vector<ArrayInfo>& arrays, bool copy) const {
   std::vector<Piece> pieces;
   job_.Together([&] {
-    if (!local_->Empty()) pieces.push_back(local_->PieceOf(grid_, arrays, copy));
+    for (const auto& [grid, zone, start] : locals_) {
+      const auto is_wanted = [&, zone = zone](uint32_t at) {
+        return arrays[at].IsIn(zone) && FindArray(arrays_, arrays[at].name, arrays[at].centering);
+      };
+      pieces.push_back(grid.PieceOf(zone, start, arrays, is_wanted, copy));
+    }
   });
   return pieces;
-}
-
-void DistributedGrid::DropPartitionGhosts(Centering centering) {
-  uint8_t use = 0;
-  for (const uint8_t theirs : AllGatherValue(job_.ranks(), local_->GhostUseOf(centering))) {
-    use |= theirs;
-  }
-  if (use == 0 || (use & kGhostsHide) != 0) return;
-  std::erase_if(arrays_, [&](const ArrayInfo& array) {
-    return array.centering == centering && IsGhostArray(array);
-  });
 }
 
 }  // namespace sluice

@@ -1,16 +1,39 @@
 #include "Core/Pipeline/FlowInput.h"
 
+#include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/PagedHandle.h"
 
 namespace sluice {
+namespace {
 
-FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, ArrayChoice choice, int64_t budget_bytes)
+uint32_t Include(std::vector<ArrayInfo>& arrays, const ArrayInfo& array) {
+  if (!FindArray(arrays, array.name, array.centering)) arrays.push_back(array);
+  return *FindArray(arrays, array.name, array.centering);
+}
+
+// Adds the arrays that say where the field is, and where it has data. Any step may be blanked.
+void IncludeGeometry(const DistributedGrid& data, const Conventions& conventions,
+                     std::vector<ArrayInfo>& arrays) {
+  for (const ArrayInfo& array : data.arrays()) {
+    if (array.IsCoordinates() || IsMask(array) || array.name == conventions.vertical)
+      Include(arrays, array);
+  }
+  for (const Centering centering : {Centering::kPoints, Centering::kCells}) {
+    Include(arrays, {std::string(kGhostArrayName), centering, ScalarType::kUInt8});
+  }
+}
+
+}  // namespace
+
+FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, ArrayChoice choice, Conventions conventions,
+                     int64_t budget_bytes)
     : job_(job),
       upstream_(job, tracer, 0, "Input"),
       paged_(upstream_.FindPagedSource()),
       times_(upstream_.Times()),
       choice_(std::move(choice)),
+      conventions_(std::move(conventions)),
       budget_bytes_(budget_bytes) {}
 
 void FlowInput::RequireSteps() const {
@@ -28,7 +51,7 @@ FlowField& FlowInput::Open(double time, int direction) {
   opened_at_ = time;
   uint32_t step = StepAt(times_, time);
   if (direction < 0 && step + 1 < times_.size() && times_[step] < time) ++step;
-  paged_ != nullptr ? OpenPaged() : OpenOrdinary(step);
+  paged_ != nullptr ? OpenPaged(step) : OpenOrdinary(step);
   return *field_;
 }
 
@@ -40,12 +63,13 @@ void FlowInput::Close() {
   if (paged_ == nullptr) upstream_.RestoreData();
 }
 
-void FlowInput::OpenPaged() {
+void FlowInput::OpenPaged(uint32_t step) {
   upstream_.UpdateForDisplay(*paged_);
-  const PagedField& field = *paged_->field();
+  PagedField& field = *paged_->field();
+  conventions_ = conventions_.Over(field.catalog().conventions);
   const auto check = [this](const Interval& interval) {
     job_.Together([&] {
-      for (const uint32_t step : interval.steps) CheckPagedStep(step);
+      for (const uint32_t each : interval.steps) CheckPagedStep(each);
     });
   };
   const FlowArrays arrays = ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name()));
@@ -53,18 +77,22 @@ void FlowInput::OpenPaged() {
   const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth,
                         lease.store_ranks()};
   const FlowField::Supply supply{check, [&lease] { lease.Serve(); }, [&lease] { lease.Finish(); },
-                                 plan};
-  job_.Together([&] { field_.emplace(job_, lease.pager(), arrays, supply); });
+                                 plan, &field};
+  job_.Together([&] {
+    field_.emplace(job_, lease.pager(), arrays, supply, conventions_, step);
+    if (field_->domain().heights()) CheckPagedStep(step);
+  });
   lease.Stage();
 }
 
 void FlowInput::CheckPagedStep(uint32_t step) const {
   const PagedField& field = *paged_->field();
-  const std::vector<uint32_t> present = field.ArraysAt(step);
+  const auto facts = field.FactsAt(step);
   std::vector<uint32_t> needed = field_->arrays().samples;
   needed.push_back(field_->arrays().velocity);
+  if (const auto& heights = field_->domain().heights()) needed.push_back(*heights);
   for (const uint32_t array : needed) {
-    if (std::ranges::count(present, array) > 0) continue;
+    if (facts->Has(array)) continue;
     throw Error(Quoted(field.name()), " has no ", Describe(field.catalog().arrays[array]),
                 AtTime(step), ".");
   }
@@ -74,50 +102,56 @@ void FlowInput::OpenOrdinary(uint32_t step) {
   const DistributedGrid data(job_, upstream_.Update(TimeOf(step)));
   const FlowArrays chosen = ChooseArrays(data.arrays(), choice_, "the input" + AtTime(step));
 
+  conventions_ = conventions_.Over(data.conventions());
+
   // Only the arrays in use are paged, so they are numbered anew.
-  Catalog catalog{data.grid(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}, times_};
+  Catalog catalog{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}, times_};
+  if (!conventions_.vertical.empty()) catalog.blocklet_cells[2] = kMaxPointsPerAxis;
   FlowArrays arrays;
-  for (const uint32_t array : chosen.samples) {
-    arrays.samples.push_back(static_cast<uint32_t>(catalog.arrays.size()));
-    catalog.arrays.push_back(data.arrays()[array]);
-  }
+  for (const uint32_t array : chosen.samples)
+    arrays.samples.push_back(Include(catalog.arrays, data.arrays()[array]));
+  IncludeGeometry(data, conventions_, catalog.arrays);
   const FlowField::Supply supply{[this](const Interval& interval) { HoldOnly(interval); },
                                  [this] { pieces_->exchange().Serve(); },
                                  [this] { own_pager_->Settle([] {}); }};
   job_.Together([&] {
-    pieces_ = std::make_shared<PieceSource>(job_.ranks(), std::move(catalog));
+    pieces_ = std::make_shared<HeldSteps>(job_.ranks(), std::move(catalog));
     own_pager_.emplace(pieces_, budget_bytes_);
-    field_.emplace(job_, *own_pager_, arrays, supply);
   });
   Hold(step, data);
+  job_.Together([&] { field_.emplace(job_, *own_pager_, arrays, supply, conventions_, step); },
+                supply.serve);
 }
 
 void FlowInput::HoldOnly(const Interval& interval) {
-  std::erase_if(held_, [&](uint32_t step) {
-    const bool spent = std::ranges::count(interval.steps, step) == 0;
-    if (spent) pieces_->exchange().Release(step);
-    return spent;
-  });
+  pieces_->KeepOnly(interval.steps);
   for (const uint32_t step : interval.steps) {
-    if (std::ranges::count(held_, step) > 0) continue;
-    Hold(step, DistributedGrid(job_, upstream_.Update(TimeOf(step))));
+    if (!pieces_->Holds(step)) Hold(step, DistributedGrid(job_, upstream_.Update(TimeOf(step))));
   }
 }
 
 void FlowInput::Hold(uint32_t step, const DistributedGrid& data) {
   const Catalog& catalog = pieces_->catalog();
-  if (data.grid() != catalog.grid) {
-    throw Error("Input changes its grid's size or coordinates", AtTime(step),
-                ". Apply Resample To Image with fixed bounds first.");
+  CheckSameZones(catalog.zones, data.zones(), "Input", AtTime(step));
+  std::vector<uint32_t> present;
+  for (uint32_t at = 0; at < catalog.arrays.size(); ++at) {
+    const ArrayInfo& array = catalog.arrays[at];
+    const auto found = FindArray(data.arrays(), array.name, array.centering);
+    if (!found && IsGhostArray(array)) continue;
+    if (!found) throw Error("Input has no ", Describe(array), AtTime(step), ".");
+    if (const char* change = DescribeChange(array, data.arrays()[*found])) {
+      throw Error("Input: the ", Describe(array), change, AtTime(step), ".");
+    }
+    present.push_back(at);
   }
-  for (const ArrayInfo& array : catalog.arrays) {
-    if (FindArray(data.arrays(), array.name, array.centering)) continue;
-    throw Error("Input has no ", Describe(array), AtTime(step), ".");
+  for (const ArrayInfo& array : data.arrays()) {
+    if (!IsMask(array) || FindArray(catalog.arrays, array.name, array.centering)) continue;
+    throw Error("Input is masked by the ", Describe(array), AtTime(step),
+                ", but not at every time.");
   }
   // A source may fill the same arrays again for its next step.
   const bool copy = times_.size() > 1;
-  pieces_->exchange().Hold(step, data.Pieces(catalog.arrays, copy), catalog.grid.PointBox());
-  held_.push_back(step);
+  pieces_->Hold(job_, step, data.Pieces(catalog.arrays, copy), std::move(present), 0);
 }
 
 std::optional<double> FlowInput::TimeOf(uint32_t step) const {

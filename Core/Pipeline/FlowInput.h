@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "Core/Hierarchy/Hierarchy.h"
-#include "Core/Paging/PieceSource.h"
+#include "Core/Paging/HeldSteps.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/Upstream.h"
 #include "Core/Tracing/ArrayChoice.h"
@@ -15,8 +15,10 @@ namespace sluice {
 // All calls are collective, and failures throw Error on all ranks.
 class FlowInput {
  public:
-  // `budget_bytes` is for the pages of ordinary data.
-  FlowInput(Job& job, vtkAlgorithm* tracer, ArrayChoice choice, int64_t budget_bytes);
+  // What `conventions` leave open comes from the source. `budget_bytes` is for the pages of
+  // ordinary data.
+  FlowInput(Job& job, vtkAlgorithm* tracer, ArrayChoice choice, Conventions conventions,
+            int64_t budget_bytes);
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
   // Throws for an input that changes with time but lists no steps to trace between.
@@ -28,9 +30,11 @@ class FlowInput {
   // `direction`. Of ordinary data, it then holds only the steps of the interval being visited.
   FlowField& Open(double time, int direction);
   void Close();
+  // Those in force, once it has been opened.
+  [[nodiscard]] const Conventions& conventions() const { return conventions_; }
 
  private:
-  void OpenPaged();
+  void OpenPaged(uint32_t step);
   void OpenOrdinary(uint32_t step);
   void CheckPagedStep(uint32_t step) const;
   void HoldOnly(const Interval& interval);
@@ -43,12 +47,12 @@ class FlowInput {
   PagedHandle* paged_;
   std::vector<double> times_;
   ArrayChoice choice_;
+  Conventions conventions_;
   int64_t budget_bytes_;
   double opened_at_ = 0;
 
   std::optional<Hierarchy::TraceLease> lease_;
-  std::shared_ptr<PieceSource> pieces_;
-  std::vector<uint32_t> held_;
+  std::shared_ptr<HeldSteps> pieces_;
   std::optional<Pager> own_pager_;
   std::optional<FlowField> field_;
 };

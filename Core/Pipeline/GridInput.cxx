@@ -1,8 +1,10 @@
 #include "Core/Pipeline/GridInput.h"
 
 #include <vtkDataObject.h>
+#include <vtkFieldData.h>
 #include <vtkInformation.h>
 
+#include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
 #include "Core/Paging/ReadBox.h"
 #include "Core/Pipeline/PagedHandle.h"
@@ -24,9 +26,25 @@ Box Corner(const Box& extent, std::optional<int> along = {}) {
   return corner;
 }
 
-void CheckDelivered(const LocalGrid& local, const Box& extent) {
-  if (!local.Empty() && Contains(local.grid().Extent(), extent)) return;
+LocalGrid Delivered(vtkDataObject* data, const Box& extent) {
+  if (const auto leaves = NonEmptyLeaves(data); leaves.size() == 1) {
+    LocalGrid local(leaves[0]);
+    if (!local.Empty() && Contains(local.grid().Extent(), extent)) return local;
+  }
   throw Error("Input gave less than the extent that was asked of it.");
+}
+
+// That of the first zone, and of the whole where that has other names.
+std::vector<FieldValue> FieldDataOf(vtkDataObject* data) {
+  const auto leaves = NonEmptyLeaves(data);
+  std::vector<FieldValue> values =
+      ReadFieldData((leaves.empty() ? data : leaves[0])->GetFieldData());
+  if (leaves.empty() || leaves[0] == data) return values;
+  for (FieldValue& value : ReadFieldData(data->GetFieldData())) {
+    if (!leaves[0]->GetFieldData()->HasArray(value.info.name.c_str()))
+      values.push_back(std::move(value));
+  }
+  return values;
 }
 
 }  // namespace
@@ -67,10 +85,12 @@ void GridInput::OpenPaged() {
   const Catalog& catalog = field.catalog();
   const uint32_t step = StepAt(catalog.times, requested_time_.value_or(0));
   if (!catalog.times.empty()) step_.time = catalog.times[step];
-  step_.grid = catalog.grid;
+  step_.zones = catalog.zones;
+  step_.conventions = catalog.conventions;
   std::vector<ArrayInfo> offered;
   job_.Together([&] {
-    for (const uint32_t array : field.ArraysAt(step)) offered.push_back(catalog.arrays[array]);
+    const auto facts = field.FactsAt(step);
+    for (const uint32_t array : facts->arrays) offered.push_back(catalog.arrays[array]);
     if (job_.ranks().rank() == 0) step_.field_data = field.FieldDataAt(step);
   });
   step_.arrays = Select(offered);
@@ -79,9 +99,7 @@ void GridInput::OpenPaged() {
 void GridInput::OpenWhole() {
   vtkDataObject* data = upstream_.Update(requested_time_);
   whole_.emplace(job_, data);
-  step_.grid = whole_->grid();
-  step_.arrays = Select(whole_->arrays());
-  ReadStepDetails(data, whole_->local());
+  ReadStepDetails(data, *whole_);
 }
 
 // One cell shows the arrays and an image's geometry. A rectilinear grid's takes three rows more.
@@ -89,34 +107,35 @@ void GridInput::OpenStreamed() {
   const Box extent = upstream_.WholeExtent();
   vtkDataObject* data = upstream_.Update(requested_time_, Corner(extent));
   const DistributedGrid corner(job_, data);
-  step_.arrays = Select(corner.arrays());
-  ReadStepDetails(data, corner.local());
-  Grid grid = corner.grid();
+  ReadStepDetails(data, corner);
+  if (step_.zones.size() > 1)
+    throw Error("Input offers one extent, but gives several zones for it.");
+  Grid& grid = step_.zones[0].grid;
   grid.first_index = extent.begin;
   grid.points = extent.Sizes();
   for (int axis = 0; axis < 3 && grid.kind == GridKind::kRectilinear; ++axis) {
     const Box row = Corner(extent, axis);
     data = upstream_.Update(requested_time_, row);
     job_.Together([&] {
-      const LocalGrid local(data);
-      CheckDelivered(local, row);
+      const LocalGrid local = Delivered(data, row);
       grid.coordinates[axis] = Crop(local.grid(), local.grid().FromExtent(row)).coordinates[axis];
     });
   }
-  step_.grid = std::move(grid);
 }
 
-void GridInput::ReadStepDetails(vtkDataObject* data, const LocalGrid& local) {
+void GridInput::ReadStepDetails(vtkDataObject* data, const DistributedGrid& grid) {
+  step_.zones = grid.zones();
+  step_.conventions = grid.conventions();
+  step_.arrays = Select(grid.arrays());
   Bytes time;
   job_.Together([&] {
     if (job_.ranks().rank() != 0 || data == nullptr) return;
-    const auto leaves = NonEmptyLeaves(data);
-    step_.field_data = ReadFieldData((leaves.empty() ? data : leaves[0])->GetFieldData());
+    step_.field_data = FieldDataOf(data);
     if (data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP())) {
       AppendValue(time, data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
     }
-    if (local.Empty() || !names_.empty()) return;
-    for (const std::string& note : local.OtherArrays()) {
+    if (!names_.empty()) return;
+    for (const std::string& note : grid.OtherArrays()) {
       if (warned_.insert(note).second) job_.Warn(note + ", so it is not stored.");
     }
   });
@@ -131,8 +150,10 @@ std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) 
   std::vector<ArrayInfo> selected;
   for (const ArrayInfo& array : offered) {
     if (!FindArray(seen_, array.name, array.centering)) seen_.push_back(array);
-    // Without its blanking, the data would look valid where it is not.
-    if (names_.empty() || IsGhostArray(array) || std::ranges::count(names_, array.name) > 0) {
+    // Without its masks and heights, the data would seem to be where it is not.
+    const bool is_geometry =
+        IsMask(array) || array.IsCoordinates() || array.name == step_.conventions.vertical;
+    if (names_.empty() || is_geometry || std::ranges::count(names_, array.name) > 0) {
       selected.push_back(array);
     }
   }
@@ -141,36 +162,40 @@ std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) 
 
 std::vector<Piece> GridInput::Pieces() { return whole_->Pieces(step_.arrays, false); }
 
-std::vector<Piece> GridInput::Load(const Box& points) {
-  const Box extent =
-      points.Empty() ? Corner(step_.grid.Extent()) : Shifted(points, step_.grid.first_index);
+std::vector<Piece> GridInput::Load(uint32_t zone, const Box& points,
+                                   const std::function<bool(uint32_t)>& is_wanted) {
+  const Grid& grid = step_.zones[zone].grid;
+  const Box extent = points.Empty() ? Corner(grid.Extent()) : Shifted(points, grid.first_index);
   vtkDataObject* data = paged_ == nullptr ? upstream_.Update(requested_time_, extent) : nullptr;
   std::vector<Piece> pieces;
   job_.Together([&] {
     if (points.Empty()) return;
-    if (paged_ != nullptr) return pieces.push_back(LoadPaged(points));
-    const LocalGrid local(data);
-    CheckDelivered(local, extent);
-    if (Crop(local.grid(), local.grid().FromExtent(extent)) != Crop(step_.grid, points)) {
+    if (paged_ != nullptr) return pieces.push_back(LoadPaged(zone, points, is_wanted));
+    const LocalGrid local = Delivered(data, extent);
+    if (Crop(local.grid(), local.grid().FromExtent(extent)) != Crop(grid, points)) {
       throw Error("Input changes its origin, spacing or coordinates with the extent asked of it.");
     }
-    pieces.push_back(local.PieceOf(step_.grid, step_.arrays, false));
+    pieces.push_back(local.PieceOf(zone, grid.FromExtent(local.grid().Extent()).begin, step_.arrays,
+                                   is_wanted, false));
   });
   return pieces;
 }
 
-Piece GridInput::LoadPaged(const Box& points) const {
+Piece GridInput::LoadPaged(uint32_t zone, const Box& points,
+                           const std::function<bool(uint32_t)>& is_wanted) const {
   PagedField& field = *paged_->field();
   const Catalog& catalog = field.catalog();
   const uint32_t step = StepAt(catalog.times, requested_time_.value_or(0));
   auto kept = std::make_shared<std::vector<vtkSmartPointer<vtkDataArray>>>();
-  Piece piece{points, points, {}, kept};
-  for (const ArrayInfo& array : step_.arrays) {
-    const Box samples = catalog.grid.Samples(array.centering, points);
+  Piece piece{zone, points, points, std::vector<const std::byte*>(step_.arrays.size()), kept};
+  for (uint32_t at = 0; at < step_.arrays.size(); ++at) {
+    if (!is_wanted(at)) continue;
+    const ArrayInfo& array = step_.arrays[at];
+    const Box samples = catalog.grid(zone).Samples(array.centering, points);
     kept->push_back(NewArray(array, samples.Count()));
-    ReadBox(job_, field, step, *FindArray(catalog.arrays, array.name, array.centering), samples,
-            DataOf(kept->back()));
-    piece.arrays.push_back(DataOf(kept->back()));
+    ReadBox(job_, field, {step, zone, *FindArray(catalog.arrays, array.name, array.centering)},
+            samples, DataOf(kept->back()));
+    piece.arrays[at] = DataOf(kept->back());
   }
   return piece;
 }

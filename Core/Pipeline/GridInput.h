@@ -24,8 +24,10 @@ class GridInput {
   // Whether any rank can Load any box of the open step. If not, each has its Pieces.
   [[nodiscard]] bool streams() const { return streams_; }
   std::vector<Piece> Pieces();
-  // A rank with nothing to load passes an empty box, and gets nothing.
-  std::vector<Piece> Load(const Box& points);
+  // With those of the step's arrays that are wanted. A rank with nothing to load passes an empty
+  // box, and gets nothing.
+  std::vector<Piece> Load(uint32_t zone, const Box& points,
+                          const std::function<bool(uint32_t)>& is_wanted);
 
   // Notes names that a user gave, for CheckNames.
   void Expect(const std::vector<std::string>& names, const char* property);
@@ -37,9 +39,10 @@ class GridInput {
   void OpenPaged();
   void OpenWhole();
   void OpenStreamed();
-  void ReadStepDetails(vtkDataObject* data, const LocalGrid& local);
+  void ReadStepDetails(vtkDataObject* data, const DistributedGrid& grid);
   [[nodiscard]] std::vector<ArrayInfo> Select(const std::vector<ArrayInfo>& offered);
-  [[nodiscard]] Piece LoadPaged(const Box& points) const;
+  [[nodiscard]] Piece LoadPaged(uint32_t zone, const Box& points,
+                                const std::function<bool(uint32_t)>& is_wanted) const;
 
   Job& job_;
   Upstream upstream_;

@@ -1,9 +1,11 @@
 #include "Core/Pipeline/LocalGrid.h"
 
-#include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkPointSet.h>
+#include <vtkPoints.h>
 #include <vtkUnsignedCharArray.h>
 
+#include "Core/Grid/Masks.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 
@@ -51,11 +53,19 @@ vtkSmartPointer<vtkDataArray> HidingMarks(vtkDataSet* data, const ArrayInfo& inf
   return marks;
 }
 
+vtkDataArray* PointsOf(vtkDataSet* data) {
+  return vtkPointSet::SafeDownCast(data)->GetPoints()->GetData();
+}
+
 vtkDataArray* Require(vtkDataSet* data, const ArrayInfo& info) {
-  vtkDataArray* array = AttributesOf(data, info.centering)->GetArray(info.name.c_str());
+  vtkDataArray* array = info.IsCoordinates()
+                            ? PointsOf(data)
+                            : AttributesOf(data, info.centering)->GetArray(info.name.c_str());
   if (array == nullptr) throw Error("Input: the ", Describe(info), " is missing from some pieces.");
-  if (DescribeArray(array, info.centering).type != info.type ||
-      array->GetNumberOfComponents() != info.components) {
+  const ScalarType type = DescribeArray(array, info.centering).type;
+  const bool widens =
+      info.type == ScalarType::kFloat64 && (type == ScalarType::kFloat32 || info.IsCoordinates());
+  if ((type != info.type && !widens) || array->GetNumberOfComponents() != info.components) {
     throw Error("Input: the ", Describe(info), " changes its type or its number of components.");
   }
   if (array->GetNumberOfTuples() != TuplesOf(data, info.centering)) {
@@ -67,28 +77,24 @@ vtkDataArray* Require(vtkDataSet* data, const ArrayInfo& info) {
 
 }  // namespace
 
-bool IsGhostArray(const ArrayInfo& array) {
-  return array.name == vtkDataSetAttributes::GhostArrayName() && array.type == ScalarType::kUInt8 &&
-         array.components == 1;
-}
-
-LocalGrid::LocalGrid(vtkDataObject* data) {
-  if (data != nullptr && !data->IsA("vtkDataSet") && !data->IsA("vtkCompositeDataSet")) {
-    throw Error("Input is a ", data->GetClassName(),
-                ", not a grid. Apply Resample To Image first.");
-  }
-  const std::vector<vtkDataSet*> leaves = NonEmptyLeaves(data);
-  if (leaves.empty()) return;
-  const Grid stored = GridOf(leaves[0]);
-  if (leaves.size() > 1) {
-    throw Error("Input has ", leaves.size(), " blocks, but Sluice needs a single grid. Apply ",
-                "Resample To Image or Extract Block first.");
-  }
-  const Box own = PointsWithoutGhosts(leaves[0], stored);
+LocalGrid::LocalGrid(vtkDataSet* data) {
+  const Grid stored = GridOf(data);
+  const Box own = PointsWithoutGhosts(data, stored);
   if (own.Empty()) return;
-  data_ = leaves[0];
+  data_ = data;
   stored_extent_ = stored.Extent();
   grid_ = Crop(stored, own);
+}
+
+std::array<Vec3, 8> LocalGrid::Corners() const {
+  std::array<Vec3, 8> corners{};
+  for (int corner = 0; corner < 8; ++corner) {
+    Index3 at = grid_.first_index;
+    for (int axis = 0; axis < 3; ++axis)
+      at[axis] += (corner >> axis & 1) * (grid_.points[axis] - 1);
+    data_->GetPoint(stored_extent_.OffsetOf(at), corners[corner].data());
+  }
+  return corners;
 }
 
 std::vector<ArrayInfo> LocalGrid::Arrays() const {
@@ -97,12 +103,17 @@ std::vector<ArrayInfo> LocalGrid::Arrays() const {
     vtkDataSetAttributes* attributes = AttributesOf(data_, centering);
     for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
       vtkDataArray* array = attributes->GetArray(at);
-      if (array == nullptr || array->GetName() == nullptr) continue;
+      if (array == nullptr || array->GetName() == nullptr || *array->GetName() == '\0') continue;
       arrays.push_back(DescribeArray(array, centering));
       for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
         if (attributes->GetAttribute(role) == array) arrays.back().roles |= 1U << role;
       }
     }
+  }
+  if (grid_.kind == GridKind::kCurvilinear) {
+    const bool is_float = PointsOf(data_)->GetDataType() == VTK_FLOAT;
+    arrays.push_back(
+        {"", Centering::kPoints, is_float ? ScalarType::kFloat32 : ScalarType::kFloat64, 3});
   }
   return arrays;
 }
@@ -113,7 +124,7 @@ std::vector<std::string> LocalGrid::OtherArrays() const {
     vtkDataSetAttributes* attributes = AttributesOf(data_, centering);
     for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
       const char* name = attributes->GetAbstractArray(at)->GetName();
-      if (name == nullptr) {
+      if (name == nullptr || *name == '\0') {
         notes.emplace_back("An array has no name");
       } else if (attributes->GetArray(at) == nullptr) {
         notes.push_back(Text("The array ", Quoted(name), " does not hold numbers"));
@@ -133,13 +144,21 @@ uint8_t LocalGrid::GhostUseOf(Centering centering) const {
          ((marks & ~kDuplicate) != 0 ? kGhostsHide : 0);
 }
 
-Piece LocalGrid::PieceOf(const Grid& whole, const std::vector<ArrayInfo>& arrays, bool copy) const {
+Piece LocalGrid::PieceOf(uint32_t zone, const Index3& start, const std::vector<ArrayInfo>& arrays,
+                         const std::function<bool(uint32_t)>& is_wanted, bool copy) const {
   auto kept = std::make_shared<std::vector<vtkSmartPointer<vtkDataArray>>>();
-  Piece piece{whole.FromExtent(stored_extent_), whole.FromExtent(grid_.Extent()), {}, kept};
-  for (const ArrayInfo& info : arrays) {
+  Piece piece{zone,
+              Shifted(grid_.FromExtent(stored_extent_), start),
+              Shifted(grid_.PointBox(), start),
+              {},
+              kept};
+  piece.arrays.resize(arrays.size());
+  for (uint32_t at = 0; at < arrays.size(); ++at) {
+    if (!is_wanted(at)) continue;
+    const ArrayInfo& info = arrays[at];
     kept->push_back(IsGhostArray(info) ? HidingMarks(data_, info)
-                                       : Contiguous(Require(data_, info), copy));
-    piece.arrays.push_back(DataOf(kept->back()));
+                                       : ContiguousAs(info, Require(data_, info), copy));
+    piece.arrays[at] = DataOf(kept->back());
   }
   return piece;
 }

@@ -1,9 +1,11 @@
-// The part of a structured input that this rank holds.
+// One structured data set that this rank holds: a zone, or a piece of one.
 #pragma once
 
+#include <functional>
+
+#include "Core/Grid/Join.h"
 #include "Core/Paging/BoxExchange.h"
 
-class vtkDataObject;
 class vtkDataSet;
 
 namespace sluice {
@@ -18,29 +20,31 @@ enum GhostUse : uint8_t {
 // The data object must outlive it. Failures throw Error, on this rank alone.
 class LocalGrid {
  public:
-  // Throws unless `data` is empty, an image or a rectilinear grid, or a composite of one of these.
-  explicit LocalGrid(vtkDataObject* data);
+  // Throws unless `data` is an image, a rectilinear grid or a structured grid, with points.
+  explicit LocalGrid(vtkDataSet* data);
 
+  // Whether it is all ghosts.
   [[nodiscard]] bool Empty() const { return data_ == nullptr; }
   // Without ghost layers.
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] std::array<Vec3, 8> Corners() const;
 
-  // The named numeric arrays, and a note on each of the others.
+  // The named numeric arrays and any coordinates, and a note on each of the others.
   [[nodiscard]] std::vector<ArrayInfo> Arrays() const;
   [[nodiscard]] std::vector<std::string> OtherArrays() const;
   [[nodiscard]] uint8_t GhostUseOf(Centering centering) const;
 
-  // With boxes in the indices of `whole`. A ghost array keeps only the marks that hide. With
-  // `copy`, later changes to the data set's arrays do not reach the piece.
-  [[nodiscard]] Piece PieceOf(const Grid& whole, const std::vector<ArrayInfo>& arrays,
-                              bool copy) const;
+  // As the part of `zone` whose first point is at `start`, with those of `arrays` that are wanted.
+  // A ghost array keeps only the marks that hide. With `copy`, later changes to the data set's
+  // arrays do not reach the piece.
+  [[nodiscard]] Piece PieceOf(uint32_t zone, const Index3& start,
+                              const std::vector<ArrayInfo>& arrays,
+                              const std::function<bool(uint32_t)>& is_wanted, bool copy) const;
 
  private:
   vtkDataSet* data_ = nullptr;
   Box stored_extent_;
   Grid grid_;
 };
-
-bool IsGhostArray(const ArrayInfo& array);
 
 }  // namespace sluice

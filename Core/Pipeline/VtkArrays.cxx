@@ -59,7 +59,7 @@ FieldValue ReadText(vtkStringArray* array) {
 
 FieldValue ReadNumbers(vtkDataArray* array) {
   const ArrayInfo info = DescribeArray(array, Centering::kPoints);
-  const auto contiguous = Contiguous(array);
+  const auto contiguous = ContiguousAs(info, array);
   const std::byte* tuples = DataOf(contiguous);
   return {info, {tuples, tuples + array->GetNumberOfTuples() * info.TupleBytes()}};
 }
@@ -86,12 +86,12 @@ ArrayInfo DescribeArray(vtkDataArray* array, Centering centering) {
   return info;
 }
 
-vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array, bool always_copy) {
-  const int vtk_type = VtkTypeOf(DescribeArray(array, Centering::kPoints));
-  if (!always_copy && vtk_type == array->GetDataType() && array->HasStandardMemoryLayout()) {
-    return array;
-  }
-  return CopyAs(vtk_type, array);
+vtkSmartPointer<vtkDataArray> ContiguousAs(const ArrayInfo& info, vtkDataArray* array,
+                                           bool always_copy) {
+  const bool is_alike =
+      array->GetDataType() != VTK_BIT && ScalarTypeOf(array->GetDataType()) == info.type;
+  if (!always_copy && is_alike && array->HasStandardMemoryLayout()) return array;
+  return CopyAs(VtkTypeOf(info), array);
 }
 
 vtkSmartPointer<vtkDataArray> NewArray(const ArrayInfo& info, int64_t tuples) {

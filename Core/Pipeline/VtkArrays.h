@@ -17,9 +17,10 @@ vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Centering centering);
 // Bits count as bytes. Throws Error for an array past the limit on components.
 ArrayInfo DescribeArray(vtkDataArray* array, Centering centering);
 
-// The array itself if its tuples lie one after another as DescribeArray says, else a copy that
+// The array itself if its tuples are of `info.type` and lie one after another, else a copy that
 // does.
-vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array, bool always_copy = false);
+vtkSmartPointer<vtkDataArray> ContiguousAs(const ArrayInfo& info, vtkDataArray* array,
+                                           bool always_copy = false);
 
 // An array of `info.type`, not yet filled. Throws std::bad_alloc.
 vtkSmartPointer<vtkDataArray> NewArray(const ArrayInfo& info, int64_t tuples);

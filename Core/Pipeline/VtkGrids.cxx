@@ -4,6 +4,7 @@
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
 
 #include "Core/Pipeline/VtkArrays.h"
 
@@ -45,6 +46,13 @@ Grid GridOfRectilinear(vtkRectilinearGrid* data) {
   return grid;
 }
 
+Grid GridOfStructured(vtkStructuredGrid* data) {
+  Grid grid = WithExtent(GridKind::kCurvilinear, data->GetExtent());
+  const vtkIdType count = data->GetPoints() != nullptr ? data->GetPoints()->GetNumberOfPoints() : 0;
+  if (count == grid.PointBox().Count()) return grid;
+  throw Error("Input is ", Describe(grid), ", but has coordinates for ", count, ".");
+}
+
 vtkSmartPointer<vtkDataArray> CoordinatesOf(const Grid& grid, int axis) {
   auto array = NewArray({.type = grid.coordinate_types[axis]}, grid.points[axis]);
   for (vtkIdType at = 0; at < grid.points[axis]; ++at) {
@@ -79,12 +87,15 @@ std::vector<vtkDataSet*> NonEmptyLeaves(vtkDataObject* data) {
 Grid GridOf(vtkDataSet* data) {
   if (auto* image = vtkImageData::SafeDownCast(data)) return GridOfImage(image);
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(data)) return GridOfRectilinear(grid);
-  throw Error("Input is a ", data->GetClassName(),
-              ", but Sluice needs an image or a rectilinear grid. Apply Resample To Image first.");
+  if (auto* grid = vtkStructuredGrid::SafeDownCast(data)) return GridOfStructured(grid);
+  throw Error("Input has a ", data->GetClassName(),
+              ", but Sluice needs images, rectilinear grids or structured grids. Apply Resample To "
+              "Image first.");
 }
 
 vtkSmartPointer<vtkDataSet> NewDataSet(GridKind kind) {
   if (kind == GridKind::kImage) return vtkSmartPointer<vtkImageData>::New();
+  if (kind == GridKind::kCurvilinear) return vtkSmartPointer<vtkStructuredGrid>::New();
   return vtkSmartPointer<vtkRectilinearGrid>::New();
 }
 
@@ -102,6 +113,8 @@ void SetGeometry(vtkDataSet* data, const Grid& grid) {
     rectilinear->SetXCoordinates(CoordinatesOf(grid, 0));
     rectilinear->SetYCoordinates(CoordinatesOf(grid, 1));
     rectilinear->SetZCoordinates(CoordinatesOf(grid, 2));
+  } else if (auto* structured = vtkStructuredGrid::SafeDownCast(data)) {
+    structured->SetExtent(extent.data());
   }
 }
 

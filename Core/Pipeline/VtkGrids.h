@@ -17,11 +17,11 @@ Extent ToExtent(const Box& box);
 // The leaves of a composite data set, or the data set itself, without those that have no points.
 std::vector<vtkDataSet*> NonEmptyLeaves(vtkDataObject* data);
 
-// Throws Error, naming Resample To Image, for any other kind than an image or a rectilinear grid.
+// Throws Error, naming Resample To Image, for a data set that is not structured.
 Grid GridOf(vtkDataSet* data);
 
 vtkSmartPointer<vtkDataSet> NewDataSet(GridKind kind);
-// `data` is from NewDataSet.
+// `data` is from NewDataSet. A curvilinear grid still needs its points.
 void SetGeometry(vtkDataSet* data, const Grid& grid);
 
 }  // namespace sluice

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "Core/Paging/VelocityFrame.h"
-
 namespace sluice {
 namespace {
 
@@ -21,59 +19,49 @@ std::vector<int64_t> InOrder(size_t count) {
 
 }  // namespace
 
-Advector::Advector(Job& job, Pager& pager, uint32_t velocity, const PagingPlan& plan)
+Advector::Advector(Job& job, Pager& pager, const Domain& domain, const PagingPlan& plan)
     : job_(job),
       pager_(pager),
-      velocity_(velocity),
-      lattice_(pager.source().catalog().grid),
-      has_float_velocity_(VelocityFrame(pager.source().catalog(), velocity).is_float()),
+      domain_(domain),
       store_ranks_(plan.store_ranks),
       loans_(job),
       batches_(job.team().size()) {
-  if (plan.hints != nullptr) scout_.emplace(pager, *plan.hints, lattice_, plan.prefetch_depth);
+  if (plan.hints != nullptr) scout_.emplace(pager, *plan.hints, domain, plan.prefetch_depth);
 }
 
 Particle Advector::Release(const Vec3& point, double time, int direction) const {
-  Particle particle{.position = lattice_.frame().PointToFrame(point),
-                    .release_time = time,
-                    .direction = static_cast<int8_t>(direction)};
-  if (!lattice_.Admit(particle.position)) {
-    particle.position = point;
-    particle.reason = StopReason::kSeedOutside;
-  }
+  Particle particle{
+      .position = point, .release_time = time, .direction = static_cast<int8_t>(direction)};
+  particle.location = domain_.Admit(particle.position);
+  if (particle.location.zone == Location::kOutside) particle.reason = StopReason::kSeedOutside;
   return particle;
 }
 
 Vec3 Advector::PlaceOf(const Particle& particle) const {
   if (particle.reason == StopReason::kSeedOutside) return particle.position;
-  return lattice_.frame().PointToWorld(particle.position);
+  return domain_.frame().PointToWorld(particle.position);
 }
 
 void Advector::Cross(const Interval& interval, const TraceOptions& options,
                      std::span<Particle> particles, CurveLog* log) {
-  const StepRules rules = RulesOf(interval, options);
+  const StepRules rules(domain_, options, interval);
   const std::vector<int64_t> order = MovingInMortonOrder(rules, particles);
-  if (scout_)
-    scout_->Begin(rules, interval.SiteOf(velocity_, PageForm::kVelocity), particles,
-                  std::ssize(order));
+  if (scout_) scout_->Begin(rules, particles, std::ssize(order));
   RunAndLend({rules, particles, order, log, scout_ ? &*scout_ : nullptr}, options);
 }
 
 void Advector::CrossInOrder(const Interval& interval, const TraceOptions& options,
                             std::span<Particle> particles) {
-  RunAndLend({RulesOf(interval, options), particles, InOrder(particles.size())}, options);
+  RunAndLend({StepRules(domain_, options, interval), particles, InOrder(particles.size())},
+             options);
 }
 
 void Advector::CrossBorrowed(const Interval& interval, Loan& loan, CurveLog* log) {
-  const StepRules rules = RulesOf(interval, loan.terms.options);
+  const StepRules rules(domain_, loan.terms.options, interval);
   const std::vector<int64_t> order = InOrder(loan.particles.size());
   const Crossing crossing{rules, loan.particles, order, log};
   if (log != nullptr) log->FileUnder(loan.numbers);
   UsingPager(job_, pager_, [&] { Run(crossing); });
-}
-
-StepRules Advector::RulesOf(const Interval& interval, const TraceOptions& options) const {
-  return {pager_.source().catalog(), velocity_, lattice_, options, interval};
 }
 
 void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options) {
@@ -106,15 +94,14 @@ void Advector::LendAll(std::span<const int64_t> order) {
 }
 
 void Advector::Run(const Crossing& crossing) {
-  const Site site = crossing.rules.interval().SiteOf(velocity_, PageForm::kVelocity);
   const int64_t members =
       std::clamp<int64_t>(std::ssize(crossing.order) / (kLanes / 2), 1, job_.team().size());
   std::vector<WorkSeconds> seconds(members);
-  Sweep sweep(job_, pager_, site, crossing.order, crossing.scout);
+  Sweep sweep(job_, pager_, crossing.rules.setup().site, crossing.order, crossing.scout);
   const Loans::Surplus surplus(loans_, [&](int64_t most) { return sweep.WithdrawSurplus(most); });
   const auto work = [&](int member) {
-    if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, member);
-    batches_[member]->Begin(crossing.rules, site, crossing.particles, crossing.log);
+    if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, domain_, member);
+    batches_[member]->Begin(crossing.rules, crossing.particles, crossing.log);
     seconds[member] = sweep.Work(member, *batches_[member]);
   };
   job_.team().Run(members, work, [&] { sweep.Poll(); });
@@ -127,12 +114,13 @@ void Advector::Run(const Crossing& crossing) {
 // Neighbours then share pages and cache lines, and their reads can be joined.
 std::vector<int64_t> Advector::MovingInMortonOrder(const StepRules& rules,
                                                    std::span<const Particle> particles) const {
-  const Tiling tiling = pager_.source().catalog().tiling();
   std::vector<std::pair<uint64_t, int64_t>> keyed;
   for (int64_t at = 0; at < std::ssize(particles); ++at) {
     const Particle& particle = particles[at];
-    if (particle.reason != StopReason::kNone || rules.LastAge(particle) <= particle.age) continue;
-    keyed.emplace_back(tiling.OwnerOf(lattice_.CellOf(particle.position)), at);
+    const bool has_work = rules.only_locates() ? particle.location.zone == Location::kUnknown
+                                               : rules.LastAge(particle) > particle.age;
+    if (particle.reason == StopReason::kNone && has_work)
+      keyed.emplace_back(domain_.OrderOf(particle.position), at);
   }
   std::ranges::sort(keyed);
   std::vector<int64_t> order;

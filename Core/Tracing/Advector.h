@@ -16,29 +16,28 @@ struct PagingPlan {
   int store_ranks = 0;           // So many of the last ranks move no particles.
 };
 
-// For one rank and one job. The job and the pager must outlive it.
+// For one rank and one job. The job, the pager and the domain must outlive it.
 class Advector {
  public:
-  // Throws Error if the grid or the array cannot be traced.
-  Advector(Job& job, Pager& pager, uint32_t velocity, const PagingPlan& plan);
+  Advector(Job& job, Pager& pager, const Domain& domain, const PagingPlan& plan);
 
   [[nodiscard]] Job& job() const { return job_; }
   [[nodiscard]] Pager& pager() const { return pager_; }
-  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Loans& loans() { return loans_; }
   [[nodiscard]] int store_ranks() const { return store_ranks_; }
   [[nodiscard]] bool OnlyServes() const {
     return job_.ranks().rank() >= job_.ranks().size() - store_ranks_;
   }
-  [[nodiscard]] bool has_float_velocity() const { return has_float_velocity_; }
+  [[nodiscard]] bool has_float_velocity() const { return domain_.form().layout(0).is_float; }
 
   // Since it was made. Seconds are the mean over the threads that worked.
   [[nodiscard]] int64_t steps() const { return steps_; }
   [[nodiscard]] const WorkSeconds& seconds() const { return seconds_; }
 
-  // A particle at a point in the world; stopped already if that is outside the domain.
+  // A particle at a point in the world; stopped already if that is plainly outside the domain.
   [[nodiscard]] Particle Release(const Vec3& point, double time, int direction) const;
-  // Where it is in the world.
+  // Where it is in the world, not wrapped.
   [[nodiscard]] Vec3 PlaceOf(const Particle& particle) const;
 
   // Inside Job::Together. Moves each particle that is released and has not stopped until it stops
@@ -62,7 +61,6 @@ class Advector {
     Scout* scout = nullptr;
   };
 
-  [[nodiscard]] StepRules RulesOf(const Interval& interval, const TraceOptions& options) const;
   void RunAndLend(const Crossing& crossing, const TraceOptions& options);
   void LendAll(std::span<const int64_t> order);
   void Run(const Crossing& crossing);
@@ -71,9 +69,7 @@ class Advector {
 
   Job& job_;
   Pager& pager_;
-  uint32_t velocity_;
-  Lattice lattice_;
-  bool has_float_velocity_;
+  const Domain& domain_;
   int store_ranks_;
   std::optional<Scout> scout_;
   Loans loans_;

@@ -18,7 +18,7 @@ std::optional<uint32_t> DefaultVelocity(const std::vector<ArrayInfo>& arrays) {
   for (const int components : {3, 2}) {
     std::optional<std::string> only;
     for (const ArrayInfo& array : arrays) {
-      if (array.components != components) continue;
+      if (array.components != components || array.IsCoordinates()) continue;
       if (only && only != array.name) return std::nullopt;
       only = array.name;
     }

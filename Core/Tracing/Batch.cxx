@@ -7,21 +7,22 @@ namespace {
 constexpr int kIterationsPerRun = (Trails::kCapacity - 2) / 2;
 constexpr int kIterationsPerWatchedRun = 4;
 
-Vec3 FirstThree(const Sample& sample) { return {sample[0], sample[1], sample[2]}; }
-Sample Padded(const Vec3& vector) { return {vector[0], vector[1], vector[2], 0}; }
-
 }  // namespace
 
-Batch::Batch(Pager& pager, int thread)
-    : thread_(thread), window_(pager, pager.source().catalog().tiling().Blocklets()) {}
+Batch::Batch(Pager& pager, const Domain& domain, int thread)
+    : thread_(thread),
+      window_(pager, domain.mesh() != nullptr ? BoxAt({}) : domain.tiling(0).Blocklets()),
+      cells_(domain.mesh() != nullptr ? std::make_unique<LaneCells>() : nullptr) {}
 
-void Batch::Begin(const StepRules& rules, const Site& site, std::span<Particle> particles,
-                  CurveLog* log) {
+void Batch::Begin(const StepRules& rules, std::span<Particle> particles, CurveLog* log) {
   rules_ = &rules;
   particles_ = particles;
   log_ = log;
-  window_.LookAt(site);
-  if (log != nullptr && !trails_) trails_ = std::make_unique<Trails>();
+  window_.LookAt(rules.setup().site);
+  if (cells_) cells_->held = {};
+  if (log == nullptr) return;
+  if (!trails_) trails_ = std::make_unique<Trails>();
+  trails_->keeps_locations = log->shape().has_locations;
 }
 
 void Batch::End() {
@@ -36,30 +37,39 @@ void Batch::Add(int64_t particle) { Load(particle); }
 
 void Batch::Resume(const Parked& parked) {
   const int lane = Load(parked.particle);
+  if (parked.walk) lanes_->walks[lane] = *parked.walk;
   if (parked.stages == 0) return;
   lanes_->resumed[parked.stages] |= Bit(lane);
-  lanes_->peak[lane] = Padded(parked.peak);
-  for (int stage = 0; stage < parked.stages; ++stage) {
-    lanes_->velocity[stage][lane] = Padded(parked.velocity[stage]);
-  }
+  lanes_->peak[lane] = parked.peak;
+  for (int stage = 0; stage < parked.stages; ++stage)
+    lanes_->velocity[stage][lane] = parked.velocity[stage];
 }
 
 Batch::Progress Batch::Run(std::vector<Parked>& parked, Watch* watch) {
   Lanes& lanes = *lanes_;
-  const KernelReport report =
-      Advance(rules_->setup(), window_, lanes, log_ != nullptr ? trails_.get() : nullptr,
-              watch != nullptr ? kIterationsPerWatchedRun : kIterationsPerRun);
+  const KernelWork work{rules_->setup(),
+                        window_,
+                        lanes,
+                        cells_.get(),
+                        log_ != nullptr ? trails_.get() : nullptr,
+                        watch != nullptr ? kIterationsPerWatchedRun : kIterationsPerRun};
+  const KernelReport report = cells_ ? AdvanceInMesh(work) : AdvanceInLattice(work);
   if (watch != nullptr) Report(report, *watch);
-  for (int stage = 0; stage < kMaxStages; ++stage) {
+  for (int stage = 0; stage < kMaxPhases; ++stage) {
     ForEachLane(report.missed[stage], [&](int lane) {
-      parked.push_back(Park(lane, stage, report.missed_tags[lane]));
+      parked.push_back(Park(lane, stage, report.missed_spots[lane]));
       Unload(lane);
     });
   }
   const LaneMask before = lanes.occupied;
   ForEachLane(report.halted, [&](int lane) {
     StopReason& reason = particles_[owners_[lane]].reason;
-    if (reason == StopReason::kNone) reason = StepRules::Halted(lanes, lane);
+    if (reason == StopReason::kNone) reason = rules_->Halted(lanes, lane);
+    // A seed on missing data has nothing to sample.
+    if (reason == StopReason::kMissingData && lanes.steps[lane] == 0 &&
+        std::isnan(lanes.velocity[0][lane][0])) {
+      lanes.location[lane] = {Location::kMasked};
+    }
     if (log_ != nullptr && !HasRecordedItsPlace(lane)) trails_->Record(lanes, lane);
     Unload(lane);
   });
@@ -83,14 +93,42 @@ void Batch::Report(const KernelReport& report, Watch& watch) const {
   for (const LaneMask at_stage : report.missed) missed |= at_stage;
   ForEachLane(lanes.occupied & ~report.halted, [&](int lane) {
     if (owners_[lane] % watch.stride != 0) return;
-    Sighting& sighting = watch.sightings.emplace_back();
-    sighting.particle = owners_[lane];
-    for (int axis = 0; axis < 3; ++axis) sighting.position[axis] = lanes.position[axis][lane];
-    sighting.age = lanes.age[lane];
-    if ((report.missed[0] & Bit(lane)) == 0)
-      sighting.velocity = FirstThree(lanes.velocity[0][lane]);
-    if ((missed & Bit(lane)) != 0) sighting.missed = window_.BlockletOf(report.missed_tags[lane]);
+    auto sighting = Sight(lane, (report.missed[0] & Bit(lane)) == 0);
+    if (!sighting) return;
+    if ((missed & Bit(lane)) != 0) {
+      const Spot& spot = report.missed_spots[lane];
+      if (spot.zone != sighting->zone || spot.level != Spot::kAllPages) return;
+      sighting->missed = spot.blocklet;
+    }
+    watch.sightings.push_back(*sighting);
   });
+}
+
+// In a mesh, a particle is taken to be in the middle of its cell.
+std::optional<Sighting> Batch::Sight(int lane, bool has_velocity) const {
+  const Domain& domain = *rules_->setup().domain;
+  const Location& location = lanes_->location[lane];
+  const Vec3 position = At(lanes_->position, lane);
+  Vec3 velocity = Scaled(domain.space().velocity_scale, FirstThree(lanes_->velocity[0][lane]));
+  if (domain.space().is_globe) velocity[0] *= LongitudeStretch(position[1]);
+  Sighting sighting{.particle = owners_[lane], .age = lanes_->age[lane]};
+  if (cells_) {
+    if (!location.IsInCell()) return std::nullopt;
+    sighting.zone = location.zone;
+    for (int axis = 0; axis < 3; ++axis) sighting.position[axis] = location.cell[axis] + 0.5;
+    if (has_velocity && cells_->held[lane].zone == location.zone) {
+      sighting.velocity = cells_->InIndices(*domain.mesh(), lane, velocity);
+    }
+    return sighting;
+  }
+  for (int index = 0; index < 3; ++index) {
+    const Axis& axis = domain.lattice()->axis(index);
+    const AxisPlace place = axis.Locate(position[index]);
+    sighting.position[index] = static_cast<double>(place.cell) + std::clamp(place.weight, 0.0, 1.0);
+    velocity[index] *= axis.sign * place.cells_per_length;
+  }
+  if (has_velocity) sighting.velocity = velocity;
+  return sighting;
 }
 
 int Batch::Load(int64_t particle) {
@@ -99,8 +137,10 @@ int Batch::Load(int64_t particle) {
   const Particle& from = particles_[particle];
   owners_[lane] = particle;
   lanes.occupied |= Bit(lane);
-  if (from.reason != StopReason::kNone) lanes.stopped |= Bit(lane);
-  for (int axis = 0; axis < 3; ++axis) lanes.position[axis][lane] = from.position[axis];
+  if (from.reason != StopReason::kNone || rules_->only_locates()) lanes.stopped |= Bit(lane);
+  Set(lanes.position, lane, from.position);
+  lanes.location[lane] = from.location;
+  lanes.walks[lane].phase = Walk::Phase::kIdle;
   lanes.age[lane] = from.age;
   lanes.age_at_start[lane] = rules_->interval().AgeAtStart(from);
   lanes.age_at_end[lane] = rules_->LastAge(from);
@@ -118,7 +158,8 @@ void Batch::Unload(int lane) {
   Particle& to = particles_[owners_[lane]];
   lanes.occupied &= ~Bit(lane);
   lanes.stopped &= ~Bit(lane);
-  for (int axis = 0; axis < 3; ++axis) to.position[axis] = lanes.position[axis][lane];
+  to.position = At(lanes.position, lane);
+  to.location = lanes.location[lane];
   to.age = lanes.age[lane];
   to.length = lanes.length[lane];
   to.step_limit = lanes.step_limit[lane];
@@ -126,11 +167,11 @@ void Batch::Unload(int lane) {
   to.next_record = static_cast<int64_t>(lanes.next_record[lane]);
 }
 
-Parked Batch::Park(int lane, int stage, uint64_t tag) const {
-  Parked parked{owners_[lane], window_.BlockletOf(tag), stage, FirstThree(lanes_->peak[lane])};
-  for (int done = 0; done < stage; ++done) {
-    parked.velocity[done] = FirstThree(lanes_->velocity[done][lane]);
-  }
+Parked Batch::Park(int lane, int stage, const Spot& spot) const {
+  Parked parked{owners_[lane], spot, stage, lanes_->peak[lane]};
+  for (int done = 0; done < stage; ++done) parked.velocity[done] = lanes_->velocity[done][lane];
+  const Walk& walk = lanes_->walks[lane];
+  if (cells_ || walk.phase != Walk::Phase::kIdle) parked.walk = std::make_shared<Walk>(walk);
   return parked;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "Core/Tracing/CurveLog.h"
+#include "Core/Tracing/MeshLanes.h"
 #include "Core/Tracing/StepRules.h"
 
 namespace sluice {
@@ -14,15 +15,17 @@ namespace sluice {
 // memory. They are the values that sampling again would give, so no result depends on it.
 struct Parked {
   int64_t particle = 0;
-  uint64_t blocklet = 0;
+  Spot spot;
   int stages = 0;
-  Vec3 peak{};
-  std::array<Vec3, kMaxStages - 1> velocity{};
+  Sample peak{};
+  std::array<Sample, kMaxStages> velocity{};
+  std::shared_ptr<const Walk> walk;  // If it is in one, or in a mesh.
 };
 
-// Where a particle is after a run of the kernel.
+// Where a particle is after a run of the kernel, in the indices of its zone.
 struct Sighting {
   int64_t particle = 0;
+  uint32_t zone = 0;
   Vec3 position{};
   double age = 0;
   std::optional<Vec3> velocity;    // Unless it has not had its first page yet.
@@ -37,11 +40,10 @@ struct Watch {
 
 class Batch {
  public:
-  Batch(Pager& pager, int thread);
+  Batch(Pager& pager, const Domain& domain, int thread);
 
   // The batch must be empty. `log` may be null.
-  void Begin(const StepRules& rules, const Site& site, std::span<Particle> particles,
-             CurveLog* log);
+  void Begin(const StepRules& rules, std::span<Particle> particles, CurveLog* log);
   // Drops whatever is left, and unpins all pages.
   void End();
 
@@ -63,9 +65,10 @@ class Batch {
 
  private:
   void Report(const KernelReport& report, Watch& watch) const;
+  [[nodiscard]] std::optional<Sighting> Sight(int lane, bool has_velocity) const;
   int Load(int64_t particle);
   void Unload(int lane);
-  [[nodiscard]] Parked Park(int lane, int stage, uint64_t tag) const;
+  [[nodiscard]] Parked Park(int lane, int stage, const Spot& spot) const;
   void Stop(int lane, StopReason reason);
   [[nodiscard]] bool HasRecordedItsPlace(int lane) const;
   void FlushTrail(int lane);
@@ -73,6 +76,7 @@ class Batch {
   int thread_;
   PageWindow window_;
   std::unique_ptr<Lanes> lanes_ = std::make_unique<Lanes>();
+  std::unique_ptr<LaneCells> cells_;  // For a mesh.
   std::unique_ptr<Trails> trails_;
   std::array<int64_t, kLanes> owners_{};
   const StepRules* rules_ = nullptr;

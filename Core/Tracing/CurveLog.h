@@ -14,14 +14,19 @@ namespace sluice {
 struct Segment {
   int64_t particle = 0;
   int64_t first_point = 0;  // Within the particle's curve.
-  int32_t points = 0;
+  int16_t points = 0;
+  bool has_locations = false;
   int32_t sample_width = 0;  // Values sampled at each point.
 
   [[nodiscard]] Vec3* Positions() { return reinterpret_cast<Vec3*>(this + 1); }
   [[nodiscard]] double* Ages() { return reinterpret_cast<double*>(Positions() + points); }
   [[nodiscard]] double* Samples() { return Ages() + points; }
+  // Only if it has them.
+  [[nodiscard]] Location* Locations() {
+    return reinterpret_cast<Location*>(Samples() + int64_t{points} * sample_width);
+  }
   // Three floats or doubles a point.
-  [[nodiscard]] void* Velocities() { return Samples() + int64_t{points} * sample_width; }
+  [[nodiscard]] void* Velocities() { return Locations() + (has_locations ? points : 0); }
 };
 
 // Each thread appends to its own part, without locks. The parts are split by particle number, so
@@ -34,6 +39,7 @@ class CurveLog {
     int threads = 1;
     bool float_velocity = true;
     int sample_width = 0;
+    bool has_locations = false;  // For samples in a mesh.
   };
 
   explicit CurveLog(const Shape& shape);

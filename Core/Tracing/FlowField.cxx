@@ -2,15 +2,20 @@
 
 #include <unordered_map>
 
+#include "Core/Domain/HeightRange.h"
 #include "Core/Tracing/Sampler.h"
 
 namespace sluice {
 
-FlowField::FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply)
-    : advector_(job, pager, arrays.velocity, supply.plan),
-      arrays_(std::move(arrays)),
+FlowField::FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply,
+                     const Conventions& conventions, uint32_t step)
+    : arrays_(std::move(arrays)),
       supply_(std::move(supply)),
-      counted_from_(pager.source().counts()) {
+      origin_(supply_.origin != nullptr ? *supply_.origin : pager.source()),
+      first_step_(step),
+      counted_from_(pager.source().counts()),
+      domain_(pager, origin_, {arrays_.velocity, conventions, step}),
+      advector_(job, pager, domain_, supply_.plan) {
   pager.TakePeakBytes();
   pager.TakePrefetchCounts();
 }
@@ -28,6 +33,29 @@ void FlowField::Visit(const Interval& interval, const std::function<void()>& wor
   job().Together(work, serve, help);
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
   if (!interval.IsSteady() && !interval.until) advector_.pager().Demote(interval.steps[0]);
+}
+
+void FlowField::Locate(double time, std::span<Particle> particles) {
+  const auto is_unknown = [](const Particle& particle) {
+    return particle.reason == StopReason::kNone && particle.location.zone == Location::kUnknown;
+  };
+  if (!AnyRank(job().ranks(), std::ranges::any_of(particles, is_unknown))) return;
+  const Interval now = FrozenAt(catalog().times, ClampTime(catalog().times, time));
+  Visit(now, [&] { advector_.Cross(now, {.only_locates = true}, particles, nullptr); });
+}
+
+Bounds FlowField::MeasureBounds() {
+  Bounds bounds = domain_.bounds();
+  if (!domain_.heights()) return bounds;
+  Bounds mine;
+  job().Together([&] { mine = MeasureHeights(job(), origin_, domain_, first_step_); },
+                 supply_.serve);
+  Bounds all;
+  for (const Bounds& theirs : AllGatherValue(job().ranks(), mine)) all.Include(theirs);
+  if (!(all.low[2] < all.high[2])) throw Error("VerticalCoordinate has no range of heights.");
+  bounds.low[2] = all.low[2];
+  bounds.high[2] = all.high[2];
+  return bounds;
 }
 
 void FlowField::MoveBorrowed(const Interval& interval, Loan& loan) {

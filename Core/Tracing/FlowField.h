@@ -31,19 +31,30 @@ class FlowField {
     std::function<void()> serve;
     std::function<void()> finish;
     PagingPlan plan;
+    PageSource* origin = nullptr;  // For the pipeline's thread to read, if not the pager's source.
   };
 
-  FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply);
+  // Inside Job::Together, with `step` ready to be paged; a grid that moves is measured there.
+  // Throws Error if the grid or the velocity cannot be traced.
+  FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply,
+            const Conventions& conventions = {}, uint32_t step = 0);
 
   [[nodiscard]] Job& job() const { return advector_.job(); }
   [[nodiscard]] Advector& advector() { return advector_; }
   [[nodiscard]] const Advector& advector() const { return advector_; }
-  [[nodiscard]] const Catalog& catalog() const { return advector_.pager().source().catalog(); }
+  [[nodiscard]] const Domain& domain() const { return domain_; }
+  [[nodiscard]] const Catalog& catalog() const { return domain_.catalog(); }
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
 
   // Runs `work` inside Job::Together, with the interval's steps ready to be paged. A rank that is
   // done then helps the others with their particles.
   void Visit(const Interval& interval, const std::function<void()>& work);
+
+  // Looks for those of the particles that have not been looked for yet, as the field is at `time`.
+  // One that has moved has been.
+  void Locate(double time, std::span<Particle> particles);
+  // Before any Visit. The domain's bounds, with a layered grid's heights.
+  Bounds MeasureBounds();
 
   // The points that this rank has recorded for other ranks' particles, by those ranks.
   std::map<int, std::unique_ptr<CurveLog>> TakeGuestLogs() {
@@ -57,10 +68,13 @@ class FlowField {
  private:
   void MoveBorrowed(const Interval& interval, Loan& loan);
 
-  Advector advector_;
   FlowArrays arrays_;
   Supply supply_;
+  PageSource& origin_;
+  uint32_t first_step_;
   SourceCounts counted_from_;
+  Domain domain_;
+  Advector advector_;
   std::map<int, std::unique_ptr<CurveLog>> guest_logs_;
 };
 

@@ -2,9 +2,9 @@
 // that this processor has.
 #pragma once
 
-#include "Core/Grid/Lattice.h"
+#include "Core/Domain/Domain.h"
+#include "Core/Paging/PageWindow.h"
 #include "Core/Tracing/Lanes.h"
-#include "Core/Tracing/PageWindow.h"
 
 namespace sluice {
 
@@ -17,17 +17,24 @@ inline constexpr double kStepSafety = 0.9;
 // A length this close to its limit, relatively, has reached it.
 inline constexpr double kLengthRounding = 1e-12;
 
+// In place of a stage's number.
+inline constexpr int kEndOfStep = kMaxStages;
+
 // Limits that are off are infinite.
 struct KernelSetup {
-  const Lattice* lattice = nullptr;
-  Index3 blocklet_cells{};
-  Index3 cell_strides{};  // See VelocityFrame.
-  Index3 corner_strides{};
-  bool is_float = true;
+  const Domain* domain = nullptr;
+  Site site;
+  Index3 blocklet_cells{};  // Of a lattice.
+  Bounds walls;             // A lattice's, and then with the slack that is only rounding.
+  Bounds outer_walls;
+  bool is_layered = false;
+  bool grid_moves = false;
+  bool checks_steps = false;  // Whether anything but the walls can be in a step's way.
 
   bool is_blended = false;  // See Interval.
   double frozen_weight = 0;
   double weight_per_age = 0;
+  double weight_per_time = 0;  // Negative going backward.
 
   Integrator integrator = Integrator::kRk4;
   double step_size = 0;  // 0 is automatic.
@@ -42,19 +49,30 @@ struct KernelSetup {
 // The lanes that need attention. No lane is in two of these.
 struct KernelReport {
   int iterations = 0;
-  std::array<LaneMask, kMaxStages> missed{};  // By the stage whose page was absent.
-  std::array<uint64_t, kLanes> missed_tags{};
+  std::array<LaneMask, kMaxPhases> missed{};  // By the stage whose page was absent.
+  std::array<Spot, kLanes> missed_spots;
   LaneMask halted = 0;    // Sampled where it is, and could not or need not go on.
   LaneMask rejected = 0;  // Tried a step that cannot stand as it is.
   LaneMask finished = 0;  // Took the step that reached its last age or its step limit.
 };
 
-// Steps all occupied lanes until one needs attention, at most `max_iterations` times. Each
-// iteration records at most one point a lane, if `trails` is not null.
+struct LaneCells;
+
+struct KernelWork {
+  const KernelSetup& setup;
+  PageWindow& window;
+  Lanes& lanes;
+  LaneCells* cells;  // For a mesh.
+  Trails* trails;
+  int max_iterations;
+};
+
+// Step all occupied lanes until one needs attention, at most `max_iterations` times. Each iteration
+// records at most one point a lane, if `trails` is not null.
 //
 // A lane's arithmetic depends on nothing but its particle and the field's values: not on its
 // neighbours, the blocklets, or where it was interrupted. Identical results rest on that.
-KernelReport Advance(const KernelSetup& setup, PageWindow& window, Lanes& lanes, Trails* trails,
-                     int max_iterations);
+KernelReport AdvanceInLattice(const KernelWork& work);
+KernelReport AdvanceInMesh(const KernelWork& work);
 
 }  // namespace sluice

@@ -1,13 +1,10 @@
 // All that is known about one particle between two steps.
 #pragma once
 
-#include <limits>
-
-#include "Core/Grid/Grid.h"
+#include "Core/Domain/Location.h"
+#include "Core/Grid/Vec3.h"
 
 namespace sluice {
-
-inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // Users see these numbers. 1 to 6 are those of vtkStreamTracer.
 enum class StopReason : uint8_t {
@@ -33,7 +30,8 @@ struct Particle {
   int64_t steps = 0;
   int64_t next_record = 0;  // The step whose starting point is recorded next.
   int64_t points = 0;       // Recorded so far.
-  int8_t direction = 1;     // -1 is backward.
+  Location location;
+  int8_t direction = 1;  // -1 is backward.
   StopReason reason = StopReason::kNone;
 };
 

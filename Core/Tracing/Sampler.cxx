@@ -1,6 +1,6 @@
 #include "Core/Tracing/Sampler.h"
 
-#include "Core/Grid/Interpolation.h"
+#include "Core/Domain/PointSampler.h"
 
 namespace sluice {
 namespace {
@@ -8,83 +8,48 @@ namespace {
 // Consecutive points of a probe within one blocklet.
 struct Run {
   const Probe* probe;
-  uint64_t blocklet;
+  Spot spot;
   int32_t begin;
   int32_t end;
 };
 
-class ArraySampler {
- public:
-  ArraySampler(const Advector& advector, const Interval& interval, uint32_t array, int column,
-               int width)
-      : lattice_(advector.lattice()),
-        interval_(interval),
-        tiling_(advector.pager().source().catalog().tiling()),
-        array_(advector.pager().source().catalog().arrays[array]),
-        column_(column),
-        width_(width) {}
+Location LocationOf(const Probe& probe, int64_t point) {
+  return probe.locations != nullptr ? probe.locations[point] : probe.particle->location;
+}
 
-  template <class T>
-  void Sample(const Run& run, const PinnedPages& pages) const {
-    const Box box = tiling_.Page(array_.centering, run.blocklet);
-    const BoxView first{pages.Frame(0), box, array_.components};
-    const BoxView second{pages.Frame(1), box, array_.components};
-    const Probe& probe = *run.probe;
-    for (int64_t point = run.begin; point < run.end; ++point) {
-      Index3 cell{};
-      Vec3 weights{};
-      for (int axis = 0; axis < 3; ++axis) {
-        const AxisPlace place = lattice_.axis(axis).Locate(probe.positions[point][axis]);
-        cell[axis] = place.cell;
-        if (array_.centering == Centering::kPoints)
-          weights[axis] = std::clamp(place.weight, 0.0, 1.0);
-      }
-      const double elapsed = probe.ages[point] - interval_.AgeAtStart(*probe.particle);
-      const double later = interval_.frozen_weight + elapsed * interval_.WeightPerAge();
-      double* out = probe.samples + point * width_ + column_;
-      for (int component = 0; component < array_.components; ++component) {
-        out[component] = first.Interpolate<T>(cell, weights, component);
-        if (!interval_.IsBlended()) continue;
-        out[component] = Blend(out[component], second.Interpolate<T>(cell, weights, component),
-                               std::clamp(later, 0.0, 1.0));
-      }
-    }
-  }
-
- private:
-  const Lattice& lattice_;
-  const Interval& interval_;
-  Tiling tiling_;
-  const ArrayInfo& array_;
-  int column_;
-  int width_;
-};
-
-std::vector<Run> SplitByBlocklet(const Advector& advector, std::span<const Probe> probes) {
-  const Tiling tiling = advector.pager().source().catalog().tiling();
+// Points that are in no cell get NaN.
+std::vector<Run> SplitByBlocklet(const Advector& advector, std::span<const Probe> probes,
+                                 int width) {
   std::vector<Run> runs;
   for (const Probe& probe : probes) {
+    std::fill_n(probe.samples, probe.points * width, kNaN);
     for (int32_t point = 0; point < probe.points; ++point) {
-      const uint64_t blocklet = tiling.OwnerOf(advector.lattice().CellOf(probe.positions[point]));
-      if (point == 0 || runs.back().blocklet != blocklet)
-        runs.push_back({&probe, blocklet, point, 0});
+      const Location location = LocationOf(probe, point);
+      if (!location.IsInCell()) continue;
+      const Spot spot = SpotOf(advector.domain(), probe.positions[point], location);
+      if (runs.empty() || runs.back().probe != &probe || runs.back().end != point ||
+          runs.back().spot != spot) {
+        runs.push_back({&probe, spot, point, 0});
+      }
       runs.back().end = point + 1;
     }
     advector.job().Poll();
   }
-  std::ranges::sort(runs, {}, &Run::blocklet);
+  std::ranges::sort(runs, {}, &Run::spot);
   return runs;
 }
 
-// Calls use(runs of one blocklet, its pages) for every blocklet, on the job's threads.
+// Calls use(runs of one blocklet, its pages) for every blocklet that has the site's array, on the
+// job's threads.
 template <class Use>
 void AsPagesArrive(Job& job, Pager& pager, const Site& site, std::span<const Run> runs,
                    const Use& use) {
   using Room = WaitingRoom<std::span<const Run>>;
   Room room(pager, site);
+  const ArrayInfo& array = pager.source().catalog().arrays[site.values.number];
   while (!runs.empty()) {
-    const auto same = std::ranges::upper_bound(runs, runs[0].blocklet, {}, &Run::blocklet);
-    room.Add(runs[0].blocklet, {runs.begin(), same});
+    const auto same = std::ranges::upper_bound(runs, runs[0].spot, {}, &Run::spot);
+    if (array.IsIn(runs[0].spot.zone)) room.Add(runs[0].spot, {runs.begin(), same});
     runs = {same, runs.end()};
   }
   while (room.size() > 0) {
@@ -108,21 +73,27 @@ int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays) {
 
 void SampleAlong(Advector& advector, const Interval& interval, std::span<const uint32_t> arrays,
                  std::span<const Probe> probes) {
-  Pager& pager = advector.pager();
-  const Catalog& catalog = pager.source().catalog();
-  const std::vector<Run> runs = SplitByBlocklet(advector, probes);
+  const Domain& domain = advector.domain();
+  const int width = SampleWidth(domain.catalog(), arrays);
+  const std::vector<Run> runs = SplitByBlocklet(advector, probes, width);
   int column = 0;
   for (const uint32_t array : arrays) {
-    const ArraySampler sampler(advector, interval, array, column, SampleWidth(catalog, arrays));
     const auto use = [&](std::span<const Run> blocklet_runs, const PinnedPages& pages) {
-      WithScalarType(catalog.arrays[array].type, [&]<class T>(T) {
-        for (const Run& run : blocklet_runs) sampler.Sample<T>(run, pages);
-      });
+      const PointSampler sampler(domain, array, blocklet_runs[0].spot, pages.AllFrames());
+      for (const auto& [probe, spot, begin, end] : blocklet_runs) {
+        for (int64_t point = begin; point < end; ++point) {
+          const double elapsed = probe->ages[point] - interval.AgeAtStart(*probe->particle);
+          const double later = interval.frozen_weight + elapsed * interval.WeightPerAge();
+          sampler.Sample(probe->positions[point], LocationOf(*probe, point),
+                         std::clamp(later, 0.0, 1.0), probe->samples + point * width + column);
+        }
+      }
     };
-    UsingPager(advector.job(), pager, [&] {
-      AsPagesArrive(advector.job(), pager, interval.SiteOf(array, PageForm::kPacked), runs, use);
+    UsingPager(advector.job(), advector.pager(), [&] {
+      AsPagesArrive(advector.job(), advector.pager(), domain.SampleSite(array, interval.steps),
+                    runs, use);
     });
-    column += catalog.arrays[array].components;
+    column += domain.catalog().arrays[array].components;
   }
 }
 

@@ -11,18 +11,21 @@ struct Probe {
   const Vec3* positions = nullptr;
   const double* ages = nullptr;
   int64_t points = 0;
-  double* samples = nullptr;  // For each point, the components of all the arrays in turn.
+  double* samples = nullptr;            // For each point, the components of all the arrays in turn.
+  const Location* locations = nullptr;  // If null, the particle's own serves all points.
 };
 
 inline Probe ProbeOf(Segment& segment, const Particle& particle) {
-  return {&particle, segment.Positions(), segment.Ages(), segment.points, segment.Samples()};
+  return {&particle,         segment.Positions(),
+          segment.Ages(),    segment.points,
+          segment.Samples(), segment.has_locations ? segment.Locations() : nullptr};
 }
 
 // The values that `arrays` give each point.
 int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays);
 
 // Inside Job::Together. Sampling after a sweep keeps other arrays out of the kernels, and reads
-// each of their pages once. Point data is trilinear, cell data constant, and both linear in time.
+// each of their pages once. See PointSampler.
 void SampleAlong(Advector& advector, const Interval& interval, std::span<const uint32_t> arrays,
                  std::span<const Probe> probes);
 

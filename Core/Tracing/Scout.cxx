@@ -10,24 +10,26 @@ constexpr double kSecondsWatchedAfterARead = 0.02;
 constexpr double kLooksPerBlocklet = 8;
 
 bool IsSame(const Place& a, const Place& b) {
-  return a.blocklet == b.blocklet && a.site.steps == b.site.steps;
+  return a.blocklet == b.blocklet && a.zone == b.zone && a.site.steps == b.site.steps;
+}
+
+uint64_t BlockletAt(const Tiling& tiling, const Vec3& position) {
+  return tiling.OwnerOf({static_cast<int64_t>(position[0]), static_cast<int64_t>(position[1]),
+                         static_cast<int64_t>(position[2])});
 }
 
 }  // namespace
 
-Scout::Scout(Pager& pager, HintedPages& hints, const Lattice& lattice, int depth)
+Scout::Scout(Pager& pager, HintedPages& hints, const Domain& domain, int depth)
     : pager_(pager),
       hints_(hints),
-      lattice_(lattice),
+      domain_(domain),
       catalog_(pager.source().catalog()),
-      tiling_(catalog_.tiling()),
       depth_(depth),
       seen_pages_(pager.pages_read()) {}
 
-void Scout::Begin(const StepRules& rules, const Site& site, std::span<const Particle> particles,
-                  int64_t moving) {
+void Scout::Begin(const StepRules& rules, std::span<const Particle> particles, int64_t moving) {
   rules_ = &rules;
-  site_ = site;
   particles_ = particles;
   // An odd stride does not fall in step with directions, or with most counts of seeds.
   stride_ = moving <= kMaxWatched ? 1 : (moving / kMaxWatched + 1) | 1;
@@ -45,33 +47,32 @@ bool Scout::IsWatching() {
 }
 
 void Scout::See(std::span<const Sighting> sightings) {
-  std::vector<Wish> wishes;
   const std::lock_guard lock(mutex_);
   tracks_.resize(4 * kMaxWatched);
-  for (const Sighting& sighting : sightings) Follow(sighting, Depth(), wishes);
-  pager_.Prefetch(wishes);
+  for (const Sighting& sighting : sightings) Follow(sighting, Depth());
 }
 
 int Scout::Depth() const {
   return depth_ >= 0 ? depth_ : pager_.IsSlow() ? kDepthForSlowSources : 0;
 }
 
-void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishes) {
+void Scout::Follow(const Sighting& sighting, int depth) {
+  const Site& site = rules_->setup().site;
   const int8_t direction = particles_[sighting.particle].direction;
-  const Place place{site_,
-                    sighting.missed.value_or(tiling_.OwnerOf(lattice_.CellOf(sighting.position))),
-                    direction, rules_->interval().IsSteady()};
+  const Place place{
+      site, sighting.missed.value_or(BlockletAt(domain_.tiling(sighting.zone), sighting.position)),
+      sighting.zone, direction, rules_->interval().IsSteady()};
   Track& track = tracks_[sighting.particle / stride_ % tracks_.size()];
-  const bool is_known = track.particle == sighting.particle;
+  const bool is_known = track.particle == sighting.particle && track.place.zone == place.zone;
   if (!is_known || !IsSame(track.place, place)) {
     if (!is_known) track = {sighting.particle};
     if (is_known) {
       // It came into this interval where it left the last.
       const auto entered = track.place.Moved(catalog_, direction, track.place.blocklet);
-      if (!place.is_steady && entered && entered->site.steps == site_.steps) {
+      if (!place.is_steady && entered && entered->site.steps == site.steps) {
         hints_.AddHint(std::exchange(track.place, *entered), *entered);
       }
-      if (track.place.site.steps == site_.steps && !IsSame(track.place, place)) {
+      if (track.place.site.steps == site.steps && !IsSame(track.place, place)) {
         hints_.AddHint(track.place, place);
       }
     }
@@ -90,14 +91,15 @@ void Scout::Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishe
   track.age = sighting.age;
   track.velocity = velocity;
   if (std::exchange(track.is_predicted, true)) return;
-  Predict(sighting, track, depth, wishes);
-  pager_.Prefetch(std::exchange(wishes, {}));
+  pager_.Prefetch(Predict(sighting, track, depth));
   hints_.Get(place, depth);
 }
 
 // Follows the parabola that the particle is on, through blocklets and stored times.
-void Scout::Predict(const Sighting& sighting, const Track& track, int depth,
-                    std::vector<Wish>& wishes) const {
+std::vector<Wish> Scout::Predict(const Sighting& sighting, const Track& track, int depth) const {
+  std::vector<Wish> wishes;
+  const Tiling& tiling = domain_.tiling(sighting.zone);
+  const Index3 cells = tiling.Samples(Centering::kCells, tiling.Blocklets()).end;
   const Particle& particle = particles_[sighting.particle];
   std::optional<Place> place = track.place;
   Vec3 position = sighting.position;
@@ -109,10 +111,8 @@ void Scout::Predict(const Sighting& sighting, const Track& track, int depth,
   for (int looks = 0; distance < depth && looks < 3 * kLooksPerBlocklet * depth; ++looks) {
     double blocklets_per_time = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      const double cells = lattice_.axis(axis).Locate(position[axis]).cells_per_length;
-      blocklets_per_time =
-          std::max(blocklets_per_time,
-                   std::abs(velocity[axis]) * cells / static_cast<double>(tiling_.cells()[axis]));
+      blocklets_per_time = std::max(
+          blocklets_per_time, std::abs(velocity[axis]) / static_cast<double>(tiling.cells()[axis]));
     }
     const double stride = 1 / (kLooksPerBlocklet * blocklets_per_time);
     const double interval_left =
@@ -124,14 +124,18 @@ void Scout::Predict(const Sighting& sighting, const Track& track, int depth,
     position = position + step * (velocity + 0.5 * step * track.acceleration);
     velocity = velocity + step * track.acceleration;
     age += step;
-    if (!(age < last_age) || !lattice_.Admit(position)) return;
+    const auto is_inside = [&](int axis) {
+      return position[axis] >= 0 && position[axis] <= static_cast<double>(cells[axis]);
+    };
+    if (!(age < last_age && is_inside(0) && is_inside(1) && is_inside(2))) break;
 
     const Place before = *place;
     place = before.Moved(catalog_, interval_left <= stride ? particle.direction : 0,
-                         tiling_.OwnerOf(lattice_.CellOf(position)));
-    if (!place) return;
+                         BlockletAt(tiling, position));
+    if (!place) break;
     if (!IsSame(*place, before)) place->AddWishes(Basis::kVelocity, ++distance, wishes);
   }
+  return wishes;
 }
 
 }  // namespace sluice

@@ -11,11 +11,10 @@ namespace sluice {
 class Scout {
  public:
   // A `depth` below 0 prefetches only while the source is slow.
-  Scout(Pager& pager, HintedPages& hints, const Lattice& lattice, int depth);
+  Scout(Pager& pager, HintedPages& hints, const Domain& domain, int depth);
 
   // For a sweep in which `moving` of the particles move.
-  void Begin(const StepRules& rules, const Site& site, std::span<const Particle> particles,
-             int64_t moving);
+  void Begin(const StepRules& rules, std::span<const Particle> particles, int64_t moving);
 
   // Whether Batch::Run should report every stride-th particle to See.
   [[nodiscard]] bool IsWatching();
@@ -34,19 +33,17 @@ class Scout {
   };
 
   [[nodiscard]] int Depth() const;
-  void Follow(const Sighting& sighting, int depth, std::vector<Wish>& wishes);
-  void Predict(const Sighting& sighting, const Track& track, int depth,
-               std::vector<Wish>& wishes) const;
+  void Follow(const Sighting& sighting, int depth);
+  [[nodiscard]] std::vector<Wish> Predict(const Sighting& sighting, const Track& track,
+                                          int depth) const;
 
   Pager& pager_;
   HintedPages& hints_;
-  const Lattice& lattice_;
+  const Domain& domain_;
   const Catalog& catalog_;
-  Tiling tiling_;
   int depth_;
 
   const StepRules* rules_ = nullptr;
-  Site site_;
   std::span<const Particle> particles_;
   int64_t stride_ = 1;
 

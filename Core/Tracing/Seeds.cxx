@@ -5,7 +5,7 @@
 namespace sluice {
 namespace {
 
-// Along the Morton curve, and by id within a cell.
+// Along the Morton curve, and by id within a blocklet.
 using Place = std::pair<uint64_t, int64_t>;
 
 // Stands for the `weight` seeds of one rank that end with it.
@@ -42,20 +42,20 @@ std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vect
   return splits;
 }
 
-std::optional<Place> PlaceOf(const Lattice& lattice, const Seed& seed) {
-  Vec3 point = lattice.frame().PointToFrame(seed.point);
-  if (!lattice.Admit(point)) return std::nullopt;
-  return Place(MortonCode(lattice.CellOf(point)), seed.id);
+std::optional<Place> PlaceOf(const Domain& domain, const Seed& seed) {
+  Vec3 point = seed.point;
+  if (domain.Admit(point).zone == Location::kOutside) return std::nullopt;
+  return Place(domain.OrderOf(point), seed.id);
 }
 
 }  // namespace
 
-std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::vector<Seed> mine,
+std::vector<Seed> DealSeeds(Communicator& ranks, const Domain& domain, std::vector<Seed> mine,
                             int idle) {
   if (ranks.size() > 1) {
     std::vector<Place> places;
     for (const Seed& seed : mine) {
-      if (const auto place = PlaceOf(lattice, seed)) places.push_back(*place);
+      if (const auto place = PlaceOf(domain, seed)) places.push_back(*place);
     }
     std::ranges::sort(places);
     const int shares = ranks.size() - idle;
@@ -63,7 +63,7 @@ std::vector<Seed> DealSeeds(Communicator& ranks, const Lattice& lattice, std::ve
 
     std::vector<Bytes> outgoing(ranks.size());
     for (const Seed& seed : std::exchange(mine, {})) {
-      const auto place = PlaceOf(lattice, seed);
+      const auto place = PlaceOf(domain, seed);
       const int64_t rank =
           place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank() % shares;
       AppendValue(outgoing[rank], seed);

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "Core/Paging/VelocityFrame.h"
-
 namespace sluice {
 namespace {
 
@@ -17,21 +15,26 @@ double OrInfinity(double limit) { return limit > 0 ? limit : kInfinity; }
 
 bool IsFinite(const Sample& v) { return std::isfinite(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
 
-Vec3 Chord(const Lanes& lanes, int lane) {
-  Vec3 chord{};
-  for (int axis = 0; axis < 3; ++axis) {
-    chord[axis] = lanes.end[axis][lane] - lanes.position[axis][lane];
+Vec3 Chord(const Lanes& lanes, int lane) { return At(lanes.end, lane) - At(lanes.position, lane); }
+
+// The outer walls are finite, so that a step to infinity is outside them.
+void SetWalls(const Lattice* lattice, KernelSetup& setup) {
+  constexpr double kFar = std::numeric_limits<double>::max();
+  setup.walls = setup.outer_walls = {{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
+  for (int axis = 0; lattice != nullptr && axis < 3; ++axis) {
+    const Bounds walls = lattice->Walls();
+    if (std::isinf(walls.low[axis])) continue;
+    setup.walls.low[axis] = walls.low[axis];
+    setup.walls.high[axis] = walls.high[axis];
+    setup.outer_walls.low[axis] = walls.low[axis] - lattice->axis(axis).slack;
+    setup.outer_walls.high[axis] = walls.high[axis] + lattice->axis(axis).slack;
   }
-  return chord;
 }
 
-template <class Vector>
-double InCells(const Lanes& lanes, int lane, const Vector& v) {
-  double cells = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    cells = std::max(cells, std::abs(v[axis]) * lanes.cells_per_length[axis][lane]);
-  }
-  return cells;
+bool GridMoves(const Site& site) {
+  const auto step = &ZoneOutline::points_step;
+  return site.points &&
+         !std::ranges::equal(site.facts[0]->outlines, site.facts[1]->outlines, {}, step, step);
 }
 
 StopReason Retry(Lanes& lanes, int lane, double factor) {
@@ -45,21 +48,24 @@ bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval) {
   return interval.IsSteady() && !interval.until && options.duration == 0 && options.max_steps == 0;
 }
 
-StepRules::StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& lattice,
-                     const TraceOptions& options, const Interval& interval)
-    : interval_(interval), duration_(OrInfinity(options.duration)) {
-  const VelocityFrame frame(catalog, velocity);
+StepRules::StepRules(const Domain& domain, const TraceOptions& options, const Interval& interval)
+    : interval_(interval),
+      duration_(OrInfinity(options.duration)),
+      only_locates_(options.only_locates) {
   const bool endless = NeedsSafetyLimit(options, interval);
   const double terminal = options.terminal_speed;
+  const auto may_be_masked = [&](uint32_t step) { return domain.form().MayBeMasked(step); };
   setup_ = {
-      .lattice = &lattice,
-      .blocklet_cells = catalog.tiling().cells(),
-      .cell_strides = frame.CellStrides(),
-      .corner_strides = frame.CornerStrides(),
-      .is_float = frame.is_float(),
+      .domain = &domain,
+      .site = domain.VelocitySite(interval.steps),
+      .blocklet_cells = domain.tiling(0).cells(),
+      .is_layered = domain.heights().has_value(),
+      .checks_steps =
+          domain.mesh() != nullptr || std::ranges::any_of(interval.steps, may_be_masked),
       .is_blended = interval.IsBlended(),
       .frozen_weight = interval.frozen_weight,
       .weight_per_age = interval.WeightPerAge(),
+      .weight_per_time = 1 / (interval.to - interval.from),
       .integrator = options.integrator,
       .step_size = options.step_size,
       .tolerance_cells =
@@ -72,6 +78,8 @@ StepRules::StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& l
       .record_every = static_cast<double>(options.record_every),
       .destination = options.destination,
   };
+  setup_.grid_moves = GridMoves(setup_.site);
+  SetWalls(domain.lattice(), setup_);
 }
 
 double StepRules::LastAge(const Particle& particle) const {
@@ -80,8 +88,10 @@ double StepRules::LastAge(const Particle& particle) const {
   return duration_ <= age + interval_.Rounding() ? duration_ : age;
 }
 
-StopReason StepRules::Halted(const Lanes& lanes, int lane) {
-  return IsFinite(lanes.velocity[0][lane]) ? StopReason::kStagnated : StopReason::kMissingData;
+StopReason StepRules::Halted(const Lanes& lanes, int lane) const {
+  if (lanes.location[lane].zone == Location::kOutside) return StopReason::kSeedOutside;
+  if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
+  return only_locates_ ? StopReason::kNone : StopReason::kStagnated;
 }
 
 StopReason StepRules::Finished(const Lanes& lanes, int lane) const {
@@ -95,10 +105,12 @@ StopReason StepRules::Finished(const Lanes& lanes, int lane) const {
 StopReason StepRules::Rejected(Lanes& lanes, int lane) const {
   const Tableau& method = TableauOf(setup_.integrator);
   const double step = lanes.step[lane];
-  for (int stage = 1; stage < method.stages; ++stage) {
-    if (IsFinite(lanes.velocity[stage][lane])) continue;
-    const bool is_close = step * InCells(lanes, lane, lanes.velocity[0][lane]) < kApproachCells;
-    return is_close ? StopReason::kMissingData : Retry(lanes, lane, 0.5);
+  bool is_spoiled = (lanes.spoiled & Bit(lane)) != 0;
+  for (int stage = 1; stage < method.stages; ++stage)
+    is_spoiled |= !IsFinite(lanes.velocity[stage][lane]);
+  if (is_spoiled) {
+    return step * lanes.start_rate[lane] < kApproachCells ? StopReason::kMissingData
+                                                          : Retry(lanes, lane, 0.5);
   }
   if (!(lanes.age[lane] + step > lanes.age[lane])) return StopReason::kStepFailed;
 
@@ -119,51 +131,58 @@ StepRules::Crossing StepRules::FirstCrossing(const Lanes& lanes, int lane) const
   if (setup_.destination && lanes.entry[lane] <= 1) {
     first = {lanes.entry[lane], StopReason::kReachedDestination};
   }
+  if ((lanes.blocked & Bit(lane)) != 0 && lanes.barriers[lane].fraction < first.fraction) {
+    first = {lanes.barriers[lane].fraction, lanes.barriers[lane].reason, -1, 0, true};
+  }
   for (int index = 0; index < 3; ++index) {
-    const Axis& axis = setup_.lattice->axis(index);
     const double end = lanes.end[index][lane];
-    if (end >= axis.low - axis.slack && end <= axis.high + axis.slack) continue;
-    const double face = end < axis.low ? axis.low : axis.high;
+    if (end >= setup_.outer_walls.low[index] && end <= setup_.outer_walls.high[index]) continue;
+    const double face = std::clamp(end, setup_.walls.low[index], setup_.walls.high[index]);
     const double fraction = std::max((face - lanes.position[index][lane]) / chord[index], 0.0);
     if (fraction < first.fraction) first = {fraction, StopReason::kLeftDomain, index, face};
   }
   if (setup_.max_length == kInfinity) return first;
-  const double length = std::hypot(chord[0], chord[1], chord[2]);
-  const double fraction = std::min((setup_.max_length - lanes.length[lane]) / length, 1.0);
+  const double fraction =
+      std::min((setup_.max_length - lanes.length[lane]) / lanes.chord[lane], 1.0);
   return fraction < first.fraction ? Crossing{fraction, StopReason::kLengthReached} : first;
 }
 
 // Each try aims just past the limit. One that falls short is an ordinary step, and leaves a much
 // shorter way for the next.
 StopReason StepRules::Land(Lanes& lanes, int lane) const {
-  const Vec3 chord = Chord(lanes, lane);
-  const double cells = InCells(lanes, lane, chord);
   const Crossing crossing = FirstCrossing(lanes, lane);
+  const double cells =
+      std::max(lanes.cells[lane], crossing.is_estimate ? lanes.barriers[lane].cells : 0);
   if (!std::isfinite(cells)) return Retry(lanes, lane, 0.5);
   if (crossing.reason == StopReason::kNone) return StopReason::kStepFailed;
   if ((1 - crossing.fraction) * cells > kLandingCells) {
-    return Retry(lanes, lane, crossing.fraction + 0.5 * kLandingCells / cells);
+    // An estimate that is far too short must not make the particle crawl.
+    const double factor = crossing.fraction + 0.5 * kLandingCells / cells;
+    return Retry(lanes, lane, crossing.is_estimate ? std::max(factor, 0.1) : factor);
   }
-  if (crossing.fraction == 0) return crossing.reason;
+  if (crossing.fraction > 0) MoveTo(crossing, lanes, lane);
+  return crossing.reason;
+}
 
-  for (int index = 0; index < 3; ++index) {
-    const Axis& axis = setup_.lattice->axis(index);
-    double& position = lanes.position[index][lane];
-    position = index == crossing.axis
-                   ? crossing.face
-                   : std::clamp(position + crossing.fraction * chord[index], axis.low, axis.high);
+void StepRules::MoveTo(const Crossing& crossing, Lanes& lanes, int lane) const {
+  Vec3 position = At(lanes.position, lane) + crossing.fraction * Chord(lanes, lane);
+  for (int axis = 0; axis < 3; ++axis) {
+    position[axis] = std::clamp(position[axis], setup_.walls.low[axis], setup_.walls.high[axis]);
   }
-  if (crossing.reason == StopReason::kReachedDestination && !setup_.lattice->frame().turned()) {
+  if (crossing.axis >= 0) position[crossing.axis] = crossing.face;
+  if (crossing.reason == StopReason::kReachedDestination && !setup_.domain->frame().turned()) {
     // Rounding must not leave it a hair outside.
+    const Vec3 away = position - setup_.destination->Centre();
+    const Vec3 periods = away - setup_.domain->space().Nearest(away);
     for (int axis = 0; axis < 3; ++axis) {
-      double& position = lanes.position[axis][lane];
-      position =
-          std::clamp(position, setup_.destination->low[axis], setup_.destination->high[axis]);
+      position[axis] = std::clamp(position[axis], setup_.destination->low[axis] + periods[axis],
+                                  setup_.destination->high[axis] + periods[axis]);
     }
   }
+  Set(lanes.position, lane, position);
+  if (setup_.domain->mesh() != nullptr) lanes.location[lane] = lanes.walks[lane].cell;
   lanes.age[lane] += crossing.fraction * lanes.step[lane];
   lanes.steps[lane] += 1;
-  return crossing.reason;
 }
 
 }  // namespace sluice

@@ -10,18 +10,19 @@ namespace sluice {
 // the particles were batched. Thread-safe.
 class StepRules {
  public:
-  StepRules(const Catalog& catalog, uint32_t velocity, const Lattice& lattice,
-            const TraceOptions& options, const Interval& interval);
+  // It may read what the source knows of the steps.
+  StepRules(const Domain& domain, const TraceOptions& options, const Interval& interval);
 
   [[nodiscard]] const KernelSetup& setup() const { return setup_; }
   [[nodiscard]] const Interval& interval() const { return interval_; }
+  [[nodiscard]] bool only_locates() const { return only_locates_; }
   [[nodiscard]] double duration() const { return duration_; }
 
   // The age at which the particle leaves this interval or has travelled for its duration.
   [[nodiscard]] double LastAge(const Particle& particle) const;
 
   // For each kind of lane in a KernelReport: why the particle stops, if it does.
-  [[nodiscard]] static StopReason Halted(const Lanes& lanes, int lane);
+  [[nodiscard]] StopReason Halted(const Lanes& lanes, int lane) const;
   [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane) const;
   // Limits the step for another try, or else moves the particle to where it ends.
   [[nodiscard]] StopReason Rejected(Lanes& lanes, int lane) const;
@@ -33,14 +34,17 @@ class StepRules {
     StopReason reason = StopReason::kNone;
     int axis = -1;  // Of the face that it meets, if it is one.
     double face = 0;
+    bool is_estimate = false;
   };
 
   [[nodiscard]] Crossing FirstCrossing(const Lanes& lanes, int lane) const;
+  void MoveTo(const Crossing& crossing, Lanes& lanes, int lane) const;
   [[nodiscard]] StopReason Land(Lanes& lanes, int lane) const;
 
   KernelSetup setup_;
   Interval interval_;
   double duration_;
+  bool only_locates_;
 };
 
 // Whether only kStepsWithoutLimit keeps particles from running for ever.

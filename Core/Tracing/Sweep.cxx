@@ -151,7 +151,7 @@ bool Sweep::ClaimFresh(Hand& hand) {
 
 int64_t Sweep::Exchange(Hand& hand) {
   const std::lock_guard lock(mutex_);
-  for (const Parked& parked : hand.parked) room_.Add(parked.blocklet, parked);
+  for (Parked& parked : hand.parked) room_.Add(Spot(parked.spot), std::move(parked));
   hand.parked.clear();
   const int64_t events = room_.Update();
   while (hand.ready.size() < kLanes && room_.HasReady()) hand.ready.push_back(room_.Take());
@@ -165,8 +165,7 @@ int64_t Sweep::Exchange(Hand& hand) {
 void Sweep::ReleasePinsIfNeeded(Hand& hand) {
   PageWindow& window = hand.batch.window();
   const bool is_contested = starved_ || pager_.evictions() != hand.seen_evictions;
-  const bool is_cluttered = window.pinned() > 2 * static_cast<int64_t>(window.slot_mask() + 1);
-  if (!is_cluttered && !(is_contested && window.pinned() > pins_per_thread_)) return;
+  if (!window.IsCluttered() && !(is_contested && window.pinned() > pins_per_thread_)) return;
   window.Clear();
   hand.seen_evictions = pager_.evictions();
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "Core/Base/Error.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "Core/Paging/Pager.h"
 #include "Core/Tracing/Particle.h"
 
 namespace sluice {
@@ -36,10 +36,6 @@ struct Interval {
   }
   // The second step's weight is frozen_weight + (age - AgeAtStart) * WeightPerAge.
   [[nodiscard]] double WeightPerAge() const { return 1 / std::abs(to - from); }
-
-  [[nodiscard]] Site SiteOf(uint32_t array, PageForm form) const {
-    return {array, form, IsBlended() ? 2 : 1, steps};
-  }
 };
 
 // The field as it is at `time`, which lies within `times`.

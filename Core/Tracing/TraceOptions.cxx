@@ -1,7 +1,5 @@
 #include "Core/Tracing/TraceOptions.h"
 
-#include <cmath>
-
 #include "Core/Base/Error.h"
 
 namespace sluice {
@@ -19,11 +17,6 @@ void TraceOptions::Check() const {
   if (integrator == Integrator::kRk45 && tolerance_cells < kLeastTolerance) {
     throw Error("Tolerance is ", tolerance_cells, "; RK45 needs at least ", kLeastTolerance, ".");
   }
-}
-
-void CheckNotNegative(double value, const char* property) {
-  if (std::isfinite(value) && value >= 0) return;
-  throw Error(property, " is ", value, "; it must be finite and not negative.");
 }
 
 }  // namespace sluice

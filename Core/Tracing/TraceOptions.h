@@ -24,12 +24,10 @@ struct TraceOptions {
   double terminal_speed = 0;
   int64_t record_every = 1;           // 0 keeps no curves.
   std::optional<Bounds> destination;  // In the world. Particles stop where they enter it.
+  bool only_locates = false;          // Seeds are looked for, and nothing moves.
 
   // Throws Error, naming the property.
   void Check() const;
 };
-
-// Throws Error, naming the property, unless the value is finite and not negative.
-void CheckNotNegative(double value, const char* property);
 
 }  // namespace sluice

@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent))
 
 import analyses
+import curvilinear
 import hierarchy
 import machine
 import steady
@@ -18,6 +19,8 @@ BENCHMARKS = {
     "ends": steady.ends,
     "curves": steady.curves,
     "scaling": steady.scaling,
+    "post": curvilinear.post,
+    "search": curvilinear.search,
     "write": unsteady.write,
     "open": unsteady.opening,
     "pathlines": unsteady.pathlines,
@@ -31,7 +34,17 @@ BENCHMARKS = {
     "stealing": hierarchy.stealing,
     "overhead": hierarchy.overhead,
 }
-NEED_LITTLE_ROOM = {"ends", "curves", "scaling", "gyre", "tiers", "peers", "stealing"}
+NEED_LITTLE_ROOM = {
+    "ends",
+    "curves",
+    "scaling",
+    "post",
+    "search",
+    "gyre",
+    "tiers",
+    "peers",
+    "stealing",
+}
 NEEDED_BYTES = 36e9
 
 

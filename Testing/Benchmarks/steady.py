@@ -41,7 +41,15 @@ def report(name: str, seconds: float, steps: int = SEEDS * STEPS) -> float:
 
 def viskores(context: Context, series: Series, mode: str) -> float:
     ends = context.folder / "viskores-ends.raw"
-    work = (series.files[0], POINTS, context.random_seeds(SEEDS), STEP_SIZE, STEPS, REPEATS, ends)
+    work = (
+        series.files[0],
+        f"{POINTS} " * 3,
+        context.random_seeds(SEEDS),
+        STEP_SIZE,
+        STEPS,
+        REPEATS,
+        ends,
+    )
     seconds = statistics.median(context.run(context.tools["viskores"], mode, *work)["seconds"])
     apart = (np.fromfile(ends) - np.fromfile(context.folder / "sluice-ends.raw")).reshape(-1, 3)
     note(f"Viskores ends a median {np.median(np.linalg.norm(apart, axis=1)) * 255:.1g} cells away")
@@ -52,7 +60,7 @@ def vtk(context: Context, series: Series) -> float:
     speed = np.linalg.norm(np.fromfile(series.files[0], np.float32).reshape(-1, 3), axis=1).mean()
     work = {
         "field": str(series.files[0]),
-        "points": POINTS,
+        "points": [POINTS] * 3,
         "seeds": str(context.random_seeds(SEEDS)),
         "step_length": float(speed) * STEP_SIZE,
         "steps": STEPS,

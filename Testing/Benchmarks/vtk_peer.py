@@ -3,23 +3,35 @@
 import json
 import sys
 import time
+from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools, vtkVersion
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData, vtkStructuredGrid
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
+
+
+def make_grid(work: dict[str, Any]) -> Any:
+    """The unit cube, unless a file has its coordinates."""
+    grid = vtkStructuredGrid() if "coordinates" in work else vtkImageData()
+    grid.SetDimensions(work["points"])
+    if "coordinates" in work:
+        coordinates = np.fromfile(work["coordinates"], np.float32).reshape(-1, 3)
+        grid.SetPoints(vtkPoints())
+        grid.GetPoints().SetData(numpy_to_vtk(coordinates, deep=True))
+    else:
+        grid.SetSpacing([1 / (count - 1) for count in work["points"]])
+    return grid
 
 
 def main() -> None:
     work = json.loads(sys.argv[1])
     vtkSMPTools.SetBackend("Sequential")
-    image = vtkImageData()
-    image.SetDimensions([work["points"]] * 3)
-    image.SetSpacing([1 / (work["points"] - 1)] * 3)
+    grid = make_grid(work)
     velocity = numpy_to_vtk(np.fromfile(work["field"], np.float32).reshape(-1, 3), deep=True)
     velocity.SetName("Velocity")
-    image.GetPointData().SetVectors(velocity)
+    grid.GetPointData().SetVectors(velocity)
     points, seeds = vtkPoints(), vtkPolyData()
     points.SetData(numpy_to_vtk(np.fromfile(work["seeds"]).reshape(-1, 3), deep=True))
     seeds.SetPoints(points)
@@ -27,7 +39,7 @@ def main() -> None:
     seconds = []
     for _ in range(work["repeats"]):
         tracer = vtkStreamTracer()
-        tracer.SetInputData(image)
+        tracer.SetInputData(grid)
         tracer.SetSourceData(seeds)
         tracer.SetIntegratorTypeToRungeKutta4()
         # Its steps are lengths, not times. The caller gives the mean length of ours.

@@ -33,8 +33,8 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases destinations ftle prefetch real_data remote service store
-                       streaks tiers tracers)
+foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle layers masks periods prefetch
+                       real_data real_grids remote service store streaks tiers tracers zones)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
   if (PARAVIEW_USE_MPI)
     sluice_add_pytest(mpi.3.${topic} mpi 3 test_${topic}.py)

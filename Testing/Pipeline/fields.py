@@ -2,9 +2,18 @@
 
 A field is a dict. `point` and `cell` map array names to expressions in the indices i, j, k, the
 coordinates x, y, z and the time t. An expression may give None, for an array that a step lacks.
+
+With a `warp`, an expression in the same names, it is a curvilinear grid with those points. The
+arrays then have them as x, y, z, and the points before the warp as a, b, c. `field` has field data.
 """
 
 import numpy as np
+
+
+def kind(field):
+    if "warp" in field:
+        return "vtkStructuredGrid"
+    return "vtkRectilinearGrid" if "coordinates" in field else "vtkImageData"
 
 
 def axes(field, extent):
@@ -21,7 +30,7 @@ def axes(field, extent):
 
 
 def evaluate(field, where, name, extent=None, t=0.0):
-    """One array over an extent, indexed [k, j, i] and then by component."""
+    """One array over an extent, indexed [k, j, i] and then by component. No name is the warp."""
     extent = extent or field["extent"]
     along = axes(field, extent)
     indices = [np.arange(extent[2 * a], extent[2 * a + 1] + 1) for a in range(3)]
@@ -39,4 +48,11 @@ def evaluate(field, where, name, extent=None, t=0.0):
         return np.stack([np.broadcast_to(c, i.shape) for c in components], -1).astype(dtype)
 
     names = {"i": i, "j": j, "k": k, "x": x, "y": y, "z": z, "t": float(t), "vec": vec, "np": np}
+    if "warp" in field:
+        points = eval(field["warp"], {**vars(np), **names})
+        if name is None:
+            return points
+        names.update(
+            zip("abcxyz", (x, y, z, *np.moveaxis(points.astype(float), -1, 0)), strict=True)
+        )
     return eval(field[where][name], {**vars(np), **names})

@@ -93,9 +93,21 @@ def spec(points=(17, 17, 17), velocity=None, **options):
     }
 
 
+def zones(**named):
+    """A multiblock input of fields, which have the same times."""
+    return {"zones": named}
+
+
 def source(field):
+    if "zones" in field:
+        times = next(iter(field["zones"].values()))["times"]
+        return simple.ProgrammableSource(
+            OutputDataSetType="vtkMultiblockDataSet",
+            ScriptRequestInformation=call_on_ranks("advertise_times", times),
+            Script=call_on_ranks("compute_zones", field["zones"]),
+        )
     return simple.ProgrammableSource(
-        OutputDataSetType="vtkRectilinearGrid" if "coordinates" in field else "vtkImageData",
+        OutputDataSetType=fields.kind(field),
         ScriptRequestInformation=call_on_ranks("describe_field", field),
         Script=call_on_ranks("compute_field", field),
     )
@@ -224,6 +236,9 @@ def assert_holds(reader, field, time=None, extent=None, tolerance=0.0):
                 name: fields.evaluate(field, where, name, box, time or 0.0) for name in field[where]
             }
             wanted = {name: values for name, values in wanted.items() if values is not None}
+            if where == "point" and "warp" in field:
+                points = fields.evaluate(field, where, None, box, time or 0.0)
+                assert_close(piece["points"].reshape(points.shape), points, 0)
             assert list(piece[where]) == list(wanted)
             for name, values in wanted.items():
                 assert_close(piece[where][name].reshape(values.shape), values, tolerance)

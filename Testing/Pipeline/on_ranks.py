@@ -9,8 +9,14 @@ from pathlib import Path
 import fields
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkPoints
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkPoints, vtkStringArray
+from vtkmodules.vtkCommonDataModel import (
+    vtkCompositeDataSet,
+    vtkDataObject,
+    vtkDataObjectTypes,
+    vtkMultiPieceDataSet,
+    vtkPolyData,
+)
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm, vtkExtentTranslator
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
@@ -45,16 +51,55 @@ def describe_field(source, text):
         info.Set(vtkAlgorithm.CAN_PRODUCE_SUB_EXTENT(), 1)
     else:
         info.Set(vtkAlgorithm.CAN_HANDLE_PIECE_REQUEST(), 1)
-    if times := field["times"]:
+    advertise_times(source, json.dumps(field["times"]))
+
+
+def advertise_times(source, text):
+    info = source.GetOutputInformation(0)
+    if times := json.loads(text):
         info.Set(Pipeline.TIME_STEPS(), times, len(times))
         info.Set(Pipeline.TIME_RANGE(), [times[0], times[-1]], 2)
 
 
-def compute_field(source, text):
-    field, info = json.loads(text), source.GetOutputInformation(0)
+def time_of(info, field):
     times = field["times"] or [0.0]
     wanted = info.Get(Pipeline.UPDATE_TIME_STEP()) or 0.0
-    t = max((time for time in times if time <= wanted), default=times[0])
+    return max((time for time in times if time <= wanted), default=times[0])
+
+
+def compute_zones(source, text):
+    """Ranks take turns at the zones, or at the pieces of one that has a number of `partitions`."""
+    zones, info = json.loads(text), source.GetOutputInformation(0)
+    piece = info.Get(Pipeline.UPDATE_PIECE_NUMBER())
+    pieces = info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
+    output = source.GetOutputDataObject(0)
+    output.Initialize()
+    output.SetNumberOfBlocks(len(zones))
+    for at, (name, field) in enumerate(zones.items()):
+        count = field.get("partitions", 1)
+        parts = vtkMultiPieceDataSet()
+        parts.SetNumberOfPieces(count)
+        for part in range(count):
+            if (at + part) % pieces == piece:
+                parts.SetPiece(part, part_of(field, part, count, time_of(info, field)))
+        output.SetBlock(at, parts if count > 1 else parts.GetPiece(0))
+        output.GetMetaData(at).Set(vtkCompositeDataSet.NAME(), name)
+
+
+def part_of(field, part, count, t):
+    data = vtkDataObjectTypes.NewDataObject(fields.kind(field))
+    extent = piece_of(field["extent"], part, count)
+    fill(data, field, extent, t)
+    if field.get("own_indices"):
+        if data.IsA("vtkImageData"):
+            data.SetOrigin(data.GetPoint(0))
+        data.SetExtent([extent[at] - extent[at // 2 * 2] for at in range(6)])
+    return data
+
+
+def compute_field(source, text):
+    field, info = json.loads(text), source.GetOutputInformation(0)
+    t = time_of(info, field)
     piece = info.Get(Pipeline.UPDATE_PIECE_NUMBER())
     pieces = info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
     own = piece_of(field["extent"], piece, pieces)
@@ -88,7 +133,19 @@ def compute_field(source, text):
 
 def fill(output, field, extent, t):
     output.SetExtent(extent)
-    if "coordinates" in field:
+    for name, value in field.get("field", {}).items():
+        array = (
+            vtkStringArray() if isinstance(value, str) else numpy_to_vtk(np.ravel(value), deep=True)
+        )
+        if isinstance(value, str):
+            array.InsertNextValue(value)
+        array.SetName(name)
+        output.GetFieldData().AddArray(array)
+    if "warp" in field:
+        points = fields.evaluate(field, "point", None, extent, t).reshape(-1, 3)
+        output.SetPoints(vtkPoints())
+        output.GetPoints().SetData(numpy_to_vtk(points, deep=True))
+    elif "coordinates" in field:
         x, y, z = (numpy_to_vtk(a, deep=True) for a in fields.axes(field, extent))
         output.SetXCoordinates(x)
         output.SetYCoordinates(y)
@@ -142,7 +199,18 @@ def arrays_of(data):
     }
 
 
+def describe_blocks(data):
+    blocks, walk = {}, data.NewIterator()
+    while not walk.IsDoneWithTraversal():
+        name = walk.GetCurrentMetaData().Get(vtkCompositeDataSet.NAME())
+        blocks[name] = describe(walk.GetCurrentDataObject())
+        walk.GoToNextItem()
+    return {"blocks": blocks, "count": data.GetNumberOfPoints()}
+
+
 def describe(data):
+    if isinstance(data, vtkCompositeDataSet):
+        return describe_blocks(data)
     piece = {
         "kind": data.GetClassName(),
         "count": data.GetNumberOfPoints(),
@@ -153,7 +221,7 @@ def describe(data):
     }
     if hasattr(data, "GetExtent"):
         piece["extent"] = list(data.GetExtent())
-    elif data.GetPoints() is not None:
+    if data.IsA("vtkPointSet") and data.GetPoints() is not None:
         piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
     if isinstance(data, vtkPolyData):
         for name, cells in (

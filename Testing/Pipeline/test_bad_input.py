@@ -188,8 +188,7 @@ def test_a_bad_series_is_neither_traced_nor_written(path, kind):
 UNSUPPORTED = {
     "unstructured": lambda: simple.Tetrahedralize(Input=source(FIELD)),
     "surface": lambda: simple.Sphere(),
-    "curvilinear": lambda: simple.Transform(Input=source(FIELD)),
-    "two blocks": lambda: simple.GroupDatasets(Input=[source(FIELD), source(FIELD)]),
+    "one unstructured block": lambda: simple.GroupDatasets(Input=[source(FIELD), simple.Sphere()]),
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,8 +36,10 @@ def demo(folder, *arguments):
     return float(re.search(r"\(([\d.]+)%\)", said)[1]) / 100
 
 
-@pytest.mark.parametrize("name", ["streak_surface", "ftle", "source_destination"])
+@pytest.mark.parametrize("name", ["streak_surface", "ftle", "source_destination", "global_winds"])
 def test_an_analysis_makes_its_picture(tmp_path, name):
+    if name == "global_winds" and not Path("/usr/share/ferret-vis/data").exists():
+        pytest.skip("Debian's ferret-datasets is not installed")
     run([*XVFB, *launcher(), ROOT / f"Examples/{name}.py"], tmp_path)
     assert coloured_pixels(tmp_path / f"{name}.png") > 10000
 

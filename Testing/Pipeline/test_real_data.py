@@ -5,34 +5,9 @@ import pytest
 import reference
 from harness import image, pathlines, pieces, real_data, stored, streamlines
 from paraview import simple
-from vtkmodules.all import vtkStreamTracer  # With the parallel subclass that may replace it.
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkPoints
-from vtkmodules.vtkCommonDataModel import vtkPolyData
+from stream_tracer import stream_tracer_ends
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOLegacy import vtkStructuredPointsReader
-from vtkmodules.vtkParallelCore import vtkDummyController
-
-
-def stream_tracer_curves(grid, start, length):
-    points, cloud = vtkPoints(), vtkPolyData()
-    points.SetData(numpy_to_vtk(start, deep=True))
-    cloud.SetPoints(points)
-    tracer = vtkStreamTracer()
-    if hasattr(tracer, "SetController"):  # In pvbatch it would wait for the other ranks.
-        tracer.SetController(vtkDummyController())
-    tracer.SetInputData(grid)
-    tracer.SetSourceData(cloud)
-    tracer.SetIntegratorTypeToRungeKutta4()
-    tracer.SetIntegrationStepUnit(vtkStreamTracer.LENGTH_UNIT)
-    tracer.SetInitialIntegrationStep(0.01)
-    tracer.SetMaximumPropagation(length)
-    tracer.SetMaximumNumberOfSteps(10000)
-    tracer.SetComputeVorticity(False)
-    tracer.Update()
-    lines = tracer.GetOutput()
-    last = vtk_to_numpy(lines.GetLines().GetOffsetsArray())[1:] - 1
-    ids = vtk_to_numpy(lines.GetCellData().GetArray("SeedIds"))
-    return dict(zip(ids, vtk_to_numpy(lines.GetPoints().GetData())[last], strict=True))
 
 
 def test_carotid_agrees_with_stream_tracer_after_ten_cells(path):
@@ -45,11 +20,10 @@ def test_carotid_agrees_with_stream_tracer_after_ten_cells(path):
     vessel = np.random.default_rng(0).choice(np.flatnonzero(speed > 1), 200, replace=False)
     start = np.array([grid.GetPoint(int(at)) for at in vessel])
 
-    theirs = stream_tracer_curves(grid, start, 10)
+    wanted = stream_tracer_ends(grid, start, 10, step=0.01)
     flow = stored(path, simple.OpenDataFile(name), {"MemoryBudget": 1})
     ours = streamlines(flow, start, MaximumLength=10, Integrator="RK45", Tolerance=1e-9)
     default = streamlines(flow, start, MaximumLength=10)
-    wanted = np.array([theirs.get(at, start[at]) for at in range(len(start))])
     for traced in (ours, default):
         distance = np.linalg.norm(traced.ends["points"] - wanted, axis=1)
         print(

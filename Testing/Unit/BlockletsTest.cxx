@@ -16,8 +16,8 @@ class Blocklets : public testing::Test, public StoreFixture {
       const auto formula = [z = value](const Vec3& p, double) { return Vec3{p[0], p[1], z}; };
       FormulaSource source(formula, {points, 8});
       const Catalog catalog =
-          writer.BeginStep({source.catalog().grid, time, source.catalog().arrays});
-      writer.WriteChunks(source, std::array{catalog.tiling().Blocklets()});
+          writer.BeginStep({source.catalog().zones, time, source.catalog().arrays});
+      writer.WriteChunks(source, std::array{Chunk{0, catalog.tiling(0).Blocklets()}});
       writer.EndStep();
     }
     writer.Commit();
@@ -28,7 +28,7 @@ class Blocklets : public testing::Test, public StoreFixture {
     std::map<double, double> values;
     for (uint32_t step = 0; step < store.catalog().StepCount(); ++step) {
       Vec3 first{};
-      ReadBox(job, store, step, 0, {{}, {1, 1, 1}}, reinterpret_cast<std::byte*>(&first));
+      ReadBox(job, store, {step}, {{}, {1, 1, 1}}, reinterpret_cast<std::byte*>(&first));
       values[store.catalog().times[step]] = first[2];
     }
     return values;
@@ -44,21 +44,17 @@ TEST_F(Blocklets, AppendReplacesStepsFromItsFirstTimeOn) {
 
 TEST_F(Blocklets, AppendRefusesAnotherGridAndKeepsTheStore) {
   WriteSteps({{0, 1}}, 9, false);
-  EXPECT_THAT(
-      [&] {
-        WriteSteps({{0, 2}}, 10, true);
-      },
-      ThrowsError("differ from those of the earlier"));
+  EXPECT_THAT([&] { WriteSteps({{0, 2}}, 10, true); }, ThrowsError("changes its grid's size"));
   EXPECT_EQ(StoredValues(), (std::map<double, double>{{0, 1}}));
 }
 
 TEST_F(Blocklets, PreviewSamplesLieAtTheirTruePositionsOverTheSameBounds) {
   WriteSteps({{0, 7}}, 68, false);
   const BlockletStore store(job, disk, kStorePath);
-  const Preview preview(store.catalog(), store.schema().preview_points);
+  const Preview preview(store.catalog(), 0, store.schema().preview_points[0]);
   const Box box = preview.Samples(Centering::kPoints);
   ASSERT_EQ(box.end, (Index3{35, 35, 35}));
-  const auto values = ToVector<Vec3>(store.ReadPreview(0, 0, box));
+  const auto values = ToVector<Vec3>(store.ReadPreview({}, box));
   ForEachIndex(box, [&](const Index3& at) {
     const Vec3 expected{static_cast<double>(at[0]) / 34, static_cast<double>(at[1]) / 34, 7};
     ASSERT_LT(Distance(values[box.OffsetOf(at)], expected), 1e-14);

@@ -30,8 +30,8 @@ class FormulaSource final : public PageSource {
 
   FormulaSource(Formula formula, const Shape& shape) : formula_(std::move(formula)) {
     const double spacing = 1 / static_cast<double>(shape.points - 1);
-    catalog_ = {{.points = {shape.points, shape.points, shape.points},
-                 .spacing = {spacing, spacing, spacing}},
+    catalog_ = {{{{.points = {shape.points, shape.points, shape.points},
+                   .spacing = {spacing, spacing, spacing}}}},
                 {shape.blocklet, shape.blocklet, shape.blocklet},
                 {{"Velocity", Centering::kPoints, shape.type, 3}},
                 shape.times};
@@ -42,7 +42,7 @@ class FormulaSource final : public PageSource {
   [[nodiscard]] Vec3 At(const Index3& index, uint32_t step) const {
     Vec3 point{};
     for (int axis = 0; axis < 3; ++axis) {
-      point[axis] = static_cast<double>(index[axis]) * catalog_.grid.spacing[axis];
+      point[axis] = static_cast<double>(index[axis]) * catalog_.grid(0).spacing[axis];
     }
     Vec3 value = formula_(point, catalog_.times.empty() ? 0 : catalog_.times[step]);
     if (IsFloat()) std::ranges::transform(value, value.begin(), ToFloat);
@@ -57,7 +57,7 @@ class FormulaSource final : public PageSource {
     for (size_t at = 0; at < keys.size(); ++at) {
       if (++pages_ > fail_after_pages) throw Error("The disk is on fire.");
       Bytes page;
-      ForEachIndex(catalog_.tiling().Page(Centering::kPoints, keys[at].blocklet),
+      ForEachIndex(catalog_.tiling(0).Page(Centering::kPoints, keys[at].blocklet),
                    [&](const Index3& index) {
                      for (const double value : At(index, keys[at].step)) {
                        IsFloat() ? AppendValue(page, ToFloat(value)) : AppendValue(page, value);
@@ -99,7 +99,7 @@ inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
   Traced traced{curves.particles, offsets, std::vector<Vec3>(count), std::vector<double>(count),
                 field.Finish()};
   std::vector<Vec3> velocities(count);
-  AssembleCurves(job, field.advector().lattice().frame(), curves, offsets,
+  AssembleCurves(job, field.domain().frame(), curves, offsets,
                  {traced.points.data(), traced.times.data(), velocities.data(), {}});
   return traced;
 }

@@ -2,8 +2,8 @@
 // RapidCheck needs GoogleTest first.
 #include <rapidcheck/gtest.h>
 
-#include "Core/Blocklets/ChunkPlan.h"
 #include "Core/Blocklets/Preview.h"
+#include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Lattice.h"
 #include "Core/Grid/Times.h"
 
@@ -35,13 +35,18 @@ RC_GTEST_PROP(GridProperty, EverySampleHasOneOwner, (bool cells)) {
 }
 
 RC_GTEST_PROP(GridProperty, RanksWriteConsecutiveMortonRanges, ()) {
-  const Tiling tiling({.points = AnySize(40)}, AnySize(5));
+  const Catalog catalog{{{{.points = AnySize(40)}}, {{.points = AnySize(20)}}}, AnySize(5)};
   const auto ranks = static_cast<int>(AnySize(20)[0]);
-  std::vector<uint64_t> written;
-  for (const auto& chunks : PlanChunks(tiling, AnySize(3000)[0], ranks)) {
-    for (const Box& chunk : chunks) std::ranges::copy(MortonCodes(chunk), back_inserter(written));
+  std::array<std::vector<uint64_t>, 2> written;
+  for (const auto& chunks : PlanChunks(catalog, AnySize(3000)[0], ranks)) {
+    for (const auto& [zone, blocklets] : chunks) {
+      const bool is_in_order = zone == 1 || written[1].empty();
+      RC_ASSERT(is_in_order);
+      std::ranges::copy(MortonCodes(blocklets), back_inserter(written[zone]));
+    }
   }
-  RC_ASSERT(written == MortonCodes(tiling.Blocklets()));
+  for (const uint32_t zone : {0, 1})
+    RC_ASSERT(written[zone] == MortonCodes(catalog.tiling(zone).Blocklets()));
 }
 
 RC_GTEST_PROP(GridProperty, APreviewIsSmallAndKeepsFlatAxesFlat, ()) {

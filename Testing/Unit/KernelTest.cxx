@@ -10,7 +10,7 @@ namespace {
 Vec3 Plus(const Vec3& a, double scale, const Vec3& b) { return a + scale * b; }
 
 Vec3 Trilinear(const FormulaSource& source, const Vec3& point, uint32_t step) {
-  const auto cells = static_cast<double>(source.catalog().grid.Cells(0));
+  const auto cells = static_cast<double>(source.catalog().grid(0).Cells(0));
   Vec3 sum{};
   ForEachIndex({{}, {2, 2, 2}}, [&](Index3 corner) {
     double weight = 1;

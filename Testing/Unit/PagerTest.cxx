@@ -10,7 +10,7 @@ constexpr int64_t kPageCharge = PageCache::Charge(5 * 5 * 5 * 24);
 class PagerTest : public testing::Test {
  protected:
   PinnedPages Fetch(uint64_t blocklet, uint32_t step = 0) {
-    PinnedPages pages = pager_.Request({.steps = {step}}, blocklet);
+    PinnedPages pages = pager_.Request(PageList(PageId{{step, 0, 0, blocklet}}));
     pager_.StartReads();
     for (int64_t seen = pager_.Events(); pages && !pages.Loaded(); seen = pager_.Events()) {
       pager_.WaitForEvent(seen, std::chrono::milliseconds(10));
@@ -19,7 +19,7 @@ class PagerTest : public testing::Test {
     return pages;
   }
   bool Holds(uint64_t blocklet, uint32_t step = 0) {
-    return static_cast<bool>(pager_.TryPin({.steps = {step}}, blocklet));
+    return static_cast<bool>(pager_.TryPin(PageList(PageId{{step, 0, 0, blocklet}})));
   }
 
   std::shared_ptr<FormulaSource> source_ =
@@ -54,7 +54,7 @@ TEST_F(PagerTest, ADemotedStepGoesFirst) {
 }
 
 TEST_F(PagerTest, RequestsForOnePageShareOneRead) {
-  const PinnedPages first = pager_.Request({}, 5);
+  const PinnedPages first = pager_.Request(PageList(PageId{{.blocklet = 5}}));
   EXPECT_TRUE(Fetch(5).Loaded());
   EXPECT_TRUE(first.Loaded());
   EXPECT_EQ(source_->counts().origin_reads, 1);

@@ -15,7 +15,7 @@ using testing::IsEmpty;
 uint64_t Unversioned(uint32_t step) { return step; }
 Place At(uint64_t blocklet) { return {.blocklet = blocklet}; }
 Wish WishFor(uint64_t blocklet, int distance = 1) {
-  return {Site().Page(0, blocklet), Basis::kVelocity, distance};
+  return {{{.blocklet = blocklet}}, Basis::kVelocity, distance};
 }
 
 // Notes what it is asked for, and reads nothing until it is opened.
@@ -53,7 +53,7 @@ class Prefetch : public testing::Test {
   std::vector<uint64_t> Held() {
     std::vector<uint64_t> held;
     for (uint64_t blocklet = 0; blocklet < 10; ++blocklet) {
-      if (pager_.TryPin({}, blocklet)) held.push_back(blocklet);
+      if (pager_.TryPin(At(blocklet).Pages())) held.push_back(blocklet);
     }
     return held;
   }
@@ -83,9 +83,9 @@ TEST_F(Prefetch, ResetHintsForgetsOneNodeAndPutAddsAPageUnread) {
   pages_.ResetHints(At(0));
   pages_.AddHint(At(0), At(2));
   pages_.Commit();
-  const Bytes page(source_->catalog().PageBytes(0, 0), std::byte{7});
-  EXPECT_TRUE(pages_.Put(Site().Page(0, 0), page));
-  EXPECT_THROW(pages_.Put(Site().Page(0, 1), ByteView(page).first(8)), Error);
+  const Bytes page(source_->catalog().PageBytes(0, 0, 0), std::byte{7});
+  EXPECT_TRUE(pages_.Put({}, page));
+  EXPECT_THROW(pages_.Put({.blocklet = 1}, ByteView(page).first(8)), Error);
   EXPECT_EQ(*pages_.Get(At(0), 1).Frame(0), std::byte{7});
   pages_.Get(At(5), 1);
   AwaitPages(pager_, 2);
@@ -95,11 +95,11 @@ TEST_F(Prefetch, ResetHintsForgetsOneNodeAndPutAddsAPageUnread) {
 TEST(PrefetchOrder, DemandGoesFirstAndThenTheNearestWishes) {
   const auto source = std::make_shared<GatedSource>();
   Pager pager(source, 8 * kMiB);
-  const PinnedPages first = pager.Request({}, 0);
+  const PinnedPages first = pager.Request(At(0).Pages());
   pager.StartReads();
   source->entered.wait();
   pager.Prefetch(std::array{WishFor(3, 2), WishFor(2, 1)});
-  const PinnedPages second = pager.Request({}, 1);
+  const PinnedPages second = pager.Request(At(1).Pages());
   source->opened.count_down();
   AwaitPages(pager, 4);
   EXPECT_THAT(source->blocklets, ElementsAre(0, 1, 2, 3));
@@ -144,10 +144,11 @@ TEST(PrefetchHints, ALaterRunFollowsTheMovesOfAnEarlierOne) {
   }
   Pager pager(source, 8 * kMiB);
   HintedPages pages(pager, Unversioned, paths, kMiB);
-  const Site site{.form = PageForm::kVelocity};
+  const Site site = Domain(pager, *source, {}).VelocitySite({});
   pages.Get({site, MortonCode({2, 0, 0})}, 3);
   AwaitPages(pager, 3);
-  for (const int64_t y : {0, 1, 2}) EXPECT_TRUE(pager.TryPin(site, MortonCode({3, y, 0}))) << y;
+  for (const int64_t y : {0, 1, 2})
+    EXPECT_TRUE(pager.TryPin(site.PagesAt({.blocklet = MortonCode({3, y, 0})}))) << y;
 }
 
 TEST(PrefetchHints, AreBoundedAndTheLongestUnseenGoFirst) {

@@ -1,50 +1,31 @@
-#include "Core/Tracing/Kernel.h"
+// The Runge-Kutta steps that both kernels take. They differ in how they sample the field.
+#if defined(SLUICE_KERNEL_STEPPER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_STEPPER_INL_H
+#undef SLUICE_KERNEL_STEPPER_INL_H
+#else
+#define SLUICE_KERNEL_STEPPER_INL_H
+#endif
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Core/Tracing/Kernel.cxx"
-#include <hwy/foreach_target.h>
-// foreach_target.h must come first.
-#include <hwy/highway.h>
-
-#include "Core/Tracing/KernelSampling-inl.h"
+#include "Core/Tracing/KernelVectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
-namespace {
-
-using Mask = hn::Mask<Across>;
-
-HWY_INLINE LaneMask BitsOf(Mask mask, size_t at) {
-  std::array<uint8_t, 8> bits{};
-  hn::StoreMaskBits(Across(), mask, bits.data());
-  return LaneMask{bits[0]} << at;
-}
-
-HWY_INLINE Mask MaskOf(LaneMask lanes, size_t at) {
-  const std::array<uint8_t, 8> bits{static_cast<uint8_t>(lanes >> at & ((1U << Width()) - 1))};
-  return hn::LoadMaskBits(Across(), bits.data());
-}
-
-HWY_INLINE void PutIf(Mask mask, Values from, LaneValues& values, size_t at) {
-  Put(hn::IfThenElse(mask, from, Get(values, at)), values, at);
-}
-
-HWY_INLINE Values SquaredNorm(Values x, Values y, Values z) {
-  return hn::MulAdd(x, x, hn::MulAdd(y, y, z * z));
-}
 
 // Takes the steps that need no thought. Lanes that are idle, or that have dropped out of a step,
 // go through the same arithmetic, and masks discard what comes of it.
-template <const Tableau& kMethod>
+//
+// Slopes and moves are in coordinates, or on the globe in the chart around the step's start.
+template <const Tableau& kMethod, class Sampler>
 class Stepper {
  public:
-  Stepper(const KernelSetup& setup, PageWindow& window, Lanes& lanes, Trails* trails)
-      : sampler_(setup, window, lanes.occupied, std::bit_width(lanes.occupied)),
-        setup_(setup),
-        lanes_(lanes),
-        trails_(trails),
-        end_(std::bit_width(lanes.occupied)),
-        is_automatic_(setup.step_size == 0) {}
+  explicit Stepper(const KernelWork& work)
+      : sampler_(work),
+        setup_(work.setup),
+        space_(work.setup.domain->space()),
+        lanes_(work.lanes),
+        trails_(work.trails),
+        end_(std::bit_width(work.lanes.occupied)),
+        is_automatic_(work.setup.step_size == 0) {}
 
   // Returns whether every lane can go on.
   HWY_INLINE bool Step(KernelReport& report) {
@@ -55,8 +36,12 @@ class Stepper {
     moving &= ~report.halted;
     if (trails_ != nullptr) Record(moving);
     if ((moving | resumed) == 0) return false;
-    LookAhead(moving);
+    if constexpr (Sampler::kLooksAhead) LookAhead(moving);
     moving = LaterStages<1>(moving, report);
+    const LaneMask finite = FindEnds();
+    lanes_.spoiled = lanes_.blocked = 0;
+    if (setup_.checks_steps)
+      moving = Check(moving | lanes_.resumed[kMethod.stages], finite, report);
     lanes_.resumed = {};
     Commit(moving, report);
     return moving == lanes_.occupied && (report.rejected | report.finished) == 0;
@@ -77,10 +62,10 @@ class Stepper {
   template <int kStage>
   HWY_INLINE LaneMask Stage(LaneMask wanted, KernelReport& report) {
     for (size_t at = 0; at < end_; at += Width()) Place<kStage>(at);
-    Sample* peak = kStage == 0 && is_automatic_ ? lanes_.peak.data() : nullptr;
-    report.missed[kStage] =
-        sampler_.Evaluate(wanted, lanes_.velocity[kStage].data(), peak, report.missed_tags.data());
+    if (kStage > 0 && space_.is_globe) LeaveCharts(sampler_.position);
+    report.missed[kStage] = sampler_.Evaluate(kStage, wanted, report);
     for (size_t at = 0; at < end_; at += Width()) Collect<kStage>(at);
+    if (space_.is_globe) EnterCharts(kStage);
     return wanted & ~report.missed[kStage];
   }
 
@@ -89,7 +74,7 @@ class Stepper {
     const Values step = kStage == 0 ? All(0) : Get(lanes_.step, at);
     const Values signed_step = step * Get(lanes_.direction, at);
     for (int axis = 0; axis < 3; ++axis) {
-      Values position = Get(lanes_.position[axis], at);
+      Values position = kStage > 0 && space_.is_globe ? All(0) : Get(lanes_.position[axis], at);
       for (int earlier = 0; earlier < kStage; ++earlier) {
         const double share = kMethod.mix[kStage][earlier];
         if (share == 0) continue;
@@ -97,11 +82,29 @@ class Stepper {
       }
       Put(position, sampler_.position[axis], at);
     }
+    PlaceInTime(step, kMethod.times[kStage], at);
+  }
+
+  HWY_INLINE void PlaceInTime(Values step, double share, size_t at) {
     if (!setup_.is_blended) return;
-    const Values elapsed = hn::MulAdd(step, All(kMethod.times[kStage]),
-                                      Get(lanes_.age, at) - Get(lanes_.age_at_start, at));
+    const Values elapsed =
+        hn::MulAdd(step, All(share), Get(lanes_.age, at) - Get(lanes_.age_at_start, at));
     Put(hn::MulAdd(elapsed, All(setup_.weight_per_age), All(setup_.frozen_weight)),
         sampler_.time_weight, at);
+  }
+
+  HWY_NOINLINE void LeaveCharts(LaneVectors& offsets) const {
+    ForEachLane(lanes_.occupied, [&](int lane) {
+      Set(offsets, lane, lanes_.charts[lane].PointAt(At(offsets, lane)));
+    });
+  }
+
+  HWY_NOINLINE void EnterCharts(int stage) {
+    ForEachLane(lanes_.occupied, [&](int lane) {
+      const Vec3 point = At(stage == 0 ? lanes_.position : sampler_.position, lane);
+      if (stage == 0) lanes_.charts[lane] = Chart(point);
+      Set(slopes_[stage], lane, lanes_.charts[lane].Carry(point, At(slopes_[stage], lane)));
+    });
   }
 
   template <int kStage>
@@ -109,49 +112,37 @@ class Stepper {
     Values x;
     Values y;
     Values z;
-    Values unused;
-    hn::LoadInterleaved4(Across(), lanes_.velocity[kStage][at].data(), x, y, z, unused);
+    Values extra;
+    hn::LoadInterleaved4(Across(), lanes_.velocity[kStage][at].data(), x, y, z, extra);
+    if constexpr (kStage == 0) Put(SquaredNorm(x, y, z), speed_squared_, at);
+    x = x * All(space_.velocity_scale[0]);
+    y = y * All(space_.velocity_scale[1]);
+    z = z * All(space_.velocity_scale[2]);
     Put(x, slopes_[kStage][0], at);
     Put(y, slopes_[kStage][1], at);
     Put(z, slopes_[kStage][2], at);
-    const LaneVectors& scale = sampler_.cells_per_length;
     if constexpr (kStage == 0) {
-      for (int axis = 0; axis < 3; ++axis)
-        Put(Get(scale[axis], at), lanes_.cells_per_length[axis], at);
+      sampler_.KeepScale(extra, at);
+      Put(sampler_.CellsPerTime(x, y, z, extra, at), lanes_.start_rate, at);
       Put(All(0), lanes_.reach, at);
     } else if (is_automatic_) {
-      const Values fastest =
-          hn::Max(hn::Abs(x) * Get(scale[0], at),
-                  hn::Max(hn::Abs(y) * Get(scale[1], at), hn::Abs(z) * Get(scale[2], at)));
-      Put(hn::Max(Get(lanes_.reach, at), fastest * Get(lanes_.step, at)), lanes_.reach, at);
+      const Values cells = sampler_.CellsPerTime(x, y, z, extra, at) * Get(lanes_.step, at);
+      Put(hn::Max(Get(lanes_.reach, at), cells), lanes_.reach, at);
     }
-  }
-
-  [[nodiscard]] HWY_INLINE Values AutomaticStep(size_t at) const {
-    Values x;
-    Values y;
-    Values z;
-    Values unused;
-    hn::LoadInterleaved4(Across(), lanes_.peak[at].data(), x, y, z, unused);
-    const LaneVectors& scale = lanes_.cells_per_length;
-    return All(CellsPerStep(kMethod)) /
-           hn::Sqrt(
-               SquaredNorm(x * Get(scale[0], at), y * Get(scale[1], at), z * Get(scale[2], at)));
   }
 
   // Returns the lanes that cannot take one.
   HWY_INLINE LaneMask ChooseStep() {
     LaneMask able = 0;
     for (size_t at = 0; at < end_; at += Width()) {
-      const Values usual = is_automatic_ ? AutomaticStep(at) : All(setup_.step_size);
+      const Values usual = is_automatic_ ? All(CellsPerStep(kMethod)) / sampler_.PeakRate(at)
+                                         : All(setup_.step_size);
       // A step stretches a little rather than leave a sliver that is only rounding.
       const Values left = Get(lanes_.age_at_end, at) - Get(lanes_.age, at);
       const Values step = hn::Min(hn::IfThenElse(left <= usual * All(1 + 1e-6), left, usual),
                                   Get(lanes_.step_limit, at));
       Put(step, lanes_.step, at);
-      const LaneVectors& velocity = slopes_[0];
-      const Values speed_squared =
-          SquaredNorm(Get(velocity[0], at), Get(velocity[1], at), Get(velocity[2], at));
+      const Values speed_squared = Get(speed_squared_, at);
       able |= BitsOf(hn::And(speed_squared > All(setup_.terminal_speed_squared),
                              speed_squared + step < All(kInfinity)),
                      at);
@@ -191,28 +182,56 @@ class Stepper {
     return sum;
   }
 
-  // Finds where the steps end, and returns those that stay inside and within the length.
-  HWY_INLINE Mask Finish(size_t at, Values& length) {
-    const Values signed_step = Get(lanes_.step, at) * Get(lanes_.direction, at);
+  // Returns the lanes whose moves are finite.
+  HWY_INLINE LaneMask FindEnds() {
+    LaneMask finite = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      const Values signed_step = Get(lanes_.step, at) * Get(lanes_.direction, at);
+      Values squared = All(0);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Values move = signed_step * Combine(kMethod.weights, axis, at);
+        Put(move, moves_[axis], at);
+        Put(space_.is_globe ? move : Get(lanes_.position[axis], at) + move, lanes_.end[axis], at);
+        squared = hn::MulAdd(move, move, squared);
+      }
+      if (setup_.max_length < kInfinity) Put(hn::Sqrt(squared), lanes_.chord, at);
+      finite |= BitsOf(squared < All(kInfinity), at);
+    }
+    if (!space_.is_globe) return finite;
+    LeaveCharts(lanes_.end);
+    ForEachLane(setup_.max_length < kInfinity ? lanes_.occupied : 0, [&](int lane) {
+      lanes_.chord[lane] = space_.Distance(At(lanes_.position, lane), At(lanes_.end, lane));
+    });
+    return finite;
+  }
+
+  // Returns the lanes that have had the pages for it.
+  HWY_NOINLINE LaneMask Check(LaneMask moving, LaneMask finite, KernelReport& report) {
+    for (size_t at = 0; at < end_; at += Width()) {
+      for (int axis = 0; axis < 3; ++axis)
+        Put(Get(lanes_.end[axis], at), sampler_.position[axis], at);
+      PlaceInTime(Get(lanes_.step, at), 1, at);
+    }
+    report.missed[kMethod.stages] = sampler_.Check(moving & finite, report);
+    return moving & ~report.missed[kMethod.stages];
+  }
+
+  // Returns the steps that stay within the walls and the length.
+  HWY_INLINE Mask StaysWithinLimits(size_t at, Values& length) const {
     Mask good = hn::FirstN(Across(), Width());
-    Values chord_squared = All(0);
-    for (int index = 0; index < 3; ++index) {
-      const Axis& axis = setup_.lattice->axis(index);
-      const Values move = signed_step * Combine(kMethod.weights, index, at);
-      const Values end = Get(lanes_.position[index], at) + move;
-      Put(end, lanes_.end[index], at);
-      good = hn::And(
-          good, hn::And(end >= All(axis.low - axis.slack), end <= All(axis.high + axis.slack)));
-      chord_squared = hn::MulAdd(move, move, chord_squared);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Values end = Get(lanes_.end[axis], at);
+      good = hn::And(good, hn::And(end >= All(setup_.outer_walls.low[axis]),
+                                   end <= All(setup_.outer_walls.high[axis])));
     }
     if (setup_.max_length == kInfinity) return good;
-    length = length + hn::Sqrt(chord_squared);
+    length = length + Get(lanes_.chord, at);
     return hn::And(good, length < All(setup_.max_length * (1 - kLengthRounding)));
   }
 
   // Returns the steps whose chords stay out of the destination, however thin it is.
   HWY_NOINLINE Mask MissesDestination(size_t at) {
-    const GridFrame& frame = setup_.lattice->frame();
+    const GridFrame& frame = setup_.domain->frame();
     const Vec3 origin = frame.PointToWorld({});
     Values enters = All(0);
     Values leaves = All(1);
@@ -224,8 +243,10 @@ class Stepper {
         from = hn::MulAdd(share, Get(lanes_.position[axis], at), from);
         to = hn::MulAdd(share, Get(lanes_.end[axis], at), to);
       }
-      const Values low = All(setup_.destination->low[world]);
-      const Values high = All(setup_.destination->high[world]);
+      const Values away = All(0.5) * (from + to) - All(setup_.destination->Centre()[world]);
+      const Values periods = away - Nearest(away, space_.period[world]);
+      const Values low = All(setup_.destination->low[world]) + periods;
+      const Values high = All(setup_.destination->high[world]) + periods;
       const Values at_low = (low - from) / (to - from);
       const Values at_high = (high - from) / (to - from);
       const Mask is_level = to == from;
@@ -241,12 +262,9 @@ class Stepper {
   // Returns the steps that meet the tolerance, and sets `next_limit` for them.
   HWY_INLINE Mask Control(size_t at, Mask arrives, Values& next_limit) {
     const Values step = Get(lanes_.step, at);
-    Values error = All(0);
-    for (int axis = 0; axis < 3; ++axis) {
-      const Values in_cells =
-          Combine(kMethod.error_weights, axis, at) * Get(lanes_.cells_per_length[axis], at);
-      error = hn::Max(error, hn::Abs(in_cells) * step);
-    }
+    const Tableau::Row& weights = kMethod.error_weights;
+    const Values error = step * sampler_.InCells(Combine(weights, 0, at), Combine(weights, 1, at),
+                                                 Combine(weights, 2, at), at);
     Put(error, lanes_.error, at);
     const Values tolerance = All(setup_.tolerance_cells);
     next_limit = step * hn::Min(All(kStepSafety) * hn::Sqrt(hn::Sqrt(tolerance / error)), All(4));
@@ -257,6 +275,7 @@ class Stepper {
   }
 
   HWY_INLINE void Commit(LaneMask moving, KernelReport& report) {
+    const LaneMask clear = moving & ~(lanes_.spoiled | lanes_.blocked);
     LaneMask accepted = 0;
     for (size_t at = 0; at < end_; at += Width()) {
       const Values step = Get(lanes_.step, at);
@@ -267,16 +286,15 @@ class Stepper {
 
       Values length = Get(lanes_.length, at);
       Values next_limit = All(kInfinity);
-      Mask good = hn::And(MaskOf(moving, at), Finish(at, length));
+      Mask good = hn::And(MaskOf(clear, at), StaysWithinLimits(at, length));
       good = hn::And(good, new_age > age);
       if (setup_.destination) good = hn::And(good, MissesDestination(at));
       good = hn::And(good, Get(lanes_.reach, at) <= All(kOverreach * CellsPerStep(kMethod)));
       if constexpr (kMethod.adaptive) good = hn::And(good, Control(at, arrives, next_limit));
 
       const Values steps = Get(lanes_.steps, at) + All(1);
-      for (int axis = 0; axis < 3; ++axis) {
+      for (int axis = 0; axis < 3; ++axis)
         PutIf(good, Get(lanes_.end[axis], at), lanes_.position[axis], at);
-      }
       PutIf(good, new_age, lanes_.age, at);
       PutIf(good, length, lanes_.length, at);
       PutIf(good, steps, lanes_.steps, at);
@@ -284,51 +302,45 @@ class Stepper {
       accepted |= BitsOf(good, at);
       report.finished |= BitsOf(hn::And(good, hn::Or(arrives, steps >= All(setup_.max_steps))), at);
     }
+    sampler_.Accept(accepted);
     report.rejected = moving & ~accepted;
+    for (size_t at = 0; report.rejected != 0 && at < end_; at += Width()) {
+      Put(sampler_.InCells(Get(moves_[0], at), Get(moves_[1], at), Get(moves_[2], at), at),
+          lanes_.cells, at);
+    }
   }
 
-  FieldSampler sampler_;
+  Sampler sampler_;
   alignas(64) std::array<LaneVectors, kMethod.stages> slopes_;
+  alignas(64) LaneVectors moves_;
+  alignas(64) LaneValues speed_squared_;
   const KernelSetup& setup_;
+  const Space space_;
   Lanes& lanes_;
   Trails* trails_;
   size_t end_;  // Past the last occupied lane.
   bool is_automatic_;
 };
 
-template <const Tableau& kMethod>
-KernelReport Run(const KernelSetup& setup, PageWindow& window, Lanes& lanes, Trails* trails,
-                 int max_iterations) {
-  Stepper<kMethod> stepper(setup, window, lanes, trails);
+template <const Tableau& kMethod, class Sampler>
+KernelReport Run(const KernelWork& work) {
+  Stepper<kMethod, Sampler> stepper(work);
   KernelReport report;
   do {
     ++report.iterations;
-  } while (stepper.Step(report) && report.iterations < max_iterations);
+  } while (stepper.Step(report) && report.iterations < work.max_iterations);
   return report;
 }
 
-}  // namespace
-
-KernelReport AdvanceLanes(const KernelSetup& setup, PageWindow& window, Lanes& lanes,
-                          Trails* trails, int max_iterations) {
-  const auto run = setup.integrator == Integrator::kRk2   ? Run<kMidpoint>
-                   : setup.integrator == Integrator::kRk4 ? Run<kClassical>
-                                                          : Run<kCashKarp>;
-  return run(setup, window, lanes, trails, max_iterations);
+template <class Sampler>
+KernelReport RunWith(const KernelWork& work) {
+  const Integrator integrator = work.setup.integrator;
+  if (integrator == Integrator::kRk2) return Run<kMidpoint, Sampler>(work);
+  return integrator == Integrator::kRk4 ? Run<kClassical, Sampler>(work)
+                                        : Run<kCashKarp, Sampler>(work);
 }
 
 }  // namespace sluice::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sluice {
-
-HWY_EXPORT(AdvanceLanes);
-
-KernelReport Advance(const KernelSetup& setup, PageWindow& window, Lanes& lanes, Trails* trails,
-                     int max_iterations) {
-  return HWY_DYNAMIC_DISPATCH(AdvanceLanes)(setup, window, lanes, trails, max_iterations);
-}
-
-}  // namespace sluice
 #endif

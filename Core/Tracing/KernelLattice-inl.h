@@ -1,92 +1,129 @@
-// The part of the kernel that turns a batch of positions into velocities. Highway compiles this
-// file once for each instruction set, so its guard toggles.
-#if defined(SLUICE_KERNEL_SAMPLING_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SLUICE_KERNEL_SAMPLING_INL_H
-#undef SLUICE_KERNEL_SAMPLING_INL_H
+// The part of the lattice kernel that turns a batch of positions into velocities.
+#if defined(SLUICE_KERNEL_LATTICE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_LATTICE_INL_H
+#undef SLUICE_KERNEL_LATTICE_INL_H
 #else
-#define SLUICE_KERNEL_SAMPLING_INL_H
+#define SLUICE_KERNEL_LATTICE_INL_H
 #endif
 
 #include <hwy/cache_control.h>
-#include <hwy/highway.h>
 
-#include "Core/Tracing/Kernel.h"
+#include "Core/Tracing/ChordCheck.h"
+#include "Core/Tracing/KernelVectors-inl.h"
+#include "Core/Tracing/LayerLanes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-// One value of each of several particles. At most eight, so that a mask is one byte.
-using Across = hn::CappedTag<double, 8>;
-using Values = hn::Vec<Across>;
 // The components of one particle's vector.
 using Within = hn::CappedTag<double, 4>;
 using Components = hn::Vec<Within>;
 
-HWY_INLINE size_t Width() { return hn::Lanes(Across()); }
-HWY_INLINE Values All(double value) { return hn::Set(Across(), value); }
-HWY_INLINE Values Get(const LaneValues& values, size_t at) {
-  return hn::Load(Across(), values.data() + at);
-}
-HWY_INLINE void Put(Values from, LaneValues& values, size_t at) {
-  hn::Store(from, Across(), values.data() + at);
-}
-
-// NaN becomes `low`.
-HWY_INLINE Values Bound(Values x, Values low, Values high) {
-  return hn::Min(hn::IfThenElse(x > low, x, low), high);
-}
-
 // Samples the field at one stage's positions. Finding cells runs across particles. Blending a
 // cell's corners runs within one, because its corners are a few plain loads, and gathers are slow.
-class FieldSampler {
+class LatticeSampler {
  public:
-  alignas(64) LaneVectors position;
-  alignas(64) LaneValues time_weight;
-  alignas(64) LaneVectors cells_per_length;
+  static constexpr bool kLooksAhead = true;
 
-  FieldSampler(const KernelSetup& setup, PageWindow& window, LaneMask occupied, size_t end)
-      : setup_(setup), window_(window), occupied_(occupied), end_(end) {
+  alignas(64) LaneVectors position;
+  alignas(64) LaneValues time_weight{};
+
+  explicit LatticeSampler(const KernelWork& work)
+      : work_(work),
+        setup_(work.setup),
+        lattice_(*work.setup.domain->lattice()),
+        layout_(work.setup.domain->form().layout(0)),
+        window_(work.window),
+        lanes_(work.lanes),
+        end_(std::bit_width(work.lanes.occupied)) {
     for (int axis = 0; axis < 3; ++axis) {
-      const Values even = All(std::abs(setup.lattice->axis(axis).cells_per_length));
+      const Values even = All(std::abs(lattice_.axis(axis).cells_per_length));
       for (size_t at = 0; at < end_; at += Width()) {
-        Put(even, cells_per_length[axis], at);
+        Put(even, cells_per_length_[axis], at);
         Put(All(0), cell_[axis], at);
         Put(All(0), weight_[axis], at);
       }
     }
   }
 
-  // Fills `velocity`, and `peak` if not null, for the `wanted` lanes whose pages are in memory.
-  // Returns the others, with their tags in `missed_tags`.
-  LaneMask Evaluate(LaneMask wanted, Sample* velocity, Sample* peak, uint64_t* missed_tags) {
-    for (int axis = 0; axis < 3; ++axis) {
-      setup_.lattice->axis(axis).knots.empty() ? LocateEven(axis) : LocateUneven(axis);
+  // Samples for the `wanted` lanes whose pages are in memory, and returns the others.
+  LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
+    const LaneMask missed = FindCorners(wanted, report);
+    const LaneMask found = wanted & ~missed;
+    if (setup_.is_layered) {
+      ForEachLane(found,
+                  [&](int lane) { SampleLayersAt(ProbeOf(lane), stage, {0}, lanes_, lane); });
+      return missed;
     }
-    Address();
-    const LaneMask missed =
-        setup_.is_blended ? Resolve<2>(wanted, missed_tags) : Resolve<1>(wanted, missed_tags);
-    if (setup_.is_float) {
-      InterpolateAs<float>(wanted & ~missed, velocity, peak);
-    } else {
-      InterpolateAs<double>(wanted & ~missed, velocity, peak);
-    }
+    Sample* velocity = lanes_.velocity[stage].data();
+    Sample* peak = stage == 0 && setup_.step_size == 0 ? lanes_.peak.data() : nullptr;
+    layout_.is_float ? InterpolateAs<float>(found, velocity, peak)
+                     : InterpolateAs<double>(found, velocity, peak);
+    if (layout_.hidden_at != 0) EraseHidden(found, velocity);
     return missed;
   }
 
+  // Looks for masks along the steps, and for the floor and the ceiling at their ends.
+  LaneMask Check(LaneMask wanted, KernelReport& report) {
+    LaneMask missed = 0;
+    ForEachLane(wanted & LeaveTheirCells(), [&](int lane) {
+      if (!CheckChord(work_, lane, report)) missed |= Bit(lane);
+    });
+    if (setup_.is_layered) {
+      const LaneMask clear = wanted & ~missed & ~lanes_.spoiled;
+      missed |= FindCorners(clear, report);
+      ForEachLane(clear & ~missed, [&](int lane) { CheckLayers(ProbeOf(lane), lanes_, lane); });
+    }
+    ForEachLane(wanted & ~missed, [&](int lane) { lanes_.walks[lane].phase = Walk::Phase::kIdle; });
+    return missed;
+  }
+
+  static void Accept(LaneMask) {}
+
+  // After the first stage. A layered sample's extra value is its vertical scale.
+  HWY_INLINE void KeepScale(Values extra, size_t at) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Put(axis == 2 && setup_.is_layered ? extra : Get(cells_per_length_[axis], at),
+          start_scale_[axis], at);
+      if (setup_.checks_steps) Put(Get(cell_[axis], at), start_cell_[axis], at);
+    }
+  }
+  // For the stage that was just sampled.
+  [[nodiscard]] HWY_INLINE Values CellsPerTime(Values x, Values y, Values z, Values extra,
+                                               size_t at) const {
+    return LargestSize(x * Get(cells_per_length_[0], at), y * Get(cells_per_length_[1], at),
+                       z * (setup_.is_layered ? extra : Get(cells_per_length_[2], at)));
+  }
+  // Both in the cell where the step starts.
+  [[nodiscard]] HWY_INLINE Values InCells(Values x, Values y, Values z, size_t at) const {
+    return LargestSize(x * Get(start_scale_[0], at), y * Get(start_scale_[1], at),
+                       z * Get(start_scale_[2], at));
+  }
+  [[nodiscard]] HWY_INLINE Values PeakRate(size_t at) const {
+    Values x;
+    Values y;
+    Values z;
+    Values extra;
+    hn::LoadInterleaved4(Across(), lanes_.peak[at].data(), x, y, z, extra);
+    const Vec3& scale = setup_.domain->space().velocity_scale;
+    return hn::Sqrt(SquaredNorm(x * All(scale[0]) * Get(start_scale_[0], at),
+                                y * All(scale[1]) * Get(start_scale_[1], at),
+                                z * All(scale[2]) * Get(start_scale_[2], at)));
+  }
+
   // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at
-  // hand. It leaves uneven grids alone, where finding a cell costs more than this saves.
+  // hand. It leaves uneven and layered grids alone, where finding a cell costs more than this
+  // saves.
   void Prefetch(LaneMask lanes) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (!setup_.lattice->axis(axis).knots.empty()) return;
+      if (!lattice_.axis(axis).knots.empty() || setup_.is_layered) return;
     }
     for (int axis = 0; axis < 3; ++axis) LocateEven(axis);
     Address();
     const PageWindow::Slot* const slots = window_.slots();
     const uint64_t slot_mask = window_.slot_mask();
-    const auto [dx, dy, dz] = setup_.corner_strides;
-    const int64_t row_end = dx + setup_.cell_strides[0];
+    const auto [dx, dy, dz] = layout_.corner_strides;
+    const int64_t row_end = dx + layout_.cell_strides[0];
     const int steps = setup_.is_blended ? 2 : 1;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
@@ -102,14 +139,75 @@ class FieldSampler {
   }
 
  private:
+  HWY_INLINE void Locate() {
+    for (int axis = 0; axis < 3; ++axis)
+      lattice_.axis(axis).knots.empty() ? LocateEven(axis) : LocateUneven(axis);
+  }
+
+  HWY_INLINE LaneMask FindCorners(LaneMask wanted, KernelReport& report) {
+    Locate();
+    if (setup_.domain->space().is_globe) NarrowLongitudes();
+    Address();
+    return setup_.is_blended ? Resolve<2>(wanted, report) : Resolve<1>(wanted, report);
+  }
+
+  HWY_NOINLINE void NarrowLongitudes() {
+    const Axis& axis = lattice_.axis(0);
+    ForEachLane(lanes_.occupied, [&](int lane) {
+      double& scale = cells_per_length_[0][lane];
+      scale = (axis.knots.empty() ? std::abs(axis.cells_per_length) : scale) *
+              LongitudeStretch(position[1][lane]);
+    });
+  }
+
+  // A step that goes round a whole period can end in the cell that it started in.
+  HWY_INLINE LaneMask LeaveTheirCells() {
+    Locate();
+    LaneMask leave = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const Values way = hn::Abs(Get(position[axis], at) - Get(lanes_.position[axis], at));
+        const double period = lattice_.axis(axis).period;
+        leave |= BitsOf(hn::Not(Get(cell_[axis], at) == Get(start_cell_[axis], at)), at);
+        if (period > 0) leave |= BitsOf(way > All(period / 2), at);
+      }
+    }
+    return leave;
+  }
+
+  [[nodiscard]] LayerProbe ProbeOf(int lane) const {
+    const auto frame = [&](int step) { return corners_[step][lane] - offsets_[lane]; };
+    const auto cell = [&](int axis) {
+      return static_cast<int64_t>(cell_[axis][lane]) % setup_.blocklet_cells[axis];
+    };
+    return {layout_,
+            {frame(0), setup_.is_blended ? frame(1) : nullptr},
+            time_weight[lane],
+            {{cell(0), cell(1), 0}, {weight_[0][lane], weight_[1][lane]}, position[2][lane]}};
+  }
+
+  HWY_NOINLINE void EraseHidden(LaneMask lanes, Sample* velocity) const {
+    ForEachLane(lanes, [&](int lane) {
+      const auto sample =
+          static_cast<int64_t>(layout_.is_float ? offsets_[lane] / 12 : offsets_[lane] / 24);
+      for (int step = 0; step < (setup_.is_blended ? 2 : 1); ++step) {
+        if (layout_.IsHidden(corners_[step][lane] - offsets_[lane], sample))
+          velocity[lane].fill(kNaN);
+      }
+    });
+  }
+
   HWY_INLINE void LocateEven(int index) {
-    const Axis& axis = setup_.lattice->axis(index);
+    const Axis& axis = lattice_.axis(index);
     const Values start = All(axis.start);
     const Values scale = All(axis.cells_per_length);
+    const double period = axis.sign * axis.period;
     const Values last = All(static_cast<double>(axis.cells - 1));
     for (size_t at = 0; at < end_; at += Width()) {
-      const Values place =
-          Bound((Get(position[index], at) - start) * scale, All(-1), last + All(2));
+      Values x = Get(position[index], at);
+      // The very arithmetic of Axis::Locate, so that both find the same cell.
+      if (period != 0) x = x - All(period) * hn::Floor((x - start) / All(period));
+      const Values place = Bound((x - start) * scale, All(-1), last + All(2));
       const Values cell = hn::Min(hn::Max(hn::Floor(place), All(0)), last);
       Put(cell, cell_[index], at);
       Put(place - cell, weight_[index], at);
@@ -117,14 +215,14 @@ class FieldSampler {
   }
 
   void LocateUneven(int index) {
-    const Axis& axis = setup_.lattice->axis(index);
-    for (LaneMask rest = occupied_; rest != 0; rest &= rest - 1) {
+    const Axis& axis = lattice_.axis(index);
+    for (LaneMask rest = lanes_.occupied; rest != 0; rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       const AxisPlace place =
           axis.Locate(position[index][lane], static_cast<int64_t>(cell_[index][lane]));
       cell_[index][lane] = static_cast<double>(place.cell);
       weight_[index][lane] = place.weight;
-      cells_per_length[index][lane] = place.cells_per_length;
+      cells_per_length_[index][lane] = place.cells_per_length;
     }
   }
 
@@ -141,7 +239,7 @@ class FieldSampler {
       size[axis] = static_cast<double>(setup_.blocklet_cells[axis]);
       inverse[axis] = inverse_size_[axis];
       tag_stride[axis] = static_cast<double>(window_.tag_strides()[axis]);
-      stride[axis] = static_cast<double>(setup_.cell_strides[axis]);
+      stride[axis] = static_cast<double>(layout_.cell_strides[axis]);
     }
     for (size_t at = 0; at < end_; at += Width()) {
       Values tag = magic;
@@ -159,7 +257,7 @@ class FieldSampler {
   }
 
   template <int kSteps>
-  HWY_INLINE LaneMask Resolve(LaneMask wanted, uint64_t* missed_tags) {
+  HWY_INLINE LaneMask Resolve(LaneMask wanted, KernelReport& report) {
     const PageWindow::Slot* const slots = window_.slots();
     const uint64_t slot_mask = window_.slot_mask();
     LaneMask missed = 0;
@@ -169,7 +267,8 @@ class FieldSampler {
       const PageWindow::Slot& slot = slots[tag & slot_mask];
       if (HWY_UNLIKELY(slot.tag != tag) && (tag == absent_tag_ || !window_.Fill(tag))) {
         missed |= Bit(lane);
-        missed_tags[lane] = absent_tag_ = tag;
+        absent_tag_ = tag;
+        report.missed_spots[lane] = window_.SpotOf(tag);
         continue;
       }
       for (int step = 0; step < kSteps; ++step) {
@@ -219,7 +318,7 @@ class FieldSampler {
   template <class T, bool kBlended, bool kPeak>
   HWY_NOINLINE void Interpolate(LaneMask lanes, Sample* velocity, Sample* peak) const {
     const Within d;
-    const Index3 strides = setup_.corner_strides;
+    const Index3 strides = layout_.corner_strides;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const Components x = hn::Set(d, weight_[0][lane]);
@@ -242,14 +341,20 @@ class FieldSampler {
     }
   }
 
+  alignas(64) LaneVectors cells_per_length_;
+  alignas(64) LaneVectors start_scale_;
+  alignas(64) LaneVectors start_cell_;
   alignas(64) LaneVectors cell_;
   alignas(64) LaneVectors weight_;
   alignas(64) std::array<uint64_t, kLanes> tags_;
   alignas(64) std::array<uint64_t, kLanes> offsets_;
-  std::array<std::array<const std::byte*, kLanes>, Site::kMaxPages> corners_;
+  std::array<std::array<const std::byte*, kLanes>, 2> corners_;
+  const KernelWork& work_;
   const KernelSetup& setup_;
+  const Lattice& lattice_;
+  const FrameLayout& layout_;
   PageWindow& window_;
-  LaneMask occupied_;
+  Lanes& lanes_;
   size_t end_;  // Past the last occupied lane.
   Vec3 inverse_size_{1 / static_cast<double>(setup_.blocklet_cells[0]),
                      1 / static_cast<double>(setup_.blocklet_cells[1]),

@@ -1,0 +1,51 @@
+// The schema of a data set, as it grows by one step at a time.
+#pragma once
+
+#include "Core/Blocklets/Schema.h"
+#include "Core/Blocklets/WriteOptions.h"
+#include "Core/Parallel/Job.h"
+
+namespace sluice {
+
+struct StepDescription {
+  std::vector<Zone> zones;
+  std::optional<double> time;
+  std::vector<ArrayInfo> arrays;
+  Conventions conventions;
+  std::vector<FieldValue> field_data;  // Rank 0's is stored.
+};
+
+class SeriesSchema {
+ public:
+  // `base` is that of the data set at `path`, if steps are to be added to one.
+  SeriesSchema(const Job& job, std::string path, std::optional<Schema> base,
+               const Index3& blocklet_cells)
+      : job_(job),
+        path_(std::move(path)),
+        schema_(std::move(base)),
+        blocklet_cells_(blocklet_cells) {}
+
+  // Needs a base or a step.
+  [[nodiscard]] const Schema& schema() const { return *schema_; }
+
+  struct Added {
+    uint32_t step = 0;
+    uint32_t replaced_steps = 0;   // Of the base, from `step` on.
+    std::vector<uint32_t> arrays;  // The numbers of the step's.
+  };
+  // Throws Error for a step that does not fit those before it.
+  Added Add(const StepDescription& step);
+
+ private:
+  void Start(const StepDescription& step);
+  uint32_t DropLaterTimes(std::optional<double> time);
+  uint32_t AdoptArray(const ArrayInfo& array, uint32_t step);
+
+  const Job& job_;
+  std::string path_;
+  std::optional<Schema> schema_;
+  Index3 blocklet_cells_;
+  bool has_added_ = false;
+};
+
+}  // namespace sluice

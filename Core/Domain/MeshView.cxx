@@ -1,0 +1,93 @@
+#include "Core/Domain/MeshView.h"
+
+#include "Core/Domain/Columns.h"
+
+namespace sluice {
+
+Bounds MeshView::BoundsAt(uint32_t zone, double time_weight) const {
+  const Bounds first = mesh_.BoundsAt(*site_.facts[0], zone);
+  if (site_.facts[0] == site_.facts[1]) return first;
+  return Blend(first, mesh_.BoundsAt(*site_.facts[1], zone), time_weight);
+}
+
+bool MeshView::IsOpen(const CellAddress& address, const Frames& frames, double height) const {
+  const FrameLayout& in_zone = layout(address.spot.zone);
+  const std::byte* later = frames[kValuesSlot + 1];
+  if (mesh_.is_layered()) {
+    const ColumnQuery centre{address.in_page, {0.5, 0.5}, height};
+    return !std::isnan(SampleColumns(in_zone, frames[kValuesSlot], later, 0, centre).velocity[0]);
+  }
+  return in_zone.IsOpen(frames[kValuesSlot], address.in_page) &&
+         (later == nullptr || in_zone.IsOpen(later, address.in_page));
+}
+
+CellState MeshView::StateOf(const Location& cell, const CellAddress& address,
+                            const Frames& frames) const {
+  CellState state{mesh_.ShapeOf(cell, address, frames)};
+  const Trilinear middle = state.shape.At(0.5);
+  state.gradients = Reciprocal(EdgesOf(middle));
+  if (mesh_.dimensions() == 2) state.gradients[2] = {};
+  if (mesh_.space().is_globe) state.stretch = LongitudeStretch(middle[0][1]);
+  if (mesh_.is_layered()) return state;
+
+  std::array<std::array<Vec3, 8>, 2> velocities;
+  velocities[0] = CornerVelocities(address, frames[kValuesSlot], state.shape.start);
+  state.flow = FromCorners(velocities[0]);
+  const bool is_blended = frames[kValuesSlot + 1] != nullptr;
+  if (is_blended) {
+    velocities[1] = CornerVelocities(address, frames[kValuesSlot + 1], state.shape.At(1));
+    state.change = FromCorners(velocities[1]);
+    for (int term = 0; term < 8; ++term) state.change[term] = state.change[term] - state.flow[term];
+  }
+  state.peak_rate = PeakRate(state, std::span(velocities).first(is_blended ? 2 : 1));
+  return state;
+}
+
+// In the order of the cell's own axes, and without the component across a flat cell.
+std::array<Vec3, 8> MeshView::CornerVelocities(const CellAddress& address, const std::byte* frame,
+                                               const Trilinear& shape) const {
+  const FrameLayout& in_zone = layout(address.spot.zone);
+  const auto [first, second, third] = mesh_.part(address.spot.zone).axes;
+  const Index3& strides = in_zone.corner_strides;
+  const std::byte* lowest = frame + in_zone.OffsetOf(address.in_page);
+  std::array<Vec3, 8> corners;
+  for (int corner = 0; corner < 8; ++corner) {
+    corners[corner] =
+        in_zone.VelocityAt(lowest + (corner & 1) * strides[first] +
+                           (corner >> 1 & 1) * strides[second] + (corner >> 2) * strides[third]);
+  }
+  if (mesh_.dimensions() == 3) return corners;
+  const double length = Norm(shape[4]);
+  const Vec3 normal{shape[4][0] / length, shape[4][1] / length, shape[4][2] / length};
+  for (Vec3& velocity : corners) velocity = velocity - Dot(velocity, normal) * normal;
+  return corners;
+}
+
+// Speeds are taken along the cell's own axes, so flow along a thin cell is not slowed by its
+// thickness. They are relative to a cell that moves; but one that moves with the flow still turns
+// with it, so the way through the world counts too, in the cell's longest side.
+double MeshView::PeakRate(const CellState& cell,
+                          std::span<const std::array<Vec3, 8>> velocities) const {
+  const Vec3 scale = Scaled(mesh_.space().velocity_scale, {cell.stretch, 1, 1});
+  Vec3 peak{};
+  double fastest = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3 own{};
+    if (cell.shape.motion) {
+      own = weight_per_time_ *
+            ValueAt(*cell.shape.motion,
+                    {(corner & 1) - 0.5, (corner >> 1 & 1) - 0.5, (corner >> 2) - 0.5});
+    }
+    for (const auto& at_step : velocities) {
+      const Vec3 velocity = Scaled(scale, at_step[corner]);
+      const Vec3 rates = Abs(Multiply(cell.gradients, velocity - own));
+      for (int axis = 0; axis < 3; ++axis) peak[axis] = std::max(peak[axis], rates[axis]);
+      if (cell.shape.motion) fastest = std::max(fastest, Norm(velocity));
+    }
+  }
+  if (!cell.shape.motion) return Norm(peak);
+  const Trilinear& shape = cell.shape.start;
+  return std::max(Norm(peak), fastest / Largest({Norm(shape[1]), Norm(shape[2]), Norm(shape[4])}));
+}
+
+}  // namespace sluice

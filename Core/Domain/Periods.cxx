@@ -1,0 +1,107 @@
+#include "Core/Domain/Periods.h"
+
+#include "Core/Paging/ReadBox.h"
+
+namespace sluice {
+namespace {
+
+constexpr double kTurn = 360;
+constexpr double kPole = 90;
+
+void ReachPoles(Lattice& lattice) {
+  const Axis& latitude = lattice.axis(1);
+  const auto reach = [&](double end, double pole) {
+    const double cells = std::abs(pole - end) * latitude.Locate(end).cells_per_length;
+    return cells <= 1.01 && latitude.low < latitude.high ? pole : end;
+  };
+  lattice.Extend(1, reach(latitude.low, -kPole), reach(latitude.high, kPole));
+}
+
+Vec3 ReadPoint(const Mesh& mesh, PageSource& origin, uint32_t step, const Index3& at) {
+  const Catalog& catalog = mesh.catalog();
+  const uint32_t array = *FindCoordinates(catalog.arrays);
+  const Key key{StepOfPages(origin, {step, 0, array}), 0, array, catalog.tiling(0).OwnerOf(at)};
+  Vec3 point{};
+  origin.Read({&key, 1}, [&](size_t, ByteView page) {
+    const Bytes aligned(page.begin(), page.end());
+    point = mesh.PointAt(aligned.data(), catalog.Page(0, array, key.blocklet).OffsetOf(at));
+  });
+  return point;
+}
+
+}  // namespace
+
+Space SpaceOf(const Conventions& conventions, const Bounds& bounds) {
+  const double seconds = conventions.SecondsPerTimeUnit();
+  const double meters = conventions.MetersPerLengthUnit();
+  Space space{conventions.IsGeographic(), (seconds / meters) * Vec3{1, 1, 1}};
+  for (int axis = 0; axis < 3; ++axis) space.period[axis] = std::max(conventions.period[axis], 0.0);
+  if (space.is_globe) {
+    if (std::max(-bounds.low[1], bounds.high[1]) > kPole + 1e-3) {
+      throw Error("Coordinates is Geographic, but y runs from ", bounds.low[1], " to ",
+                  bounds.high[1], ". Longitude must be x and latitude y, both in degrees.");
+    }
+    const double meters_per_degree = kEarthRadiusMeters * kRadiansPerDegree;
+    space.velocity_scale[0] = space.velocity_scale[1] = seconds / meters_per_degree;
+    space.length_per_degree = meters_per_degree / meters;
+    if (conventions.period[0] == 0) space.period[0] = kTurn;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const double spare = space.period[axis] - bounds.Size()[axis];
+    space.wrap_from[axis] =
+        bounds.low[axis] - (std::abs(spare) > 1e-6 * space.period[axis] ? spare / 2 : 0);
+  }
+  return space;
+}
+
+std::array<bool, 3> WrapLattice(const Conventions& conventions, Lattice& lattice, Space& space) {
+  std::array<bool, 3> closed{};
+  for (int index = 0; index < 3; ++index) {
+    const Axis& axis = lattice.axis(index);
+    if (space.period[index] == 0 || axis.low == axis.high) continue;
+    const bool is_global = kTurn - (axis.high - axis.low) <= 1.5 * axis.EndCellWidth();
+    if (conventions.period[index] == 0 && !is_global) continue;
+    closed[index] = lattice.Wrap(index, space.period[index]);
+    space.wrap_from[index] = axis.low;
+  }
+  if (space.is_globe && lattice.axis(0).period == kTurn) ReachPoles(lattice);
+  return closed;
+}
+
+// An index is closed if the way on from its last point to its first is like its first cell.
+Closure FindClosure(const Mesh& mesh, PageSource& origin, uint32_t step, const Bounds& bounds,
+                    Space& space) {
+  constexpr double kMostCells = 4;
+  Closure closure;
+  const Vec3 first = ReadPoint(mesh, origin, step, {});
+  const Vec3 counted{1, 1, space.is_globe || mesh.is_layered() ? 0.0 : 1.0};
+  for (int own = 0; own < mesh.dimensions(); ++own) {
+    const int axis = mesh.part(0).axes[own];
+    Index3 at{};
+    at[axis] = 1;
+    const Vec3 edge =
+        -1 * Scaled(counted, space.Nearest(first - ReadPoint(mesh, origin, step, at)));
+    at[axis] = mesh.part(0).cells[axis];
+    const Vec3 back = Scaled(counted, first - ReadPoint(mesh, origin, step, at));
+    const Vec3 gap = edge + space.Nearest(back - edge);
+    Vec3 shift{};
+    for (int world = 0; world < 3; ++world) {
+      const double period = space.period[world];
+      if (period > 0) shift[world] = period * std::round((gap[world] - back[world]) / period);
+    }
+    const double cells = Norm(gap) / Norm(edge);
+    if (!(cells > 0.05 && cells <= kMostCells && Dot(gap, edge) > 0.5 * Norm(gap) * Norm(edge)) ||
+        (shift == Vec3{} && !space.is_globe)) {
+      continue;
+    }
+    closure.closed[axis] = true;
+    closure.shifts[axis] = shift;
+    for (int world = 0; world < 3; ++world) {
+      closure.reach[world] += counted[world] == 0 ? kInfinity : kMostCells * Norm(gap);
+      if (shift[world] != 0) space.wrap_from[world] = bounds.low[world];
+    }
+  }
+  return closure;
+}
+
+}  // namespace sluice

@@ -1,0 +1,215 @@
+#include "Core/Domain/VelocityForm.h"
+
+#include "Core/Domain/Columns.h"
+#include "Core/Grid/Masks.h"
+
+namespace sluice {
+namespace {
+
+// Vector loads read past a tuple's three values.
+constexpr int64_t kOverreadBytes = 16;
+
+template <class From, class To>
+void Convert(const BoxView& page, const Matrix3& to_frame, const Box& whole, std::byte* frame) {
+  ForEachIndex(page.box, [&](const Index3& at) {
+    std::array<To, 3> converted{};
+    for (int axis = 0; axis < 3; ++axis) {
+      double sum = 0;
+      for (int component = 0; component < page.components; ++component) {
+        const double share = to_frame[axis][component];
+        if (share != 0) sum += share * page.At<From>(at, component);
+      }
+      converted[axis] = static_cast<To>(sum);
+    }
+    std::memcpy(frame + whole.OffsetOf(at) * sizeof(converted), &converted, sizeof(converted));
+  });
+}
+
+void Erase(const FrameLayout& layout, const Index3& sample, std::byte* frame) {
+  std::byte* tuple = frame + layout.OffsetOf(sample);
+  if (layout.is_float) {
+    std::fill_n(reinterpret_cast<float*>(tuple), 3, static_cast<float>(kNaN));
+  } else {
+    std::fill_n(reinterpret_cast<double*>(tuple), 3, kNaN);
+  }
+}
+
+}  // namespace
+
+VelocityForm::VelocityForm(const PageSource& source, std::shared_ptr<const Retiling> retiling,
+                           Recipe recipe)
+    : source_(source), retiling_(std::move(retiling)), recipe_(std::move(recipe)) {
+  const Catalog& catalog = source.catalog();
+  for (uint32_t array = 0; array < catalog.arrays.size(); ++array) {
+    if (IsMask(Array(array))) masks_.push_back(array);
+  }
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    layouts_.push_back(LayoutOf(retiling_->tiling(zone)));
+  }
+}
+
+FrameLayout VelocityForm::LayoutOf(const Tiling& tiling) const {
+  const ArrayInfo& velocity = Array(recipe_.velocity);
+  FrameLayout layout{velocity.centering,
+                     velocity.type == ScalarType::kFloat32 && recipe_.keeps_floats,
+                     tiling.Page(velocity.centering, 0), tiling.Page(Centering::kPoints, 0)};
+  int64_t stride = layout.is_float ? 3 * sizeof(float) : sizeof(Vec3);
+  for (int axis = 0; axis < 3; ++axis) {
+    layout.cell_strides[axis] = stride;
+    layout.corner_strides[axis] = layout.samples.Size(axis) > tiling.cells()[axis] ? stride : 0;
+    stride *= layout.samples.Size(axis);
+  }
+  layout.bytes = stride + kOverreadBytes;
+  const auto is_on_cells = [&](uint32_t mask) {
+    return Array(mask).centering == Centering::kCells;
+  };
+  if (velocity.centering == Centering::kPoints && std::ranges::any_of(masks_, is_on_cells)) {
+    layout.hidden_at = layout.bytes;
+    layout.bytes += layout.samples.Count();
+  }
+  if (recipe_.heights) {
+    layout.heights_at = (layout.bytes + 7) / 8 * 8;
+    layout.bytes = layout.heights_at + layout.points.Count() * int64_t{sizeof(double)};
+  }
+  return layout;
+}
+
+bool VelocityForm::MayBeMasked(uint32_t step) const {
+  const auto facts = source_.FactsAt(step);
+  return !facts->IsComplete(recipe_.velocity) || !recipe_.missing.declared().empty() ||
+         recipe_.heights ||
+         std::ranges::any_of(masks_, [&](uint32_t mask) { return facts->Has(mask); });
+}
+
+std::string VelocityForm::Signature() const {
+  Bytes numbers;
+  AppendValue(numbers, recipe_.to_frame);
+  AppendSequence(numbers, recipe_.missing.declared());
+  return Text("velocity ", recipe_.velocity, " ", recipe_.heights.value_or(UINT32_MAX), " ",
+              recipe_.keeps_floats, retiling_->Signature(), AsText(numbers));
+}
+
+std::vector<uint32_t> VelocityForm::CompanionsOf(const Key& frame) const {
+  std::vector<uint32_t> arrays;
+  const auto facts = masks_.empty() ? nullptr : source_.FactsAt(frame.step);
+  for (const uint32_t mask : masks_) {
+    if (facts->Has(mask) && Array(mask).IsIn(frame.zone)) arrays.push_back(mask);
+  }
+  if (recipe_.heights) arrays.push_back(*recipe_.heights);
+  return arrays;
+}
+
+void VelocityForm::ListPages(const Key& frame, std::vector<Key>& pages) const {
+  retiling_->ListParts(frame, pages);
+  for (const uint32_t array : CompanionsOf(frame)) {
+    retiling_->ListParts({frame.step, frame.zone, array, frame.blocklet}, pages);
+  }
+}
+
+void VelocityForm::Fill(const Key& frame, std::span<const ByteView> pages, std::byte* out) const {
+  Bytes scratch;
+  const auto next_page = [&](const Key& key) {
+    return BoxView{retiling_->Assemble(key, pages, scratch).data(),
+                   {{}, retiling_->Page(key).Sizes()},
+                   Array(key.array).components};
+  };
+  const BoxView vectors = next_page(frame);
+  FillVectors(layout(frame.zone), vectors, out);
+  EraseMissing(layout(frame.zone), vectors, out);
+  for (const uint32_t array : CompanionsOf(frame)) {
+    const Key key{frame.step, frame.zone, array, frame.blocklet};
+    IsMask(Array(array)) ? ApplyMask(key, next_page(key), out)
+                         : FillHeights(key, next_page(key), out);
+  }
+}
+
+void VelocityForm::FillVectors(const FrameLayout& layout, const BoxView& page,
+                               std::byte* out) const {
+  const ArrayInfo& array = Array(recipe_.velocity);
+  // Stale bytes that a load overreads could be subnormal numbers, which are slow.
+  const int64_t filled = page.box == layout.samples ? page.box.Count() * layout.TupleBytes() : 0;
+  std::memset(out + filled, 0, layout.bytes - filled);
+
+  if (recipe_.to_frame == kIdentity && IsFloating(array.type) &&
+      array.TupleBytes() == layout.TupleBytes()) {
+    CopyBox(page.box, layout.TupleBytes(), page.data, page.box, out, layout.samples);
+  } else if (layout.is_float) {
+    Convert<float, float>(page, recipe_.to_frame, layout.samples, out);
+  } else {
+    WithScalarType(array.type, [&]<class T>(T) {
+      Convert<T, double>(page, recipe_.to_frame, layout.samples, out);
+    });
+  }
+}
+
+void VelocityForm::EraseMissing(const FrameLayout& layout, const BoxView& page,
+                                std::byte* out) const {
+  const ArrayInfo& array = Array(recipe_.velocity);
+  const size_t bytes = page.box.Count() * array.TupleBytes();
+  if (!missing().MayBeMissing({page.data, bytes}, array.type)) return;
+  std::vector<int> used;
+  for (int component = 0; component < array.components; ++component) {
+    if (Multiply(recipe_.to_frame, kIdentity[component]) != Vec3{}) used.push_back(component);
+  }
+  WithScalarType(array.type, [&]<class T>(T) {
+    ForEachIndex(page.box, [&](const Index3& at) {
+      const auto is_missing = [&](int component) {
+        return missing().IsMissingComponent(page.At<T>(at, component));
+      };
+      if (std::ranges::any_of(used, is_missing) ||
+          (used.size() > 1 &&
+           MissingValues::IsMissingPair(page.At<T>(at, used[0]), page.At<T>(at, used[1])))) {
+        Erase(layout, at, out);
+      }
+    });
+  });
+}
+
+void VelocityForm::ApplyMask(const Key& mask, const BoxView& page, std::byte* out) const {
+  const FrameLayout& to = layout(mask.zone);
+  const ArrayInfo& array = Array(mask.array);
+  const bool is_ghost_array = IsGhostArray(array);
+  WithScalarType(array.type, [&]<class T>(T) {
+    ForEachIndex(page.box, [&](const Index3& at) {
+      if (!Hides(is_ghost_array, array.centering, page.At<T>(at, 0))) return;
+      if (array.centering == to.centering) return Erase(to, at, out);
+      if (array.centering == Centering::kCells) {
+        out[to.hidden_at + to.samples.OffsetOf(at)] = std::byte{1};
+        return;
+      }
+      const Box around =
+          Intersection({{at[0] - 1, at[1] - 1, at[2] - 1}, BoxAt(at).end}, to.samples);
+      ForEachIndex(around, [&](const Index3& cell) { Erase(to, cell, out); });
+    });
+  });
+}
+
+void VelocityForm::FillHeights(const Key& heights, const BoxView& page, std::byte* out) const {
+  const FrameLayout& to = layout(heights.zone);
+  const ArrayInfo& array = Array(heights.array);
+  const auto fail = [&](const Index3& at, const char* fault) {
+    const Catalog& catalog = source_.catalog();
+    const Index3 corner =
+        Shifted(retiling_->Page(heights), catalog.grid(heights.zone).first_index).begin;
+    throw Error("VerticalCoordinate: the ", Describe(array), fault, " in column (",
+                corner[0] + at[0], ", ", corner[1] + at[1], ") of ",
+                Describe(catalog.zones, heights.zone), ", at step ", heights.step, ".");
+  };
+  ForEachIndex({{}, {page.box.Size(0), page.box.Size(1), 1}}, [&](Index3 at) {
+    const std::span column(reinterpret_cast<double*>(out + to.ColumnAt(at[0], at[1])),
+                           page.box.Size(2));
+    WithScalarType(array.type, [&]<class T>(T) {
+      for (; at[2] < page.box.Size(2); ++at[2]) {
+        const double height = page.At<T>(at, 0);
+        column[at[2]] = missing().IsMissingComponent(height) ? kNaN : height;
+        if (std::isnan(column[at[2]]) && to.centering == Centering::kPoints &&
+            !std::isnan(to.VelocityAt(out + to.OffsetOf(at))[0])) {
+          fail(at, " is NaN or a fill value where the velocity is not,");
+        }
+      }
+    });
+    if (!MendColumn(column)) fail(at, " both rises and falls");
+  });
+}
+
+}  // namespace sluice

@@ -1,0 +1,84 @@
+#include "Core/Grid/Conventions.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "Core/Base/Error.h"
+
+namespace sluice {
+namespace {
+
+constexpr size_t kMaxFillValues = 64;
+
+std::string FirstWord(std::string_view text) {
+  std::string word;
+  for (const char letter : text.substr(std::min(text.find_first_not_of(" \t"), text.size()))) {
+    if (letter == ' ' || letter == '\t') break;
+    word += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return word;
+}
+
+std::optional<double> SecondsIn(std::string unit) {
+  constexpr std::array<std::pair<std::string_view, double>, 15> kUnits{{{"nanosecond", 1e-9},
+                                                                        {"microsecond", 1e-6},
+                                                                        {"millisecond", 1e-3},
+                                                                        {"ms", 1e-3},
+                                                                        {"second", 1},
+                                                                        {"sec", 1},
+                                                                        {"s", 1},
+                                                                        {"minute", 60},
+                                                                        {"min", 60},
+                                                                        {"hour", 3600},
+                                                                        {"hr", 3600},
+                                                                        {"h", 3600},
+                                                                        {"day", 86400},
+                                                                        {"d", 86400},
+                                                                        {"week", 604800}}};
+  if (unit.size() > 2 && unit.back() == 's') unit.pop_back();
+  for (const auto& [name, seconds] : kUnits) {
+    if (name == unit) return seconds;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Conventions::Check() const {
+  CheckNotNegative(seconds_per_time_unit, "SecondsPerTimeUnit");
+  CheckNotNegative(meters_per_length_unit, "MetersPerLengthUnit");
+  for (const double length : period) {
+    if (!std::isfinite(length)) throw Error("Period has ", length, "; it must be finite.");
+  }
+  if (fill_values.size() > kMaxFillValues) {
+    throw Error("FillValues has ", fill_values.size(), " values; the limit is ", kMaxFillValues,
+                ".");
+  }
+}
+
+Conventions Conventions::Over(const Conventions& source) const {
+  const auto either = []<class T>(const T& own, const T& other) {
+    return own != T() ? own : other;
+  };
+  Conventions both{either(coordinates, source.coordinates),
+                   {},
+                   either(vertical, source.vertical),
+                   either(seconds_per_time_unit, source.seconds_per_time_unit),
+                   either(meters_per_length_unit, source.meters_per_length_unit),
+                   fill_values,
+                   either(time_units, source.time_units)};
+  for (int axis = 0; axis < 3; ++axis)
+    both.period[axis] = either(period[axis], source.period[axis]);
+  std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));
+  return both;
+}
+
+double Conventions::SecondsPerTimeUnit() const {
+  if (seconds_per_time_unit > 0) return seconds_per_time_unit;
+  if (const auto seconds = SecondsIn(FirstWord(time_units))) return *seconds;
+  if (time_units.empty() || !IsGeographic()) return 1;
+  throw Error("The input's time is in ", Quoted(time_units),
+              ", which is no fixed number of seconds. Set SecondsPerTimeUnit.");
+}
+
+}  // namespace sluice

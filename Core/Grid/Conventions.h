@@ -1,0 +1,39 @@
+// What a field's numbers mean, beyond what its grid says.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "Core/Grid/Vec3.h"
+
+namespace sluice {
+
+// Files store these numbers.
+enum class Coordinates : uint8_t { kAuto, kCartesian, kGeographic };
+
+// A source's metadata, or a tracer's properties. Zero, empty and kAuto say nothing.
+struct Conventions {
+  Coordinates coordinates = Coordinates::kAuto;
+  Vec3 period{};         // Negative never wraps.
+  std::string vertical;  // The point array that gives heights.
+  double seconds_per_time_unit = 0;
+  double meters_per_length_unit = 0;
+  std::vector<double> fill_values;
+  std::string time_units;  // As CF has them: "days since 1950-01-01".
+
+  bool operator==(const Conventions&) const = default;
+
+  // Throws Error, naming the property.
+  void Check() const;
+  // These, with what they leave open taken from `source`. Fill values of both count.
+  [[nodiscard]] Conventions Over(const Conventions& source) const;
+
+  [[nodiscard]] bool IsGeographic() const { return coordinates == Coordinates::kGeographic; }
+  // 1 if nothing says otherwise. On the globe, it throws Error for a unit of no fixed length.
+  [[nodiscard]] double SecondsPerTimeUnit() const;
+  [[nodiscard]] double MetersPerLengthUnit() const {
+    return meters_per_length_unit > 0 ? meters_per_length_unit : 1;
+  }
+};
+
+}  // namespace sluice

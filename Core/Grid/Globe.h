@@ -1,0 +1,40 @@
+// Motion on a sphere, between points of longitude, latitude and a third coordinate.
+#pragma once
+
+#include <numbers>
+
+#include "Core/Grid/Vec3.h"
+
+namespace sluice {
+
+inline constexpr double kEarthRadiusMeters = 6371e3;
+inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+// A map around one point, on which a step from there is integrated. Its axes are east and north at
+// that point, in degrees of arc. Near a pole it is the azimuthal map about the pole, where motion
+// across the pole is as smooth as any; elsewhere it is longitude and latitude, scaled.
+class Chart {
+ public:
+  Chart() = default;
+  explicit Chart(const Vec3& origin);
+
+  // Its longitude is within half a turn of the origin's, unless the offset is larger.
+  [[nodiscard]] Vec3 PointAt(const Vec3& offset) const;
+  // A vector at `point`, given as east and north there, along the map's axes.
+  [[nodiscard]] Vec3 Carry(const Vec3& point, const Vec3& vector) const;
+
+ private:
+  Vec3 origin_{};
+  double cosine_ = 1;  // Of the origin's latitude.
+  double pole_ = 0;    // 1 or -1 on a polar map.
+};
+
+// Degrees of longitude in a degree of arc, for counting cells. It is bounded, or the steps of a
+// particle on its way over a pole would shrink for ever.
+double LongitudeStretch(double latitude);
+
+// East and north from one point to the other along the great circle, in degrees of arc, and the
+// difference in the third coordinate.
+Vec3 ArcBetween(const Vec3& from, const Vec3& to);
+
+}  // namespace sluice

@@ -1,0 +1,29 @@
+// Puts the pieces of a structured data set together.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "Core/Grid/Grid.h"
+
+namespace sluice {
+
+struct GridPiece {
+  Grid grid;
+  std::array<Vec3, 8> corners{};  // In the world; see FromCorners for their order.
+};
+
+struct JoinedGrid {
+  Grid grid;
+  std::vector<Index3> starts;  // Of each piece, counted from the grid's first point.
+};
+
+// The grid that the pieces are cut from, just large enough for all of them; nothing if they are not
+// parts of one. Straight pieces on one lattice may each have their own origin and indices. Whether
+// they leave a hole is not looked at. Throws Error for a size past the limits.
+std::optional<JoinedGrid> Join(std::span<const GridPiece> pieces);
+
+// Whether the pieces have all of the grid's cells.
+bool IsCovered(const JoinedGrid& joined, std::span<const GridPiece> pieces);
+
+}  // namespace sluice

@@ -1,0 +1,70 @@
+#include "Core/Pipeline/FieldConventions.h"
+
+#include <vtkDataArray.h>
+#include <vtkFieldData.h>
+#include <vtkStringArray.h>
+
+#include "Core/Base/Error.h"
+
+namespace sluice {
+namespace {
+
+std::string TextOf(vtkFieldData* data, const char* name) {
+  auto* array = vtkStringArray::SafeDownCast(data->GetAbstractArray(name));
+  return array != nullptr && array->GetNumberOfValues() > 0 ? array->GetValue(0) : std::string();
+}
+
+std::string RequiredText(vtkFieldData* data, const char* name) {
+  if (data->GetArray(name) != nullptr)
+    throw Error("Input: the field data ", Quoted(name), " must be text.");
+  return TextOf(data, name);
+}
+
+// A `count` of 0 is any.
+std::vector<double> NumbersOf(vtkFieldData* data, const char* name, vtkIdType count) {
+  if (data->GetAbstractArray(name) == nullptr) return std::vector<double>(count);
+  vtkDataArray* array = data->GetArray(name);
+  if (array == nullptr || (count > 0 && array->GetNumberOfValues() != count)) {
+    throw Error("Input: the field data ", Quoted(name), " must be ",
+                count == 1   ? "a number."
+                : count == 3 ? "three numbers."
+                             : "numbers.");
+  }
+  std::vector<double> numbers;
+  const int components = array->GetNumberOfComponents();
+  for (vtkIdType at = 0; at < array->GetNumberOfValues(); ++at) {
+    numbers.push_back(array->GetComponent(at / components, static_cast<int>(at % components)));
+  }
+  return numbers;
+}
+
+Coordinates CoordinatesOf(vtkFieldData* data) {
+  const std::string name = RequiredText(data, "SluiceCoordinates");
+  if (name.empty() || name == "Auto") return Coordinates::kAuto;
+  if (name == "Cartesian") return Coordinates::kCartesian;
+  if (name == "Geographic") return Coordinates::kGeographic;
+  throw Error("Input: the field data \"SluiceCoordinates\" is ", Quoted(name),
+              "; it must be Cartesian or Geographic.");
+}
+
+}  // namespace
+
+Conventions ReadConventions(vtkFieldData* data) {
+  if (data == nullptr) return {};
+  const std::vector<double> period = NumbersOf(data, "SluicePeriod", 3);
+  Conventions conventions{CoordinatesOf(data),
+                          {period[0], period[1], period[2]},
+                          RequiredText(data, "SluiceVerticalCoordinate"),
+                          NumbersOf(data, "SluiceSecondsPerTimeUnit", 1)[0],
+                          NumbersOf(data, "SluiceMetersPerLengthUnit", 1)[0],
+                          NumbersOf(data, "SluiceFillValues", 0),
+                          TextOf(data, "time_units")};
+  try {
+    conventions.Check();
+  } catch (const Error& failure) {
+    throw Error("Input: the field data Sluice", failure.what());
+  }
+  return conventions;
+}
+
+}  // namespace sluice

@@ -1,0 +1,97 @@
+#include "Core/Tracing/ChordCheck.h"
+
+#include "Core/Domain/Columns.h"
+
+namespace sluice {
+namespace {
+
+// A step across more cells than this is halved instead.
+constexpr int64_t kMostCells = 1 << 20;
+
+// The chord along one axis. Cells are counted on through the periods.
+class Course {
+ public:
+  Course(const Axis& axis, double from, double to)
+      : axis_(axis), from_(from), to_(to), first_(CellOf(from)), last_(CellOf(to)) {}
+
+  [[nodiscard]] int64_t Crossings() const { return std::abs(last_ - first_); }
+  [[nodiscard]] int64_t CellAfter(int64_t crossings) const { return Wrapped(Counted(crossings)); }
+
+  // The fraction of the chord at which it makes the next one.
+  [[nodiscard]] double NextCrossing(int64_t crossings) const {
+    if (crossings == Crossings()) return kInfinity;
+    const int64_t cell = Counted(crossings);
+    const int64_t turns = (cell - Wrapped(cell)) / axis_.cells;
+    const double face = axis_.At(Wrapped(cell) + (last_ > first_ ? 1 : 0)) +
+                        axis_.sign * axis_.period * static_cast<double>(turns);
+    return (face - from_) / (to_ - from_);
+  }
+
+ private:
+  [[nodiscard]] int64_t CellOf(double x) const {
+    return axis_.Locate(x).cell +
+           static_cast<int64_t>(std::clamp(axis_.Turns(x), -1e12, 1e12)) * axis_.cells;
+  }
+  [[nodiscard]] int64_t Counted(int64_t crossings) const {
+    return first_ + (last_ > first_ ? crossings : -crossings);
+  }
+  [[nodiscard]] int64_t Wrapped(int64_t cell) const {
+    return (cell % axis_.cells + axis_.cells) % axis_.cells;
+  }
+
+  const Axis& axis_;
+  double from_;
+  double to_;
+  int64_t first_;
+  int64_t last_;
+};
+
+bool IsOpen(const FrameLayout& layout, const Frames& frames, const Index3& cell, double height) {
+  const std::byte* later = frames[kValuesSlot + 1];
+  if (layout.heights_at == 0)
+    return layout.IsOpen(frames[kValuesSlot], cell) &&
+           (later == nullptr || layout.IsOpen(later, cell));
+  return !std::isnan(
+      SampleColumns(layout, frames[kValuesSlot], later, 0, {cell, {0.5, 0.5}, height}).velocity[0]);
+}
+
+}  // namespace
+
+bool CheckChord(const KernelWork& work, int lane, KernelReport& report) {
+  const Domain& domain = *work.setup.domain;
+  const Vec3 from = At(work.lanes.position, lane);
+  const Vec3 to = At(work.lanes.end, lane);
+  const auto course = [&](int axis) {
+    return Course(domain.lattice()->axis(axis), from[axis], to[axis]);
+  };
+  const std::array courses{course(0), course(1), course(2)};
+  Walk& walk = work.lanes.walks[lane];
+  std::array<int32_t, 3>& crossed = walk.cell.cell;
+  if (std::exchange(walk.phase, Walk::Phase::kEntering) == Walk::Phase::kIdle) crossed = {};
+
+  bool is_open = std::ranges::all_of(
+      courses, [](const Course& along) { return along.Crossings() < kMostCells; });
+  while (is_open) {
+    const Vec3 next{courses[0].NextCrossing(crossed[0]), courses[1].NextCrossing(crossed[1]),
+                    courses[2].NextCrossing(crossed[2])};
+    const int64_t first = std::ranges::min_element(next) - next.begin();
+    if (next[first] == kInfinity) break;
+    Index3 blocklet{};
+    Index3 cell{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int64_t index = courses[axis].CellAfter(crossed[axis] + (axis == first ? 1 : 0));
+      blocklet[axis] = index / work.setup.blocklet_cells[axis];
+      cell[axis] = index % work.setup.blocklet_cells[axis];
+    }
+    report.missed_spots[lane] = {.blocklet = MortonCode(blocklet)};
+    const Frames* frames = work.window.Find(report.missed_spots[lane]);
+    if (frames == nullptr) return false;
+    is_open =
+        IsOpen(domain.form().layout(0), *frames, cell, from[2] + next[first] * (to[2] - from[2]));
+    ++crossed[first];
+  }
+  if (!is_open) work.lanes.spoiled |= Bit(lane);
+  return true;
+}
+
+}  // namespace sluice

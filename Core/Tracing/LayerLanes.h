@@ -1,0 +1,24 @@
+// What both kernels do for one lane of a layered grid, once they have its columns.
+#pragma once
+
+#include "Core/Domain/Columns.h"
+#include "Core/Tracing/Lanes.h"
+
+namespace sluice {
+
+struct LayerProbe {
+  const FrameLayout& layout;
+  std::array<const std::byte*, 2> frames;  // The second is null if one step is enough.
+  double time_weight;
+  ColumnQuery query;
+};
+
+// Sets the stage's velocity, with the layers in a unit of length as its extra value, and for the
+// first stage the peak, with the clearance. A seed that is among the layers is then in `cell`.
+void SampleLayersAt(const LayerProbe& probe, int stage, const Location& cell, Lanes& lanes,
+                    int lane);
+
+// For the end of a step. Blocks or spoils one that leaves the layers or ends in missing data.
+void CheckLayers(const LayerProbe& probe, Lanes& lanes, int lane);
+
+}  // namespace sluice

@@ -1,0 +1,171 @@
+#include "Core/Tracing/MeshLanes.h"
+
+#include "Core/Tracing/LayerLanes.h"
+
+namespace sluice {
+namespace {
+
+void SetTerms(LaneTerms& to, int lane, const Trilinear& terms) {
+  for (int term = 0; term < 8; ++term) Set(to[term], lane, terms[term]);
+}
+
+Matrix3 GradientsOf(const LaneCells& cells, int lane) {
+  return {At(cells.gradients[0], lane), At(cells.gradients[1], lane), At(cells.gradients[2], lane)};
+}
+
+}  // namespace
+
+Vec3 LaneCells::InIndices(const Mesh& mesh, int lane, const Vec3& vector) const {
+  const Vec3 local = Multiply(GradientsOf(*this, lane), vector);
+  Vec3 along{};
+  for (int own = 0; own < 3; ++own) along[mesh.part(held[lane].zone).axes[own]] = local[own];
+  return along;
+}
+
+MeshWalker::MeshWalker(const KernelWork& work, LaneVectors& position, const LaneValues& time_weight)
+    : setup_(work.setup),
+      lanes_(work.lanes),
+      cells_(*work.cells),
+      position_(position),
+      time_weight_(time_weight),
+      view_(*setup_.domain->mesh(), setup_.domain->form(), setup_.site, setup_.weight_per_time,
+            work.window) {}
+
+// After the first stage, a lane goes on from the cell that it holds, unless it is in a walk.
+LaneMask MeshWalker::HoldCells(int stage, LaneMask wanted, LaneMask& missed, KernelReport& report) {
+  obstructed_ = 0;
+  LaneMask ready = wanted;
+  LaneMask resumed = 0;
+  for (const LaneMask lanes : lanes_.resumed) resumed |= lanes;
+  ForEachLane(stage == 0 ? wanted : wanted & resumed, [&](int lane) {
+    Walk& walk = lanes_.walks[lane];
+    const bool is_idle = walk.phase == Walk::Phase::kIdle;
+    if (is_idle && stage == 0) walk.cell = lanes_.location[lane];
+    const Held held = is_idle && walk.cell.IsInCell() ? Hold(lane, false) : Held::kClosed;
+    if (held != Held::kYes) ready &= ~Bit(lane);
+    if (held != Held::kMissed) return;
+    missed |= Bit(lane);
+    report.missed_spots[lane] = view_.missed();
+  });
+  return ready;
+}
+
+LaneMask MeshWalker::WalkOn(int stage, LaneMask strays, KernelReport& report) {
+  LaneMask missed = 0;
+  ForEachLane(strays, [&](int lane) {
+    Walk& walk = lanes_.walks[lane];
+    const Target target = TargetOf(stage, lane);
+    if (walk.phase == Walk::Phase::kIdle) walk.Begin(target, setup_.domain->seed_slack());
+    if (!Continue(walk, target, view_) ||
+        (walk.cell.IsInCell() && Hold(lane, true) == Held::kMissed)) {
+      missed |= Bit(lane);
+      report.missed_spots[lane] = view_.missed();
+      return;
+    }
+    walk.phase = Walk::Phase::kIdle;
+    if (walk.obstacle != Walk::Obstacle::kNone) obstructed_ |= Bit(lane);
+    if (stage > 0 || lanes_.location[lane].IsInCell() || !walk.cell.IsInCell()) return;
+    Set(position_, lane, target.point + walk.search.shift);
+    Set(lanes_.position, lane, At(position_, lane));
+  });
+  return missed;
+}
+
+MeshWalker::Held MeshWalker::Hold(int lane, bool is_known_open) {
+  const Location& cell = lanes_.walks[lane].cell;
+  if (cells_.held[lane] == cell) return Held::kYes;
+  const CellAddress address = view_.mesh().AddressOf(cell);
+  const Frames* frames = view_.Find(address.spot);
+  if (frames == nullptr) return Held::kMissed;
+  if (!is_known_open && !setup_.is_layered && !view_.IsOpen(address, *frames, 0))
+    return Held::kClosed;
+
+  const CellState state = view_.StateOf(cell, address, *frames);
+  SetTerms(cells_.shape, lane, state.shape.start);
+  SetTerms(cells_.flow, lane, state.flow);
+  if (setup_.grid_moves) SetTerms(cells_.motion, lane, state.shape.motion.value_or(Trilinear()));
+  if (setup_.is_blended) SetTerms(cells_.change, lane, state.change);
+  for (int own = 0; own < 3; ++own) Set(cells_.gradients[own], lane, state.gradients[own]);
+  cells_.stretch[lane] = state.stretch;
+  cells_.peak_rate[lane] = state.peak_rate;
+  cells_.held[lane] = cell;
+  cells_.addresses[lane] = address;
+  return Held::kYes;
+}
+
+Target MeshWalker::TargetOf(int stage, int lane) const {
+  const Vec3 point = At(position_, lane);
+  const double elapsed = lanes_.age[lane] - lanes_.age_at_start[lane];
+  const double start_weight = setup_.frozen_weight + elapsed * setup_.weight_per_age;
+  return {point, time_weight_[lane], point - At(lanes_.position, lane),
+          setup_.grid_moves && stage > 0 ? time_weight_[lane] - start_weight : 0,
+          stage == kEndOfStep};
+}
+
+LaneMask MeshWalker::SettleStarts(LaneMask lanes) {
+  ForEachLane(lanes, [&](int lane) {
+    const Location& cell = lanes_.walks[lane].cell;
+    Location& location = lanes_.location[lane];
+    lanes_.peak[lane][0] = cells_.peak_rate[lane];
+    if (cell.IsInCell()) {
+      // A seed has yet to be found among the layers.
+      if (location.IsInCell() || !setup_.is_layered) location = cell;
+      return;
+    }
+    if (!location.IsInCell()) location = cell;
+    lanes_.velocity[0][lane] = {kNaN, kNaN, kNaN, kNaN};
+    lanes &= ~Bit(lane);
+  });
+  return lanes;
+}
+
+LaneMask MeshWalker::SampleLayers(int stage, LaneMask lanes, const LaneVectors& local,
+                                  KernelReport& report) {
+  LaneMask missed = 0;
+  ForEachLane(lanes, [&](int lane) {
+    const CellAddress& address = cells_.addresses[lane];
+    const Frames* frames = view_.Find(address.spot);
+    if (frames == nullptr) {
+      // It goes on as a walk that has arrived, with the obstacle that it met.
+      Walk& walk = lanes_.walks[lane];
+      walk.phase = Walk::Phase::kArrived;
+      if ((obstructed_ & Bit(lane)) == 0) walk.obstacle = Walk::Obstacle::kNone;
+      missed |= Bit(lane);
+      report.missed_spots[lane] = address.spot;
+      return;
+    }
+    const Vec3 within = WithinCell(At(local, lane), 1.5);
+    const LayerProbe probe{
+        view_.layout(address.spot.zone),
+        {(*frames)[kValuesSlot], (*frames)[kValuesSlot + 1]},
+        time_weight_[lane],
+        {address.in_page, {within[0] + 0.5, within[1] + 0.5}, position_[2][lane]}};
+    if (stage == kEndOfStep) return CheckLayers(probe, lanes_, lane);
+    SampleLayersAt(probe, stage, cells_.held[lane], lanes_, lane);
+
+    // As rates, like any mesh's samples.
+    const Vec3 scale = Scaled(setup_.domain->space().velocity_scale, {cells_.stretch[lane], 1, 1});
+    const Matrix3 gradients = GradientsOf(cells_, lane);
+    Sample& sample = lanes_.velocity[stage][lane];
+    if (stage == 0) {
+      const Vec3 peak = Scaled(scale, FirstThree(lanes_.peak[lane]));
+      lanes_.peak[lane][0] =
+          Norm({Dot(Abs(gradients[0]), peak), Dot(Abs(gradients[1]), peak), peak[2] * sample[3]});
+    }
+    const Vec3 velocity = Scaled(scale, FirstThree(sample));
+    sample[3] =
+        std::max(Largest(Abs(Multiply(gradients, velocity))), std::abs(velocity[2]) * sample[3]);
+  });
+  return missed;
+}
+
+void MeshWalker::NoteObstacles(LaneMask lanes) {
+  ForEachLane(lanes & obstructed_, [&](int lane) {
+    const Walk& walk = lanes_.walks[lane];
+    const bool is_mask = walk.obstacle == Walk::Obstacle::kMask;
+    lanes_.Block(lane, {walk.fraction, walk.crossing_cells,
+                        is_mask ? StopReason::kMissingData : StopReason::kLeftDomain});
+  });
+}
+
+}  // namespace sluice

@@ -1,0 +1,19 @@
+// Brings curves into the one period that users see.
+#pragma once
+
+#include <vtkPolyData.h>
+
+#include <span>
+
+#include "Core/Base/ThreadTeam.h"
+#include "Core/Grid/Space.h"
+
+namespace sluice {
+
+// A polyline that crosses the end of a period is cut there, with a new point on either side, and
+// one that jumps over a pole is cut without. The polylines must use their points in order, from
+// `offsets`.
+void CutAtSeams(const Space& space, std::span<const int64_t> offsets, ThreadTeam& team,
+                vtkPolyData* curves);
+
+}  // namespace sluice
