@@ -9,18 +9,13 @@
 #include <hwy/cache_control.h>
 
 #include "Core/Tracing/ChordCheck.h"
-#include "Core/Tracing/KernelVectors-inl.h"
+#include "Core/Tracing/KernelBlend-inl.h"
 #include "Core/Tracing/LayerLanes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
-// The components of one particle's vector.
-using Within = hn::CappedTag<double, 4>;
-using Components = hn::Vec<Within>;
-
-// Samples the field at one stage's positions. Finding cells runs across particles. Blending a
-// cell's corners runs within one, because its corners are a few plain loads, and gathers are slow.
+// Samples the field at one stage's positions. Finding cells runs across particles.
 class LatticeSampler {
  public:
   static constexpr bool kLooksAhead = true;
@@ -57,9 +52,9 @@ class LatticeSampler {
     }
     Sample* velocity = lanes_.velocity[stage].data();
     Sample* peak = stage == 0 && setup_.step_size == 0 ? lanes_.peak.data() : nullptr;
-    layout_.is_float ? InterpolateAs<float>(found, velocity, peak)
-                     : InterpolateAs<double>(found, velocity, peak);
-    if (layout_.hidden_at != 0) EraseHidden(found, velocity);
+    Interpolate({layout_, corners_, weight_, time_weight, setup_.is_blended}, found, velocity,
+                peak);
+    if (setup_.checks_steps && layout_.hidden_at != 0) EraseHidden(found, velocity);
     return missed;
   }
 
@@ -119,6 +114,15 @@ class LatticeSampler {
       if (!lattice_.axis(axis).knots.empty() || setup_.is_layered) return;
     }
     for (int axis = 0; axis < 3; ++axis) LocateEven(axis);
+    LaneMask same = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      // Only equality counts, and a chance one costs only time.
+      const Values cell = hn::MulAdd(hn::MulAdd(Get(cell_[2], at), All(0x1p17), Get(cell_[1], at)),
+                                     All(0x1p17), Get(cell_[0], at));
+      same |= BitsOf(cell == Get(prefetched_, at), at);
+      Put(cell, prefetched_, at);
+    }
+    lanes &= ~same;
     Address();
     const PageWindow::Slot* const slots = window_.slots();
     const uint64_t slot_mask = window_.slot_mask();
@@ -203,14 +207,14 @@ class LatticeSampler {
     const Values scale = All(axis.cells_per_length);
     const double period = axis.sign * axis.period;
     const Values last = All(static_cast<double>(axis.cells - 1));
-    for (size_t at = 0; at < end_; at += Width()) {
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
       Values x = Get(position[index], at);
       // The very arithmetic of Axis::Locate, so that both find the same cell.
       if (period != 0) x = x - All(period) * hn::Floor((x - start) / All(period));
-      const Values place = Bound((x - start) * scale, All(-1), last + All(2));
-      const Values cell = hn::Min(hn::Max(hn::Floor(place), All(0)), last);
+      const Values place = (x - start) * scale;
+      const Values cell = Bound(hn::Floor(place), All(0), last);
       Put(cell, cell_[index], at);
-      Put(place - cell, weight_[index], at);
+      Put(Bound(place - cell, All(-1), All(2)), weight_[index], at);
     }
   }
 
@@ -241,7 +245,7 @@ class LatticeSampler {
       tag_stride[axis] = static_cast<double>(window_.tag_strides()[axis]);
       stride[axis] = static_cast<double>(layout_.cell_strides[axis]);
     }
-    for (size_t at = 0; at < end_; at += Width()) {
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
       Values tag = magic;
       Values offset = magic;
       for (int axis = 0; axis < 3; ++axis) {
@@ -278,77 +282,15 @@ class LatticeSampler {
     return missed;
   }
 
-  template <class T>
-  HWY_INLINE void InterpolateAs(LaneMask lanes, Sample* velocity, Sample* peak) const {
-    if (setup_.is_blended) {
-      peak != nullptr ? Interpolate<T, true, true>(lanes, velocity, peak)
-                      : Interpolate<T, true, false>(lanes, velocity, peak);
-    } else {
-      peak != nullptr ? Interpolate<T, false, true>(lanes, velocity, peak)
-                      : Interpolate<T, false, false>(lanes, velocity, peak);
-    }
-  }
-
-  static HWY_INLINE Components Lerp(Components a, Components b, Components weight) {
-    return hn::MulAdd(b - a, weight, a);
-  }
-
-  template <class T, bool kPeak>
-  static HWY_INLINE Components Corner(const std::byte* at, Components& peak) {
-    const auto stored = hn::LoadU(hn::Rebind<T, Within>(), reinterpret_cast<const T*>(at));
-    Components value;
-    if constexpr (std::is_same_v<T, float>) {
-      value = hn::PromoteTo(Within(), stored);
-    } else {
-      value = stored;
-    }
-    if constexpr (kPeak) peak = hn::Max(peak, hn::Abs(value));
-    return value;
-  }
-
-  template <class T, bool kPeak>
-  static HWY_INLINE Components Face(const std::byte* at, const Index3& strides, Components y,
-                                    Components z, Components& peak) {
-    const std::byte* above = at + strides[2];
-    return Lerp(Lerp(Corner<T, kPeak>(at, peak), Corner<T, kPeak>(at + strides[1], peak), y),
-                Lerp(Corner<T, kPeak>(above, peak), Corner<T, kPeak>(above + strides[1], peak), y),
-                z);
-  }
-
-  template <class T, bool kBlended, bool kPeak>
-  HWY_NOINLINE void Interpolate(LaneMask lanes, Sample* velocity, Sample* peak) const {
-    const Within d;
-    const Index3 strides = layout_.corner_strides;
-    for (; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      const Components x = hn::Set(d, weight_[0][lane]);
-      const Components y = hn::Set(d, weight_[1][lane]);
-      const Components z = hn::Set(d, weight_[2][lane]);
-      for (size_t component = 0; component < 3; component += hn::Lanes(d)) {
-        Components top = hn::Zero(d);
-        const std::byte* at = corners_[0][lane] + component * sizeof(T);
-        Components value = Lerp(Face<T, kPeak>(at, strides, y, z, top),
-                                Face<T, kPeak>(at + strides[0], strides, y, z, top), x);
-        if constexpr (kBlended) {
-          at = corners_[1][lane] + component * sizeof(T);
-          const Components later = Lerp(Face<T, kPeak>(at, strides, y, z, top),
-                                        Face<T, kPeak>(at + strides[0], strides, y, z, top), x);
-          value = Lerp(value, later, hn::Set(d, time_weight[lane]));
-        }
-        hn::Store(value, d, velocity[lane].data() + component);
-        if constexpr (kPeak) hn::Store(top, d, peak[lane].data() + component);
-      }
-    }
-  }
-
   alignas(64) LaneVectors cells_per_length_;
   alignas(64) LaneVectors start_scale_;
   alignas(64) LaneVectors start_cell_;
+  alignas(64) LaneValues prefetched_{};  // The last cell, as one number.
   alignas(64) LaneVectors cell_;
   alignas(64) LaneVectors weight_;
   alignas(64) std::array<uint64_t, kLanes> tags_;
   alignas(64) std::array<uint64_t, kLanes> offsets_;
-  std::array<std::array<const std::byte*, kLanes>, 2> corners_;
+  LaneCorners corners_;
   const KernelWork& work_;
   const KernelSetup& setup_;
   const Lattice& lattice_;

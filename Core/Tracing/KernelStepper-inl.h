@@ -115,15 +115,18 @@ class Stepper {
     Values extra;
     hn::LoadInterleaved4(Across(), lanes_.velocity[kStage][at].data(), x, y, z, extra);
     if constexpr (kStage == 0) Put(SquaredNorm(x, y, z), speed_squared_, at);
-    x = x * All(space_.velocity_scale[0]);
-    y = y * All(space_.velocity_scale[1]);
-    z = z * All(space_.velocity_scale[2]);
+    if (HWY_UNLIKELY(is_scaled_)) {
+      x = x * All(space_.velocity_scale[0]);
+      y = y * All(space_.velocity_scale[1]);
+      z = z * All(space_.velocity_scale[2]);
+    }
     Put(x, slopes_[kStage][0], at);
     Put(y, slopes_[kStage][1], at);
     Put(z, slopes_[kStage][2], at);
     if constexpr (kStage == 0) {
       sampler_.KeepScale(extra, at);
-      Put(sampler_.CellsPerTime(x, y, z, extra, at), lanes_.start_rate, at);
+      if (setup_.checks_steps)
+        Put(sampler_.CellsPerTime(x, y, z, extra, at), lanes_.start_rate, at);
       Put(All(0), lanes_.reach, at);
     } else if (is_automatic_) {
       const Values cells = sampler_.CellsPerTime(x, y, z, extra, at) * Get(lanes_.step, at);
@@ -320,6 +323,7 @@ class Stepper {
   Trails* trails_;
   size_t end_;  // Past the last occupied lane.
   bool is_automatic_;
+  bool is_scaled_ = space_.velocity_scale != Vec3{1, 1, 1};
 };
 
 template <const Tableau& kMethod, class Sampler>

@@ -50,7 +50,11 @@ HWY_INLINE Mask MaskOf(LaneMask lanes, size_t at) {
 
 // NaN becomes `low`.
 HWY_INLINE Values Bound(Values x, Values low, Values high) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  return hn::Min(hn::Max(x, low), high);  // These give their second operand if either is NaN.
+#else
   return hn::Min(hn::IfThenElse(x > low, x, low), high);
+#endif
 }
 
 // See Space::Nearest.

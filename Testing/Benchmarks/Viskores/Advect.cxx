@@ -1,6 +1,7 @@
 // Times Viskores on one thread, and prints the result as JSON.
-// Usage: advect ends|curves FIELD POINTS_PER_AXIS SEEDS STEP_SIZE STEPS REPEATS END_POINTS
-// FIELD holds float32 vectors on the unit cube. SEEDS and END_POINTS hold float64 points.
+// Usage: advect ends|curves FIELD "NX NY NZ" SEEDS STEP_SIZE STEPS REPEATS END_POINTS [GRID]
+// FIELD holds float32 vectors, on the float32 points of GRID or else on the unit cube. SEEDS and
+// END_POINTS hold float64 points.
 #include <viskores/cont/DataSetBuilderUniform.h>
 #include <viskores/cont/Initialize.h>
 #include <viskores/cont/RuntimeDeviceTracker.h>
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -24,10 +26,21 @@ std::vector<T> ReadAll(const std::string& path) {
   return values;
 }
 
-viskores::cont::DataSet ReadField(const std::string& path, viskores::Id points) {
-  auto field = viskores::cont::DataSetBuilderUniform::Create(
-      viskores::Id3(points), viskores::Vec3f(0), viskores::Vec3f(1.0 / (points - 1)));
-  field.AddPointField("Velocity", ReadAll<viskores::Vec3f_32>(path));
+viskores::cont::DataSet ReadField(const std::vector<std::string>& args) {
+  viskores::Id3 points;
+  std::istringstream(args[3]) >> points[0] >> points[1] >> points[2];
+  viskores::cont::DataSet field;
+  if (args.size() > 9) {
+    viskores::cont::CellSetStructured<3> cells;
+    cells.SetPointDimensions(points);
+    field.SetCellSet(cells);
+    field.AddCoordinateSystem(viskores::cont::make_CoordinateSystem(
+        "Points", ReadAll<viskores::Vec3f_32>(args[9]), viskores::CopyFlag::On));
+  } else {
+    field = viskores::cont::DataSetBuilderUniform::Create(points, viskores::Vec3f(0),
+                                                          viskores::Vec3f(1.0 / (points[0] - 1)));
+  }
+  field.AddPointField("Velocity", ReadAll<viskores::Vec3f_32>(args[2]));
   return field;
 }
 
@@ -46,7 +59,7 @@ void WriteEndPoints(const viskores::cont::DataSet& result, const std::string& pa
 
 template <class Filter>
 void Time(const std::vector<std::string>& args) {
-  const auto field = ReadField(args[2], std::stoi(args[3]));
+  const auto field = ReadField(args);
   std::vector<viskores::Particle> seeds;
   for (const auto& point : ReadAll<viskores::Vec3f_64>(args[4])) {
     seeds.emplace_back(viskores::Vec3f(point), static_cast<viskores::Id>(seeds.size()));
@@ -72,7 +85,7 @@ void Time(const std::vector<std::string>& args) {
 
 int main(int argc, char** argv) {
   const std::vector<std::string> args(argv, argv + argc);
-  if (args.size() != 9) return 2;
+  if (args.size() < 9) return 2;
   viskores::cont::Initialize();
   viskores::cont::GetRuntimeDeviceTracker().ForceDevice(viskores::cont::DeviceAdapterTagSerial());
   if (args[1] == "ends") {
