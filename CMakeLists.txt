@@ -3,6 +3,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build Sluice's tests" ON)
 option(SLUICE_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
+option(SLUICE_JOIN_SOURCES "Compile each folder's files as one" OFF)
 
 if (NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -21,7 +22,7 @@ set(SLUICE_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/sluice/Sluice")
 set(CMAKE_INSTALL_RPATH "$ORIGIN")
 
 include(cmake/Dependencies.cmake)
-include(cmake/Warnings.cmake)
+include(cmake/Compiling.cmake)
 
 add_subdirectory(Core)
 include(cmake/Plugin.cmake)

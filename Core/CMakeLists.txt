@@ -165,6 +165,11 @@ if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-Bsymbolic-functions)
 endif ()
 
+# Highway includes a kernel's file in itself.
+set_source_files_properties(Tracing/KernelLattice.cxx Tracing/KernelMesh.cxx PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+sluice_join_sources(SluiceCore)
+
 set_target_properties(SluiceCore PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}")
 install(TARGETS SluiceCore LIBRARY DESTINATION "${SLUICE_PLUGIN_DIR}")

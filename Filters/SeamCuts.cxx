@@ -136,6 +136,7 @@ void CutAtSeams(const Space& space, std::span<const int64_t> offsets, ThreadTeam
   for (int64_t line = 0; line < std::ssize(cutter.curves); ++line) {
     cut->GetCellData()->CopyData(curves->GetCellData(), cutter.curves[line], line);
   }
+  cut->GetFieldData()->ShallowCopy(curves->GetFieldData());
   curves->ShallowCopy(cut);
 }
 

@@ -7,6 +7,7 @@ function(sluice_add_module name)
   vtk_module_link(${name} PRIVATE Sluice::Core)
   _vtk_module_real_target(target ${name})
   sluice_enable_warnings(${target})
+  sluice_join_sources(${target})
 endfunction()
 
 set(SLUICE_MODULE_FILES Core/Pipeline Readers Filters Writers)

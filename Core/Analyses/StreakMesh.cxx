@@ -11,8 +11,8 @@ constexpr double kReleaseGapAtTears = 0.125;
 constexpr int kMaxRounds = 2 * kMaxHalvings;
 
 // The first and last release that are on the surface now.
-std::pair<int64_t, int64_t> Releases(const SeedCurves& curves, const StreakTimes& times,
-                                     const StreakOptions& options) {
+std::pair<int64_t, int64_t> ReleaseRange(const SeedCurves& curves, const StreakTimes& times,
+                                         const StreakOptions& options) {
   constexpr double kRounding = 1e-6;
   const double elapsed = std::abs(times.now - times.start) / times.release_interval;
   const double oldest =
@@ -208,7 +208,7 @@ StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const Str
   Job& job = field.job();
   StreakMesh mesh;
   job.Together([&] {
-    const auto releases = Releases(curves, times, options);
+    const auto releases = ReleaseRange(curves, times, options);
     for (const auto& curve : curves.curves()) AddLattice(curve, releases, options.output, mesh);
   });
   mesh.positions = particles.Trace(mesh.births);

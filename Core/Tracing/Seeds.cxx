@@ -6,7 +6,7 @@ namespace sluice {
 namespace {
 
 // Along the Morton curve, and by id within a blocklet.
-using Place = std::pair<uint64_t, int64_t>;
+using OrderKey = std::pair<uint64_t, int64_t>;
 
 // Stands for the `weight` seeds of one rank that end with it.
 struct Landmark {
@@ -16,7 +16,8 @@ struct Landmark {
 };
 
 // The last place of each rank's share but the final one, from a regular sample of all seeds.
-std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vector<Place>& sorted) {
+std::vector<OrderKey> ChooseSplits(Communicator& ranks, int shares,
+                                   const std::vector<OrderKey>& sorted) {
   int64_t total = 0;
   for (const int64_t count : AllGatherValue(ranks, std::ssize(sorted))) total += count;
   const int64_t stride = std::max<int64_t>(1, total / (int64_t{256} * ranks.size()));
@@ -29,9 +30,10 @@ std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vect
   for (const Bytes& theirs : ranks.AllGather(mine)) {
     std::ranges::copy(ToVector<Landmark>(theirs), std::back_inserter(landmarks));
   }
-  std::ranges::sort(landmarks, {}, [](const Landmark& mark) { return Place(mark.code, mark.id); });
+  std::ranges::sort(landmarks, {},
+                    [](const Landmark& mark) { return OrderKey(mark.code, mark.id); });
 
-  std::vector<Place> splits;
+  std::vector<OrderKey> splits;
   int64_t passed = 0;
   for (const Landmark& mark : landmarks) {
     passed += mark.weight;
@@ -42,10 +44,10 @@ std::vector<Place> ChooseSplits(Communicator& ranks, int shares, const std::vect
   return splits;
 }
 
-std::optional<Place> PlaceOf(const Domain& domain, const Seed& seed) {
+std::optional<OrderKey> OrderKeyOf(const Domain& domain, const Seed& seed) {
   Vec3 point = seed.point;
   if (domain.Admit(point).zone == Location::kOutside) return std::nullopt;
-  return Place(domain.OrderOf(point), seed.id);
+  return OrderKey(domain.OrderOf(point), seed.id);
 }
 
 }  // namespace
@@ -53,17 +55,17 @@ std::optional<Place> PlaceOf(const Domain& domain, const Seed& seed) {
 std::vector<Seed> DealSeeds(Communicator& ranks, const Domain& domain, std::vector<Seed> mine,
                             int idle) {
   if (ranks.size() > 1) {
-    std::vector<Place> places;
+    std::vector<OrderKey> places;
     for (const Seed& seed : mine) {
-      if (const auto place = PlaceOf(domain, seed)) places.push_back(*place);
+      if (const auto place = OrderKeyOf(domain, seed)) places.push_back(*place);
     }
     std::ranges::sort(places);
     const int shares = ranks.size() - idle;
-    const std::vector<Place> splits = ChooseSplits(ranks, shares, places);
+    const std::vector<OrderKey> splits = ChooseSplits(ranks, shares, places);
 
     std::vector<Bytes> outgoing(ranks.size());
     for (const Seed& seed : std::exchange(mine, {})) {
-      const auto place = PlaceOf(domain, seed);
+      const auto place = OrderKeyOf(domain, seed);
       const int64_t rank =
           place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank() % shares;
       AppendValue(outgoing[rank], seed);

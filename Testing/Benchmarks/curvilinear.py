@@ -116,7 +116,7 @@ def post(context: Context) -> None:
         seeds,
         STEP_SIZE,
         STEPS,
-        REPEATS,
+        1,  # It takes a minute.
         files["theirs"],
         files["points"],
     )

@@ -32,7 +32,9 @@ def layered(velocity, height=HEIGHT, points=(17, 9, 21), **options):
 
 
 @pytest.mark.parametrize("geometry", GEOMETRIES)
-@pytest.mark.parametrize("height", [HEIGHT, f"{HEIGHT}[::-1]"], ids=["rising", "falling"])
+@pytest.mark.parametrize(
+    "height", [HEIGHT, HEIGHT.replace("z", "(1 - z)")], ids=["rising", "falling"]
+)
 def test_a_flow_that_is_linear_in_height(flow, geometry, height):
     field = layered("vec(H / 400, 0.1, 4)", height, times=[0, 1, 2], **GEOMETRIES[geometry])
     field["point"]["T"] = f"{height} + x"

@@ -330,3 +330,10 @@ def test_every_format_version_opens(version):
     assert list(reader.TimestepValues) == field["times"]
     for time in field["times"]:
         assert_holds(reader, field, time, tolerance=field["tolerance"])
+
+    # Tracing reads the zones' trees and metadata too.
+    field = json.loads((version / "zones.json").read_text())
+    wanted = pathlines(source(field), scattered(20))
+    assert np.count_nonzero(wanted.ends["Steps"]) > 10
+    reader = simple.OpenDataFile(str(version / "zones.blocklets"))
+    pathlines(reader, scattered(20)).assert_identical(wanted)

@@ -5,6 +5,7 @@ add_executable(SluiceUnitTests
   FakeFileSystem.cxx
   GridTest.cxx
   KernelTest.cxx
+  MeshTest.cxx
   PagerTest.cxx
   PrefetchTest.cxx
   StoreTest.cxx
@@ -16,8 +17,9 @@ target_compile_definitions(SluiceUnitTests PRIVATE
 # Their own code is not what takes the time, and builds much sooner this way.
 target_compile_options(SluiceUnitTests PRIVATE -O1)
 sluice_enable_warnings(SluiceUnitTests)
+sluice_join_sources(SluiceUnitTests)
 
-foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Pager Prefetch Store Tier Tracing)
+foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Prefetch Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit

@@ -9,7 +9,7 @@ namespace {
 
 Vec3 Plus(const Vec3& a, double scale, const Vec3& b) { return a + scale * b; }
 
-Vec3 Trilinear(const FormulaSource& source, const Vec3& point, uint32_t step) {
+Vec3 Interpolated(const FormulaSource& source, const Vec3& point, uint32_t step) {
   const auto cells = static_cast<double>(source.catalog().grid(0).Cells(0));
   Vec3 sum{};
   ForEachIndex({{}, {2, 2, 2}}, [&](Index3 corner) {
@@ -28,8 +28,8 @@ Vec3 Trilinear(const FormulaSource& source, const Vec3& point, uint32_t step) {
 // Through the first unit of time.
 Vec3 ScalarRk4(const FormulaSource& source, Vec3 p, int steps) {
   const auto velocity = [&](const Vec3& at, double t) {
-    if (source.catalog().times.empty()) return Trilinear(source, at, 0);
-    return Plus(Plus({}, 1 - t, Trilinear(source, at, 0)), t, Trilinear(source, at, 1));
+    if (source.catalog().times.empty()) return Interpolated(source, at, 0);
+    return Plus(Plus({}, 1 - t, Interpolated(source, at, 0)), t, Interpolated(source, at, 1));
   };
   const double h = 1.0 / steps;
   for (int step = 0; step < steps; ++step) {
