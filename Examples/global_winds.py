@@ -43,7 +43,7 @@ simple.Show(coasts, view, ColorArrayName=["POINTS", ""], DiffuseColor=[0.75] * 3
 for west, east, south, north in ((235, 290, 25, 50), (100, 145, 20, 50)):
     region = simple.Plane(Origin=[west, south, 1], Point1=[east, south, 1], Point2=[west, north, 1])
     simple.Show(region, view, Representation="Wireframe", LineWidth=2)
-display = simple.Show(days, view)
+display = simple.Show(days, view, LineWidth=2, Ambient=0.5)
 simple.ColorBy(display, ("POINTS", "Days"))
 simple.GetColorTransferFunction("Days").ApplyPreset("Viridis (matplotlib)", True)
 display.SetScalarBarVisibility(view, True)

@@ -40,7 +40,8 @@ Mesh::Mesh(const Catalog& catalog, uint32_t velocity, bool is_layered)
     if (!part.is_traced) continue;
     const Grid grid = is_layered ? LowestLayer(catalog.grid(zone)) : catalog.grid(zone);
     part.axes = {0, 1, 2};
-    std::ranges::stable_partition(part.axes, [&](int axis) { return !grid.IsFlat(axis); });
+    std::stable_partition(part.axes.begin(), part.axes.end(),
+                          [&](int axis) { return !grid.IsFlat(axis); });
     part.cells = {grid.Cells(0), grid.Cells(1), grid.Cells(2)};
     if (grid.kind == GridKind::kCurvilinear) continue;
     try {

@@ -151,7 +151,10 @@ bool Sweep::ClaimFresh(Hand& hand) {
 
 int64_t Sweep::Exchange(Hand& hand) {
   const std::lock_guard lock(mutex_);
-  for (Parked& parked : hand.parked) room_.Add(Spot(parked.spot), std::move(parked));
+  for (Parked& parked : hand.parked) {
+    const Spot spot = parked.spot;
+    room_.Add(spot, std::move(parked));
+  }
   hand.parked.clear();
   const int64_t events = room_.Update();
   while (hand.ready.size() < kLanes && room_.HasReady()) hand.ready.push_back(room_.Take());

@@ -16,6 +16,9 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 SEEDS, STEPS, STEP_SIZE = 10_000, 500, 0.01
 POINTS = 256
 
+DESCRIBE = """
+self.GetOutputInformation(0).Set(self.GetExecutive().WHOLE_EXTENT(), [0, {points} - 1] * 3, 6)
+"""
 WARPED = """
 import numpy as np
 a = np.linspace(0, 1, {points}, dtype=np.float32)
@@ -122,9 +125,8 @@ def post(context: Context) -> None:
     )
     seconds = statistics.median(context.run(context.tools["viskores"], "ends", *work)["seconds"])
     apart = np.linalg.norm(np.fromfile(files["theirs"]).reshape(-1, 3) - ends, axis=1) / travelled
-    note(
-        f"Viskores ends a median {np.median(apart):.1g} of the way apart; {np.mean(apart < 1e-2):.1%} within 1%"
-    )
+    note(f"Viskores ends a median {np.median(apart):.1g} of the way apart")
+    note(f"{np.mean(apart < 1e-2):.1%} of its ends are within 1%")
     at_least("End points against Viskores", rates[0] / report("Viskores 1.2", seconds, steps), 2)
 
     peer = {
@@ -151,7 +153,7 @@ def search(context: Context) -> None:
     flows.cells(POINTS, 0).tofile(field)
     grid = simple.ProgrammableSource(
         OutputDataSetType="vtkStructuredGrid",
-        ScriptRequestInformation=f"self.GetOutputInformation(0).Set(self.GetExecutive().WHOLE_EXTENT(), [0, {POINTS - 1}] * 3, 6)",
+        ScriptRequestInformation=DESCRIBE.format(points=POINTS),
         Script=WARPED.format(points=POINTS, field=str(field)),
     )
     simple.SaveData(str(store), grid)
@@ -169,6 +171,6 @@ def search(context: Context) -> None:
             save=save,
         )
         visited = np.unique(np.fromfile(visits)).size
-        # Each blocklet that is visited has a page of velocities. All other pages count as the grid's.
+        # Each visited blocklet has a page of velocities. All other pages count as the grid's.
         note(f"{steps} steps: {visited} of {32**3} blocklets visited, {pages:.0f} pages read")
         at_most(f"Grid pages for each visited, {steps} steps", (pages - visited) / visited, 2)
