@@ -69,11 +69,31 @@ add_library(SluiceCore SHARED
   Hierarchy/TieredSource.cxx
   Blocklets/BlockletStore.cxx
   Blocklets/FieldWriter.cxx
+  Blocklets/Messages.cxx
   Blocklets/Preview.cxx
   Blocklets/Schema.cxx
   Blocklets/SeriesSchema.cxx
   Blocklets/StepPreviews.cxx
   Blocklets/WriteOptions.cxx
+  Particles/Aggregation.cxx
+  Particles/DataFileReader.cxx
+  Particles/DataFileWriter.cxx
+  Particles/FileIndex.cxx
+  Particles/FileOrder.cxx
+  Particles/H5PartHeader.cxx
+  Particles/LocalParticles.cxx
+  Particles/PartSample.cxx
+  Particles/ParticleExchange.cxx
+  Particles/ParticleFilter.cxx
+  Particles/ParticleReader.cxx
+  Particles/ParticleSchema.cxx
+  Particles/ParticleStore.cxx
+  Particles/ParticleWriter.cxx
+  Particles/Partition.cxx
+  Particles/ProcessGrid.cxx
+  Particles/RegionSample.cxx
+  Particles/Regions.cxx
+  Particles/SampleOrder.cxx
   Domain/Columns.cxx
   Domain/Domain.cxx
   Domain/HeightRange.cxx
@@ -115,7 +135,8 @@ add_library(SluiceCore SHARED
 add_library(Sluice::Core ALIAS SluiceCore)
 
 add_library(SluiceMessages OBJECT)
-foreach (proto IN ITEMS Core/Store/Store Core/Paging/Hints Core/Hierarchy/Peers Core/Blocklets/Field)
+foreach (proto IN ITEMS Core/Store/Store Core/Paging/Hints Core/Hierarchy/Peers Core/Blocklets/Field
+                       Core/Particles/Particles)
   add_custom_command(
     OUTPUT "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc" "${PROJECT_BINARY_DIR}/generated/${proto}.pb.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/generated"
@@ -132,7 +153,8 @@ set_target_properties(SluiceMessages PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(SluiceCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(SluiceCore
   PUBLIC Threads::Threads
-  PRIVATE SluiceMessages hwy::hwy zfp::zfp PkgConfig::zstd PkgConfig::xxhash ${CMAKE_DL_LIBS})
+  PRIVATE SluiceMessages hwy::hwy zfp::zfp hdf5::hdf5 PkgConfig::zstd PkgConfig::xxhash
+          ${CMAKE_DL_LIBS})
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.

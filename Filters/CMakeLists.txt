@@ -10,6 +10,5 @@ sluice_add_module(Sluice::Filters
     vtkSluiceTracer
   SOURCES
     CurveOutput.cxx
-    PolyDataParts.cxx
     SeamCuts.cxx
     StreakOutput.cxx)

@@ -3,7 +3,7 @@
 #include <vtkCellData.h>
 #include <vtkPointData.h>
 
-#include "Filters/PolyDataParts.h"
+#include "Core/Pipeline/PolyDataParts.h"
 #include "Filters/SeamCuts.h"
 
 namespace sluice {

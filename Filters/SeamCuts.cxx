@@ -4,7 +4,7 @@
 #include <vtkNew.h>
 #include <vtkPointData.h>
 
-#include "Filters/PolyDataParts.h"
+#include "Core/Pipeline/PolyDataParts.h"
 
 namespace sluice {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vtkPointData.h>
 
+#include "Core/Pipeline/PolyDataParts.h"
 #include "Core/Tracing/Sampler.h"
 #include "Filters/CurveOutput.h"
-#include "Filters/PolyDataParts.h"
 
 namespace sluice {
 namespace {

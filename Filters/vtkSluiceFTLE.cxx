@@ -4,8 +4,8 @@
 #include "Core/Analyses/FtlePlan.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
+#include "Core/Pipeline/PolyDataParts.h"
 #include "Core/Pipeline/VtkGrids.h"
-#include "Filters/PolyDataParts.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkImageData.h>

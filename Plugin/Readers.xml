@@ -43,5 +43,89 @@
         <ReloadFiles property="Refresh"/>
       </Hints>
     </SourceProxy>
+    <SourceProxy name="SluiceParticleReader" label="Sluice Particle Reader"
+                 class="vtkSluiceParticleReader">
+      <Documentation short_help="Opens a .lodparticles data set.">
+        Opens a .lodparticles data set, and reads only the sample, the box or the range of values
+        that is asked for.
+      </Documentation>
+      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
+                            number_of_elements="1" panel_visibility="never">
+        <FileListDomain name="files"/>
+        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="ParticleBudget" label="Particle Budget" command="SetParticleBudget"
+                            number_of_elements="1" default_values="10000000">
+        <Documentation>
+          The most particles to show, over all ranks; 0 is no limit. If there are more, an unbiased
+          sample is shown, and field data RadiusScale says how much larger to draw it.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Level" command="SetLevel" number_of_elements="1" default_values="-1"
+                         animateable="1">
+        <IntRangeDomain name="range" min="-1"/>
+        <Documentation>
+          The level of detail, from 0; -1 is all. Each level adds to the sample of the one before.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="LevelSize" label="Level Size" command="SetLevelSize"
+                         number_of_elements="1" default_values="32" panel_visibility="advanced">
+        <Documentation>The particles in level 0, for each rank.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="LevelScale" label="Level Scale" command="SetLevelScale"
+                            number_of_elements="1" default_values="2" panel_visibility="advanced">
+        <Documentation>Each level adds this many times what the one before it added.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Bounds" command="SetBounds" number_of_elements="6"
+                            default_values="0 -1 0 -1 0 -1">
+        <Documentation>
+          Shows only particles in this box: the minimum and maximum in x, y and z, ends included.
+          With all three inverted, there is no box.
+        </Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="RangeArrayInfo" label="Range Array Info"
+                            command="GetRangeArrayChoices" information_only="1">
+        <StringArrayHelper/>
+        <Documentation>No array, and then those of the data set.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="RangeArray" label="Range Array" command="SetRangeArray"
+                            number_of_elements="1" default_values="">
+        <StringListDomain name="arrays">
+          <RequiredProperties>
+            <Property name="RangeArrayInfo" function="ArrayList"/>
+          </RequiredProperties>
+        </StringListDomain>
+        <Documentation>The array that Range applies to; for a vector, to its magnitude.</Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="Range" command="SetRange" number_of_elements="2"
+                            default_values="0 -1">
+        <Documentation>
+          Shows only particles with a value in this range, ends included. Inverted, there is none.
+        </Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Sample">
+        <Property name="ParticleBudget"/>
+        <Property name="Level"/>
+        <Property name="LevelSize"/>
+        <Property name="LevelScale"/>
+      </PropertyGroup>
+      <PropertyGroup label="Query">
+        <Property name="Bounds"/>
+        <Property name="RangeArray"/>
+        <Property name="Range"/>
+      </PropertyGroup>
+      <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
+                            repeatable="1">
+        <TimeStepsInformationHelper/>
+        <Documentation>The stored times.</Documentation>
+      </DoubleVectorProperty>
+      <Property name="Refresh" command="Refresh" panel_visibility="never">
+        <Documentation>Opens the data set again, as Reload Files does.</Documentation>
+      </Property>
+      <Hints>
+        <ReaderFactory extensions="lodparticles" file_description="Sluice Particles"/>
+        <ReloadFiles property="Refresh"/>
+      </Hints>
+    </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -2,53 +2,11 @@
   <ProxyGroup name="writers">
     <WriterProxy name="SluiceBlockletWriter" label="Sluice Blocklet Writer"
                  class="vtkSluiceBlockletWriter" executive="vtkSluiceExecutive"
-                 supports_parallel="1">
+                 supports_parallel="1" base_proxygroup="sluice_bases" base_proxyname="Writer">
       <Documentation short_help="Writes a .blocklets data set.">
         Writes structured data, over time, as small blocklets that tracers read on demand.
         Whatever was there before stays whole until the new data is complete.
       </Documentation>
-      <!-- Any data set is offered this writer, so that the wrong kind is told what to do. -->
-      <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
-        <ProxyGroupDomain name="groups">
-          <Group name="sources"/>
-          <Group name="filters"/>
-        </ProxyGroupDomain>
-        <DataTypeDomain name="input_type">
-          <DataType value="vtkDataObject"/>
-        </DataTypeDomain>
-        <Documentation>Images, rectilinear grids or structured grids, in one block or many.</Documentation>
-      </InputProperty>
-      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
-                            number_of_elements="1" panel_visibility="never">
-        <Documentation>The manifest. The data goes in a folder beside it.</Documentation>
-      </StringVectorProperty>
-      <StringVectorProperty name="Arrays" command="AddArray" clean_command="ClearArrays"
-                            repeat_command="1" number_of_elements_per_command="1">
-        <ArrayListDomain name="array_list">
-          <RequiredProperties>
-            <Property name="Input" function="Input"/>
-          </RequiredProperties>
-        </ArrayListDomain>
-        <Hints>
-          <NoDefault/>
-        </Hints>
-        <Documentation>
-          The arrays to write; with none chosen, all are. A name selects both the point and the
-          cell array.
-        </Documentation>
-      </StringVectorProperty>
-      <IntVectorProperty name="WriteAllTimeSteps" label="Write All Time Steps"
-                         command="SetWriteAllTimeSteps" number_of_elements="1" default_values="1">
-        <BooleanDomain name="bool"/>
-        <Documentation>Off writes only the current time.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="Append" command="SetAppend" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>
-          Adds to an existing data set. Its steps at or after the first new time are replaced.
-        </Documentation>
-      </IntVectorProperty>
       <IntVectorProperty name="BlockletSize" label="Blocklet Size" command="SetBlockletSize"
                          number_of_elements="3" default_values="8 8 8" panel_visibility="advanced">
         <Documentation>
@@ -90,17 +48,54 @@
         </Hints>
         <Documentation>Pairs of an array's name and a tolerance of its own.</Documentation>
       </StringVectorProperty>
-      <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
-                            number_of_elements="1" default_values="512" panel_visibility="advanced">
-        <Documentation>
-          The most data, in MiB, that each process asks at once of an input that can give part of a
-          time step.
-        </Documentation>
-      </DoubleVectorProperty>
       <Hints>
         <Property name="Input" show="0"/>
         <Property name="FileName" show="0"/>
         <WriterFactory extensions="blocklets" file_description="Sluice Blocklet Store"/>
+      </Hints>
+    </WriterProxy>
+    <WriterProxy name="SluiceParticleWriter" label="Sluice Particle Writer"
+                 class="vtkSluiceParticleWriter" executive="vtkSluiceExecutive"
+                 supports_parallel="1" base_proxygroup="sluice_bases" base_proxyname="Writer">
+      <Documentation short_help="Writes a .lodparticles data set.">
+        Writes the points and point arrays of any data set, over time, so that a sample, a box or a
+        range of values can be read without the rest. Cells are not written.
+      </Documentation>
+      <IntVectorProperty name="Aggregation" command="SetAggregation" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Adaptive"/>
+          <Entry value="1" text="Uniform"/>
+        </EnumerationDomain>
+        <Documentation>
+          Adaptive makes files of one size, wherever the particles are. Uniform makes a file for
+          each box of neighbouring ranks.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="TargetFileSize" label="Target File Size"
+                            command="SetTargetFileSize" number_of_elements="1" default_values="64">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Aggregation"
+                                   value="0"/>
+        </Hints>
+        <Documentation>The size of each data file, in MiB.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="PartitionFactor" label="Partition Factor"
+                         command="SetPartitionFactor" number_of_elements="3" default_values="1 1 1">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Aggregation"
+                                   value="1"/>
+        </Hints>
+        <Documentation>How many ranks along x, y and z share one file.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Seed" command="SetSeed" number_of_elements="1" default_values="0"
+                         panel_visibility="advanced">
+        <Documentation>Chooses the random order, and so which particles are in each sample.</Documentation>
+      </IntVectorProperty>
+      <Hints>
+        <Property name="Input" show="0"/>
+        <Property name="FileName" show="0"/>
+        <WriterFactory extensions="lodparticles" file_description="Sluice Particles"/>
       </Hints>
     </WriterProxy>
   </ProxyGroup>

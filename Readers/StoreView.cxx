@@ -1,9 +1,6 @@
 #include "Readers/StoreView.h"
 
-#include <vtkDataSetAttributes.h>
-#include <vtkNew.h>
-#include <vtkPointSet.h>
-#include <vtkPoints.h>
+#include <vtkFieldData.h>
 
 #include "Core/Base/Memory.h"
 #include "Core/Pipeline/BlockTree.h"
@@ -122,10 +119,7 @@ void StoreView::ReadArray(Job& job, PageSource& pages, const ArrayAt& which, con
   } else {
     ReadBox(job, pages, which, samples, DataOf(values));
   }
-  if (!info.IsCoordinates()) return Attach(AttributesOf(output, info.centering), info, values);
-  vtkNew<vtkPoints> coordinates;
-  coordinates->SetData(values);
-  vtkPointSet::SafeDownCast(output)->SetPoints(coordinates);
+  AttachToDataSet(output, info, values);
 }
 
 // A single layer of points has a layer of cells too: those above it, or at the top those below.

@@ -1,6 +1,5 @@
 #include "vtkSluiceBlockletReader.h"
 
-#include "Core/Grid/Times.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
@@ -25,20 +24,6 @@ struct vtkSluiceBlockletReader::vtkInternals
   vtkNew<sluice::PagedHandle> Handle;
   sluice::SourceCounts Unreported; // The manifest, which belongs to the first output's counts.
 };
-
-namespace
-{
-void ReportReads(sluice::Job& job, const sluice::SourceCounts& mine, vtkFieldData* to)
-{
-  sluice::SourceCounts all;
-  for (const sluice::SourceCounts& rank : sluice::AllGatherValue(job.ranks(), mine))
-  {
-    all.AddRank(rank);
-  }
-  sluice::AddCount(to, "OriginReads", all.origin_reads);
-  sluice::AddCount(to, "OriginBytes", all.origin_bytes);
-}
-}
 
 vtkStandardNewMacro(vtkSluiceBlockletReader);
 
@@ -69,13 +54,7 @@ void vtkSluiceBlockletReader::Open()
     {
       state.Store.reset();
       state.Handle->SetField(nullptr);
-      if (path.empty())
-      {
-        throw sluice::Error("FileName is not set.");
-      }
-      sluice::Origin origin;
-      job.Together([&] { origin = sluice::FindOrigin(path); });
-      state.Store = std::make_shared<sluice::BlockletStore>(job, std::move(origin));
+      state.Store = std::make_shared<sluice::BlockletStore>(job, sluice::OriginNamed(job, path));
       state.OpenedName = path;
       state.Unreported = state.Store->counts();
     }
@@ -145,9 +124,7 @@ int vtkSluiceBlockletReader::RequestData(
   vtkInformation* info = outputs->GetInformationObject(0);
   vtkDataObject* output = vtkDataObject::GetData(info);
   const std::vector<double>& times = state.Store->catalog().times;
-  const uint32_t step = info->Has(Pipeline::UPDATE_TIME_STEP())
-    ? sluice::StepAt(times, info->Get(Pipeline::UPDATE_TIME_STEP()))
-    : 0;
+  const uint32_t step = sluice::RequestedStep(times, info);
   const auto read = [&](sluice::Job& job)
   {
     const sluice::SourceCounts before = state.Store->counts() - std::exchange(state.Unreported, {});
@@ -158,7 +135,8 @@ int vtkSluiceBlockletReader::RequestData(
     sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
     job.Together([&] { state.View->Read(job, tiers.source(), step, part, output); });
     tiers.Finish(job);
-    ReportReads(job, state.Store->counts() - before, output->GetFieldData());
+    const sluice::SourceCounts mine = state.Store->counts() - before;
+    sluice::AddReads(job.ranks(), mine.origin_reads, mine.origin_bytes, output->GetFieldData());
   };
   const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
   const bool failed = sluice::RunJob(this, { .alone = alone }, read).has_value();

@@ -1,5 +1,7 @@
 sluice_add_module(Sluice::Writers
   CLASSES
     vtkSluiceBlockletWriter
+    vtkSluiceParticleWriter
+    vtkSluiceWriter
   SOURCES
     WriteSeries.cxx)

@@ -1,12 +1,8 @@
 #include "vtkSluiceBlockletWriter.h"
 
 #include "Core/Pipeline/Boundary.h"
-#include "Core/Remote/Url.h"
 #include "Writers/WriteSeries.h"
-#include "vtkSluiceExecutive.h"
 
-#include <vtkErrorCode.h>
-#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
 #include <charconv>
@@ -35,26 +31,6 @@ vtkSluiceBlockletWriter::vtkSluiceBlockletWriter()
   std::ranges::copy(sluice::kDefaultBlockletCells, this->BlockletSize);
 }
 
-vtkSluiceBlockletWriter::~vtkSluiceBlockletWriter()
-{
-  this->SetFileName(nullptr);
-}
-
-void vtkSluiceBlockletWriter::AddArray(const char* name)
-{
-  if (name != nullptr && *name != '\0')
-  {
-    this->Arrays.emplace_back(name);
-    this->Modified();
-  }
-}
-
-void vtkSluiceBlockletWriter::ClearArrays()
-{
-  this->Arrays.clear();
-  this->Modified();
-}
-
 void vtkSluiceBlockletWriter::AddArrayTolerance(const char* name, const char* tolerance)
 {
   if (name != nullptr && *name != '\0')
@@ -70,68 +46,31 @@ void vtkSluiceBlockletWriter::ClearArrayTolerances()
   this->Modified();
 }
 
-vtkExecutive* vtkSluiceBlockletWriter::CreateDefaultExecutive()
+void vtkSluiceBlockletWriter::WriteInput(sluice::Job& job)
 {
-  return vtkSluiceExecutive::New();
-}
-
-// Any input is let in, so that the wrong kind gets our message on every rank.
-int vtkSluiceBlockletWriter::FillInputPortInformation(int, vtkInformation* info)
-{
-  info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
-  info->Set(INPUT_IS_OPTIONAL(), 1);
-  return 1;
-}
-
-// vtkWriter would leave out WriteData on a rank whose input has failed.
-int vtkSluiceBlockletWriter::RequestData(
-  vtkInformation*, vtkInformationVector**, vtkInformationVector*)
-{
-  this->WriteData();
-  return 1;
-}
-
-void vtkSluiceBlockletWriter::WriteData()
-{
-  const auto write = [&](sluice::Job& job)
+  sluice::WriteOptions options{ this->Append,
+    { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
+    static_cast<sluice::Compression>(this->Compression), this->Tolerance };
+  std::vector<std::string> namesWithTolerance;
+  for (const auto& [name, text] : this->ArrayTolerances)
   {
-    if (this->FileName == nullptr || *this->FileName == '\0')
-    {
-      throw sluice::Error("FileName is not set.");
-    }
-    if (sluice::Url::Parse(this->FileName, "FileName", "Write to a path instead."))
-    {
-      throw sluice::Error("FileName is a URL, which can only be read. Write to a path instead.");
-    }
-    sluice::WriteOptions options{ this->Append,
-      { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
-      static_cast<sluice::Compression>(this->Compression), this->Tolerance };
-    std::vector<std::string> namesWithTolerance;
-    for (const auto& [name, text] : this->ArrayTolerances)
-    {
-      options.array_tolerances[name] = ParseTolerance(name, text);
-      namesWithTolerance.push_back(name);
-    }
-    const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
+    options.array_tolerances[name] = ParseTolerance(name, text);
+    namesWithTolerance.push_back(name);
+  }
+  const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
 
-    sluice::GridInput input(job, this, this->Arrays, budget);
-    const auto times = input.Times(this->WriteAllTimeSteps);
-    sluice::FieldWriter writer(job, sluice::LocalFileSystem(), this->FileName, options);
-    input.Expect(this->Arrays, "Arrays");
-    input.Expect(namesWithTolerance, "ArrayTolerances");
-    sluice::WriteSeries(job, input, times, budget, writer);
-    writer.Commit();
-    input.Close();
-  };
-  const bool failed = sluice::RunJob(this, {}, write).has_value();
-  this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
+  sluice::GridInput input(job, this, this->Arrays, budget);
+  const auto times = input.Times(this->WriteAllTimeSteps);
+  sluice::FieldWriter writer(job, sluice::LocalFileSystem(), this->FileName, options);
+  input.Expect(namesWithTolerance, "ArrayTolerances");
+  sluice::WriteSeries(job, input, times, budget, writer);
+  writer.Commit();
+  input.Close();
 }
 
 void vtkSluiceBlockletWriter::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
-  os << indent << "FileName: " << (this->FileName != nullptr ? this->FileName : "(none)") << "\n";
-  os << indent << "Append: " << this->Append << "\n";
   os << indent << "Compression: " << this->Compression << "\n";
   os << indent << "Tolerance: " << this->Tolerance << "\n";
 }

@@ -5,12 +5,9 @@ namespace sluice {
 BlockletStore::BlockletStore(Job& job, Origin origin)
     : files_(std::move(origin.files)),
       path_(std::move(origin.path)),
-      store_(job, *files_, path_),
+      store_(job, *files_, {path_, kBlockletKind}),
       schema_(DecodeSchema(store_.manifest().metadata, path_)) {
-  for (uint32_t step = 0; step < catalog().StepCount(); ++step) {
-    if (store_.manifest().steps.contains(step)) continue;
-    throw CorruptData(path_, Text("it lacks step ", step));
-  }
+  store_.CheckSteps(catalog().StepCount());
 }
 
 Bytes BlockletStore::ReadPreview(const ArrayAt& which, const Box& samples) const {

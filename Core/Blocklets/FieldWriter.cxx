@@ -27,7 +27,8 @@ FieldWriter::FieldWriter(Job& job, FileSystem& files, std::string path, WriteOpt
     : job_(job),
       path_(std::move(path)),
       options_(Checked(std::move(options))),
-      store_(job, files, path_, options_.append ? WriteMode::kUpdate : WriteMode::kReplace),
+      store_(job, files, {path_, kBlockletKind},
+             options_.append ? WriteMode::kUpdate : WriteMode::kReplace),
       series_(job, path_, SchemaOf(store_.base(), path_), options_.blocklet_cells) {
   if (options_.compression != Compression::kZfp && options_.HasTolerance()) {
     job_.Warn("Tolerances apply only when Compression is ZFP, so the data is stored exactly.");

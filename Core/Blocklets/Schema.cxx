@@ -1,54 +1,11 @@
 #include "Core/Blocklets/Schema.h"
 
-#include "Core/Blocklets/Field.pb.h"
+#include "Core/Blocklets/Messages.h"
 #include "Core/Blocklets/Preview.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
 namespace {
-
-void Require(bool holds, std::string_view what) {
-  if (!holds) throw Error("it has an impossible ", what);
-}
-
-template <class Message, class Convert>
-auto Decode(std::string_view encoded, const std::string& path, const Convert& convert) {
-  try {
-    Message message;
-    Require(message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())),
-            "description");
-    return convert(message);
-  } catch (const Error& failure) {
-    throw CorruptData(path, failure.what());
-  }
-}
-
-void Write(const ArrayInfo& array, proto::Array& out) {
-  out.set_name(array.name);
-  out.set_on_cells(array.centering == Centering::kCells);
-  out.set_type(static_cast<uint32_t>(array.type));
-  out.set_components(array.components);
-  out.set_vtk_type(array.vtk_type);
-  out.set_roles(array.roles);
-  for (const std::string& name : array.component_names) out.add_component_names(name);
-  out.mutable_absent_from()->Add(array.absent_from.begin(), array.absent_from.end());
-}
-
-ArrayInfo Read(const proto::Array& array) {
-  Require(IsScalarType(array.type()) && array.components() >= 1 &&
-              array.components() <= kMaxComponents &&
-              array.component_names_size() <= static_cast<int>(array.components()) &&
-              std::ranges::is_sorted(array.absent_from()),
-          "array");
-  return {array.name(),
-          array.on_cells() ? Centering::kCells : Centering::kPoints,
-          static_cast<ScalarType>(array.type()),
-          static_cast<int>(array.components()),
-          static_cast<int>(array.vtk_type()),
-          array.roles(),
-          {array.component_names().begin(), array.component_names().end()},
-          {array.absent_from().begin(), array.absent_from().end()}};
-}
 
 void WriteAxis(const Schema& schema, uint32_t zone, int index, proto::Axis& axis) {
   const Grid& grid = schema.catalog.grid(zone);
@@ -152,7 +109,7 @@ Schema Read(const proto::Field& field) {
   Catalog& catalog = schema.catalog;
   for (const proto::Zone& zone : field.zones()) ReadZone(zone, schema);
   for (const proto::Array& array : field.arrays()) {
-    catalog.arrays.push_back(Read(array));
+    catalog.arrays.push_back(ReadArray(array));
     Require(!array.name().empty() || FindCoordinates(catalog.arrays) == catalog.arrays.size() - 1,
             "array");
     CheckPageSize(catalog, catalog.arrays.back());
@@ -192,7 +149,7 @@ std::string EncodeSchema(const Schema& schema) {
   }
   if (catalog.conventions != Conventions())
     Write(catalog.conventions, *field.mutable_conventions());
-  for (const ArrayInfo& array : catalog.arrays) Write(array, *field.add_arrays());
+  for (const ArrayInfo& array : catalog.arrays) WriteArray(array, *field.add_arrays());
   field.mutable_times()->Add(catalog.times.begin(), catalog.times.end());
   return field.SerializeAsString();
 }
@@ -241,7 +198,7 @@ std::string EncodeFieldData(const std::vector<FieldValue>& values) {
   proto::FieldData message;
   for (const FieldValue& value : values) {
     proto::FieldData::Value& out = *message.add_values();
-    Write(value.info, *out.mutable_array());
+    WriteArray(value.info, *out.mutable_array());
     out.set_tuples(value.tuples.data(), value.tuples.size());
     out.set_is_text(value.is_text);
     for (const std::string& text : value.strings) out.add_strings(text);
@@ -254,7 +211,7 @@ std::vector<FieldValue> DecodeFieldData(ByteView encoded, const std::string& pat
     std::vector<FieldValue> values;
     for (const auto& value : message.values()) {
       const ByteView tuples = AsBytes(value.tuples());
-      values.push_back({Read(value.array()),
+      values.push_back({ReadArray(value.array()),
                         {tuples.begin(), tuples.end()},
                         value.is_text(),
                         {value.strings().begin(), value.strings().end()}});

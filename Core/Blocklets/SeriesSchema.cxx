@@ -24,15 +24,9 @@ SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
     if (blocklet_cells_ != catalog.blocklet_cells && blocklet_cells_ != kDefaultBlockletCells) {
       job_.Warn(Text("BlockletSize cannot change with Append; ", Quoted(path_), " keeps its own."));
     }
-    added.replaced_steps = DropLaterTimes(step.time);
+    added.replaced_steps = DropLaterTimes(catalog.times, step.time, path_);
   }
-  std::vector<double>& times = catalog.times;
-  added.step = static_cast<uint32_t>(times.size());
-  if (step.time) {
-    times.push_back(*step.time);
-    const bool goes_back = added.step > 0 && *step.time <= times[added.step - 1];
-    if (!std::isfinite(*step.time) || goes_back) CheckTimes(times, "Input");
-  }
+  added.step = AddTime(catalog.times, step.time);
   for (const ArrayInfo& array : step.arrays) added.arrays.push_back(AdoptArray(array, added.step));
   return added;
 }
@@ -44,18 +38,6 @@ void SeriesSchema::Start(const StepDescription& step) {
   if (!step.conventions.vertical.empty() && cells == kDefaultBlockletCells)
     cells[2] = kMaxBlockletCells;
   schema_ = {{step.zones, cells, {}, {}, step.conventions}, ChoosePreviewPoints(step.zones)};
-}
-
-uint32_t SeriesSchema::DropLaterTimes(std::optional<double> time) {
-  std::vector<double>& times = schema_->catalog.times;
-  if (time.has_value() == times.empty()) {
-    throw Error("Append needs a time on both sides, but ", time ? Quoted(path_) : "the input",
-                " has none.");
-  }
-  const uint32_t steps = schema_->catalog.StepCount();
-  const double first = SnapToStoredTime(times, time.value_or(0));
-  times.erase(std::ranges::lower_bound(times, first), times.end());
-  return steps - static_cast<uint32_t>(times.size());
 }
 
 uint32_t SeriesSchema::AdoptArray(const ArrayInfo& array, uint32_t step) {

@@ -38,7 +38,6 @@ class SeriesSchema {
 
  private:
   void Start(const StepDescription& step);
-  uint32_t DropLaterTimes(std::optional<double> time);
   uint32_t AdoptArray(const ArrayInfo& array, uint32_t step);
 
   const Job& job_;

@@ -166,6 +166,11 @@ Vec3 Domain::OntoFlatAxes(const Vec3& point) const {
 
 uint64_t Domain::OrderOf(const Vec3& position) const {
   if (lattice_) return tiling(0).OwnerOf(lattice_->CellOf(position));
+  return FineOrderOf(position);
+}
+
+uint64_t Domain::FineOrderOf(const Vec3& position) const {
+  if (lattice_) return MortonCode(lattice_->CellOf(position));
   const Vec3 within = space_.Wrapped(position) - bounds_.low;
   Index3 place{};
   for (int axis = 0; axis < 3; ++axis) {

@@ -52,6 +52,8 @@ class Domain {
 
   // Positions that are close in this order tend to need the same pages.
   [[nodiscard]] uint64_t OrderOf(const Vec3& position) const;
+  // The same, but it tells places within a page apart too. LastOrder does not bound it.
+  [[nodiscard]] uint64_t FineOrderOf(const Vec3& position) const;
   [[nodiscard]] uint64_t LastOrder() const;
 
  private:

@@ -39,4 +39,24 @@ uint32_t StepAt(std::span<const double> times, double time) {
   return static_cast<uint32_t>(std::max<int64_t>(after - times.begin() - 1, 0));
 }
 
+uint32_t DropLaterTimes(std::vector<double>& times, std::optional<double> time,
+                        std::string_view path) {
+  if (time.has_value() == times.empty()) {
+    throw Error("Append needs a time on both sides, but ", time ? Quoted(path) : "the input",
+                " has none.");
+  }
+  const size_t steps = std::max<size_t>(times.size(), 1);
+  const double first = SnapToStoredTime(times, time.value_or(0));
+  times.erase(std::ranges::lower_bound(times, first), times.end());
+  return static_cast<uint32_t>(steps - times.size());
+}
+
+uint32_t AddTime(std::vector<double>& times, std::optional<double> time) {
+  const auto step = static_cast<uint32_t>(times.size());
+  if (!time) return step;
+  times.push_back(*time);
+  if (!std::isfinite(*time) || (step > 0 && *time <= times[step - 1])) CheckTimes(times, "Input");
+  return step;
+}
+
 }  // namespace sluice

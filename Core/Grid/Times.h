@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace sluice {
 
@@ -16,5 +18,13 @@ double SnapToStoredTime(std::span<const double> times, double time);
 
 // The last step at or before `time`, after snapping; the first step for an earlier time.
 uint32_t StepAt(std::span<const double> times, double time);
+
+// For a writer. A series with no times has one step. Both throw Error for a time that does not fit.
+
+// Before appending at `time` to the data set at `path`. Returns how many steps that replaces.
+uint32_t DropLaterTimes(std::vector<double>& times, std::optional<double> time,
+                        std::string_view path);
+// Returns the new step's number.
+uint32_t AddTime(std::vector<double>& times, std::optional<double> time);
 
 }  // namespace sluice

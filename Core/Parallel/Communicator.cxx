@@ -20,6 +20,7 @@ class OneRank final : public Communicator {
   std::vector<Bytes> AllGather(ByteView mine) override { return {Bytes(mine.begin(), mine.end())}; }
   std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) override { return outgoing; }
   Bytes Broadcast(Bytes bytes) override { return bytes; }
+  void Transfer(std::span<const Parcel> /*sends*/, std::span<const Parcel> /*receives*/) override {}
   void Send(int /*receiver*/, Tag /*tag*/, Bytes /*bytes*/) override {
     assert(false && "a lone rank has nobody to send to");
   }

@@ -19,12 +19,18 @@ enum class Tag {
   kLoanRequest,
   kLoan,
   kRecall,
-  kRepayment
+  kRepayment,
+  kParticleCounts
 };
 
 struct Message {
   int sender = 0;
   Bytes bytes;
+};
+
+struct Parcel {
+  int peer = 0;
+  ByteSpan bytes;
 };
 
 class Communicator {
@@ -42,6 +48,9 @@ class Communicator {
   virtual std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) = 0;
   // Collective. Returns rank 0's bytes.
   virtual Bytes Broadcast(Bytes bytes) = 0;
+  // Collective. Moves parcels of any size between buffers, all at once. Two different ranks list
+  // those between them in the same order, with the same sizes.
+  virtual void Transfer(std::span<const Parcel> sends, std::span<const Parcel> receives) = 0;
 
   // Neither waits for the other rank. A message is smaller than 2 GiB.
   virtual void Send(int receiver, Tag tag, Bytes bytes) = 0;
@@ -67,6 +76,13 @@ std::vector<T> AllGatherValue(Communicator& ranks, const T& mine) {
 // Collective.
 inline bool AnyRank(Communicator& ranks, bool mine) {
   return std::ranges::count(AllGatherValue<char>(ranks, mine ? 1 : 0), 1) > 0;
+}
+
+// Collective.
+inline int64_t SumOverRanks(Communicator& ranks, int64_t mine) {
+  int64_t sum = 0;
+  for (const int64_t value : AllGatherValue(ranks, mine)) sum += value;
+  return sum;
 }
 
 // This rank's run of `count` items: its first, and the one past its last. The last `idle` ranks

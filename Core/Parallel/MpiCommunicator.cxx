@@ -71,18 +71,15 @@ class Mpi final : public Communicator {
     MPI_Alltoall(out_sizes.data(), 1, MPI_UINT64_T, in_sizes.data(), 1, MPI_UINT64_T, comm_);
 
     std::vector<Bytes> incoming(size_);
-    std::vector<MPI_Request> requests;
+    std::vector<Parcel> sends;
+    std::vector<Parcel> receives;
     for (int peer = 0; peer < size_; ++peer) {
       if (peer == rank_) continue;
       incoming[peer].resize(in_sizes[peer]);
-      InParts(incoming[peer], [&](std::byte* data, int count) {
-        MPI_Irecv(data, count, MPI_BYTE, peer, kCollectiveTag, comm_, &requests.emplace_back());
-      });
-      InParts(outgoing[peer], [&](std::byte* data, int count) {
-        MPI_Isend(data, count, MPI_BYTE, peer, kCollectiveTag, comm_, &requests.emplace_back());
-      });
+      receives.push_back({peer, incoming[peer]});
+      sends.push_back({peer, outgoing[peer]});
     }
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    Transfer(sends, receives);
     incoming[rank_] = std::move(outgoing[rank_]);
     return incoming;
   }
@@ -93,6 +90,23 @@ class Mpi final : public Communicator {
     bytes.resize(size);
     InParts(bytes, [&](std::byte* data, int count) { MPI_Bcast(data, count, MPI_BYTE, 0, comm_); });
     return bytes;
+  }
+
+  void Transfer(std::span<const Parcel> sends, std::span<const Parcel> receives) override {
+    std::vector<MPI_Request> requests;
+    for (const Parcel& parcel : receives) {
+      InParts(parcel.bytes, [&](std::byte* data, int count) {
+        MPI_Irecv(data, count, MPI_BYTE, parcel.peer, kCollectiveTag, comm_,
+                  &requests.emplace_back());
+      });
+    }
+    for (const Parcel& parcel : sends) {
+      InParts(parcel.bytes, [&](std::byte* data, int count) {
+        MPI_Isend(data, count, MPI_BYTE, parcel.peer, kCollectiveTag, comm_,
+                  &requests.emplace_back());
+      });
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   }
 
   void Send(int receiver, Tag tag, Bytes bytes) override {

@@ -70,6 +70,13 @@ int RankCount() {
   return controller != nullptr ? controller->GetNumberOfProcesses() : 1;
 }
 
+Origin OriginNamed(Job& job, const std::string& file_name) {
+  if (file_name.empty()) throw Error("FileName is not set.");
+  Origin origin;
+  job.Together([&] { origin = FindOrigin(file_name); });
+  return origin;
+}
+
 int64_t BudgetBytes(double mebibytes) {
   if (mebibytes > 0 && mebibytes <= kMaxBudgetMiB) return static_cast<int64_t>(mebibytes * kMiB);
   throw Error("MemoryBudget is ", mebibytes, " MiB; it must be above 0 and at most 2^30.");

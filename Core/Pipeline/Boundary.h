@@ -6,6 +6,7 @@
 #include <string>
 
 #include "Core/Parallel/Job.h"
+#include "Core/Remote/Origin.h"
 
 class vtkAlgorithm;
 
@@ -25,6 +26,9 @@ std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& opt
                                   const std::function<void(Job&)>& work);
 
 int RankCount();
+
+// Collective. Throws Error, naming FileName.
+Origin OriginNamed(Job& job, const std::string& file_name);
 
 // A size that a user gave in MiB. Throws Error, naming the property, unless it is in range.
 int64_t BudgetBytes(double mebibytes);

@@ -12,7 +12,12 @@ sluice_add_module(Sluice::Pipeline
     LocalGrid.cxx
     PagedHandle.cxx
     PipelineInformation.cxx
+    PointInput.cxx
+    PolyDataParts.cxx
     SeedInput.cxx
+    SharedPoints.cxx
     Upstream.cxx
     VtkArrays.cxx
-    VtkGrids.cxx)
+    VtkGrids.cxx
+    VtkParticles.cxx
+    WriterInput.cxx)

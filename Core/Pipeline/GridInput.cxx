@@ -1,9 +1,5 @@
 #include "Core/Pipeline/GridInput.h"
 
-#include <vtkDataObject.h>
-#include <vtkFieldData.h>
-#include <vtkInformation.h>
-
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
 #include "Core/Paging/ReadBox.h"
@@ -34,39 +30,14 @@ LocalGrid Delivered(vtkDataObject* data, const Box& extent) {
   throw Error("Input gave less than the extent that was asked of it.");
 }
 
-// That of the first zone, and of the whole where that has other names.
-std::vector<FieldValue> FieldDataOf(vtkDataObject* data) {
-  const auto leaves = NonEmptyLeaves(data);
-  std::vector<FieldValue> values =
-      ReadFieldData((leaves.empty() ? data : leaves[0])->GetFieldData());
-  if (leaves.empty() || leaves[0] == data) return values;
-  for (FieldValue& value : ReadFieldData(data->GetFieldData())) {
-    if (!leaves[0]->GetFieldData()->HasArray(value.info.name.c_str()))
-      values.push_back(std::move(value));
-  }
-  return values;
-}
-
 }  // namespace
 
 GridInput::GridInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
                      int64_t budget_bytes)
-    : job_(job),
-      upstream_(job, writer, 0, "Input"),
-      paged_(upstream_.FindPagedSource()),
-      names_(std::move(array_names)),
+    : WriterInput(job, writer, std::move(array_names)),
       streams_(paged_ != nullptr ||
                (upstream_.CanStream() &&
-                upstream_.WholeExtent().Count() > budget_bytes / kLargePointBytes)) {
-  if (paged_ != nullptr) upstream_.UpdateForDisplay(*paged_);
-}
-
-std::vector<std::optional<double>> GridInput::Times(bool all) const {
-  const std::vector<double> times = upstream_.Times();
-  if (all && !times.empty()) return {times.begin(), times.end()};
-  if (times.empty() || upstream_.RequestedTime()) return {upstream_.RequestedTime()};
-  return {times[0]};
-}
+                upstream_.WholeExtent().Count() > budget_bytes / kLargePointBytes)) {}
 
 StepDescription GridInput::Open(std::optional<double> time) {
   requested_time_ = step_.time = time;
@@ -81,19 +52,10 @@ StepDescription GridInput::Open(std::optional<double> time) {
 }
 
 void GridInput::OpenPaged() {
-  const PagedField& field = *paged_->field();
-  const Catalog& catalog = field.catalog();
-  const uint32_t step = StepAt(catalog.times, requested_time_.value_or(0));
-  if (!catalog.times.empty()) step_.time = catalog.times[step];
+  const Catalog& catalog = paged_->field()->catalog();
   step_.zones = catalog.zones;
   step_.conventions = catalog.conventions;
-  std::vector<ArrayInfo> offered;
-  job_.Together([&] {
-    const auto facts = field.FactsAt(step);
-    for (const uint32_t array : facts->arrays) offered.push_back(catalog.arrays[array]);
-    if (job_.ranks().rank() == 0) step_.field_data = field.FieldDataAt(step);
-  });
-  step_.arrays = Select(offered);
+  step_.arrays = Select(ReadPagedDetails(step_.time, step_.field_data));
 }
 
 void GridInput::OpenWhole() {
@@ -127,33 +89,16 @@ void GridInput::ReadStepDetails(vtkDataObject* data, const DistributedGrid& grid
   step_.zones = grid.zones();
   step_.conventions = grid.conventions();
   step_.arrays = Select(grid.arrays());
-  Bytes time;
-  job_.Together([&] {
-    if (job_.ranks().rank() != 0 || data == nullptr) return;
-    step_.field_data = FieldDataOf(data);
-    if (data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP())) {
-      AppendValue(time, data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
-    }
-    if (!names_.empty()) return;
-    for (const std::string& note : grid.OtherArrays()) {
-      if (warned_.insert(note).second) job_.Warn(note + ", so it is not stored.");
-    }
-  });
-  // Asked for a time between two steps, a source says which one it gave.
-  time = job_.ranks().Broadcast(std::move(time));
-  const std::vector<double> steps = upstream_.Times();
-  if (step_.time && std::ranges::binary_search(steps, *step_.time)) return;
-  if (!time.empty()) step_.time = ByteReader(time).Value<double>();
+  ReadDetails(data, grid.OtherArrays(), step_.time, step_.field_data);
 }
 
 std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) {
   std::vector<ArrayInfo> selected;
   for (const ArrayInfo& array : offered) {
-    if (!FindArray(seen_, array.name, array.centering)) seen_.push_back(array);
     // Without its masks and heights, the data would seem to be where it is not.
     const bool is_geometry =
         IsMask(array) || array.IsCoordinates() || array.name == step_.conventions.vertical;
-    if (names_.empty() || is_geometry || std::ranges::count(names_, array.name) > 0) {
+    if (Offer(array) || is_geometry) {
       selected.push_back(array);
     }
   }
@@ -198,18 +143,6 @@ Piece GridInput::LoadPaged(uint32_t zone, const Box& points,
     piece.arrays[at] = DataOf(kept->back());
   }
   return piece;
-}
-
-void GridInput::Expect(const std::vector<std::string>& names, const char* property) {
-  for (const std::string& name : names) expected_.emplace_back(name, property);
-}
-
-void GridInput::CheckNames() const {
-  for (const auto& [name, property] : expected_) {
-    if (std::ranges::find(seen_, name, &ArrayInfo::name) != seen_.end()) continue;
-    throw Error(property, ": the input has no numeric array called ", Quoted(name), ". It has ",
-                Describe(seen_), ".");
-  }
 }
 
 }  // namespace sluice

@@ -1,23 +1,18 @@
 // The input of a grid writer, one step at a time: whole, or box by box where the source allows.
 #pragma once
 
-#include <set>
-
 #include "Core/Blocklets/FieldWriter.h"
 #include "Core/Pipeline/DistributedGrid.h"
-#include "Core/Pipeline/Upstream.h"
+#include "Core/Pipeline/WriterInput.h"
 
 namespace sluice {
 
 // All calls are collective, and failures throw Error on all ranks.
-class GridInput {
+class GridInput : public WriterInput {
  public:
   // No `array_names` means all. A step is streamed if it might not fit in `budget_bytes`.
   GridInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
             int64_t budget_bytes);
-
-  // The times to write: all, or only the one that was last asked of the input.
-  [[nodiscard]] std::vector<std::optional<double>> Times(bool all) const;
 
   StepDescription Open(std::optional<double> time);
 
@@ -29,12 +24,6 @@ class GridInput {
   std::vector<Piece> Load(uint32_t zone, const Box& points,
                           const std::function<bool(uint32_t)>& is_wanted);
 
-  // Notes names that a user gave, for CheckNames.
-  void Expect(const std::vector<std::string>& names, const char* property);
-  // Throws for an expected name that none of the opened steps had.
-  void CheckNames() const;
-  void Close() { upstream_.RestoreData(); }
-
  private:
   void OpenPaged();
   void OpenWhole();
@@ -44,18 +33,11 @@ class GridInput {
   [[nodiscard]] Piece LoadPaged(uint32_t zone, const Box& points,
                                 const std::function<bool(uint32_t)>& is_wanted) const;
 
-  Job& job_;
-  Upstream upstream_;
-  PagedHandle* paged_;
-  std::vector<std::string> names_;
   bool streams_;
 
   std::optional<double> requested_time_;
   StepDescription step_;
   std::optional<DistributedGrid> whole_;
-  std::vector<ArrayInfo> seen_;
-  std::vector<std::pair<std::string, const char*>> expected_;
-  std::set<std::string> warned_;
 };
 
 }  // namespace sluice

@@ -100,15 +100,7 @@ std::array<Vec3, 8> LocalGrid::Corners() const {
 std::vector<ArrayInfo> LocalGrid::Arrays() const {
   std::vector<ArrayInfo> arrays;
   for (const Centering centering : kCenterings) {
-    vtkDataSetAttributes* attributes = AttributesOf(data_, centering);
-    for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
-      vtkDataArray* array = attributes->GetArray(at);
-      if (array == nullptr || array->GetName() == nullptr || *array->GetName() == '\0') continue;
-      arrays.push_back(DescribeArray(array, centering));
-      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
-        if (attributes->GetAttribute(role) == array) arrays.back().roles |= 1U << role;
-      }
-    }
+    std::ranges::move(NumericArraysOf(data_, centering), std::back_inserter(arrays));
   }
   if (grid_.kind == GridKind::kCurvilinear) {
     const bool is_float = PointsOf(data_)->GetDataType() == VTK_FLOAT;
@@ -120,17 +112,7 @@ std::vector<ArrayInfo> LocalGrid::Arrays() const {
 
 std::vector<std::string> LocalGrid::OtherArrays() const {
   std::vector<std::string> notes;
-  for (const Centering centering : kCenterings) {
-    vtkDataSetAttributes* attributes = AttributesOf(data_, centering);
-    for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
-      const char* name = attributes->GetAbstractArray(at)->GetName();
-      if (name == nullptr || *name == '\0') {
-        notes.emplace_back("An array has no name");
-      } else if (attributes->GetArray(at) == nullptr) {
-        notes.push_back(Text("The array ", Quoted(name), " does not hold numbers"));
-      }
-    }
-  }
+  for (const Centering centering : kCenterings) NoteOtherArrays(data_, centering, notes);
   return notes;
 }
 

@@ -3,6 +3,7 @@
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include "Core/Grid/Times.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
@@ -21,6 +22,11 @@ void AdvertiseTimes(const std::vector<double>& times, vtkInformation* output) {
   const std::array range{times.front(), times.back()};
   output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
   output->Set(Pipeline::TIME_RANGE(), range.data(), 2);
+}
+
+uint32_t RequestedStep(const std::vector<double>& times, vtkInformation* output) {
+  if (!output->Has(Pipeline::UPDATE_TIME_STEP())) return 0;
+  return StepAt(times, output->Get(Pipeline::UPDATE_TIME_STEP()));
 }
 
 Box AdvertisedExtent(vtkInformation* output) {

@@ -4,6 +4,7 @@
 #include <vtkDataSet.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkPointSet.h>
 #include <vtkStringArray.h>
 
 #include <new>
@@ -86,6 +87,32 @@ ArrayInfo DescribeArray(vtkDataArray* array, Centering centering) {
   return info;
 }
 
+std::vector<ArrayInfo> NumericArraysOf(vtkDataSet* data, Centering centering) {
+  std::vector<ArrayInfo> arrays;
+  vtkDataSetAttributes* attributes = AttributesOf(data, centering);
+  for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
+    vtkDataArray* array = attributes->GetArray(at);
+    if (array == nullptr || array->GetName() == nullptr || *array->GetName() == '\0') continue;
+    arrays.push_back(DescribeArray(array, centering));
+    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
+      if (attributes->GetAttribute(role) == array) arrays.back().roles |= 1U << role;
+    }
+  }
+  return arrays;
+}
+
+void NoteOtherArrays(vtkDataSet* data, Centering centering, std::vector<std::string>& notes) {
+  vtkDataSetAttributes* attributes = AttributesOf(data, centering);
+  for (int at = 0; at < attributes->GetNumberOfArrays(); ++at) {
+    const char* name = attributes->GetAbstractArray(at)->GetName();
+    if (name == nullptr || *name == '\0') {
+      notes.emplace_back("An array has no name");
+    } else if (attributes->GetArray(at) == nullptr) {
+      notes.push_back(Text("The array ", Quoted(name), " does not hold numbers"));
+    }
+  }
+}
+
 vtkSmartPointer<vtkDataArray> ContiguousAs(const ArrayInfo& info, vtkDataArray* array,
                                            bool always_copy) {
   const bool is_alike =
@@ -120,6 +147,13 @@ void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array) {
   for (int role = 0; attributes != nullptr && role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
     if ((info.roles >> role & 1) != 0) attributes->SetActiveAttribute(index, role);
   }
+}
+
+void AttachToDataSet(vtkDataSet* to, const ArrayInfo& info, vtkDataArray* array) {
+  if (!info.IsCoordinates()) return Attach(AttributesOf(to, info.centering), info, array);
+  vtkNew<vtkPoints> coordinates;
+  coordinates->SetData(array);
+  vtkPointSet::SafeDownCast(to)->SetPoints(coordinates);
 }
 
 std::vector<FieldValue> ReadFieldData(vtkFieldData* data) {
@@ -167,6 +201,11 @@ void AddNumber(vtkFieldData* to, const char* name, double value) {
   const auto array = NewArray(name, VTK_DOUBLE, 1, 1);
   *DataOf<double>(array) = value;
   to->AddArray(array);
+}
+
+void AddReads(Communicator& ranks, int64_t reads, int64_t bytes, vtkFieldData* to) {
+  AddCount(to, "OriginReads", SumOverRanks(ranks, reads));
+  AddCount(to, "OriginBytes", SumOverRanks(ranks, bytes));
 }
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 #include <vtkSmartPointer.h>
 
 #include "Core/Paging/PagedField.h"
+#include "Core/Parallel/Communicator.h"
 
 class vtkDataSet;
 class vtkDataSetAttributes;
@@ -16,6 +17,10 @@ vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Centering centering);
 
 // Bits count as bytes. Throws Error for an array past the limit on components.
 ArrayInfo DescribeArray(vtkDataArray* array, Centering centering);
+
+// Those that have names, with their roles; and a note on each of the others.
+std::vector<ArrayInfo> NumericArraysOf(vtkDataSet* data, Centering centering);
+void NoteOtherArrays(vtkDataSet* data, Centering centering, std::vector<std::string>& notes);
 
 // The array itself if its tuples are of `info.type` and lie one after another, else a copy that
 // does.
@@ -34,6 +39,8 @@ T* DataOf(vtkDataArray* array) {
 
 // Adds a filled array from NewArray, as the kind of array and the attribute that it was.
 void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array);
+// The same for one of a grid's arrays, which may be its points.
+void AttachToDataSet(vtkDataSet* to, const ArrayInfo& info, vtkDataArray* array);
 
 // Numbers and text. Throws Error if they are too large for a step's field data.
 std::vector<FieldValue> ReadFieldData(vtkFieldData* data);
@@ -42,5 +49,7 @@ void WriteFieldData(const std::vector<FieldValue>& values, vtkFieldData* to);
 // Adds an array with that one value.
 void AddCount(vtkFieldData* to, const char* name, int64_t value);
 void AddNumber(vtkFieldData* to, const char* name, double value);
+// Collective. Adds OriginReads and OriginBytes, summed over the ranks.
+void AddReads(Communicator& ranks, int64_t reads, int64_t bytes, vtkFieldData* to);
 
 }  // namespace sluice

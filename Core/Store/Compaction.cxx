@@ -29,7 +29,7 @@ void CopyStep(Job& job, const StoreReader& from, uint32_t step, StoreWriter& to)
 }  // namespace
 
 void Compact(Job& job, FileSystem& files, const std::string& path) {
-  StoreWriter writer(job, files, path, WriteMode::kUpdate);
+  StoreWriter writer(job, files, {path, kBlockletKind}, WriteMode::kUpdate);
   if (writer.base() == nullptr) throw Error("Cannot compact ", Quoted(path), ": no such store.");
   const StoreReader& base = *writer.base();
   const Manifest manifest = base.manifest();

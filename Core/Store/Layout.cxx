@@ -51,7 +51,7 @@ std::string Stem(const FileId& id) { return Text(Hex(id.commit), "-", id.rank, "
 
 }  // namespace
 
-Bytes EncodeManifest(const Manifest& manifest) {
+Bytes EncodeManifest(const StoreKind& kind, const Manifest& manifest) {
   proto::Manifest message;
   message.set_commit(manifest.commit);
   message.set_metadata(manifest.metadata);
@@ -61,11 +61,11 @@ Bytes EncodeManifest(const Manifest& manifest) {
     step.set_checksum(ref.checksum);
     Write(ref.file, *step.mutable_file());
   }
-  return Seal(kManifestFormat, message.SerializeAsString());
+  return Seal(kind.manifest, message.SerializeAsString());
 }
 
-Manifest DecodeManifest(ByteView sealed, const std::string& path) {
-  const auto message = Parse<proto::Manifest>(kManifestFormat, sealed, path);
+Manifest DecodeManifest(const StoreKind& kind, ByteView sealed, const std::string& path) {
+  const auto message = Parse<proto::Manifest>(kind.manifest, sealed, path);
   Manifest manifest{message.commit(), {}, message.metadata()};
   for (const auto& step : message.steps()) {
     manifest.steps[step.number()] = {Read(step.file()), step.checksum()};
@@ -76,6 +76,8 @@ Manifest DecodeManifest(ByteView sealed, const std::string& path) {
 Bytes EncodeStep(const StepContents& contents) {
   proto::StepFile message;
   message.set_metadata(contents.metadata);
+  message.set_bulk_commit(contents.bulk_commit);
+  message.set_bulk_files(contents.bulk_files);
   for (const TableInfo& info : contents.tables) {
     proto::Table& table = *message.add_tables();
     Write(info.file, *table.mutable_file());
@@ -92,7 +94,8 @@ Bytes EncodeStep(const StepContents& contents) {
 
 StepContents DecodeStep(uint32_t step, ByteView sealed, const std::string& path) {
   const auto message = Parse<proto::StepFile>(kStepFormat, sealed, path);
-  StepContents contents{{}, message.metadata()};
+  StepContents contents{{}, message.metadata(), message.bulk_commit(), message.bulk_files()};
+  if (contents.bulk_files > kMaxBulkFiles) throw CorruptData(path, "it lists too many files");
   for (const proto::Table& table : message.tables()) {
     if (table.blocks() == 0 || table.blocks() > kMaxBlocksPerTable ||
         table.file_bytes() < kFileHeaderBytes + table.blocks() * sizeof(BlockInfo)) {
@@ -110,12 +113,14 @@ uint64_t SealChecksum(ByteView sealed) {
   return ByteReader(sealed.last(sizeof(uint64_t))).Value<uint64_t>();
 }
 
-StorePaths::StorePaths(std::string manifest) : manifest_(std::move(manifest)) {
+StorePaths::StorePaths(std::string manifest, const StoreKind& kind)
+    : manifest_(std::move(manifest)), kind_(&kind), folder_(manifest_) {
   // Another ending is kept whole, so that "run" and "run.blocklets" never share a folder.
-  constexpr std::string_view kExtension = ".blocklets";
-  folder_ = manifest_.ends_with(kExtension)
-                ? manifest_.substr(0, manifest_.size() - kExtension.size()) + "_blocklets"
-                : manifest_ + "_data";
+  if (manifest_.ends_with(Text(".", kind.extension))) {
+    folder_[folder_.size() - kind.extension.size() - 1] = '_';
+  } else {
+    folder_ += "_data";
+  }
 }
 
 std::string StorePaths::Parent() const {
@@ -124,6 +129,9 @@ std::string StorePaths::Parent() const {
 
 std::string StorePaths::Table(const FileId& id) const { return Inside(Stem(id) + ".table"); }
 std::string StorePaths::Step(const FileId& id) const { return Inside(Stem(id) + ".step"); }
+std::string StorePaths::Bulk(uint64_t commit, uint32_t step, uint32_t file) const {
+  return Inside(Text(Hex(commit), "-", step, "-", file, kind_->bulk_ending));
+}
 std::string StorePaths::Snapshot(uint64_t commit) const {
   return Inside(Hex(commit) + ".snapshot");
 }
@@ -133,7 +141,7 @@ std::string StorePaths::PendingManifest(uint64_t commit) const {
   return Inside(Hex(commit) + ".pending");
 }
 
-std::optional<uint64_t> StorePaths::CommitOf(const std::string& name) {
+std::optional<uint64_t> StorePaths::CommitOf(const std::string& name) const {
   const size_t dot = name.find('.');
   if (dot == std::string::npos || dot < kHexDigits) return std::nullopt;
   uint64_t commit = 0;
@@ -145,7 +153,8 @@ std::optional<uint64_t> StorePaths::CommitOf(const std::string& name) {
   const bool numbered = std::ranges::count(middle, '-') == 2 &&
                         middle.find_first_not_of("-0123456789") == std::string::npos;
   const bool ours = middle.empty() ? ending == ".snapshot" || ending == ".pending"
-                                   : numbered && (ending == ".table" || ending == ".step");
+                                   : numbered && (ending == ".table" || ending == ".step" ||
+                                                  ending == kind_->bulk_ending);
   return ours ? std::optional(commit) : std::nullopt;
 }
 

@@ -12,12 +12,23 @@
 
 namespace sluice {
 
-inline constexpr FileFormat kManifestFormat{"SLUICEBK", 1, "Sluice blocklet store"};
+// All of Sluice's data sets are stores. They share the manifest, the step files and the commit.
+struct StoreKind {
+  FileFormat manifest;
+  std::string_view extension;
+  std::string_view bulk_ending;  // Of the files that it has in place of tables.
+};
+
+inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 1, "Sluice blocklet store"}, "blocklets", ""};
+inline constexpr StoreKind kParticleKind{
+    {"SLUICELP", 1, "Sluice particle data set"}, "lodparticles", ".h5part"};
+
 inline constexpr FileFormat kStepFormat{"SLUICEST", 1, "Sluice step file"};
 inline constexpr FileFormat kTableFormat{"SLUICETB", 1, "Sluice table"};
 
 inline constexpr uint32_t kMaxKeysPerBlock = 1024;
 inline constexpr uint32_t kMaxBlocksPerTable = 1024;
+inline constexpr uint32_t kMaxBulkFiles = 1 << 20;
 inline constexpr uint64_t kMaxValueBytes = 1024 * kMiB;
 
 // Unique to an immutable file, across all stores.
@@ -73,6 +84,8 @@ inline uint64_t ValueChecksum(ByteView value, const FileId& table, const Key& ke
 struct StepContents {
   std::vector<TableInfo> tables;  // Oldest first.
   std::string metadata;
+  uint64_t bulk_commit = 0;
+  uint32_t bulk_files = 0;
 
   [[nodiscard]] int64_t Charge() const {
     return 256 + std::ssize(tables) * int64_t{sizeof(TableInfo)} + std::ssize(metadata);
@@ -91,8 +104,8 @@ struct Manifest {
 };
 
 // Sealed files. The decoders throw Error, naming `path`, for anything but a whole file.
-Bytes EncodeManifest(const Manifest& manifest);
-Manifest DecodeManifest(ByteView sealed, const std::string& path);
+Bytes EncodeManifest(const StoreKind& kind, const Manifest& manifest);
+Manifest DecodeManifest(const StoreKind& kind, ByteView sealed, const std::string& path);
 Bytes EncodeStep(const StepContents& contents);
 StepContents DecodeStep(uint32_t step, ByteView sealed, const std::string& path);
 uint64_t SealChecksum(ByteView sealed);
@@ -101,13 +114,17 @@ uint64_t SealChecksum(ByteView sealed);
 class StorePaths {
  public:
   // "run.blocklets" keeps its data in "run_blocklets".
-  explicit StorePaths(std::string manifest);
+  StorePaths(std::string manifest, const StoreKind& kind);
 
+  // The same kind of store at another path.
+  [[nodiscard]] StorePaths At(std::string manifest) const { return {std::move(manifest), *kind_}; }
+  [[nodiscard]] const StoreKind& kind() const { return *kind_; }
   [[nodiscard]] const std::string& manifest() const { return manifest_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] std::string Parent() const;
   [[nodiscard]] std::string Table(const FileId& id) const;
   [[nodiscard]] std::string Step(const FileId& id) const;
+  [[nodiscard]] std::string Bulk(uint64_t commit, uint32_t step, uint32_t file) const;
   // A copy of a commit's manifest, which its readers keep locked.
   [[nodiscard]] std::string Snapshot(uint64_t commit) const;
   [[nodiscard]] std::string PendingManifest(uint64_t commit) const;
@@ -115,10 +132,11 @@ class StorePaths {
   [[nodiscard]] std::string Inside(const std::string& name) const { return folder_ + "/" + name; }
 
   // The commit that wrote the file called `name`; nothing if it is not a file of ours.
-  static std::optional<uint64_t> CommitOf(const std::string& name);
+  [[nodiscard]] std::optional<uint64_t> CommitOf(const std::string& name) const;
 
  private:
   std::string manifest_;
+  const StoreKind* kind_;
   std::string folder_;
 };
 

@@ -28,6 +28,7 @@ class StoreFiles {
 
   StoreFiles(FileSystem& files, StorePaths paths) : files_(files), paths_(std::move(paths)) {}
 
+  [[nodiscard]] FileSystem& files() const { return files_; }
   [[nodiscard]] const StorePaths& paths() const { return paths_; }
   [[nodiscard]] ReadCounts counts() const { return {reads_, bytes_}; }
   [[nodiscard]] LruCache<IndexKey>& indexes() { return indexes_; }

@@ -24,8 +24,8 @@ std::unique_ptr<FileLock> TryLease(FileSystem& files, const std::string& snapsho
 LeasedManifest ReadAndLease(FileSystem& files, const StorePaths& paths) {
   Bytes previous;
   for (;;) {
-    Bytes sealed = ReadSealedFile(kManifestFormat, files, paths.manifest());
-    const uint64_t commit = DecodeManifest(sealed, paths.manifest()).commit;
+    Bytes sealed = ReadSealedFile(paths.kind().manifest, files, paths.manifest());
+    const uint64_t commit = DecodeManifest(paths.kind(), sealed, paths.manifest()).commit;
     auto lease = TryLease(files, paths.Snapshot(commit));
     if (lease || sealed == previous) return {std::move(sealed), std::move(lease)};
     previous = std::move(sealed);
@@ -63,11 +63,12 @@ class Cursor {
 
 }  // namespace
 
-StoreReader::StoreReader(Job& job, FileSystem& files, const std::string& path) {
+StoreReader::StoreReader(Job& job, FileSystem& files, const StorePaths& named) {
+  const std::string& path = named.manifest();
   Bytes shared;
   job.Together([&] {
     if (job.ranks().rank() != 0) return;
-    const StorePaths paths(files.Resolve(path));
+    const StorePaths paths = named.At(files.Resolve(path));
     LeasedManifest opened = ReadAndLease(files, paths);
     if (!files.Exists(paths.folder())) {
       throw Error("The data of ", Quoted(path), " is missing: there is no folder ",
@@ -79,9 +80,16 @@ StoreReader::StoreReader(Job& job, FileSystem& files, const std::string& path) {
   });
   shared = job.ranks().Broadcast(std::move(shared));
   ByteReader reader(shared);
-  files_ = std::make_unique<StoreFiles>(files, StorePaths(reader.String()));
-  manifest_ = DecodeManifest(reader.rest(), path);
+  files_ = std::make_unique<StoreFiles>(files, named.At(reader.String()));
+  manifest_ = DecodeManifest(named.kind(), reader.rest(), path);
   if (job.ranks().rank() == 0) files_->Count(reader.rest().size());
+}
+
+void StoreReader::CheckSteps(uint32_t count) const {
+  for (uint32_t step = 0; step < count; ++step) {
+    if (manifest_.steps.contains(step)) continue;
+    throw CorruptData(files_->paths().manifest(), Text("it lacks step ", step));
+  }
 }
 
 std::shared_ptr<const StepContents> StoreReader::Step(uint32_t step) const {

@@ -16,11 +16,13 @@ namespace sluice {
 class StoreReader {
  public:
   // Collective. Rank 0 reads the manifest and nothing else; all ranks see that commit.
-  StoreReader(Job& job, FileSystem& files, const std::string& path);
+  StoreReader(Job& job, FileSystem& files, const StorePaths& named);
 
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
   [[nodiscard]] StoreFiles& files() const { return *files_; }
 
+  // Throws CorruptData unless it has the steps from 0 up to `count`.
+  void CheckSteps(uint32_t count) const;
   // Empty for a step that is not in the store.
   [[nodiscard]] std::shared_ptr<const StepContents> Step(uint32_t step) const;
 

@@ -2,22 +2,23 @@
 
 namespace sluice {
 
-StoreWriter::StoreWriter(Job& job, FileSystem& files, const std::string& path, WriteMode mode,
+StoreWriter::StoreWriter(Job& job, FileSystem& files, const StorePaths& named, WriteMode mode,
                          int64_t memtable_bytes)
     : files_(files), memtable_bytes_(memtable_bytes) {
+  const std::string& path = named.manifest();
   Bytes shared;
   job.Together([&] {
     if (job.ranks().rank() != 0) return;
-    transaction_ = std::make_unique<Transaction>(files, StorePaths(files.Resolve(path)));
+    transaction_ = std::make_unique<Transaction>(files, named.At(files.Resolve(path)));
     AppendSequence(shared, transaction_->paths().manifest());
     AppendValue(shared, transaction_->commit());
     AppendValue(shared, mode == WriteMode::kUpdate && files.Exists(path));
   });
   shared = job.ranks().Broadcast(std::move(shared));
   ByteReader reader(shared);
-  paths_.emplace(reader.String());
+  paths_ = named.At(reader.String());
   next_id_ = {reader.Value<uint64_t>(), static_cast<uint32_t>(job.ranks().rank()), 0};
-  if (reader.Value<bool>()) base_ = std::make_unique<StoreReader>(job, files, path);
+  if (reader.Value<bool>()) base_ = std::make_unique<StoreReader>(job, files, named);
 }
 
 void StoreWriter::Put(const Key& key, ByteView value) {
@@ -44,8 +45,15 @@ void StoreWriter::PutInOrder(const Key& key, ByteView value) {
   AddToTable(key, value);
 }
 
-void StoreWriter::SetStepMetadata(uint32_t step, std::string metadata) {
-  step_metadata_[step] = std::move(metadata);
+void StoreWriter::WriteBulkFile(uint32_t step, uint32_t file,
+                                const std::function<void(WritableFile&)>& write) {
+  has_bulk_files_ = true;
+  write(*unsynced_.emplace_back(files_.Create(paths_->Bulk(next_id_.commit, step, file))));
+  SyncAllBut(kMaxUnsyncedFiles);
+}
+
+void StoreWriter::SetStepMetadata(uint32_t step, std::string metadata, uint32_t bulk_files) {
+  step_metadata_[step] = {std::move(metadata), bulk_files};
 }
 
 void StoreWriter::Commit(Job& job, const std::string& metadata) {
@@ -54,7 +62,7 @@ void StoreWriter::Commit(Job& job, const std::string& metadata) {
     FinishTable();
     SyncAllBut(0);
     // Only the client that made a name can be relied on to make it durable.
-    if (!transaction_ && !tables_.empty()) files_.SyncFolder(paths_->folder());
+    if (!transaction_ && (has_bulk_files_ || !tables_.empty())) files_.SyncFolder(paths_->folder());
   });
   Bytes mine;
   Append(mine, std::as_bytes(std::span(tables_)));
@@ -123,7 +131,10 @@ Manifest StoreWriter::WriteStepFiles(const std::vector<Bytes>& tables_by_rank) {
   for (const auto& [step, tables] : added) {
     StepContents contents = BaseStep(step);
     contents.tables.insert(contents.tables.end(), tables.begin(), tables.end());
-    if (step_metadata_.contains(step)) contents.metadata = step_metadata_[step];
+    if (step_metadata_.contains(step)) {
+      std::tie(contents.metadata, contents.bulk_files) = step_metadata_[step];
+      if (contents.bulk_files > 0) contents.bulk_commit = next_id_.commit;
+    }
     const Bytes sealed = EncodeStep(contents);
     const FileId id = NextFileId();
     WriteSyncedFile(files_, paths_->Step(id), sealed);

@@ -24,7 +24,7 @@ enum class WriteMode {
 class StoreWriter {
  public:
   // Collective. Throws Error if the store has another writer.
-  StoreWriter(Job& job, FileSystem& files, const std::string& path, WriteMode mode,
+  StoreWriter(Job& job, FileSystem& files, const StorePaths& named, WriteMode mode,
               int64_t memtable_bytes = 32 * kMiB);
 
   // What is being updated; null for a new store.
@@ -37,10 +37,13 @@ class StoreWriter {
   std::optional<Bytes> Get(const Key& key);
   // Put without the memtable, for bulk data. A key out of ascending order starts a new table.
   void PutInOrder(const Key& key, ByteView value);
+  // Creates one of a step's bulk files, for `write` to fill. The ranks together must write each
+  // number below the count that the step's metadata is set with.
+  void WriteBulkFile(uint32_t step, uint32_t file, const std::function<void(WritableFile&)>& write);
 
   // Only rank 0's calls count, except that Get heeds its own rank's.
   void DropBaseStep(uint32_t step) { dropped_.insert(step); }
-  void SetStepMetadata(uint32_t step, std::string metadata);
+  void SetStepMetadata(uint32_t step, std::string metadata, uint32_t bulk_files = 0);
 
   // Collective, and the last call.
   void Commit(Job& job, const std::string& metadata);
@@ -69,7 +72,8 @@ class StoreWriter {
   std::deque<std::unique_ptr<WritableFile>> unsynced_;
   std::vector<TableInfo> tables_;
   std::set<uint32_t> dropped_;
-  std::map<uint32_t, std::string> step_metadata_;
+  std::map<uint32_t, std::pair<std::string, uint32_t>> step_metadata_;
+  bool has_bulk_files_ = false;
 };
 
 }  // namespace sluice

@@ -13,6 +13,9 @@ void AddFilesOf(const Manifest& manifest, StoreFiles& store, std::set<std::strin
     if (!paths.insert(store.paths().Step(ref.file)).second) continue;
     const auto contents = store.Step(step, ref);
     for (const TableInfo& table : contents->tables) paths.insert(store.paths().Table(table.file));
+    for (uint32_t file = 0; file < contents->bulk_files; ++file) {
+      paths.insert(store.paths().Bulk(contents->bulk_commit, step, file));
+    }
   }
 }
 
@@ -38,7 +41,7 @@ Transaction::~Transaction() {
 }
 
 void Transaction::Commit(const Manifest& manifest) {
-  const Bytes sealed = EncodeManifest(manifest);
+  const Bytes sealed = EncodeManifest(paths_.kind(), manifest);
   WriteSyncedFile(files_, paths_.Snapshot(commit_), sealed);
   WriteSyncedFile(files_, paths_.PendingManifest(commit_), sealed);
   files_.SyncFolder(paths_.folder());
@@ -62,7 +65,7 @@ void Transaction::Commit(const Manifest& manifest) {
 
 void Transaction::RemoveOwnFiles() {
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
-    if (StorePaths::CommitOf(name) == commit_) files_.Remove(paths_.Inside(name));
+    if (paths_.CommitOf(name) == commit_) files_.Remove(paths_.Inside(name));
   }
   if (!made_folder_) return;
   files_.Remove(paths_.WriterLock());
@@ -76,7 +79,7 @@ void Transaction::CollectGarbage(const Manifest& current) {
 
   std::vector<std::string> ours;
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
-    const auto commit = StorePaths::CommitOf(name);
+    const auto commit = paths_.CommitOf(name);
     if (!commit) continue;
     const std::string path = paths_.Inside(name);
     if (path != paths_.Snapshot(*commit) || *commit == commit_) {
@@ -84,8 +87,8 @@ void Transaction::CollectGarbage(const Manifest& current) {
     } else if (const auto unread = files_.TryLock(path, LockKind::kExclusive)) {
       files_.Remove(path);
     } else {
-      AddFilesOf(DecodeManifest(ReadSealedFile(kManifestFormat, files_, path), path), store,
-                 needed);
+      const Bytes sealed = ReadSealedFile(paths_.kind().manifest, files_, path);
+      AddFilesOf(DecodeManifest(paths_.kind(), sealed, path), store, needed);
     }
   }
   for (const std::string& path : ours) {

@@ -5,7 +5,7 @@
 namespace sluice {
 namespace {
 
-// Along the Morton curve, and by id within a blocklet.
+// Along the Morton curve, and by id within a cell.
 using OrderKey = std::pair<uint64_t, int64_t>;
 
 // Stands for the `weight` seeds of one rank that end with it.
@@ -47,7 +47,7 @@ std::vector<OrderKey> ChooseSplits(Communicator& ranks, int shares,
 std::optional<OrderKey> OrderKeyOf(const Domain& domain, const Seed& seed) {
   Vec3 point = seed.point;
   if (domain.Admit(point).zone == Location::kOutside) return std::nullopt;
-  return OrderKey(domain.OrderOf(point), seed.id);
+  return OrderKey(domain.FineOrderOf(point), seed.id);
 }
 
 }  // namespace

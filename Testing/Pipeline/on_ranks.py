@@ -6,6 +6,7 @@ import pickle
 import signal
 from pathlib import Path
 
+import clouds
 import fields
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
@@ -179,6 +180,21 @@ def list_seeds(source, text):
     points = vtkPoints()
     points.SetData(numpy_to_vtk(parts[info.Get(Pipeline.UPDATE_PIECE_NUMBER())], deep=True))
     source.GetOutputDataObject(0).SetPoints(points)
+
+
+def compute_cloud(source, text):
+    cloud, info = json.loads(text), source.GetOutputInformation(0)
+    time = info.Get(Pipeline.UPDATE_TIME_STEP()) if cloud["times"] else 0
+    if time == cloud.get("kill_at"):
+        os.kill(os.getpid(), signal.SIGKILL)
+    ranks = info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
+    mine = clouds.share(cloud, time or 0, info.Get(Pipeline.UPDATE_PIECE_NUMBER()), ranks)
+    output = source.GetOutputDataObject(0)
+    output.SetPoints(vtkPoints())
+    output.GetPoints().SetData(numpy_to_vtk(mine.pop("points"), deep=True))
+    for name, values in mine.items():
+        add_array(output.GetPointData(), name, values[:, None, None])
+    exec(cloud.get("then", ""), {"output": output, "rank": rank(), "ranks": ranks, "np": np})
 
 
 def set_variables(_, text):

@@ -7,6 +7,8 @@ add_executable(SluiceUnitTests
   KernelTest.cxx
   MeshTest.cxx
   PagerTest.cxx
+  ParticlePlanTest.cxx
+  ParticleStoreTest.cxx
   PrefetchTest.cxx
   StoreTest.cxx
   TierTest.cxx
@@ -19,7 +21,8 @@ target_compile_options(SluiceUnitTests PRIVATE -O1)
 sluice_enable_warnings(SluiceUnitTests)
 sluice_join_sources(SluiceUnitTests)
 
-foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Prefetch Store Tier Tracing)
+foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Particle Prefetch Store
+                       Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit

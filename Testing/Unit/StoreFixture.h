@@ -12,6 +12,7 @@ namespace sluice {
 using Model = std::map<Key, std::string>;
 
 inline const std::string kStorePath = "/data/run.blocklets";
+inline const StorePaths kStorePaths{kStorePath, kBlockletKind};
 
 inline Model ContentsOf(const StoreReader& store) {
   Model contents;
@@ -38,10 +39,10 @@ struct StoreFixture {
   FakeFileSystem disk;
   Job job{SingleProcess(), 1};
 
-  StoreReader Open() { return {job, disk, kStorePath}; }
+  StoreReader Open() { return {job, disk, kStorePaths}; }
 
   void Write(WriteMode mode, const Model& values) {
-    StoreWriter writer(job, disk, kStorePath, mode);
+    StoreWriter writer(job, disk, kStorePaths, mode);
     for (const auto& [key, value] : values) writer.Put(key, AsBytes(value));
     writer.Commit(job, "");
   }

@@ -42,7 +42,7 @@ RC_GTEST_PROP(StoreProperty, BehavesAsAMapOverCommitsAbortsAndCompactions, ()) {
     const bool replaces = Below(6) == 0;
     Model model = replaces ? Model() : committed;
     {
-      StoreWriter writer(store.job, store.disk, kStorePath,
+      StoreWriter writer(store.job, store.disk, kStorePaths,
                          replaces ? WriteMode::kReplace : WriteMode::kUpdate, Below(2000));
       for (int change = Below(60); change > 0; --change) ChangeAtRandom(writer, model);
       if (Below(5) > 0) {
@@ -114,7 +114,7 @@ TEST_F(Store, BloomFilterPassesItsKeysAndFewOthers) {
 }
 
 TEST_F(Store, ATableThatOutgrowsItsDirectoryIsContinuedInAnother) {
-  StoreWriter writer(job, disk, kStorePath, WriteMode::kReplace);
+  StoreWriter writer(job, disk, kStorePaths, WriteMode::kReplace);
   for (uint32_t array = 0; array < 1500; ++array) writer.PutInOrder({0, 0, array, 0}, AsBytes("x"));
   writer.Commit(job, "");
   EXPECT_EQ(Tables().size(), 2);
@@ -137,7 +137,7 @@ TEST_F(Store, AReaderKeepsItsViewUntilItCloses) {
 }
 
 TEST_F(Store, ASecondWriterIsRefused) {
-  StoreWriter first(job, disk, kStorePath, WriteMode::kReplace);
+  StoreWriter first(job, disk, kStorePaths, WriteMode::kReplace);
   first.PutInOrder({}, AsBytes("mine"));
   EXPECT_THAT([&] { Write(WriteMode::kReplace, {}); }, ThrowsError("another writer"));
   first.Commit(job, "");

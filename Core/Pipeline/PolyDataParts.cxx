@@ -1,4 +1,4 @@
-#include "Filters/PolyDataParts.h"
+#include "Core/Pipeline/PolyDataParts.h"
 
 #include <vtkNew.h>
 #include <vtkPoints.h>

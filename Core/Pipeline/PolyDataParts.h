@@ -1,4 +1,4 @@
-// Builds the points, cells and arrays of a tracer's output in place.
+// Builds the points, cells and arrays of polygonal output in place.
 #pragma once
 
 #include <vtkCellArray.h>

@@ -1,0 +1,56 @@
+<ServerManagerConfiguration>
+  <!-- Properties that all writers share. -->
+  <ProxyGroup name="sluice_bases">
+    <Proxy name="Writer">
+      <!-- Any data set is offered each writer, so that the wrong kind is told what to do. -->
+      <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataObject"/>
+        </DataTypeDomain>
+        <Documentation>The data to write.</Documentation>
+      </InputProperty>
+      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
+                            number_of_elements="1" panel_visibility="never">
+        <Documentation>The manifest. The data goes in a folder beside it.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Arrays" command="AddArray" clean_command="ClearArrays"
+                            repeat_command="1" number_of_elements_per_command="1">
+        <ArrayListDomain name="array_list">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
+        <Documentation>
+          The arrays to write; with none chosen, all are. A name selects both the point and the
+          cell array.
+        </Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="WriteAllTimeSteps" label="Write All Time Steps"
+                         command="SetWriteAllTimeSteps" number_of_elements="1" default_values="1">
+        <BooleanDomain name="bool"/>
+        <Documentation>Off writes only the current time.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Append" command="SetAppend" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Adds to an existing data set. Its steps at or after the first new time are replaced.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
+                            number_of_elements="1" default_values="512" panel_visibility="advanced">
+        <Documentation>
+          The most data, in MiB, that each process asks at once of an input that can give part of a
+          time step.
+        </Documentation>
+      </DoubleVectorProperty>
+    </Proxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,88 @@
+/**
+ * @class vtkSluiceParticleReader
+ * @brief Reads all of a .lodparticles data set, or a sample, a box or a range of values.
+ *
+ * Each piece is a compact region, with a vertex for each particle. Its field data has
+ * SampleFraction, RadiusScale, TotalParticles, OriginReads and OriginBytes.
+ *
+ * It shows the data set as it was when opened, until FileName changes or Refresh() is called.
+ * Opening is collective over the global controller, and so is an update in one piece for each rank.
+ * After a failure the output is empty and GetErrorCode() is not zero.
+ */
+#ifndef vtkSluiceParticleReader_h
+#define vtkSluiceParticleReader_h
+
+#include "vtkSluiceReadersModule.h"
+
+#include <vtkPolyDataAlgorithm.h>
+
+#include <memory>
+
+class vtkStringArray;
+
+class VTKSLUICEREADERS_EXPORT vtkSluiceParticleReader : public vtkPolyDataAlgorithm
+{
+public:
+  static vtkSluiceParticleReader* New();
+  vtkTypeMacro(vtkSluiceParticleReader, vtkPolyDataAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  vtkSluiceParticleReader(const vtkSluiceParticleReader&) = delete;
+  void operator=(const vtkSluiceParticleReader&) = delete;
+
+  /// A path, or an http(s) URL.
+  vtkSetFilePathMacro(FileName);
+  vtkGetFilePathMacro(FileName);
+
+  /// Each level l up to Level adds pieces x LevelSize x LevelScale^l particles. -1 is all.
+  vtkSetMacro(Level, int);
+  vtkGetMacro(Level, int);
+  vtkSetMacro(LevelSize, int);
+  vtkGetMacro(LevelSize, int);
+  vtkSetMacro(LevelScale, double);
+  vtkGetMacro(LevelScale, double);
+
+  /// The most particles in all pieces together; 0 is no limit. If the default cuts, it warns.
+  vtkSetMacro(ParticleBudget, double);
+  vtkGetMacro(ParticleBudget, double);
+
+  /// Ends are included. Inverted on all axes, the default, is everywhere.
+  vtkSetVector6Macro(Bounds, double);
+  vtkGetVector6Macro(Bounds, double);
+
+  /// Of an array's values or, for a vector, its magnitudes. Inverted, the default, is any value.
+  vtkSetStringMacro(RangeArray);
+  vtkGetStringMacro(RangeArray);
+  vtkSetVector2Macro(Range, double);
+  vtkGetVector2Macro(Range, double);
+
+  /// The empty name, and then those of the arrays of the open data set.
+  vtkStringArray* GetRangeArrayChoices();
+
+  /// Opens the data set again, to show what has been written since.
+  void Refresh();
+
+protected:
+  vtkSluiceParticleReader();
+  ~vtkSluiceParticleReader() override;
+
+  int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+
+private:
+  static constexpr double DefaultBudget = 1e7;
+
+  char* FileName = nullptr;
+  int Level = -1;
+  int LevelSize = 32;
+  double LevelScale = 2;
+  double ParticleBudget = DefaultBudget;
+  double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
+  char* RangeArray = nullptr;
+  double Range[2] = { 0, -1 };
+
+  struct vtkInternals;
+  std::unique_ptr<vtkInternals> Internals;
+};
+
+#endif

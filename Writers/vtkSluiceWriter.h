@@ -1,0 +1,70 @@
+/**
+ * @class vtkSluiceWriter
+ * @brief What the writers of all Sluice's formats share.
+ *
+ * Writing is collective over the global controller, and is one atomic commit: after a failure, an
+ * abort or a crash, whatever was there before is still whole. Write() then returns 0.
+ */
+#ifndef vtkSluiceWriter_h
+#define vtkSluiceWriter_h
+
+#include "vtkSluiceWritersModule.h"
+
+#include <vtkWriter.h>
+
+#include <string>
+#include <vector>
+
+namespace sluice
+{
+class Job;
+}
+
+class VTKSLUICEWRITERS_EXPORT vtkSluiceWriter : public vtkWriter
+{
+public:
+  vtkAbstractTypeMacro(vtkSluiceWriter, vtkWriter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  vtkSluiceWriter(const vtkSluiceWriter&) = delete;
+  void operator=(const vtkSluiceWriter&) = delete;
+
+  vtkSetFilePathMacro(FileName);
+  vtkGetFilePathMacro(FileName);
+
+  /// A name selects both the point and the cell array. With no names, all are written.
+  void AddArray(const char* name);
+  void ClearArrays();
+
+  /// Off writes only the time that was last asked of the input.
+  vtkSetMacro(WriteAllTimeSteps, bool);
+  vtkGetMacro(WriteAllTimeSteps, bool);
+
+  /// Adds to an existing data set, replacing its steps at or after the first new time.
+  vtkSetMacro(Append, bool);
+  vtkGetMacro(Append, bool);
+
+  /// The most that is asked at once, in MiB, of an input that can give part of a step.
+  vtkSetMacro(MemoryBudget, double);
+  vtkGetMacro(MemoryBudget, double);
+
+protected:
+  vtkSluiceWriter() = default;
+  ~vtkSluiceWriter() override;
+
+  vtkExecutive* CreateDefaultExecutive() override;
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  void WriteData() override;
+
+  /// Is called with a usable FileName. Throws sluice::Error on all ranks.
+  virtual void WriteInput(sluice::Job& job) = 0;
+
+  char* FileName = nullptr;
+  std::vector<std::string> Arrays;
+  bool WriteAllTimeSteps = true;
+  bool Append = false;
+  double MemoryBudget = 512;
+};
+
+#endif
