@@ -27,6 +27,7 @@ include(cmake/Compiling.cmake)
 add_subdirectory(Core)
 include(cmake/Plugin.cmake)
 
+add_subdirectory(Testing/Benchmarks)
 if (BUILD_TESTING)
   enable_testing()
   add_subdirectory(Testing)

@@ -41,7 +41,32 @@ int LongestAxis(std::span<const Placed> placed) {
   return static_cast<int>(std::ranges::max_element(size) - size.begin());
 }
 
-// Makes each of `leaves` equal stretches a leaf of a k-d tree.
+// As std::nth_element, whose branches cannot be foretold and make it four times as slow.
+void SelectAlong(int axis, std::span<Placed> part, size_t nth) {
+  constexpr size_t kProbes = 15;
+  while (part.size() > 2 * kProbes) {
+    std::array<float, kProbes> probes{};
+    for (size_t at = 0; at < kProbes; ++at) probes[at] = part[at * part.size() / kProbes].at[axis];
+    // A little towards the middle, so that the smaller side is likely to be the one that is left.
+    const size_t chosen = 2 + nth * (kProbes - 4) / part.size();
+    std::ranges::nth_element(probes, probes.begin() + chosen);
+    const float pivot = probes[chosen];
+    size_t below = 0;
+    for (Placed& one : part) {
+      const bool is_below = one.at[axis] < pivot;
+      std::swap(one, part[below]);
+      below += is_below ? 1 : 0;
+    }
+    if (below < part.size() / 64 + 1 && nth >= below) break;  // Ties would make it quadratic.
+    part = nth < below ? part.first(below) : part.subspan(below);
+    nth -= nth < below ? 0 : below;
+  }
+  std::ranges::nth_element(part, part.begin() + nth, {},
+                           [axis](const Placed& one) { return one.at[axis]; });
+}
+
+// Makes each of `leaves` equal stretches a leaf of a k-d tree. The second child of a node is
+// mirrored on the other axes, so that it starts beside where the first ends.
 void SortInSpace(Job& job, std::span<Placed> placed, int64_t leaves) {
   for (int64_t nodes = 1; nodes < leaves; nodes *= 2) {
     const auto place = [&](int64_t half) {
@@ -50,8 +75,12 @@ void SortInSpace(Job& job, std::span<Placed> placed, int64_t leaves) {
     const auto halve = [&](int64_t node) {
       const std::span<Placed> part(place(2 * node), place(2 * node + 2));
       const int axis = LongestAxis(part);
-      std::ranges::nth_element(part, place(2 * node + 1), {},
-                               [axis](const Placed& one) { return one.at[axis]; });
+      const size_t half = place(2 * node + 1) - part.begin();
+      SelectAlong(axis, part, half);
+      if (nodes >= 8) return;  // Deeper down it is not worth a pass.
+      for (Placed& one : part.subspan(half)) {
+        for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) one.at[other] = -one.at[other];
+      }
     };
     job.team().ForEach(nodes, halve, [&] { job.Poll(); });
   }

@@ -11,8 +11,12 @@ void PickTuples(const std::byte* from, const ArrayInfo& array, std::span<const u
                 std::byte* to) {
   WithScalarType(array.type, [&](auto value) {
     const size_t components = array.components;
-    for (const uint32_t particle : which) {
-      const std::byte* tuple = from + particle * components * sizeof(value);
+    const size_t tuple_bytes = components * sizeof(value);
+    for (size_t at = 0; at < which.size(); ++at) {
+      const std::byte* soon = from + which[std::min(at + 24, which.size() - 1)] * tuple_bytes;
+      __builtin_prefetch(soon);
+      __builtin_prefetch(soon + tuple_bytes - 1);
+      const std::byte* tuple = from + which[at] * tuple_bytes;
       for (size_t component = 0; component < components; ++component, to += sizeof(value)) {
         std::memcpy(to, tuple + component * sizeof(value), sizeof(value));
       }
@@ -60,17 +64,16 @@ Vec3 LocalParticles::Position(int64_t particle) const {
 
 std::vector<LocalParticles::Segment> LocalParticles::Sort(Slice& slice,
                                                           const Partition& partition) const {
-  // No point of a box is in an earlier leaf than its lower corner, or a later than its upper. So
-  // a rank that is aligned with the grid needs no scan (Kumar et al. 2019, section 3.3).
-  const uint32_t lowest = partition.Locate(slice.bounds.low);
-  const uint32_t highest = partition.Locate(slice.bounds.high);
-  if (lowest == highest) return {{lowest, &slice, 0, static_cast<uint32_t>(slice.count)}};
+  // A rank that is aligned with the grid needs no scan (Kumar et al. 2019, section 3.3).
+  if (const auto leaf = partition.Locate(slice.bounds)) {
+    return {{*leaf, &slice, 0, static_cast<uint32_t>(slice.count)}};
+  }
 
   std::vector<uint32_t> leaves(slice.count);
-  std::vector<uint32_t> starts(highest - lowest + 2);
+  std::vector<uint32_t> starts(partition.LeafCount() + 1);
   WithPositions(arrays_, TuplesOf(slice, 0), [&](const auto* positions) {
     for (int64_t at = 0; at < slice.count; ++at) {
-      leaves[at] = partition.Locate(PositionAt(positions, at)) - lowest;
+      leaves[at] = partition.Locate(PositionAt(positions, at));
       ++starts[leaves[at] + 1];
     }
   });
@@ -78,7 +81,7 @@ std::vector<LocalParticles::Segment> LocalParticles::Sort(Slice& slice,
   std::vector<Segment> segments;
   for (uint32_t at = 0; at + 1 < starts.size(); ++at) {
     const uint32_t count = starts[at + 1] - starts[at];
-    if (count > 0) segments.push_back({lowest + at, &slice, starts[at], count});
+    if (count > 0) segments.push_back({at, &slice, starts[at], count});
   }
   slice.by_leaf.resize(slice.count);
   for (uint32_t at = 0; at < slice.count; ++at) slice.by_leaf[starts[leaves[at]]++] = at;

@@ -125,16 +125,20 @@ uint32_t Partition::Split(uint32_t leaf, int axis, double plane) {
   return left;
 }
 
+// A node's second child is mirrored on the other axes, so it starts beside where the first ends.
 void Partition::NumberLeaves() {
   uint32_t count = 0;
-  for (std::vector<uint32_t> open{0}; !open.empty();) {
-    Node& node = nodes_[open.back()];
+  for (std::vector<std::pair<uint32_t, uint32_t>> open{{0, 0}}; !open.empty();) {
+    const auto [at, mirrored] = open.back();
     open.pop_back();
+    Node& node = nodes_[at];
     if (node.axis == kLeaf) {
       node.next = count++;
-    } else {
-      open.insert(open.end(), {node.next + 1, node.next});
+      continue;
     }
+    const uint32_t first = mirrored >> node.axis & 1;
+    open.emplace_back(node.next + 1 - first, mirrored ^ 7 ^ (1U << node.axis));
+    open.emplace_back(node.next + first, mirrored);
   }
 }
 

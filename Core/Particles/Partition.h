@@ -8,7 +8,7 @@
 
 namespace sluice {
 
-// A k-d tree. Its leaves are numbered from left to right, so that a run of them is compact.
+// A k-d tree. Its leaves are numbered in a winding order, so that a run of them is compact.
 class Partition {
  public:
   // At most `leaves` boxes with about as many samples, and at least one, in each. Coincident
@@ -22,6 +22,11 @@ class Partition {
 
   [[nodiscard]] uint32_t LeafCount() const { return static_cast<uint32_t>(nodes_.size() + 1) / 2; }
 
+  // The leaf that has all of the box, if one does.
+  [[nodiscard]] std::optional<uint32_t> Locate(const Bounds& box) const {
+    const uint32_t leaf = Locate(box.low);
+    return leaf == Locate(box.high) ? std::optional(leaf) : std::nullopt;
+  }
   [[nodiscard]] uint32_t Locate(const Vec3& point) const {
     const Node* node = nodes_.data();
     while (node->axis != kLeaf) {

@@ -11,6 +11,7 @@ import analyses
 import curvilinear
 import hierarchy
 import machine
+import particles
 import steady
 import unsteady
 from context import Context
@@ -33,6 +34,9 @@ BENCHMARKS = {
     "peers": hierarchy.peers,
     "stealing": hierarchy.stealing,
     "overhead": hierarchy.overhead,
+    "dump": particles.write,
+    "balance": particles.balance,
+    "sample": particles.read,
 }
 NEED_LITTLE_ROOM = {
     "ends",
@@ -44,6 +48,9 @@ NEED_LITTLE_ROOM = {
     "tiers",
     "peers",
     "stealing",
+    "dump",
+    "balance",
+    "sample",
 }
 NEEDED_BYTES = 36e9
 
@@ -78,6 +85,7 @@ def main() -> None:
         {
             **tools,
             "python": shutil.which("python3") or "python3",
+            "plans": str(Path(options.tools).parent / "bin/SluicePlans"),
             "vtk": options.vtk_python,
             "viskores": options.viskores,
             "numbacs": options.numbacs_python,

@@ -1,5 +1,6 @@
 """The examples run, and do what they say."""
 
+import importlib.util
 import re
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from harness import ROOT, SWIRL, XVFB, launcher, real_data, run_script, source, spec
 from paraview import simple
+from particles import shown
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 
@@ -42,6 +44,19 @@ def test_an_analysis_makes_its_picture(tmp_path, name):
         pytest.skip("Debian's ferret-datasets is not installed")
     run([*XVFB, *launcher(), ROOT / f"Examples/{name}.py"], tmp_path)
     assert coloured_pixels(tmp_path / f"{name}.png") > 10000
+
+
+def test_a_lammps_run_is_stored_and_queried(tmp_path):
+    if not importlib.util.find_spec("lammps"):
+        pytest.skip("LAMMPS's Python module is not installed")
+    said = run([*XVFB, *launcher(), ROOT / "Examples/lammps_melt.py"], tmp_path)
+    assert coloured_pixels(tmp_path / "lammps_melt.png") > 10000
+    reader = simple.OpenDataFile(str(tmp_path / "melt.lodparticles"))
+    assert list(reader.TimestepValues) == [0.5, 1, 1.5, 2]
+    atoms = shown(reader, 2)[0]
+    count, fastest = len(atoms["Id"]), (np.linalg.norm(atoms["Velocity"], axis=1) >= 3.5).sum()
+    assert sorted(atoms["Id"]) == list(range(1, count + 1))
+    assert f"A quarter: {count // 4} of" in said and f"The fastest: {fastest} of" in said
 
 
 def test_the_demo_reads_little_of_its_flow(tmp_path):

@@ -34,8 +34,16 @@ def test_a_position_that_is_not_finite_at_a_later_step(path, value):
 @pytest.mark.parametrize(
     "then, parts",
     [
-        pytest.param("output.GetPointData().RemoveArray('v')", ['"v" is on rank 0, but not on rank'], marks=SEVERAL),
-        pytest.param("output.GetPointData().GetArray('v').SetNumberOfComponents(1)", ['"v" has one type'], marks=SEVERAL),
+        pytest.param(
+            "output.GetPointData().RemoveArray('v')",
+            ['"v" is on rank 0, but not on rank'],
+            marks=SEVERAL,
+        ),
+        pytest.param(
+            "output.GetPointData().GetArray('v').SetNumberOfComponents(1)",
+            ['"v" has one type'],
+            marks=SEVERAL,
+        ),
         ("output.GetPointData().GetArray('v').SetNumberOfTuples(2)", ['"v" has 2 values instead']),
     ],
 )
@@ -65,7 +73,12 @@ def test_bad_writer_properties(path, options, parts):
 
 
 def test_too_many_files_and_input_without_points(path):
-    assert_refused(path, simple.Wavelet(WholeExtent=[0, 110] * 3), ["the limit is 1048576"], TargetFileSize=1e-9)
+    assert_refused(
+        path,
+        simple.Wavelet(WholeExtent=[0, 110] * 3),
+        ["the limit is 1048576"],
+        TargetFileSize=1e-9,
+    )
     assert_refused(path, simple.Histogram(Input=simple.Wavelet()), ["vtkTable", "Table To Points"])
 
 

@@ -8,7 +8,15 @@ import pytest
 from clouds import whole
 from harness import limit_file_size, run_script
 from paraview import simple
-from particles import assert_disjoint, assert_holds_cloud, assert_same, cloud, file_points, saved, shown
+from particles import (
+    assert_disjoint,
+    assert_holds_cloud,
+    assert_same,
+    cloud,
+    file_points,
+    saved,
+    shown,
+)
 
 CLOUD = cloud(20000, "u ** 2")
 ON_ONE_RANK = cloud(1000, split="last")
@@ -30,7 +38,9 @@ assert not messages.errors
 def test_each_count_reads_what_the_others_wrote_and_picks_the_same_sample(tmp_path):
     results = []
     for ranks, earlier in ((1, []), (4, [1]), (8, [1, 4]), (3, [1, 4, 8]), (1, [3, 4, 8])):
-        script = ROUND_TRIP.format(described=CLOUD, lone=ON_ONE_RANK, earlier=earlier, queries=QUERIES)
+        script = ROUND_TRIP.format(
+            described=CLOUD, lone=ON_ONE_RANK, earlier=earlier, queries=QUERIES
+        )
         run_script(tmp_path, script, ranks)
         results.append(pickle.loads((tmp_path / "results").read_bytes()))
     assert [len(found["id"]) for found in results[0]] == [777, 777]

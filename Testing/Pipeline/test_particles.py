@@ -26,7 +26,10 @@ from servers import nginx
 
 TYPES = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 EVERY_TYPE = {
-    **{name: f"rng.integers(iinfo({name}).min, iinfo({name}).max, len(i), {name})" for name in TYPES},
+    **{
+        name: f"rng.integers(iinfo({name}).min, iinfo({name}).max, len(i), {name})"
+        for name in TYPES
+    },
     "any bits": "rng.integers(0, 2**32, len(i), uint32).view(float32)",
     "stress": "rng.random((len(i), 9))",
 }
@@ -76,7 +79,7 @@ def test_steps_differ_in_size_and_append_replaces_the_later_ones(path):
     first = cloud("int(300 * t)", "u + t", times=[0, 1, 2, 3])
     reader = saved(path, first)
     assert list(reader.TimestepValues) == [0, 1, 2, 3]
-    second = cloud(70, times=[2, 5], arrays={"other": "i * t"})
+    second = cloud(70, times=[2, 5], arrays={"other": "i * float(t)"})
     simple.SaveData(str(path), cloud_source(second), Append=1)
     assert_holds_cloud(reader, first, 3)
     simple.ReloadFiles(reader)
@@ -92,7 +95,7 @@ def test_only_the_chosen_arrays_of_the_last_updated_time(path):
     particles.UpdatePipeline(1)
     simple.SaveData(str(path), particles, WriteAllTimeSteps=0, Arrays=["id"])
     reader = simple.OpenDataFile(str(path))
-    assert reader.TimestepValues == [1]
+    assert list(reader.TimestepValues) == [1]
     assert_holds_cloud(reader, {**described, "arrays": {}})
 
 
@@ -105,7 +108,10 @@ def test_names_are_exact_and_hdf5_gets_usable_ones(tmp_path):
     with h5py.File(data_files(path)[0]) as opened:
         assert len(opened["Step#0"]) == 3 + 1 + len(names) + 2
     other = simple.H5PartReader(FileName=str(data_files(path)[0]))
-    assert_same({"points": gathered(pieces(other))["points"].astype(float)}, {"points": whole(described)["points"]})
+    assert_same(
+        {"points": gathered(pieces(other))["points"].astype(float)},
+        {"points": whole(described)["points"]},
+    )
 
 
 def test_roles_component_names_and_field_data(path):
@@ -136,7 +142,8 @@ def test_h5py_and_paraviews_own_reader_open_the_data_files(path):
         order = np.argsort(step["id"][:])
         assert (step["id"][:][order] == wanted["id"]).all()
         assert (step["v_2"][:][order] == wanted["v"][:, 2]).all()
-    assert_same(gathered(pieces(simple.H5PartReader(FileName=str(file)))), wanted)
+    found = gathered(pieces(simple.H5PartReader(FileName=str(file))))
+    assert_same({name: found[name] for name in wanted}, wanted)
 
 
 @pytest.mark.parametrize("split", ["extent", "ghosts", "copies"])
@@ -167,7 +174,9 @@ def test_the_blocks_of_a_composite_are_joined(path):
 
 
 def test_the_dam_break(path):
-    frames = [real_data(f"particles/double_dam_break_frame_{n:02}_4732_particles.vtk") for n in (1, 26)]
+    frames = [
+        real_data(f"particles/double_dam_break_frame_{n:02}_4732_particles.vtk") for n in (1, 26)
+    ]
     original = simple.OpenDataFile(frames)
     simple.SaveData(str(path), original, TargetFileSize=0.02)
     reader = simple.OpenDataFile(str(path))

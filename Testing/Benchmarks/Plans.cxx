@@ -1,0 +1,70 @@
+// Times the writers' plans alone, for more ranks than there are here. It prints JSON.
+//
+//     plans particles FILLED
+#include <iostream>
+
+#include "Core/Base/Stopwatch.h"
+#include "Core/Particles/Aggregation.h"
+#include "Core/Particles/Random.h"
+
+namespace sluice {
+namespace {
+
+Vec3 RandomPoint(const Bounds& within, uint64_t seed, uint64_t index) {
+  Vec3 point;
+  for (int axis = 0; axis < 3; ++axis) {
+    point[axis] = static_cast<double>(RandomAt(seed, 3 * index + axis) >> 11) * 0x1p-53;
+  }
+  return within.low + Scaled(point, within.Size());
+}
+
+// 64^3 ranks share the unit cube, and 2^33 particles fill a cube of that volume in its corner.
+void PlanParticles(double filled) {
+  constexpr int64_t kParticles = int64_t{1} << 33;
+  constexpr int64_t kProbes = 1 << 25;
+  const double side = std::cbrt(filled);
+  const int64_t files = AdaptiveFileCount(kParticles, 124, AggregationOptions().target_file_mib);
+  const ParticleSampling sampling(kParticles, files, 1);
+
+  std::vector<std::vector<Vec3>> samples;
+  double before = 0;
+  ForEachIndex({{}, {64, 64, 64}}, [&](const Index3& rank) {
+    Bounds mine;
+    for (int axis = 0; axis < 3; ++axis) {
+      mine.low[axis] = std::min(static_cast<double>(rank[axis]) / 64, side);
+      mine.high[axis] = std::min(static_cast<double>(rank[axis] + 1) / 64, side);
+    }
+    const auto first = static_cast<int64_t>(before);
+    before += mine.Size()[0] * mine.Size()[1] * mine.Size()[2] / filled * kParticles;
+    auto& taken = samples.emplace_back();
+    const int64_t count = std::min(static_cast<int64_t>(before), kParticles) - first;
+    for (const int64_t at : sampling.Taken(first, count)) {
+      taken.push_back(RandomPoint(mine, 2, first + at));
+    }
+  });
+
+  ThreadTeam team(static_cast<int>(AllowedCores().size()));
+  const Stopwatch clock;
+  const Aggregation plan = PlanFromSamples({samples.begin(), samples.end()}, files, team);
+  const double seconds = clock.Seconds();
+
+  std::vector<double> shares(plan.partition.LeafCount());
+  for (int64_t probe = 0; probe < kProbes; ++probe) {
+    ++shares[plan.partition.Locate(RandomPoint({{}, {side, side, side}}, 3, probe))];
+  }
+  std::cout << Text(R"({"seconds": )", seconds, R"(, "files": )", shares.size(), R"(, "largest": )",
+                    std::ranges::max(shares) * static_cast<double>(shares.size()) / kProbes, "}\n");
+}
+
+}  // namespace
+}  // namespace sluice
+
+int main(int count, char** words) try {
+  const std::vector<std::string> arguments(words + 1, words + count);
+  if (arguments.size() != 2 || arguments[0] != "particles") return 2;
+  sluice::PlanParticles(std::stod(arguments[1]));
+  return 0;
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << "\n";
+  return 1;
+}
