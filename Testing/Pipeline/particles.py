@@ -43,7 +43,7 @@ def shown(reader, time=None, **properties):
     return gathered(parts), statistics(parts)
 
 
-def assert_same(found, wanted, chosen=slice(None)):
+def assert_same(found, wanted, chosen=...):
     assert found.keys() == wanted.keys()
     for name, values in wanted.items():
         assert (found[name].dtype, found[name].shape) == (values.dtype, values[chosen].shape), name

@@ -54,7 +54,8 @@ def test_partition_factors_from_a_file_per_process_to_one_file(tmp_path):
     strayed = {**described, "split": "scattered"}
     script = "from particles import *\n"
     for factor in files:
-        script += f"saved(Path('{factor}.lodparticles'), {described!r}, Aggregation='Uniform', PartitionFactor={factor})\n"
+        options = f"Aggregation='Uniform', PartitionFactor={factor}"
+        script += f"saved(Path('{factor}.lodparticles'), {described!r}, {options})\n"
     script += f"saved(Path('strayed.lodparticles'), {strayed!r}, Aggregation='Uniform')"
     run_script(tmp_path, script, 8)
     for name, count in {**files, "strayed": 8}.items():
