@@ -27,6 +27,10 @@ include(cmake/Compiling.cmake)
 add_subdirectory(Core)
 include(cmake/Plugin.cmake)
 
+# All that is installed.
+add_custom_target(SluiceProduct DEPENDS Sluice)
+add_subdirectory(Tools)
+
 add_subdirectory(Testing/Benchmarks)
 if (BUILD_TESTING)
   enable_testing()

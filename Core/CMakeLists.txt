@@ -28,7 +28,12 @@ add_library(SluiceCore SHARED
   Grid/Tiling.cxx
   Grid/Times.cxx
   Codec/BoundedZfp.cxx
+  Codec/ExactLevels.cxx
   Codec/PageCodec.cxx
+  Codec/PatchCodec.cxx
+  Codec/PredictiveLevels.cxx
+  Codec/VectorLoops.cxx
+  Codec/WaveletLevels.cxx
   Codec/ZfpStream.cxx
   Store/Compaction.cxx
   Store/Layout.cxx
@@ -60,6 +65,7 @@ add_library(SluiceCore SHARED
   Paging/PieceSource.cxx
   Paging/ReadBox.cxx
   Paging/Site.cxx
+  Paging/Tiles.cxx
   Paging/WishList.cxx
   Hierarchy/Hierarchy.cxx
   Hierarchy/HierarchyOptions.cxx
@@ -68,12 +74,14 @@ add_library(SluiceCore SHARED
   Hierarchy/Staging.cxx
   Hierarchy/TieredSource.cxx
   Blocklets/BlockletStore.cxx
+  Blocklets/FieldSeries.cxx
   Blocklets/FieldWriter.cxx
   Blocklets/Messages.cxx
   Blocklets/Preview.cxx
   Blocklets/Schema.cxx
   Blocklets/SeriesSchema.cxx
   Blocklets/StepPreviews.cxx
+  Blocklets/StoredField.cxx
   Blocklets/WriteOptions.cxx
   Particles/Aggregation.cxx
   Particles/DataFileReader.cxx
@@ -94,6 +102,13 @@ add_library(SluiceCore SHARED
   Particles/RegionSample.cxx
   Particles/Regions.cxx
   Particles/SampleOrder.cxx
+  Patches/ChunkReader.cxx
+  Patches/PatchAggregation.cxx
+  Patches/PatchPlans.cxx
+  Patches/PatchSchema.cxx
+  Patches/PatchStore.cxx
+  Patches/PatchWriter.cxx
+  Patches/Pyramid.cxx
   Domain/Columns.cxx
   Domain/Domain.cxx
   Domain/HeightRange.cxx
@@ -136,7 +151,7 @@ add_library(Sluice::Core ALIAS SluiceCore)
 
 add_library(SluiceMessages OBJECT)
 foreach (proto IN ITEMS Core/Store/Store Core/Paging/Hints Core/Hierarchy/Peers Core/Blocklets/Field
-                       Core/Particles/Particles)
+                       Core/Particles/Particles Core/Patches/Patches)
   add_custom_command(
     OUTPUT "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc" "${PROJECT_BINARY_DIR}/generated/${proto}.pb.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/generated"
@@ -188,8 +203,8 @@ if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif ()
 
 # Highway includes a kernel's file in itself.
-set_source_files_properties(Tracing/KernelLattice.cxx Tracing/KernelMesh.cxx PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Codec/VectorLoops.cxx Tracing/KernelLattice.cxx Tracing/KernelMesh.cxx
+  PROPERTIES  SKIP_UNITY_BUILD_INCLUSION ON)
 sluice_join_sources(SluiceCore)
 
 set_target_properties(SluiceCore PROPERTIES

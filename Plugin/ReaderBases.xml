@@ -2,6 +2,32 @@
   <!-- Properties that all paged readers share. -->
   <ProxyGroup name="sluice_bases">
     <SourceProxy name="PagedReader">
+      <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Preview"/>
+          <Entry value="1" text="Full"/>
+        </EnumerationDomain>
+        <Documentation>
+          What the reader itself shows. Preview is cheap at any size, and shows a small field or
+          region whole. Tracers always use the full field.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
+                         default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
+        <Documentation>
+          The extent to show, in the full field's indices: the first and last in x, y and z. With
+          all three inverted, everything is shown. It does not limit tracers.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
+                            repeatable="1">
+        <TimeStepsInformationHelper/>
+        <Documentation>The stored times.</Documentation>
+      </DoubleVectorProperty>
+      <Property name="Refresh" command="Refresh" panel_visibility="never">
+        <Documentation>Opens the data set again, as Reload Files does.</Documentation>
+      </Property>
       <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
                             number_of_elements="1" default_values="1024">
         <Documentation>

@@ -12,37 +12,47 @@
         <FileListDomain name="files"/>
         <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
       </StringVectorProperty>
-      <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
-                         default_values="0">
-        <EnumerationDomain name="enum">
-          <Entry value="0" text="Preview"/>
-          <Entry value="1" text="Full"/>
-        </EnumerationDomain>
-        <Documentation>
-          What the reader itself shows. Preview is cheap at any size, and shows a small field or
-          region whole. Tracers always use the full field.
-        </Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
-                         default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
-        <Documentation>
-          The extent to show, in the full field's indices: the first and last in x, y and z. With
-          all three inverted, everything is shown. It does not limit tracers.
-        </Documentation>
-      </IntVectorProperty>
-      <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
-                            repeatable="1">
-        <TimeStepsInformationHelper/>
-        <Documentation>The stored times.</Documentation>
-      </DoubleVectorProperty>
-      <Property name="Refresh" command="Refresh" panel_visibility="never">
-        <Documentation>Opens the data set again, as Reload Files does.</Documentation>
-      </Property>
       <Hints>
         <ReaderFactory extensions="blocklets" file_description="Sluice Blocklet Store"/>
         <ReloadFiles property="Refresh"/>
       </Hints>
     </SourceProxy>
+    <SourceProxy name="SluicePatchReader" label="Sluice Patch Reader" class="vtkSluicePatchReader"
+                 base_proxygroup="sluice_bases" base_proxyname="PagedReader">
+      <Documentation short_help="Opens a .patches data set.">
+        Opens a .patches data set, and reads only the region and the levels that are shown. Sluice's
+        tracers, attached directly, read the patches they touch at full resolution.
+      </Documentation>
+      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
+                            number_of_elements="1" panel_visibility="never">
+        <FileListDomain name="files"/>
+        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Level" command="SetLevel" number_of_elements="1" default_values="-1"
+                         animateable="1">
+        <IntRangeDomain name="range" min="-1"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Resolution"
+                                   value="1"/>
+        </Hints>
+        <Documentation>
+          0 is the coarsest, each next one is twice as fine, and -1 is the finest. Raising it reads
+          only what is new.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="FocusBounds" label="Focus Bounds" command="SetFocusBounds"
+                            number_of_elements="6" default_values="0 -1 0 -1 0 -1">
+        <Documentation>
+          A box that is shown at the finest level: its minimum and maximum in x, y and z. With all
+          three inverted, there is none.
+        </Documentation>
+      </DoubleVectorProperty>
+      <Hints>
+        <ReaderFactory extensions="patches" file_description="Sluice Patches"/>
+        <ReloadFiles property="Refresh"/>
+      </Hints>
+    </SourceProxy>
+
     <SourceProxy name="SluiceParticleReader" label="Sluice Particle Reader"
                  class="vtkSluiceParticleReader">
       <Documentation short_help="Opens a .lodparticles data set.">

@@ -54,6 +54,71 @@
         <WriterFactory extensions="blocklets" file_description="Sluice Blocklet Store"/>
       </Hints>
     </WriterProxy>
+    <WriterProxy name="SluicePatchWriter" label="Sluice Patch Writer" class="vtkSluicePatchWriter"
+                 executive="vtkSluiceExecutive" supports_parallel="1"
+                 base_proxygroup="sluice_bases" base_proxyname="Writer">
+      <Documentation short_help="Writes a .patches data set.">
+        Compresses an image or a rectilinear grid, over time, so that any region can be read at any
+        level of resolution.
+      </Documentation>
+      <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
+                            default_values="0">
+        <Documentation>
+          The absolute error that any sample may have; 0 is lossless. Masks, integers, fill values,
+          NaN and infinities are always exact.
+        </Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="ArrayTolerances" label="Array Tolerances"
+                            command="AddArrayTolerance" clean_command="ClearArrayTolerances"
+                            repeat_command="1" number_of_elements_per_command="2"
+                            element_types="2 2" panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Array"/>
+            <ComponentLabel component="1" label="Tolerance"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>Pairs of an array's name and a tolerance of its own.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Codec" command="SetCodec" number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="WaveletZFP"/>
+          <Entry value="1" text="Predictive"/>
+        </EnumerationDomain>
+        <Documentation>
+          WaveletZFP has smooth coarse levels. Predictive is smaller and faster, and its coarse
+          levels are samples of the field, within the tolerance too.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="PatchSize" label="Patch Size" command="SetPatchSize"
+                         number_of_elements="3" default_values="64 64 64" panel_visibility="advanced">
+        <Documentation>
+          Samples in a patch along each axis; powers of two. Larger patches compress better, and
+          make a small region read more.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Levels" command="SetLevels" number_of_elements="1" default_values="4"
+                         panel_visibility="advanced">
+        <Documentation>How many resolutions there are, each twice as fine as the one before.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="FileCount" label="File Count" command="SetFileCount"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          Data files for each time step, at most one for each rank. 0 makes files of about 64 MiB.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Report" command="GetReport" information_only="1"
+                            panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>For each array of the last step: its ratio, largest error and PSNR.</Documentation>
+      </StringVectorProperty>
+      <Hints>
+        <Property name="Input" show="0"/>
+        <Property name="FileName" show="0"/>
+        <WriterFactory extensions="patches" file_description="Sluice Patches"/>
+      </Hints>
+    </WriterProxy>
+
     <WriterProxy name="SluiceParticleWriter" label="Sluice Particle Writer"
                  class="vtkSluiceParticleWriter" executive="vtkSluiceExecutive"
                  supports_parallel="1" base_proxygroup="sluice_bases" base_proxyname="Writer">

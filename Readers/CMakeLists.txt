@@ -3,5 +3,8 @@ sluice_add_module(Sluice::Readers
     vtkSluiceBlockletReader
     vtkSluicePagedReader
     vtkSluiceParticleReader
+    vtkSluicePatchReader
   SOURCES
-    StoreView.cxx)
+    FieldView.cxx
+    PatchView.cxx
+    ZonesView.cxx)

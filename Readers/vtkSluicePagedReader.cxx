@@ -1,9 +1,32 @@
 #include "vtkSluicePagedReader.h"
 
-#include "Core/Hierarchy/HierarchyOptions.h"
+#include "Core/Blocklets/Preview.h"
 #include "Core/Pipeline/Boundary.h"
+#include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/PipelineInformation.h"
+#include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkGrids.h"
+#include "Readers/FieldView.h"
+
+#include <vtkErrorCode.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+struct vtkSluicePagedReader::vtkInternals
+{
+  std::shared_ptr<sluice::PagedField> Field;
+  std::string Identity;
+  std::unique_ptr<sluice::FieldView> View; // Null after a failure.
+  vtkNew<sluice::PagedHandle> Handle;
+  sluice::SourceCounts Unreported; // The cost of opening, which belongs to the first output.
+};
 
 vtkSluicePagedReader::vtkSluicePagedReader()
+  : Internals(std::make_unique<vtkInternals>())
 {
   this->SetNumberOfInputPorts(0);
 }
@@ -13,6 +36,118 @@ vtkSluicePagedReader::~vtkSluicePagedReader()
   this->SetSSDCacheDirectory(nullptr);
   this->SetDiskCacheDirectory(nullptr);
   this->SetCacheService(nullptr);
+}
+
+void vtkSluicePagedReader::Refresh()
+{
+  this->Internals->Field.reset();
+  this->Modified();
+}
+
+void vtkSluicePagedReader::Open()
+{
+  vtkInternals& state = *this->Internals;
+  state.View.reset();
+  const auto open = [&](sluice::Job& job)
+  {
+    const std::string identity = this->GetSourceIdentity(job);
+    if (!state.Field || state.Identity != identity)
+    {
+      state.Field.reset();
+      state.Handle->SetField(nullptr);
+      state.Field = this->OpenField(job);
+      state.Identity = identity;
+      state.Unreported = state.Field->counts();
+    }
+    state.Handle->SetField(state.Field);
+    state.Handle->SetOptions(this->CheckedOptions(job));
+    state.View = this->NewView(job, state.Field);
+    state.Handle->shows_reduced = state.View->IsReduced();
+    state.Handle->is_cheap_to_show =
+      this->Resolution == PREVIEW || state.View->PointCount() <= sluice::kMaxPreviewPoints;
+  };
+  state.Handle->failure = sluice::RunJob(this, {}, open).value_or("");
+  this->SetErrorCode(state.View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
+}
+
+// A failure is reported, and the request still succeeds: the filters downstream then run on the
+// empty output, and do not keep showing an earlier one.
+int vtkSluicePagedReader::RequestDataObject(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  this->Open();
+  const auto& view = this->Internals->View;
+  const vtkSmartPointer<vtkDataObject> fresh = view
+    ? view->NewOutput()
+    : vtkSmartPointer<vtkDataObject>(sluice::NewDataSet(sluice::GridKind::kImage));
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (output == nullptr || output->GetDataObjectType() != fresh->GetDataObjectType())
+  {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), fresh);
+  }
+  return 1;
+}
+
+int vtkSluicePagedReader::RequestInformation(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  vtkInformation* info = outputs->GetInformationObject(0);
+  this->Internals->Handle->PublishIn(info);
+  const auto& view = this->Internals->View;
+  sluice::AdvertiseTimes(
+    view ? this->Internals->Field->catalog().times : std::vector<double>(), info);
+  info->Remove(CAN_PRODUCE_SUB_EXTENT());
+  info->Remove(CAN_HANDLE_PIECE_REQUEST());
+  info->Remove(Pipeline::WHOLE_EXTENT());
+  const std::optional<sluice::Grid> grid = view ? view->OnlyGrid() : std::nullopt;
+  if (view && !grid)
+  {
+    info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+    return 1;
+  }
+  info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
+  info->Set(
+    Pipeline::WHOLE_EXTENT(), sluice::ToExtent(grid ? grid->Extent() : sluice::Box()).data(), 6);
+  if (grid)
+  {
+    sluice::AdvertiseGeometry(*grid, info);
+  }
+  return 1;
+}
+
+int vtkSluicePagedReader::RequestData(
+  vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
+{
+  vtkInternals& state = *this->Internals;
+  if (!state.View)
+  {
+    return 1;
+  }
+  vtkInformation* info = outputs->GetInformationObject(0);
+  vtkDataObject* output = vtkDataObject::GetData(info);
+  const std::vector<double>& times = state.Field->catalog().times;
+  const uint32_t step = sluice::RequestedStep(times, info);
+  const auto read = [&](sluice::Job& job)
+  {
+    const sluice::SourceCounts before = state.Field->counts() - std::exchange(state.Unreported, {});
+    const sluice::FieldView::Part part{
+      state.View->OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),
+      Pipeline::GetUpdatePiece(info), Pipeline::GetUpdateNumberOfPieces(info)
+    };
+    sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
+    job.Together([&] { state.View->Read(job, tiers.source(), step, part, output); });
+    tiers.Finish(job);
+    const sluice::SourceCounts mine = state.Field->counts() - before;
+    sluice::AddReads(job.ranks(), mine.origin_reads, mine.origin_bytes, output->GetFieldData());
+  };
+  const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
+  const bool failed = sluice::RunJob(this, { .alone = alone }, read).has_value();
+  this->SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
+  if (!times.empty())
+  {
+    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), times[step]);
+  }
+  return 1;
 }
 
 sluice::HierarchyOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job& job) const
@@ -39,6 +174,7 @@ sluice::HierarchyOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job&
 void vtkSluicePagedReader::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
+  os << indent << "Resolution: " << (this->Resolution == FULL ? "Full" : "Preview") << "\n";
   os << indent << "MemoryBudget: " << this->MemoryBudget << "\n";
   os << indent << "StageAll: " << this->StageAll << "\n";
   os << indent << "PrefetchDepth: " << this->PrefetchDepth << "\n";

@@ -1,8 +1,13 @@
 /**
  * @class vtkSluicePagedReader
- * @brief What all paged sources share: their memory, cache tiers and prefetching.
+ * @brief What all paged sources share: what they show, their memory, cache tiers and prefetching.
  *
- * None of these properties changes a result. Sizes are in MiB.
+ * Sluice's tracers and writers, attached directly, read the full field on demand whatever the
+ * reader shows. Sizes are in MiB, and no property of the caches changes a result.
+ *
+ * It shows the data as it was when opened, until its files are others or Refresh() is called.
+ * Opening is collective over the global controller, and so is an update in one piece for each rank.
+ * After a failure the output is empty and GetErrorCode() is not zero.
  */
 #ifndef vtkSluicePagedReader_h
 #define vtkSluicePagedReader_h
@@ -11,9 +16,14 @@
 
 #include <vtkDataObjectAlgorithm.h>
 
+#include <memory>
+#include <string>
+
 namespace sluice
 {
+class FieldView;
 class Job;
+class PagedField;
 struct HierarchyOptions;
 }
 
@@ -25,6 +35,21 @@ public:
 
   vtkSluicePagedReader(const vtkSluicePagedReader&) = delete;
   void operator=(const vtkSluicePagedReader&) = delete;
+
+  enum Resolutions
+  {
+    PREVIEW = 0,
+    FULL = 1
+  };
+  vtkSetClampMacro(Resolution, int, PREVIEW, FULL);
+  vtkGetMacro(Resolution, int);
+
+  /// The index extent to output. Inverted on all axes, the default, is everything.
+  vtkSetVector6Macro(Region, int);
+  vtkGetVector6Macro(Region, int);
+
+  /// Opens the data set again, to show what has been written since.
+  void Refresh();
 
   /// The most memory per process for pages, indexes and hints.
   vtkSetMacro(MemoryBudget, double);
@@ -62,10 +87,25 @@ protected:
   vtkSluicePagedReader();
   ~vtkSluicePagedReader() override;
 
-  /// Throws sluice::Error, naming the property.
-  sluice::HierarchyOptions CheckedOptions(const sluice::Job& job) const;
+  int RequestDataObject(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+
+  /// The field is opened again when this changes. These three throw sluice::Error on all ranks.
+  virtual std::string GetSourceIdentity(sluice::Job& job) const = 0;
+  virtual std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const = 0;
+  virtual std::unique_ptr<sluice::FieldView> NewView(
+    sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const = 0;
+
+  int Resolution = PREVIEW;
+  int Region[6] = { 0, -1, 0, -1, 0, -1 };
 
 private:
+  void Open();
+  sluice::HierarchyOptions CheckedOptions(const sluice::Job& job) const;
+
+  struct vtkInternals;
+  std::unique_ptr<vtkInternals> Internals;
   double MemoryBudget = 1024;
   char* SSDCacheDirectory = nullptr;
   double SSDCacheSize = 4096;

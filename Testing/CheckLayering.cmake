@@ -3,10 +3,10 @@ cmake_minimum_required(VERSION 3.21)
 
 # Each may include itself and those before it. The three modules may not include each other.
 set(layers Base Parallel Remote Grid Codec Store Tiers Paging Hierarchy Blocklets Particles
-  Domain Tracing Analyses Pipeline)
+  Patches Domain Tracing Analyses Pipeline)
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"
-  "hwy/=Core/Tracing/Kernel" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
+  "hwy/=Core/(Tracing/Kernel|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
   "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Particles/H5Part")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"

@@ -1,7 +1,10 @@
 sluice_add_module(Sluice::Writers
   CLASSES
     vtkSluiceBlockletWriter
+    vtkSluiceGridWriter
     vtkSluiceParticleWriter
+    vtkSluicePatchWriter
     vtkSluiceWriter
   SOURCES
-    WriteSeries.cxx)
+    WriteBlocklets.cxx
+    WritePatches.cxx)

@@ -5,18 +5,13 @@
 #ifndef vtkSluiceBlockletWriter_h
 #define vtkSluiceBlockletWriter_h
 
-#include "vtkSluiceWriter.h"
+#include "vtkSluiceGridWriter.h"
 
-#include <string>
-#include <utility>
-#include <vector>
-
-class VTKSLUICEWRITERS_EXPORT vtkSluiceBlockletWriter : public vtkSluiceWriter
+class VTKSLUICEWRITERS_EXPORT vtkSluiceBlockletWriter : public vtkSluiceGridWriter
 {
 public:
   static vtkSluiceBlockletWriter* New();
-  vtkTypeMacro(vtkSluiceBlockletWriter, vtkSluiceWriter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
+  vtkTypeMacro(vtkSluiceBlockletWriter, vtkSluiceGridWriter);
 
   vtkSluiceBlockletWriter(const vtkSluiceBlockletWriter&) = delete;
   void operator=(const vtkSluiceBlockletWriter&) = delete;
@@ -34,14 +29,6 @@ public:
   vtkSetClampMacro(Compression, int, NONE, ZFP);
   vtkGetMacro(Compression, int);
 
-  /// The absolute error that ZFP may make; 0 is lossless.
-  vtkSetMacro(Tolerance, double);
-  vtkGetMacro(Tolerance, double);
-
-  /// Overrides Tolerance for one array. The tolerance is a number as text, with a decimal point.
-  void AddArrayTolerance(const char* name, const char* tolerance);
-  void ClearArrayTolerances();
-
 protected:
   vtkSluiceBlockletWriter();
 
@@ -50,8 +37,6 @@ protected:
 private:
   int BlockletSize[3];
   int Compression = NONE;
-  double Tolerance = 0;
-  std::vector<std::pair<std::string, std::string>> ArrayTolerances;
 };
 
 #endif

@@ -48,6 +48,23 @@ void AppendSequence(Bytes& out, const Range& values) {
   Append(out, std::as_bytes(std::span(values)));
 }
 
+// Seven bits a byte, lowest first, as in Protocol Buffers.
+inline void AppendVarint(Bytes& out, uint64_t value) {
+  for (; value >= 128; value >>= 7) out.push_back(static_cast<std::byte>(value | 128));
+  out.push_back(static_cast<std::byte>(value));
+}
+
+// Takes the bits of 0, -1, 1, -2 and so on to 0, 1, 2, 3, and back.
+template <std::unsigned_integral T>
+T Zigzag(T bits) {
+  return static_cast<T>(bits << 1 ^ (0 - (bits >> (8 * sizeof(T) - 1))));
+}
+
+template <std::unsigned_integral T>
+T Unzigzag(T number) {
+  return static_cast<T>(number >> 1 ^ (0 - (number & 1)));
+}
+
 template <class T>
 std::vector<T> ToVector(ByteView bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));
@@ -74,6 +91,16 @@ class ByteReader {
     T value;
     std::memcpy(static_cast<void*>(&value), Take(sizeof(T)).data(), sizeof(T));
     return value;
+  }
+
+  uint64_t Varint() {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+      const uint64_t byte = Value<uint8_t>();
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+    throw Error("a number is too long");
   }
 
   template <class T>

@@ -1,6 +1,9 @@
 #include "Core/Base/Environment.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "Core/Base/Error.h"
@@ -18,6 +21,12 @@ std::string Required(std::string_view name) {
 }
 
 }  // namespace
+
+std::string HostName() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
 std::string Variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());

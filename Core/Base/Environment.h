@@ -1,9 +1,11 @@
-// This process's environment variables.
+// This process's machine and environment variables.
 #pragma once
 
 #include <string>
 
 namespace sluice {
+
+std::string HostName();
 
 // Empty if it is not set.
 std::string Variable(const std::string& name);

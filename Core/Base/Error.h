@@ -18,6 +18,9 @@ std::string Text(const Parts&... parts) {
   return (std::string() + ... + ToText(parts));
 }
 
+// To four digits, for people to read.
+std::string Rounded(double value);
+
 inline std::string Quoted(std::string_view name) { return Text("\"", name, "\""); }
 
 // The message names the file or property, the cause and, where there is one, the remedy.

@@ -56,6 +56,16 @@ class LruCache {
     return object;
   }
 
+  // Null unless it has been loaded.
+  template <class T>
+  std::shared_ptr<const T> Find(const Key& key) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(key);
+    if (found == entries_.end() || !found->second.loaded) return nullptr;
+    order_.splice(order_.end(), order_, found->second.place);
+    return std::static_pointer_cast<const T>(found->second.object.get());
+  }
+
   void SetCapacity(int64_t capacity) {
     const std::lock_guard lock(mutex_);
     capacity_ = capacity;

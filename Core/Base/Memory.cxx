@@ -4,7 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <new>
+#include <vector>
 
 namespace sluice {
 namespace {
@@ -19,7 +22,32 @@ std::byte* Map(size_t bytes) {
   return static_cast<std::byte*>(data);
 }
 
+struct ScratchPool {
+  static constexpr size_t kMostBytes = size_t{16} << 20;
+
+  std::array<std::vector<std::unique_ptr<std::byte[]>>, 64> by_class;
+  size_t bytes = 0;
+};
+thread_local ScratchPool scratch_pool;
+
 }  // namespace
+
+Scratch TakeScratch(size_t bytes) {
+  const int size_class = static_cast<int>(std::bit_width(std::max<size_t>(bytes, 64) - 1));
+  auto& spare = scratch_pool.by_class[size_class];
+  if (spare.empty()) return {new std::byte[size_t{1} << size_class], {size_class}};
+  Scratch taken(spare.back().release(), {size_class});
+  spare.pop_back();
+  scratch_pool.bytes -= size_t{1} << size_class;
+  return taken;
+}
+
+void ScratchReturn::operator()(void* data) const {
+  std::unique_ptr<std::byte[]> block(static_cast<std::byte*>(data));
+  if (scratch_pool.bytes + (size_t{1} << size_class) > ScratchPool::kMostBytes) return;
+  scratch_pool.by_class[size_class].push_back(std::move(block));
+  scratch_pool.bytes += size_t{1} << size_class;
+}
 
 MappedMemory::MappedMemory(size_t bytes)
     : data_(Map(std::max<size_t>(bytes, 1)), Unmap{std::max<size_t>(bytes, 1)}) {}

@@ -1,4 +1,4 @@
-// Large blocks of memory that go straight back to the system.
+// Blocks of memory that the usual allocator serves badly.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,15 @@ class MappedMemory {
   };
   std::unique_ptr<std::byte, Unmap> data_;
 };
+
+// Unset memory for short work on one thread, which keeps a few MiB of it for the next time. The
+// usual allocator would give it back to the system, and pay for every page again.
+struct ScratchReturn {
+  int size_class = 0;
+  void operator()(void* data) const;
+};
+using Scratch = std::unique_ptr<void, ScratchReturn>;
+Scratch TakeScratch(size_t bytes);
 
 // Asks for huge pages under memory from another allocator that is about to be filled.
 void PreferHugePages(void* data, size_t bytes);

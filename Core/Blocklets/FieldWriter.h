@@ -3,10 +3,9 @@
 
 #include <optional>
 
-#include "Core/Blocklets/SeriesSchema.h"
+#include "Core/Blocklets/FieldSeries.h"
 #include "Core/Blocklets/StepPreviews.h"
 #include "Core/Paging/GridSurvey.h"
-#include "Core/Store/StoreWriter.h"
 
 namespace sluice {
 
@@ -36,21 +35,14 @@ class FieldWriter {
   void Commit();
 
  private:
-  [[nodiscard]] const Catalog& catalog() const { return series_.schema().catalog; }
+  [[nodiscard]] const Catalog& catalog() const { return series_.catalog(); }
   void WritePages(PageSource& source, const Chunk& chunk, uint32_t array);
   void Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const;
 
   Job& job_;
-  std::string path_;
   WriteOptions options_;
-  StoreWriter store_;
-  SeriesSchema series_;
-  MissingValues missing_;
-
-  uint32_t step_ = 0;
-  StepSchema contents_;  // Its arrays are in the step's order, with the store's numbers.
+  FieldSeries series_;
   std::vector<ZoneOutline> earlier_outlines_;
-  std::vector<char> may_lack_values_;  // For each of the step's arrays.
   std::optional<StepPreviews> previews_;
   std::vector<Bytes> encoded_;
 };

@@ -20,12 +20,7 @@ SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
                 Quoted(step.conventions.time_units), ".");
   }
   Added added;
-  if (is_appending) {
-    if (blocklet_cells_ != catalog.blocklet_cells && blocklet_cells_ != kDefaultBlockletCells) {
-      job_.Warn(Text("BlockletSize cannot change with Append; ", Quoted(path_), " keeps its own."));
-    }
-    added.replaced_steps = DropLaterTimes(catalog.times, step.time, path_);
-  }
+  if (is_appending) added.replaced_steps = DropLaterTimes(catalog.times, step.time, path_);
   added.step = AddTime(catalog.times, step.time);
   for (const ArrayInfo& array : step.arrays) added.arrays.push_back(AdoptArray(array, added.step));
   return added;
@@ -35,8 +30,9 @@ void SeriesSchema::Start(const StepDescription& step) {
   for (const Zone& zone : step.zones) CheckGridSize(zone.grid.points);
   Index3 cells = blocklet_cells_;
   // Layered grids are traced in whole columns.
-  if (!step.conventions.vertical.empty() && cells == kDefaultBlockletCells)
+  if (!step.conventions.vertical.empty() && cells == kDefaultBlockletCells) {
     cells[2] = kMaxBlockletCells;
+  }
   schema_ = {{step.zones, cells, {}, {}, step.conventions}, ChoosePreviewPoints(step.zones)};
 }
 

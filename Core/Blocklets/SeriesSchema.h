@@ -3,7 +3,6 @@
 
 #include "Core/Blocklets/Schema.h"
 #include "Core/Blocklets/WriteOptions.h"
-#include "Core/Parallel/Job.h"
 
 namespace sluice {
 
@@ -18,12 +17,8 @@ struct StepDescription {
 class SeriesSchema {
  public:
   // `base` is that of the data set at `path`, if steps are to be added to one.
-  SeriesSchema(const Job& job, std::string path, std::optional<Schema> base,
-               const Index3& blocklet_cells)
-      : job_(job),
-        path_(std::move(path)),
-        schema_(std::move(base)),
-        blocklet_cells_(blocklet_cells) {}
+  SeriesSchema(std::string path, std::optional<Schema> base, const Index3& blocklet_cells)
+      : path_(std::move(path)), schema_(std::move(base)), blocklet_cells_(blocklet_cells) {}
 
   // Needs a base or a step.
   [[nodiscard]] const Schema& schema() const { return *schema_; }
@@ -40,7 +35,6 @@ class SeriesSchema {
   void Start(const StepDescription& step);
   uint32_t AdoptArray(const ArrayInfo& array, uint32_t step);
 
-  const Job& job_;
   std::string path_;
   std::optional<Schema> schema_;
   Index3 blocklet_cells_;

@@ -11,21 +11,25 @@ void WriteOptions::Check() const {
     throw Error("BlockletSize has ", cells, " cells on an axis; each must be from 1 to ",
                 kMaxBlockletCells, ".");
   }
-  CheckNotNegative(tolerance, "Tolerance");
-  for (const auto& [name, value] : array_tolerances) {
+  tolerances.Check();
+}
+
+void Tolerances::Check() const {
+  CheckNotNegative(usual, "Tolerance");
+  for (const auto& [name, value] : by_array) {
     CheckNotNegative(value, Text("ArrayTolerances: the tolerance of ", Quoted(name)));
   }
 }
 
-double WriteOptions::ToleranceOf(const ArrayInfo& array) const {
-  if (IsMask(array) || array.IsCoordinates()) return 0;
-  const auto own = array_tolerances.find(array.name);
-  return own != array_tolerances.end() ? own->second : tolerance;
+double Tolerances::Of(const ArrayInfo& array, const Conventions& conventions) const {
+  if (IsMask(array) || array.IsCoordinates() || array.name == conventions.vertical) return 0;
+  const auto own = by_array.find(array.name);
+  return own != by_array.end() ? own->second : usual;
 }
 
-bool WriteOptions::HasTolerance() const {
-  return tolerance > 0 ||
-         std::ranges::any_of(array_tolerances, [](const auto& entry) { return entry.second > 0; });
+bool Tolerances::AllowLoss() const {
+  return usual > 0 ||
+         std::ranges::any_of(by_array, [](const auto& entry) { return entry.second > 0; });
 }
 
 }  // namespace sluice

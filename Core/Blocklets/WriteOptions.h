@@ -9,18 +9,28 @@
 
 namespace sluice {
 
+// The absolute errors that lossy codecs may make.
+struct Tolerances {
+  double usual = 0;
+  std::map<std::string, double> by_array;
+
+  // Throws Error, naming the property.
+  void Check() const;
+
+  // Masks, coordinates and heights are always exact, whatever their type.
+  [[nodiscard]] double Of(const ArrayInfo& array, const Conventions& conventions) const;
+
+  [[nodiscard]] bool AllowLoss() const;
+};
+
 struct WriteOptions {
   bool append = false;
   Index3 blocklet_cells = kDefaultBlockletCells;
   Compression compression = Compression::kNone;
-  double tolerance = 0;
-  std::map<std::string, double> array_tolerances;
+  Tolerances tolerances;
 
   // Throws Error, naming the property.
   void Check() const;
-  // Masks and coordinates are always exact, whatever their type.
-  [[nodiscard]] double ToleranceOf(const ArrayInfo& array) const;
-  [[nodiscard]] bool HasTolerance() const;
 };
 
 }  // namespace sluice

@@ -1,55 +1,30 @@
 #include "Core/Codec/BoundedZfp.h"
 
 #include <cmath>
-#include <limits>
 
 #include "Core/Base/Zstd.h"
+#include "Core/Codec/Outliers.h"
 #include "Core/Codec/ZfpStream.h"
 
 namespace sluice {
 namespace {
 
-// False for fills, NaN, infinities, and values so large that the tolerance is near their precision.
-template <class T>
-bool IsOrdinary(T value, double tolerance, const MissingValues& missing) {
-  return std::abs(static_cast<double>(value)) * 4 * std::numeric_limits<T>::epsilon() < tolerance &&
-         !missing.MayBeMissing(value);
-}
-
-// Each sample that is not ordinary takes the value of the nearest ordinary one before it.
-template <class T>
-std::vector<T> WithoutOutliers(std::vector<T> values, size_t components, double tolerance,
-                               const MissingValues& missing) {
-  for (size_t component = 0; component < components; ++component) {
-    size_t first = component;
-    while (first < values.size() && !IsOrdinary(values[first], tolerance, missing))
-      first += components;
-    T stand_in = first < values.size() ? values[first] : T{0};
-    for (size_t at = component; at < values.size(); at += components) {
-      if (IsOrdinary(values[at], tolerance, missing)) stand_in = values[at];
-      values[at] = stand_in;
-    }
-  }
-  return values;
-}
-
 template <class T>
 void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
             const MissingValues& missing) {
   const std::vector<T> values = ToVector<T>(page);
-  const Bytes stream =
-      EncodeZfp(WithoutOutliers(values, shape.components, tolerance, missing), shape, tolerance);
-  const std::vector<T> decoded = DecodeZfp<T>(stream, shape, tolerance);
+  const auto is_ordinary = [&](T value) { return IsOrdinary(value, tolerance, missing); };
+  std::vector<T> decoded = values;
+  ReplaceOutliers<T>(decoded, shape.components, is_ordinary);
+  const Bytes stream = EncodeZfp<T>(decoded, shape, tolerance);
+  DecodeZfp<T>(stream, shape, tolerance, decoded);
 
   Bytes exact;  // Records of the gap from the previous sample's index, and the value.
   uint32_t count = 0;
   uint32_t previous = 0;
   for (uint32_t at = 0; at < values.size(); ++at) {
-    const double error = std::abs(static_cast<double>(decoded[at]) - values[at]);
-    if (IsOrdinary(values[at], tolerance, missing) && error < tolerance &&
-        !missing.MayBeMissing(decoded[at])) {
+    if (is_ordinary(values[at]) && IsCloseEnough(decoded[at], values[at], tolerance, missing))
       continue;
-    }
     AppendValue(exact, at - previous);
     Append(exact, page.subspan(at * sizeof(T), sizeof(T)));
     previous = at;
@@ -71,7 +46,8 @@ void Decode(ByteView encoded, const PageShape& shape, ByteSpan page) {
   if (!std::isfinite(tolerance) || tolerance <= 0 || count > page.size() / sizeof(T)) {
     throw Error("a ZFP page has an impossible header");
   }
-  const std::vector<T> values = DecodeZfp<T>(reader.Take(stream_bytes), shape, tolerance);
+  std::vector<T> values(page.size() / sizeof(T));
+  DecodeZfp<T>(reader.Take(stream_bytes), shape, tolerance, values);
   std::memcpy(page.data(), values.data(), page.size());
   if (count == 0) return;
 

@@ -95,9 +95,11 @@ void ForEachBlock(const PageShape& shape, const Visit& visit) {
   }
 }
 
-template <class Data, class In1, class In2, class In3>
-void Code(zfp_stream* zfp, Data* values, const Block& b, In1 in1, In2 in2, In3 in3) {
-  if (b.dimensions == 3) {
+template <class Data, class In1, class In2, class In3, class Whole>
+void Code(zfp_stream* zfp, Data* values, const Block& b, In1 in1, In2 in2, In3 in3, Whole whole) {
+  if (b.n == std::array<size_t, 3>{4, 4, 4}) {
+    whole(zfp, values + b.first, b.s[0], b.s[1], b.s[2]);
+  } else if (b.dimensions == 3) {
     in3(zfp, values + b.first, b.n[0], b.n[1], b.n[2], b.s[0], b.s[1], b.s[2]);
   } else if (b.dimensions == 2) {
     in2(zfp, values + b.first, b.n[0], b.n[1], b.s[0], b.s[1]);
@@ -109,39 +111,41 @@ void Code(zfp_stream* zfp, Data* values, const Block& b, In1 in1, In2 in2, In3 i
 }  // namespace
 
 template <class T>
-Bytes EncodeZfp(const std::vector<T>& values, const PageShape& shape, double tolerance) {
+Bytes EncodeZfp(std::span<const T> values, const PageShape& shape, double tolerance) {
   Stream stream(shape, tolerance, {});
   ForEachBlock(shape, [&](const Block& block) {
     if constexpr (std::is_same_v<T, float>) {
       Code(stream.zfp(), values.data(), block, zfp_encode_partial_block_strided_float_1,
-           zfp_encode_partial_block_strided_float_2, zfp_encode_partial_block_strided_float_3);
+           zfp_encode_partial_block_strided_float_2, zfp_encode_partial_block_strided_float_3,
+           zfp_encode_block_strided_float_3);
     } else {
       Code(stream.zfp(), values.data(), block, zfp_encode_partial_block_strided_double_1,
-           zfp_encode_partial_block_strided_double_2, zfp_encode_partial_block_strided_double_3);
+           zfp_encode_partial_block_strided_double_2, zfp_encode_partial_block_strided_double_3,
+           zfp_encode_block_strided_double_3);
     }
   });
   return stream.Finish();
 }
 
 template <class T>
-std::vector<T> DecodeZfp(ByteView stream, const PageShape& shape, double tolerance) {
+void DecodeZfp(ByteView stream, const PageShape& shape, double tolerance, std::span<T> values) {
   const Stream from(shape, tolerance, stream);
-  std::vector<T> values(shape.Tuples() * shape.components);
   ForEachBlock(shape, [&](const Block& block) {
     if constexpr (std::is_same_v<T, float>) {
       Code(from.zfp(), values.data(), block, zfp_decode_partial_block_strided_float_1,
-           zfp_decode_partial_block_strided_float_2, zfp_decode_partial_block_strided_float_3);
+           zfp_decode_partial_block_strided_float_2, zfp_decode_partial_block_strided_float_3,
+           zfp_decode_block_strided_float_3);
     } else {
       Code(from.zfp(), values.data(), block, zfp_decode_partial_block_strided_double_1,
-           zfp_decode_partial_block_strided_double_2, zfp_decode_partial_block_strided_double_3);
+           zfp_decode_partial_block_strided_double_2, zfp_decode_partial_block_strided_double_3,
+           zfp_decode_block_strided_double_3);
     }
   });
-  return values;
 }
 
-template Bytes EncodeZfp(const std::vector<float>&, const PageShape&, double);
-template Bytes EncodeZfp(const std::vector<double>&, const PageShape&, double);
-template std::vector<float> DecodeZfp(ByteView, const PageShape&, double);
-template std::vector<double> DecodeZfp(ByteView, const PageShape&, double);
+template Bytes EncodeZfp(std::span<const float>, const PageShape&, double);
+template void DecodeZfp(ByteView, const PageShape&, double, std::span<float>);
+template Bytes EncodeZfp(std::span<const double>, const PageShape&, double);
+template void DecodeZfp(ByteView, const PageShape&, double, std::span<double>);
 
 }  // namespace sluice

@@ -11,10 +11,10 @@ namespace sluice {
 // block is coded without the axes along which it has one sample, as it does in the layer that a
 // page shares with its neighbours. The values must be finite.
 template <class T>
-Bytes EncodeZfp(const std::vector<T>& values, const PageShape& shape, double tolerance);
+Bytes EncodeZfp(std::span<const T> values, const PageShape& shape, double tolerance);
 
 // Safe for any bytes. Throws Error if there are more than such a page could need.
 template <class T>
-std::vector<T> DecodeZfp(ByteView stream, const PageShape& shape, double tolerance);
+void DecodeZfp(ByteView stream, const PageShape& shape, double tolerance, std::span<T> values);
 
 }  // namespace sluice

@@ -52,6 +52,31 @@ inline Box Shifted(Box box, const Index3& by) {
   return box;
 }
 
+// Those of its indices, none of them negative, that are multiples of `strides`, divided by them.
+inline Box Coarsen(Box box, const Index3& strides) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.begin[axis] = (box.begin[axis] + strides[axis] - 1) / strides[axis];
+    box.end[axis] = (box.end[axis] + strides[axis] - 1) / strides[axis];
+  }
+  return box;
+}
+
+// The places of the tiles of that size, counted from the origin, that it has a part of.
+inline Box TilesOf(Box box, const Index3& tile) {
+  if (box.Empty()) return {};
+  for (int axis = 0; axis < 3; ++axis) box.begin[axis] -= box.begin[axis] % tile[axis];
+  return Coarsen(box, tile);
+}
+
+// What those tiles span.
+inline Box SpanOfTiles(Box tiles, const Index3& tile) {
+  for (int axis = 0; axis < 3; ++axis) {
+    tiles.begin[axis] *= tile[axis];
+    tiles.end[axis] *= tile[axis];
+  }
+  return tiles;
+}
+
 // The smallest box that contains both.
 Box Hull(const Box& a, const Box& b);
 

@@ -38,6 +38,25 @@ Grid Crop(const Grid& grid, const Box& point_box) {
   return part;
 }
 
+Grid Coarsen(const Grid& grid, const Index3& strides) {
+  if (strides == Index3{1, 1, 1}) return grid;
+  Grid coarse = grid;
+  coarse.first_index = {};
+  coarse.points = Coarsen(grid.PointBox(), strides).end;
+  if (grid.kind == GridKind::kImage) coarse.origin = grid.PointAt({});
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid.kind == GridKind::kImage) {
+      coarse.spacing[axis] *= static_cast<double>(strides[axis]);
+      continue;
+    }
+    coarse.coordinates[axis].resize(coarse.points[axis]);
+    for (int64_t at = 0; at < coarse.points[axis]; ++at) {
+      coarse.coordinates[axis][at] = grid.coordinates[axis][at * strides[axis]];
+    }
+  }
+  return coarse;
+}
+
 std::string Describe(const Grid& grid) {
   constexpr std::array kKinds{"an image", "a rectilinear grid", "a curvilinear grid"};
   return Text(kKinds[static_cast<int>(grid.kind)], " of ", grid.points[0], " x ", grid.points[1],

@@ -64,6 +64,10 @@ void CheckGridSize(const Index3& points);
 // The part of `grid` within `point_box`, which keeps its place and its indices.
 Grid Crop(const Grid& grid, const Box& point_box);
 
+// The points of an image or a rectilinear grid whose indices are multiples of `strides`, where they
+// are. Unless those are all of them, its extent starts at 0.
+Grid Coarsen(const Grid& grid, const Index3& strides);
+
 // Such as "an image of 65 x 65 x 1 points".
 std::string Describe(const Grid& grid);
 

@@ -39,7 +39,7 @@ HintChanges GatherChanges(Communicator& ranks, HintChanges mine) {
 Hierarchy::Hierarchy(std::shared_ptr<PagedField> origin, HierarchyOptions options)
     : origin_(std::move(origin)),
       options_(std::move(options)),
-      index_bytes_(origin_->LimitIndexes(IndexShare(options_))),
+      index_bytes_(origin_->ReserveMemory(IndexShare(options_), options_.budget_bytes)),
       tiered_(std::make_shared<TieredSource>(origin_, options_.tiers)) {}
 
 void Hierarchy::BuildMemory(const Communicator& ranks) {

@@ -28,8 +28,9 @@ class PagedField : public PageSource {
   // What showing one step of an array may put in a tier, beside its pages.
   [[nodiscard]] virtual int64_t PreviewBytes(uint32_t array) const = 0;
 
-  // These two while nothing is being read. The first returns how much of `bytes` it may use.
-  virtual int64_t LimitIndexes(int64_t bytes) = 0;
+  // These two while nothing is being read. The first returns how much of the budget it takes for
+  // caches of its own, of which indexes need no more than `index_bytes`.
+  virtual int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) = 0;
   virtual void CacheIndexesIn(std::shared_ptr<BlobCache> cache) = 0;
 };
 

@@ -76,10 +76,9 @@ void ParticleWriter::Add(std::span<const ParticleBlock> blocks) {
     job_.Together([&] {
       if (received.particles.count == 0) return;
       numbers.push_back(first_file + received.file);
-      store_.WriteBulkFile(number_, numbers.back(), [&](WritableFile& out) {
-        const uint64_t seed = RandomAt(step_.seed, numbers.back());
-        written.files.push_back(writer.Write(received.particles, seed, out));
-      });
+      WritableFile& out = store_.CreateBulkFile(number_, numbers.back());
+      const uint64_t seed = RandomAt(step_.seed, numbers.back());
+      written.files.push_back(writer.Write(received.particles, seed, out));
     });
   }
 

@@ -1,7 +1,7 @@
 // The input of a grid writer, one step at a time: whole, or box by box where the source allows.
 #pragma once
 
-#include "Core/Blocklets/FieldWriter.h"
+#include "Core/Blocklets/SeriesSchema.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/WriterInput.h"
 

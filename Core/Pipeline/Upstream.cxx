@@ -62,7 +62,8 @@ void RefusePreviews(const Port& port, const std::string& property, std::set<vtkA
     if (!source->shows_reduced) return;
     throw Error(property, " is computed from the coarse preview of ",
                 Quoted(source->field()->name()),
-                ". Attach to the reader directly, or set the reader's Resolution to Full.");
+                ". Attach to the reader directly, or set the reader's Resolution to Full and any ",
+                "Level to -1.");
   }
   for (int input = 0; input < port.algorithm->GetNumberOfInputPorts(); ++input) {
     for (int at = 0; at < port.algorithm->GetNumberOfInputConnections(input); ++at) {

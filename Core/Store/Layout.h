@@ -23,6 +23,8 @@ inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 1, "Sluice blocklet store"
 inline constexpr StoreKind kParticleKind{
     {"SLUICELP", 1, "Sluice particle data set"}, "lodparticles", ".h5part"};
 
+inline constexpr StoreKind kPatchKind{
+    {"SLUICEPH", 1, "Sluice patch hierarchy"}, "patches", ".levels"};
 inline constexpr FileFormat kStepFormat{"SLUICEST", 1, "Sluice step file"};
 inline constexpr FileFormat kTableFormat{"SLUICETB", 1, "Sluice table"};
 

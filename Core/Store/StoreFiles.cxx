@@ -22,9 +22,16 @@ std::shared_ptr<const StepContents> StoreFiles::Step(uint32_t step, const StepRe
 }
 
 std::shared_ptr<const StoreFiles::OpenTable> StoreFiles::Open(const TableInfo& table) {
-  return open_.Get<OpenTable>(table.file, [&] {
+  if (auto opened = open_.Find<OpenTable>(table.file)) return opened;
+  return Open(table.file, paths_.Table(table.file), table.file_bytes);
+}
+
+std::shared_ptr<const StoreFiles::OpenTable> StoreFiles::Open(const FileId& id,
+                                                              const std::string& path,
+                                                              uint64_t bytes) {
+  return open_.Get<OpenTable>(id, [&] {
     auto opened = std::make_shared<OpenTable>();
-    opened->file = files_.OpenSized(paths_.Table(table.file), table.file_bytes);
+    opened->file = files_.OpenSized(path, bytes);
     return opened;
   });
 }

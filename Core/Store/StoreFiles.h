@@ -42,6 +42,7 @@ class StoreFiles {
 
   // Throws CorruptData if the file's size is not the recorded one.
   std::shared_ptr<const OpenTable> Open(const TableInfo& table);
+  std::shared_ptr<const OpenTable> Open(const FileId& id, const std::string& path, uint64_t bytes);
   void Read(const TableInfo& table, uint64_t offset, ByteSpan out);
   // For a read made by other means.
   void Count(size_t bytes);

@@ -45,11 +45,10 @@ void StoreWriter::PutInOrder(const Key& key, ByteView value) {
   AddToTable(key, value);
 }
 
-void StoreWriter::WriteBulkFile(uint32_t step, uint32_t file,
-                                const std::function<void(WritableFile&)>& write) {
+WritableFile& StoreWriter::CreateBulkFile(uint32_t step, uint32_t file) {
   has_bulk_files_ = true;
-  write(*unsynced_.emplace_back(files_.Create(paths_->Bulk(next_id_.commit, step, file))));
   SyncAllBut(kMaxUnsyncedFiles);
+  return *unsynced_.emplace_back(files_.Create(paths_->Bulk(next_id_.commit, step, file)));
 }
 
 void StoreWriter::SetStepMetadata(uint32_t step, std::string metadata, uint32_t bulk_files) {

@@ -30,6 +30,8 @@ class StoreWriter {
   // What is being updated; null for a new store.
   [[nodiscard]] const StoreReader* base() const { return base_.get(); }
 
+  [[nodiscard]] uint64_t commit() const { return next_id_.commit; }
+
   // These may throw on one rank alone, so they belong inside Job::Together.
   void Put(const Key& key, ByteView value);
   void Delete(const Key& key);
@@ -37,9 +39,9 @@ class StoreWriter {
   std::optional<Bytes> Get(const Key& key);
   // Put without the memtable, for bulk data. A key out of ascending order starts a new table.
   void PutInOrder(const Key& key, ByteView value);
-  // Creates one of a step's bulk files, for `write` to fill. The ranks together must write each
-  // number below the count that the step's metadata is set with.
-  void WriteBulkFile(uint32_t step, uint32_t file, const std::function<void(WritableFile&)>& write);
+  // One of a step's bulk files, to be filled before the next call. The ranks together must write
+  // each number below the count that the step's metadata is set with.
+  WritableFile& CreateBulkFile(uint32_t step, uint32_t file);
 
   // Only rank 0's calls count, except that Get heeds its own rank's.
   void DropBaseStep(uint32_t step) { dropped_.insert(step); }

@@ -1,3 +1,5 @@
-add_executable(SluicePlans EXCLUDE_FROM_ALL Plans.cxx)
-target_link_libraries(SluicePlans PRIVATE Sluice::Core)
-sluice_enable_warnings(SluicePlans)
+foreach (program IN ITEMS Codecs Plans)
+  add_executable(Sluice${program} EXCLUDE_FROM_ALL ${program}.cxx)
+  target_link_libraries(Sluice${program} PRIVATE Sluice::Core)
+  sluice_enable_warnings(Sluice${program})
+endforeach ()

@@ -1,11 +1,13 @@
 // Times the writers' plans alone, for more ranks than there are here. It prints JSON.
 //
 //     plans particles FILLED
+//     plans patches
 #include <iostream>
 
 #include "Core/Base/Stopwatch.h"
 #include "Core/Particles/Aggregation.h"
 #include "Core/Particles/Random.h"
+#include "Core/Patches/PatchPlans.h"
 
 namespace sluice {
 namespace {
@@ -56,13 +58,42 @@ void PlanParticles(double filled) {
                     std::ranges::max(shares) * static_cast<double>(shares.size()) / kProbes, "}\n");
 }
 
+std::string FewestAndMost(std::span<const int> owners, size_t ranks) {
+  std::vector<int> counts(ranks);
+  for (const int rank : owners) ++counts[rank];
+  return Text("[", std::ranges::min(counts), ", ", std::ranges::max(counts), "]");
+}
+
+// 1600^3 points on 16^3 ranks, 64 to a node. The greedy scheme takes the largest sharer.
+void PlanPatches() {
+  const Pyramid pyramid({{{.points = {1600, 1600, 1600}}}}, {}, {});
+  std::vector<RankShare> ranks;
+  std::vector<int> greedy(pyramid.Patches().Count());
+  std::vector<int64_t> largest_part(greedy.size());
+  ForEachIndex({{}, {16, 16, 16}}, [&](const Index3& rank) {
+    const Box mine = SpanOfTiles(BoxAt(rank), {100, 100, 100});
+    ForEachIndex(TilesOf(mine, pyramid.layout().patch_size), [&](const Index3& place) {
+      const int64_t patch = pyramid.Patches().OffsetOf(place);
+      const int64_t part = Intersection(mine, pyramid.Samples({}, BoxAt(place))).Count();
+      if (part > largest_part[patch]) greedy[patch] = static_cast<int>(ranks.size());
+      largest_part[patch] = std::max(largest_part[patch], part);
+    });
+    ranks.push_back({ranks.size() / 64, {mine}});
+  });
+  const Stopwatch clock;
+  const PatchDistribution plan = DistributePatches(pyramid, ranks);
+  std::cout << Text(R"({"seconds": )", clock.Seconds(), R"(, "strays": )", plan.strays,
+                    R"(, "balanced": )", FewestAndMost(plan.ranks, ranks.size()), R"(, "greedy": )",
+                    FewestAndMost(greedy, ranks.size()), "}\n");
+}
+
 }  // namespace
 }  // namespace sluice
 
 int main(int count, char** words) try {
   const std::vector<std::string> arguments(words + 1, words + count);
-  if (arguments.size() != 2 || arguments[0] != "particles") return 2;
-  sluice::PlanParticles(std::stod(arguments[1]));
+  arguments.at(0) == "patches" ? sluice::PlanPatches()
+                               : sluice::PlanParticles(std::stod(arguments.at(1)));
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << "\n";

@@ -12,6 +12,7 @@ import curvilinear
 import hierarchy
 import machine
 import particles
+import patches
 import steady
 import unsteady
 from context import Context
@@ -37,21 +38,11 @@ BENCHMARKS = {
     "dump": particles.write,
     "balance": particles.balance,
     "sample": particles.read,
+    "codecs": patches.codecs,
+    "levels": patches.levels,
+    "uneven": patches.uneven,
 }
-NEED_LITTLE_ROOM = {
-    "ends",
-    "curves",
-    "scaling",
-    "post",
-    "search",
-    "gyre",
-    "tiers",
-    "peers",
-    "stealing",
-    "dump",
-    "balance",
-    "sample",
-}
+NEED_MUCH_ROOM = {"write", "open", "pathlines", "sweep", "streaks", "ftle", "prefetch", "overhead"}
 NEEDED_BYTES = 36e9
 
 
@@ -66,7 +57,13 @@ def main() -> None:
     parser.add_argument(
         "--folder", type=Path, required=True, help="for 36 GB of data, which is kept"
     )
-    for tool in ("--tools", "--vtk-python", "--numbacs-python", "--viskores"):
+    for tool in (
+        "--tools",
+        "--vtk-python",
+        "--numbacs-python",
+        "--compressors-python",
+        "--viskores",
+    ):
         parser.add_argument(tool, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
@@ -75,7 +72,7 @@ def main() -> None:
     folder = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     room = shutil.disk_usage(folder).free + machine.total_size(folder.rglob("*"))
-    if room < NEEDED_BYTES and not set(options.names or BENCHMARKS) <= NEED_LITTLE_ROOM:
+    if room < NEEDED_BYTES and set(options.names or BENCHMARKS) & NEED_MUCH_ROOM:
         sys.exit(
             f"{folder} needs {NEEDED_BYTES / 1e9:.0f} GB. Choose another with SLUICE_BENCH_DIR."
         )
@@ -85,7 +82,8 @@ def main() -> None:
         {
             **tools,
             "python": shutil.which("python3") or "python3",
-            "plans": str(Path(options.tools).parent / "bin/SluicePlans"),
+            "build": str(Path(options.tools).parent),
+            "compressors": options.compressors_python,
             "vtk": options.vtk_python,
             "viskores": options.viskores,
             "numbacs": options.numbacs_python,

@@ -36,7 +36,10 @@ class Context:
     folder: Path
     tools: dict[str, str]
 
-    def run(self, *command: object) -> Json:
+    def program(self, name: str) -> Path:
+        return Path(self.tools["build"], "bin", name)
+
+    def output(self, *command: object) -> str:
         # pvpython has started MPI, and its settings would stop a new job from starting.
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
         environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
@@ -46,7 +49,10 @@ class Context:
         )
         if done.returncode != 0 or "ERR|" in done.stderr:
             sys.exit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
-        result: Json = json.loads(done.stdout.splitlines()[-1])
+        return done.stdout
+
+    def run(self, *command: object) -> Json:
+        result: Json = json.loads(self.output(*command).splitlines()[-1])
         return result
 
     def sluice(self, action: str, ranks: int = 1, **work: Any) -> Json:

@@ -53,7 +53,7 @@ def balance(context: Context) -> None:
         at_most(
             f"{what}, largest of {len(sizes)} files", max(sizes) * len(sizes) / sum(sizes), 1.25
         )
-        plan = context.run(context.tools["plans"], "particles", filled)
+        plan = context.run(context.program("SluicePlans"), "particles", filled)
         at_most(f"{what}, plan for 262,144 simulated ranks", plan["seconds"], 2, " s")
         at_most(f"{what}, largest of its {plan['files']} files", plan["largest"], 1.25)
     shutil.rmtree(context.folder / "particles")

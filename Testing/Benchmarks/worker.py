@@ -48,6 +48,17 @@ def write(work: Json) -> Json:
     }
 
 
+def compress(work: Json) -> Json:
+    """Each rank has its piece in memory. The filter keeps the writer from streaming the reader."""
+    extent = [bound for count in work["points"] for bound in (0, count - 1)]
+    raw = simple.ImageReader(FileNames=[work["raw"]], DataScalarType="float", DataExtent=extent)
+    raw.DataByteOrder = "LittleEndian"
+    held = simple.PassThrough(Input=raw)
+    held.UpdatePipeline()
+    writer = simple.SluicePatchWriter(Input=held, FileName=work["path"], **work["writer"])
+    return {"seconds": machine.timed(writer.UpdatePipeline)}
+
+
 def open_and_show(work: Json) -> Json:
     simple.OpenDataFile(work["warm_up"]).UpdatePipeline()  # Loads code, which is not the store's.
     before = [machine.counter("io", name) for name in ("rchar", "read_bytes")]
@@ -112,7 +123,13 @@ def save(what: Json, tracer: Proxy) -> None:
 
 def main() -> None:
     request = json.loads(sys.argv[1])
-    actions = {"write": write, "open": open_and_show, "trace": trace, "alternate": alternate}
+    actions = {
+        "write": write,
+        "compress": compress,
+        "open": open_and_show,
+        "trace": trace,
+        "alternate": alternate,
+    }
     print(json.dumps(actions[request["action"]](request)))
 
 

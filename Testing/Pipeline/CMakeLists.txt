@@ -34,7 +34,7 @@ function(sluice_add_pytest name label ranks)
 endfunction()
 
 foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle layers masks particles
-                       particle_faults particle_queries periods prefetch real_data
+                       particle_faults particle_queries patches periods prefetch real_data
                        real_grids remote service store streaks tiers tracers zones)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
   if (PARAVIEW_USE_MPI)
@@ -46,6 +46,7 @@ if (PARAVIEW_USE_MPI)
   sluice_add_pytest(mpi.3.peers mpi 3 test_peers.py)
   sluice_add_pytest(mpi.rank_counts mpi 1 test_rank_counts.py)
   sluice_add_pytest(mpi.particle_ranks mpi 1 test_particle_ranks.py)
+  sluice_add_pytest(mpi.patch_ranks mpi 1 test_patch_ranks.py)
 endif ()
 sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
 sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)

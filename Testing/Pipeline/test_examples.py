@@ -38,7 +38,9 @@ def demo(folder, *arguments):
     return float(re.search(r"\(([\d.]+)%\)", said)[1]) / 100
 
 
-@pytest.mark.parametrize("name", ["streak_surface", "ftle", "source_destination", "global_winds"])
+@pytest.mark.parametrize(
+    "name", ["streak_surface", "ftle", "source_destination", "global_winds", "patch_focus"]
+)
 def test_an_analysis_makes_its_picture(tmp_path, name):
     if name == "global_winds" and not Path("/usr/share/ferret-vis/data").exists():
         pytest.skip("Debian's ferret-datasets is not installed")

@@ -9,6 +9,8 @@ add_executable(SluiceUnitTests
   PagerTest.cxx
   ParticlePlanTest.cxx
   ParticleStoreTest.cxx
+  PatchCodecTest.cxx
+  PatchPlanTest.cxx
   PrefetchTest.cxx
   StoreTest.cxx
   TierTest.cxx
@@ -21,8 +23,8 @@ target_compile_options(SluiceUnitTests PRIVATE -O1)
 sluice_enable_warnings(SluiceUnitTests)
 sluice_join_sources(SluiceUnitTests)
 
-foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Particle Prefetch Store
-                       Tier Tracing)
+foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Particle Patch Prefetch
+                       Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit

@@ -1,4 +1,4 @@
-#include "Writers/WriteSeries.h"
+#include "Writers/WriteSteps.h"
 
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Paging/PieceSource.h"
@@ -8,8 +8,6 @@ namespace {
 
 // Chunks of data that is in memory already only set how often progress moves.
 constexpr int64_t kChunkPoints = 1 << 22;
-
-using BeginStage = std::function<void(double from, double to)>;
 
 // Each rank fetches its range of blocklets from whichever ranks hold them.
 void WriteFromPieces(Job& job, GridInput& input, const Catalog& catalog, FieldWriter& writer) {
@@ -31,10 +29,8 @@ class ChunkStream {
  public:
   ChunkStream(Job& job, GridInput& input, const Catalog& catalog, int64_t budget_bytes)
       : job_(job), input_(input), catalog_(catalog) {
-    int64_t point_bytes = 0;
-    for (const ArrayInfo& array : catalog.arrays) point_bytes += array.TupleBytes();
     const auto plan =
-        PlanChunks(catalog, budget_bytes / std::max<int64_t>(point_bytes, 1), job.ranks().size());
+        PlanChunks(catalog, budget_bytes / BytesPerPoint(catalog), job.ranks().size());
     mine_ = plan[job.ranks().rank()];
     rounds_ = std::ranges::max(plan, {}, &std::vector<Chunk>::size).size();
   }
@@ -93,26 +89,10 @@ void WriteStreamed(Job& job, GridInput& input, const Catalog& catalog, int64_t b
 
 }  // namespace
 
-void WriteSeries(Job& job, GridInput& input, const std::vector<std::optional<double>>& times,
-                 int64_t budget_bytes, FieldWriter& writer) {
-  const auto count = static_cast<double>(times.size());
-  double done = 0;
-  const auto begin_stage = [&](double from, double to) {
-    job.BeginStage((done + from) / count, (done + to) / count);
-  };
-  for (const std::optional<double>& time : times) {
-    begin_stage(0, 1);
-    const Catalog catalog = writer.BeginStep(input.Open(time));
-    // A solver's first step often lacks some arrays. After that, a missing name is a typing error.
-    if (done > 0 || times.size() == 1) input.CheckNames();
-    if (input.streams()) {
-      WriteStreamed(job, input, catalog, budget_bytes, writer, begin_stage);
-    } else {
-      WriteFromPieces(job, input, catalog, writer);
-    }
-    writer.EndStep();
-    ++done;
-  }
+void WriteStep(Job& job, GridInput& input, const Catalog& catalog, int64_t budget_bytes,
+               FieldWriter& writer, const BeginStage& begin_stage) {
+  if (input.streams()) return WriteStreamed(job, input, catalog, budget_bytes, writer, begin_stage);
+  WriteFromPieces(job, input, catalog, writer);
 }
 
 }  // namespace sluice

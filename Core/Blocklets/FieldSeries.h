@@ -1,0 +1,54 @@
+// What writing blocklets and writing patches share: the store, the schema and each step's facts.
+#pragma once
+
+#include <atomic>
+
+#include "Core/Blocklets/SeriesSchema.h"
+#include "Core/Store/StoreWriter.h"
+
+namespace sluice {
+
+class FieldSeries {
+ public:
+  // Collective.
+  FieldSeries(Job& job, FileSystem& files, const StorePaths& named, bool append,
+              const Index3& blocklet_cells);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] StoreWriter& store() { return store_; }
+
+  // These need a base or a step.
+  [[nodiscard]] const Schema& schema() const { return series_.schema(); }
+  [[nodiscard]] const Catalog& catalog() const { return schema().catalog; }
+
+  // Inside Job::Together. Throws Error for a step that does not fit those before it.
+  void BeginStep(const StepDescription& step);
+
+  [[nodiscard]] uint32_t step() const { return step_; }
+  [[nodiscard]] const MissingValues& missing() const { return missing_; }
+
+  // Its arrays are in the step's order, with the store's numbers.
+  [[nodiscard]] StepSchema& contents() { return contents_; }
+  [[nodiscard]] const StepSchema& contents() const { return contents_; }
+
+  [[nodiscard]] StepSchema BaseStep(uint32_t step) const;
+
+  // Thread-safe. The ranks together must show it every value of the step's arrays.
+  void Inspect(uint32_t array, ByteView tuples);
+
+  // Both collective. `more` is a message that goes after the usual one, with other field numbers.
+  void EndStep(const std::string& more = {}, uint32_t bulk_files = 0);
+  void Commit(const std::string& more = {});
+
+ private:
+  Job& job_;
+  std::string path_;
+  StoreWriter store_;
+  SeriesSchema series_;
+  MissingValues missing_;
+  uint32_t step_ = 0;
+  StepSchema contents_;
+  std::vector<std::atomic<bool>> may_lack_values_;  // For each of the step's arrays.
+};
+
+}  // namespace sluice

@@ -1,0 +1,112 @@
+#include "Readers/ZonesView.h"
+
+#include <vtkFieldData.h>
+#include <vtkMultiBlockDataSet.h>
+
+#include "Core/Pipeline/BlockTree.h"
+#include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkGrids.h"
+
+namespace sluice {
+
+ZonesView::ZonesView(std::shared_ptr<PagedField> field, const int* region,
+                     std::optional<PreviewSource> previews)
+    : field_(std::move(field)), previews_(std::move(previews)) {
+  const Catalog& catalog = field_->catalog();
+  for (const Box& points : PointsInRegion(catalog, region))
+    zones_.push_back({std::nullopt, points});
+  if (!previews_ || PointCount() <= kMaxPreviewPoints) return;
+  for (uint32_t zone = 0; zone < zones_.size(); ++zone) {
+    auto& [preview, points] = zones_[zone];
+    if (points.Empty() || previews_->points[zone] == catalog.grid(zone).points) continue;
+    points = preview.emplace(catalog, zone, previews_->points[zone]).Around(points);
+  }
+}
+
+std::optional<Grid> ZonesView::OnlyGrid() const {
+  return HasOneZone() ? std::optional(Crop(grid(0), zones_[0].points)) : std::nullopt;
+}
+
+bool ZonesView::IsReduced() const {
+  return std::ranges::any_of(zones_, [](const ZoneView& zone) { return zone.preview.has_value(); });
+}
+
+int64_t ZonesView::PointCount() const {
+  int64_t count = 0;
+  for (const ZoneView& zone : zones_) count = std::min(count + zone.points.Count(), kMaxGridPoints);
+  return count;
+}
+
+vtkSmartPointer<vtkDataObject> ZonesView::NewOutput() const {
+  if (HasOneZone()) return NewDataSet(grid(0).kind);
+  return vtkSmartPointer<vtkMultiBlockDataSet>::New();
+}
+
+// Zones are dealt out whole, in runs of about as many points.
+std::vector<ZonesView::Reading> ZonesView::Plan(const Part& part) const {
+  std::vector<Reading> plan;
+  const auto total = static_cast<double>(PointCount());
+  double dealt = 0;
+  for (uint32_t zone = 0; zone < zones_.size(); ++zone) {
+    Box points = zones_[zone].points;
+    const auto count = static_cast<double>(points.Count());
+    const int owner =
+        std::min(static_cast<int>((dealt + count / 2) / total * part.pieces), part.pieces - 1);
+    dealt += count;
+    if (HasOneZone()) points = Intersection(grid(0).FromExtent(part.extent), points);
+    if (!points.Empty() && (HasOneZone() || owner == part.piece)) plan.push_back({zone, points});
+  }
+  return plan;
+}
+
+void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& part,
+                     vtkDataObject* output) const {
+  WriteFieldData(field_->FieldDataAt(step), output->GetFieldData());
+  const std::vector<Reading> plan = Plan(part);
+  const std::vector<uint32_t> arrays =
+      plan.empty() ? std::vector<uint32_t>() : field_->FactsAt(step)->arrays;
+  double bytes = 0;
+  for (const auto& [zone, points] : plan) {
+    for (const uint32_t array : arrays) {
+      const ArrayInfo& info = field_->catalog().arrays[array];
+      bytes += info.IsIn(zone) ? BytesToShow(grid(zone), info, points) : 0;
+    }
+  }
+  CheckFitsInMemory(*field_, bytes);
+
+  std::vector<vtkSmartPointer<vtkDataSet>> leaves(zones_.size());
+  const auto count = static_cast<double>(arrays.size() * plan.size());
+  double done = 0;
+  for (const auto& [zone, points] : plan) {
+    leaves[zone] = HasOneZone() ? vtkSmartPointer(vtkDataSet::SafeDownCast(output))
+                                : NewDataSet(grid(zone).kind);
+    if (!HasOneZone()) leaves[zone]->GetFieldData()->ShallowCopy(output->GetFieldData());
+    SetGeometry(leaves[zone], Crop(grid(zone), points));
+    for (const uint32_t array : arrays) {
+      job.BeginStage(done / count, (done + 1) / count);
+      ReadArray(job, pages, {step, zone, array}, points, leaves[zone]);
+      ++done;
+    }
+  }
+  if (HasOneZone()) return;
+  BuildBlocks(field_->catalog().zones, std::vector<vtkDataSet*>(leaves.begin(), leaves.end()),
+              vtkMultiBlockDataSet::SafeDownCast(output));
+}
+
+void ZonesView::ReadArray(Job& job, PageSource& pages, const ArrayAt& which, const Box& points,
+                          vtkDataSet* output) const {
+  const ArrayInfo& info = field_->catalog().arrays[which.array];
+  if (!info.IsIn(which.zone)) return;
+  const Box samples = SamplesToShow(grid(which.zone), info.centering, points);
+  const auto values = NewArray(info, samples.Count());
+  if (const auto& preview = zones_[which.zone].preview) {
+    const Box all = preview->Samples(info.centering);
+    CopyBox(samples, info.TupleBytes(), previews_->read(job, which, *preview).data(), all,
+            DataOf(values), samples);
+  } else {
+    ReadBox(job, pages, which, samples, DataOf(values));
+  }
+  AttachToDataSet(output, info, values);
+}
+
+}  // namespace sluice

@@ -1,0 +1,17 @@
+# Programs that users run.
+function(sluice_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE Sluice::Core)
+  sluice_enable_warnings(${name})
+  sluice_join_sources(${name})
+  file(RELATIVE_PATH to_plugin "/${CMAKE_INSTALL_BINDIR}" "/${SLUICE_PLUGIN_DIR}")
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_plugin}")
+  install(TARGETS ${name})
+  add_dependencies(SluiceProduct ${name})
+endfunction()
+
+if (PARAVIEW_USE_MPI)
+  sluice_add_program(sluice-iobench IoBench/Load.cxx IoBench/Main.cxx IoBench/Methods.cxx)
+  target_link_libraries(sluice-iobench PRIVATE MPI::MPI_C)
+  target_compile_definitions(sluice-iobench PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif ()
