@@ -30,6 +30,11 @@ include(cmake/Plugin.cmake)
 # All that is installed.
 add_custom_target(SluiceProduct DEPENDS Sluice)
 add_subdirectory(Tools)
+if (TARGET ParaView::pvpython)
+  add_subdirectory(Plugin/Python)
+else ()
+  message(WARNING "This ParaView has no pvpython, so there is no sluice command.")
+endif ()
 
 add_subdirectory(Testing/Benchmarks)
 if (BUILD_TESTING)

@@ -8,6 +8,7 @@ add_library(SluiceCore SHARED
   Base/Memory.cxx
   Base/SealedFile.cxx
   Base/ThreadTeam.cxx
+  Base/Words.cxx
   Base/Zstd.cxx
   Parallel/Communicator.cxx
   Parallel/Job.cxx
@@ -109,6 +110,32 @@ add_library(SluiceCore SHARED
   Patches/PatchStore.cxx
   Patches/PatchWriter.cxx
   Patches/Pyramid.cxx
+  Formats/Bov.cxx
+  Formats/BovHeader.cxx
+  Formats/Hdf5Arrays.cxx
+  Formats/Hdf5File.cxx
+  Formats/LazyArray.cxx
+  Formats/Plot3d.cxx
+  Formats/Plot3dLayout.cxx
+  Formats/RawBrick.cxx
+  Formats/Series.cxx
+  Formats/SourceFiles.cxx
+  Formats/VariableView.cxx
+  Formats/Velocity.cxx
+  Formats/VtkHdf.cxx
+  Cf/Calendar.cxx
+  Cf/CfAxes.cxx
+  Cf/CfDataSet.cxx
+  Cf/CfFile.cxx
+  Cf/CfGrid.cxx
+  Cf/CfTimes.cxx
+  Cf/CfVelocity.cxx
+  Cf/CfVertical.cxx
+  Cf/Units.cxx
+  InPlace/InPlaceField.cxx
+  InPlace/Interpret.cxx
+  Inspection/Description.cxx
+  Inspection/Verification.cxx
   Domain/Columns.cxx
   Domain/Domain.cxx
   Domain/HeightRange.cxx
@@ -194,6 +221,13 @@ if (hiredis_FOUND)
   target_link_libraries(SluiceCore PRIVATE PkgConfig::hiredis)
 else ()
   target_sources(SluiceCore PRIVATE Tiers/NoRedis.cxx)
+endif ()
+
+if (netcdf_FOUND)
+  target_sources(SluiceCore PRIVATE Formats/NetcdfFile.cxx)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::netcdf)
+else ()
+  target_sources(SluiceCore PRIVATE Formats/NoNetcdf.cxx)
 endif ()
 
 if (CMAKE_SYSTEM_NAME STREQUAL "Linux")

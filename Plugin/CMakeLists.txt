@@ -3,6 +3,6 @@ paraview_add_plugin(Sluice
   REQUIRED_ON_SERVER
   MODULES Sluice::Pipeline Sluice::Readers Sluice::Filters Sluice::Writers
   MODULE_FILES ${SLUICE_MODULE_FILES}
-  SERVER_MANAGER_XML ReaderBases.xml Readers.xml WriterBases.xml Writers.xml
+  SERVER_MANAGER_XML ReaderBases.xml Readers.xml InPlaceReader.xml WriterBases.xml Writers.xml
                      TracerBases.xml Tracers.xml Analyses.xml
   XML_DOCUMENTATION OFF)

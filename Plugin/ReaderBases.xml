@@ -2,6 +2,15 @@
   <!-- Properties that all paged readers share. -->
   <ProxyGroup name="sluice_bases">
     <SourceProxy name="PagedReader">
+      <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
+                            number_of_elements="1" default_values="" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Hints>
+          <Widget type="multi_line"/>
+          <WidgetHeight number_of_rows="9"/>
+        </Hints>
+        <Documentation>What the reader has understood of the data.</Documentation>
+      </StringVectorProperty>
       <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">

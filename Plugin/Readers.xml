@@ -64,6 +64,15 @@
         <FileListDomain name="files"/>
         <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
       </StringVectorProperty>
+      <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
+                            number_of_elements="1" default_values="" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Hints>
+          <Widget type="multi_line"/>
+          <WidgetHeight number_of_rows="9"/>
+        </Hints>
+        <Documentation>What the reader has understood of the data.</Documentation>
+      </StringVectorProperty>
       <DoubleVectorProperty name="ParticleBudget" label="Particle Budget" command="SetParticleBudget"
                             number_of_elements="1" default_values="10000000">
         <Documentation>

@@ -44,6 +44,23 @@
           Adds to an existing data set. Its steps at or after the first new time are replaced.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="Overwrite" command="SetOverwrite" number_of_elements="1"
+                         default_values="1" panel_visibility="never">
+        <BooleanDomain name="bool"/>
+        <Documentation>Off refuses a data set that exists, unless Append or Resume is on.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="CheckpointKey" label="Checkpoint Key" command="SetCheckpointKey"
+                            number_of_elements="1" default_values="" panel_visibility="never">
+        <Documentation>
+          Any text that names the input and the options. With one, finished steps outlive an
+          interruption.
+        </Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Resume" command="SetResume" number_of_elements="1" default_values="0"
+                         panel_visibility="never">
+        <BooleanDomain name="bool"/>
+        <Documentation>Goes on after the steps that a write with the same Checkpoint Key has finished.</Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
                             number_of_elements="1" default_values="512" panel_visibility="advanced">
         <Documentation>

@@ -1,6 +1,7 @@
 sluice_add_module(Sluice::Readers
   CLASSES
     vtkSluiceBlockletReader
+    vtkSluiceInPlaceReader
     vtkSluicePagedReader
     vtkSluiceParticleReader
     vtkSluicePatchReader

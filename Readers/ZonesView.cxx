@@ -2,12 +2,49 @@
 
 #include <vtkFieldData.h>
 #include <vtkMultiBlockDataSet.h>
+#include <vtkPointData.h>
 
+#include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
+
+namespace {
+
+// Puts each point at its height, where tracers take it to be. One that has none is at zero.
+void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* output) {
+  vtkDataArray* heights = output->GetPointData()->GetArray(vertical.c_str());
+  const ArrayInfo info{"", Centering::kPoints, ScalarType::kFloat64, 3};
+  const auto lifted = NewArray(info, grid.PointBox().Count());
+  Vec3* points = DataOf<Vec3>(lifted);
+  for (int64_t at = 0; at < grid.PointBox().Count(); ++at) {
+    if (grid.kind == GridKind::kCurvilinear) {
+      output->GetPoint(at, points[at].data());
+    } else {
+      points[at] = grid.PointAt(grid.PointBox().IndexAt(at));
+    }
+    const double height = heights != nullptr ? heights->GetComponent(at, 0) : kNaN;
+    points[at][2] = MissingValues().IsMissingComponent(height) ? 0 : height;
+  }
+  AttachToDataSet(output, info, lifted);
+}
+
+}  // namespace
+
+bool ZonesView::IsLayered(uint32_t zone) const {
+  const Catalog& catalog = field_->catalog();
+  if (catalog.conventions.vertical.empty()) return false;
+  const auto heights = FindArray(catalog.arrays, catalog.conventions.vertical, Centering::kPoints);
+  return heights && catalog.arrays[*heights].IsIn(zone);
+}
+
+Grid ZonesView::ShownGrid(uint32_t zone, const Box& points) const {
+  Grid shown = Crop(grid(zone), points);
+  if (!IsLayered(zone)) return shown;
+  return {GridKind::kCurvilinear, shown.first_index, shown.points};
+}
 
 ZonesView::ZonesView(std::shared_ptr<PagedField> field, const int* region,
                      std::optional<PreviewSource> previews)
@@ -24,7 +61,7 @@ ZonesView::ZonesView(std::shared_ptr<PagedField> field, const int* region,
 }
 
 std::optional<Grid> ZonesView::OnlyGrid() const {
-  return HasOneZone() ? std::optional(Crop(grid(0), zones_[0].points)) : std::nullopt;
+  return HasOneZone() ? std::optional(ShownGrid(0, zones_[0].points)) : std::nullopt;
 }
 
 bool ZonesView::IsReduced() const {
@@ -38,7 +75,7 @@ int64_t ZonesView::PointCount() const {
 }
 
 vtkSmartPointer<vtkDataObject> ZonesView::NewOutput() const {
-  if (HasOneZone()) return NewDataSet(grid(0).kind);
+  if (HasOneZone()) return NewDataSet(OnlyGrid()->kind);
   return vtkSmartPointer<vtkMultiBlockDataSet>::New();
 }
 
@@ -79,14 +116,16 @@ void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& par
   double done = 0;
   for (const auto& [zone, points] : plan) {
     leaves[zone] = HasOneZone() ? vtkSmartPointer(vtkDataSet::SafeDownCast(output))
-                                : NewDataSet(grid(zone).kind);
+                                : NewDataSet(ShownGrid(zone, points).kind);
     if (!HasOneZone()) leaves[zone]->GetFieldData()->ShallowCopy(output->GetFieldData());
-    SetGeometry(leaves[zone], Crop(grid(zone), points));
+    SetGeometry(leaves[zone], ShownGrid(zone, points));
     for (const uint32_t array : arrays) {
       job.BeginStage(done / count, (done + 1) / count);
       ReadArray(job, pages, {step, zone, array}, points, leaves[zone]);
       ++done;
     }
+    if (IsLayered(zone))
+      LiftPoints(Crop(grid(zone), points), field_->catalog().conventions.vertical, leaves[zone]);
   }
   if (HasOneZone()) return;
   BuildBlocks(field_->catalog().zones, std::vector<vtkDataSet*>(leaves.begin(), leaves.end()),
@@ -101,7 +140,7 @@ void ZonesView::ReadArray(Job& job, PageSource& pages, const ArrayAt& which, con
   const auto values = NewArray(info, samples.Count());
   if (const auto& preview = zones_[which.zone].preview) {
     const Box all = preview->Samples(info.centering);
-    CopyBox(samples, info.TupleBytes(), previews_->read(job, which, *preview).data(), all,
+    CopyBox(samples, info.TupleBytes(), previews_->read(which, *preview).data(), all,
             DataOf(values), samples);
   } else {
     ReadBox(job, pages, which, samples, DataOf(values));

@@ -9,7 +9,7 @@ namespace sluice {
 
 struct PreviewSource {
   std::vector<Index3> points;  // For each zone; its own size if it needs no preview.
-  std::function<Bytes(Job&, const ArrayAt&, const Preview&)> read;  // Gives all of one array's.
+  std::function<Bytes(const ArrayAt&, const Preview&)> read;  // Gives all of one array's.
 };
 
 class ZonesView final : public FieldView {
@@ -40,6 +40,8 @@ class ZonesView final : public FieldView {
   [[nodiscard]] const Grid& grid(uint32_t zone) const {
     return zones_[zone].preview ? zones_[zone].preview->grid() : field_->catalog().grid(zone);
   }
+  [[nodiscard]] bool IsLayered(uint32_t zone) const;
+  [[nodiscard]] Grid ShownGrid(uint32_t zone, const Box& points) const;
   [[nodiscard]] std::vector<Reading> Plan(const Part& part) const;
   void ReadArray(Job& job, PageSource& pages, const ArrayAt& which, const Box& points,
                  vtkDataSet* output) const;

@@ -28,8 +28,7 @@ std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
   sluice::Job&, const std::shared_ptr<sluice::PagedField>& field) const
 {
   const auto& store = static_cast<const sluice::BlockletStore&>(*field);
-  const auto read = [&store](
-                      sluice::Job&, const sluice::ArrayAt& which, const sluice::Preview& preview)
+  const auto read = [&store](const sluice::ArrayAt& which, const sluice::Preview& preview)
   {
     return store.ReadPreview(which, preview.Samples(store.catalog().arrays[which.array].centering));
   };

@@ -1,6 +1,7 @@
 #include "vtkSluicePagedReader.h"
 
 #include "Core/Blocklets/Preview.h"
+#include "Core/Inspection/Description.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
@@ -20,6 +21,7 @@ struct vtkSluicePagedReader::vtkInternals
 {
   std::shared_ptr<sluice::PagedField> Field;
   std::string Identity;
+  std::string Summary;
   std::unique_ptr<sluice::FieldView> View; // Null after a failure.
   vtkNew<sluice::PagedHandle> Handle;
   sluice::SourceCounts Unreported; // The cost of opening, which belongs to the first output.
@@ -44,30 +46,62 @@ void vtkSluicePagedReader::Refresh()
   this->Modified();
 }
 
-void vtkSluicePagedReader::Open()
+void vtkSluicePagedReader::Open(sluice::Job& job)
 {
   vtkInternals& state = *this->Internals;
   state.View.reset();
-  const auto open = [&](sluice::Job& job)
+  const std::string identity = this->GetSourceIdentity(job);
+  if (!state.Field || state.Identity != identity || state.Handle->HasChanged(job))
   {
-    const std::string identity = this->GetSourceIdentity(job);
-    if (!state.Field || state.Identity != identity)
+    state.Field.reset();
+    state.Handle->SetField(nullptr);
+    state.Field = this->OpenField(job);
+    state.Identity = identity;
+    state.Unreported = state.Field->counts();
+  }
+  state.Handle->SetField(state.Field);
+  state.Handle->SetOptions(this->CheckedOptions(job));
+  state.View = this->NewView(job, state.Field);
+  state.Handle->shows_reduced = state.View->IsReduced();
+  state.Handle->is_cheap_to_show =
+    this->Resolution == PREVIEW || state.View->PointCount() <= sluice::kMaxPreviewPoints;
+}
+
+// By now the pipeline has been told the grid and the times, so only the values may be new.
+void vtkSluicePagedReader::Reopen(sluice::Job& job)
+{
+  vtkInternals& state = *this->Internals;
+  const std::shared_ptr<sluice::PagedField> before = state.Field;
+  const std::optional<sluice::Grid> grid = state.View->OnlyGrid();
+  state.Handle->failure = sluice::Text(
+    sluice::Quoted(before->name()), " has changed since it was opened. Use Reload Files.");
+  this->Open(job);
+  if (state.View->OnlyGrid() != grid || state.Field->catalog().times != before->catalog().times)
+  {
+    state.View.reset();
+    throw sluice::Error(state.Handle->failure);
+  }
+  state.Handle->failure.clear();
+}
+
+const char* vtkSluicePagedReader::Describe(bool asJson)
+{
+  vtkInternals& state = *this->Internals;
+  state.Summary = state.Handle->failure;
+  try
+  {
+    if (state.View)
     {
-      state.Field.reset();
-      state.Handle->SetField(nullptr);
-      state.Field = this->OpenField(job);
-      state.Identity = identity;
-      state.Unreported = state.Field->counts();
+      const sluice::Description description = sluice::DescribeField(*state.Field);
+      state.Summary = asJson ? ToJson(description) : ToLines(description);
     }
-    state.Handle->SetField(state.Field);
-    state.Handle->SetOptions(this->CheckedOptions(job));
-    state.View = this->NewView(job, state.Field);
-    state.Handle->shows_reduced = state.View->IsReduced();
-    state.Handle->is_cheap_to_show =
-      this->Resolution == PREVIEW || state.View->PointCount() <= sluice::kMaxPreviewPoints;
-  };
-  state.Handle->failure = sluice::RunJob(this, {}, open).value_or("");
-  this->SetErrorCode(state.View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
+  }
+  catch (const sluice::Error& failure)
+  {
+    state.Summary = failure.what();
+    this->SetErrorCode(vtkErrorCode::FileFormatError);
+  }
+  return state.Summary.c_str();
 }
 
 // A failure is reported, and the request still succeeds: the filters downstream then run on the
@@ -75,7 +109,10 @@ void vtkSluicePagedReader::Open()
 int vtkSluicePagedReader::RequestDataObject(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
-  this->Open();
+  this->Internals->Handle->failure =
+    sluice::RunJob(this, {}, [&](sluice::Job& job) { this->Open(job); }).value_or("");
+  this->SetErrorCode(
+    this->Internals->View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
   const auto& view = this->Internals->View;
   const vtkSmartPointer<vtkDataObject> fresh = view
     ? view->NewOutput()
@@ -125,10 +162,14 @@ int vtkSluicePagedReader::RequestData(
   }
   vtkInformation* info = outputs->GetInformationObject(0);
   vtkDataObject* output = vtkDataObject::GetData(info);
-  const std::vector<double>& times = state.Field->catalog().times;
+  const std::vector<double> times = state.Field->catalog().times;
   const uint32_t step = sluice::RequestedStep(times, info);
   const auto read = [&](sluice::Job& job)
   {
+    if (state.Handle->HasChanged(job))
+    {
+      this->Reopen(job);
+    }
     const sluice::SourceCounts before = state.Field->counts() - std::exchange(state.Unreported, {});
     const sluice::FieldView::Part part{
       state.View->OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),

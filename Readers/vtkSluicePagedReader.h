@@ -51,6 +51,10 @@ public:
   /// Opens the data set again, to show what has been written since.
   void Refresh();
 
+  /// What the open data set holds, for people or as JSON; or why it could not be opened.
+  const char* GetSummary() { return this->Describe(false); }
+  const char* GetSummaryAsJson() { return this->Describe(true); }
+
   /// The most memory per process for pages, indexes and hints.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
@@ -101,7 +105,9 @@ protected:
   int Region[6] = { 0, -1, 0, -1, 0, -1 };
 
 private:
-  void Open();
+  void Open(sluice::Job& job);
+  void Reopen(sluice::Job& job);
+  const char* Describe(bool asJson);
   sluice::HierarchyOptions CheckedOptions(const sluice::Job& job) const;
 
   struct vtkInternals;

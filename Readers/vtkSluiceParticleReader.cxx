@@ -1,5 +1,6 @@
 #include "vtkSluiceParticleReader.h"
 
+#include "Core/Inspection/Description.h"
 #include "Core/Particles/ParticleReader.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PipelineInformation.h"
@@ -20,6 +21,7 @@ struct vtkSluiceParticleReader::vtkInternals
 {
   std::optional<sluice::ParticleReader> Reader;
   std::string OpenedName;
+  std::string Summary;
   sluice::ReadCounts Reported;
   bool HasSaidItIsASample = false;
   vtkNew<vtkStringArray> Choices;
@@ -72,6 +74,26 @@ vtkStringArray* vtkSluiceParticleReader::GetRangeArrayChoices()
     }
   }
   return state.Choices;
+}
+
+const char* vtkSluiceParticleReader::Describe(bool asJson)
+{
+  vtkInternals& state = *this->Internals;
+  state.Summary.clear();
+  try
+  {
+    if (state.Reader)
+    {
+      const sluice::Description description = sluice::DescribeParticles(state.Reader->store());
+      state.Summary = asJson ? ToJson(description) : ToLines(description);
+    }
+  }
+  catch (const sluice::Error& failure)
+  {
+    state.Summary = failure.what();
+    this->SetErrorCode(vtkErrorCode::FileFormatError);
+  }
+  return state.Summary.c_str();
 }
 
 // A failure is reported, and the request still succeeds: the filters downstream then run on the

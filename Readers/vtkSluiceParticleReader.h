@@ -59,6 +59,10 @@ public:
   /// The empty name, and then those of the arrays of the open data set.
   vtkStringArray* GetRangeArrayChoices();
 
+  /// What the open data set holds, for people or as JSON; or why it could not be opened.
+  const char* GetSummary() { return this->Describe(false); }
+  const char* GetSummaryAsJson() { return this->Describe(true); }
+
   /// Opens the data set again, to show what has been written since.
   void Refresh();
 
@@ -70,6 +74,8 @@ protected:
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
 private:
+  const char* Describe(bool asJson);
+
   static constexpr double DefaultBudget = 1e7;
 
   char* FileName = nullptr;

@@ -3,11 +3,11 @@ cmake_minimum_required(VERSION 3.21)
 
 # Each may include itself and those before it. The three modules may not include each other.
 set(layers Base Parallel Remote Grid Codec Store Tiers Paging Hierarchy Blocklets Particles
-  Patches Domain Tracing Analyses Pipeline)
+  Patches Formats Cf InPlace Inspection Domain Tracing Analyses Pipeline)
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"
   "hwy/=Core/(Tracing/Kernel|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
-  "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Particles/H5Part")
+  "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Formats/Netcdf")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"
   "${ROOT}/Core/*.h" "${ROOT}/Core/*.cxx" "${ROOT}/Readers/*.h" "${ROOT}/Readers/*.cxx"

@@ -1,6 +1,7 @@
 sluice_add_module(Sluice::Writers
   CLASSES
     vtkSluiceBlockletWriter
+    vtkSluiceDataSetTool
     vtkSluiceGridWriter
     vtkSluiceParticleWriter
     vtkSluicePatchWriter

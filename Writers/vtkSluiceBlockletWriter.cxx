@@ -16,12 +16,10 @@ void vtkSluiceBlockletWriter::WriteInput(sluice::Job& job)
 {
   const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
   sluice::GridInput input(job, this, this->Arrays, budget);
-  const sluice::WriteOptions options{ this->Append,
+  const sluice::SeriesPlan plan = this->Plan(input);
+  const sluice::WriteOptions options{ plan.intent,
     { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
     static_cast<sluice::Compression>(this->Compression), this->ParseTolerances(input) };
-  const auto times = input.Times(this->WriteAllTimeSteps);
   sluice::FieldWriter writer(job, sluice::LocalFileSystem(), this->FileName, options);
-  sluice::WriteSeries(job, input, times, budget, writer);
-  writer.Commit();
-  input.Close();
+  sluice::WriteGrids(job, input, plan, budget, writer);
 }

@@ -2,6 +2,7 @@
 
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PointInput.h"
+#include "Writers/WriteSeries.h"
 
 #include <vtkObjectFactory.h>
 
@@ -14,24 +15,18 @@ void vtkSluiceParticleWriter::WriteInput(sluice::Job& job)
     { this->PartitionFactor[0], this->PartitionFactor[1], this->PartitionFactor[2] },
     this->TargetFileSize };
   sluice::PointInput input(job, this, this->Arrays, sluice::BudgetBytes(this->MemoryBudget));
-  const auto times = input.Times(this->WriteAllTimeSteps);
+  const sluice::SeriesPlan plan = this->Plan(input);
   sluice::ParticleWriter writer(job, sluice::LocalFileSystem(), this->FileName,
-    { this->Append, aggregation, static_cast<uint64_t>(this->Seed) });
-  double done = 0;
-  for (const std::optional<double>& time : times)
+    { plan.intent, aggregation, static_cast<uint64_t>(this->Seed) });
+  const auto write = [&](std::optional<double> time, const sluice::BeginStage& beginStage)
   {
     writer.BeginStep(input.Open(time));
-    const double part = 1 / static_cast<double>(times.size() * input.BatchCount());
+    const auto batches = static_cast<double>(input.BatchCount());
     for (size_t batch = 0; batch < input.BatchCount(); ++batch)
     {
-      job.BeginStage(done, done + part);
+      beginStage(static_cast<double>(batch) / batches, static_cast<double>(batch + 1) / batches);
       writer.Add(input.Load(batch));
-      done += part;
     }
-    writer.EndStep();
-  }
-  // Any number of steps may pass before there are particles, and with them arrays.
-  input.CheckNames();
-  writer.Commit();
-  input.Close();
+  };
+  sluice::WriteSeries(job, input, plan, writer, write);
 }

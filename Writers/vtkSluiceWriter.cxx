@@ -2,6 +2,7 @@
 
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Remote/Url.h"
+#include "Writers/WriteSeries.h"
 #include "vtkSluiceExecutive.h"
 
 #include <vtkErrorCode.h>
@@ -45,6 +46,15 @@ int vtkSluiceWriter::RequestData(vtkInformation*, vtkInformationVector**, vtkInf
 {
   this->WriteData();
   return 1;
+}
+
+sluice::SeriesPlan vtkSluiceWriter::Plan(const sluice::WriterInput& input) const
+{
+  using sluice::WriteMode;
+  const WriteMode fresh = this->Overwrite ? WriteMode::kReplace : WriteMode::kCreate;
+  return { this->FileName,
+    { this->Append ? WriteMode::kUpdate : fresh, this->CheckpointKey, this->Resume },
+    input.Times(this->WriteAllTimeSteps) };
 }
 
 void vtkSluiceWriter::WriteData()

@@ -18,6 +18,8 @@
 namespace sluice
 {
 class Job;
+class WriterInput;
+struct SeriesPlan;
 }
 
 class VTKSLUICEWRITERS_EXPORT vtkSluiceWriter : public vtkWriter
@@ -44,6 +46,21 @@ public:
   vtkSetMacro(Append, bool);
   vtkGetMacro(Append, bool);
 
+  /// Off refuses a data set that exists, unless Append or Resume is on.
+  vtkSetMacro(Overwrite, bool);
+  vtkGetMacro(Overwrite, bool);
+
+  /// Any text that names the input and the options. With one, finished steps outlive an
+  /// interruption.
+  vtkSetStdStringFromCharMacro(CheckpointKey);
+  vtkGetCharFromStdStringMacro(CheckpointKey);
+
+  /// Goes on after the steps that a write with the same CheckpointKey has finished. If there was
+  /// none and Overwrite is off, it goes on after those of the data set, which must be the input's
+  /// first.
+  vtkSetMacro(Resume, bool);
+  vtkGetMacro(Resume, bool);
+
   /// The most that is asked at once, in MiB, of an input that can give part of a step.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
@@ -60,10 +77,15 @@ protected:
   /// Is called with a usable FileName. Throws sluice::Error on all ranks.
   virtual void WriteInput(sluice::Job& job) = 0;
 
+  sluice::SeriesPlan Plan(const sluice::WriterInput& input) const;
+
   char* FileName = nullptr;
   std::vector<std::string> Arrays;
   bool WriteAllTimeSteps = true;
   bool Append = false;
+  bool Overwrite = true;
+  std::string CheckpointKey;
+  bool Resume = false;
   double MemoryBudget = 512;
 };
 

@@ -1,6 +1,7 @@
 // The numeric types that arrays hold.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -27,6 +28,13 @@ constexpr bool IsScalarType(uint32_t number) {
 
 constexpr bool IsFloating(ScalarType type) {
   return type == ScalarType::kFloat32 || type == ScalarType::kFloat64;
+}
+
+// As NumPy has it.
+constexpr const char* NameOf(ScalarType type) {
+  constexpr std::array kNames{"int8",   "uint8", "int16",  "uint16",  "int32",
+                              "uint32", "int64", "uint64", "float32", "float64"};
+  return kNames[static_cast<int>(type) - 1];
 }
 
 // Returns visit(T()) for the C++ type T that `type` names.

@@ -14,11 +14,11 @@ bool MayBeVelocity(const ArrayInfo& array) {
 
 }  // namespace
 
-FieldSeries::FieldSeries(Job& job, FileSystem& files, const StorePaths& named, bool append,
-                         const Index3& blocklet_cells)
+FieldSeries::FieldSeries(Job& job, FileSystem& files, const StorePaths& named,
+                         const WriteIntent& intent, const Index3& blocklet_cells)
     : job_(job),
       path_(named.manifest()),
-      store_(job, files, named, append ? WriteMode::kUpdate : WriteMode::kReplace),
+      store_(job, files, named, intent),
       series_(path_, SchemaOf(store_.base(), path_), blocklet_cells) {}
 
 void FieldSeries::BeginStep(const StepDescription& step) {

@@ -11,11 +11,16 @@ namespace sluice {
 class FieldSeries {
  public:
   // Collective.
-  FieldSeries(Job& job, FileSystem& files, const StorePaths& named, bool append,
+  FieldSeries(Job& job, FileSystem& files, const StorePaths& named, const WriteIntent& intent,
               const Index3& blocklet_cells);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] StoreWriter& store() { return store_; }
+
+  // Before the first step: the times of the base, if there is one.
+  [[nodiscard]] const std::vector<double>* BaseTimes() const {
+    return store_.base() != nullptr ? &catalog().times : nullptr;
+  }
 
   // These need a base or a step.
   [[nodiscard]] const Schema& schema() const { return series_.schema(); }
@@ -36,8 +41,12 @@ class FieldSeries {
   // Thread-safe. The ranks together must show it every value of the step's arrays.
   void Inspect(uint32_t array, ByteView tuples);
 
-  // Both collective. `more` is a message that goes after the usual one, with other field numbers.
+  // All three collective. `more` is a message that goes after the usual one, with other field
+  // numbers.
   void EndStep(const std::string& more = {}, uint32_t bulk_files = 0);
+  void Checkpoint(const std::string& more = {}) {
+    store_.Checkpoint(job_, EncodeSchema(schema()) + more);
+  }
   void Commit(const std::string& more = {});
 
  private:

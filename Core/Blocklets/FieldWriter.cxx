@@ -17,7 +17,7 @@ WriteOptions Checked(WriteOptions options) {
 FieldWriter::FieldWriter(Job& job, FileSystem& files, std::string path, WriteOptions options)
     : job_(job),
       options_(Checked(std::move(options))),
-      series_(job, files, {std::move(path), kBlockletKind}, options_.append,
+      series_(job, files, {std::move(path), kBlockletKind}, options_.intent,
               options_.blocklet_cells) {
   if (options_.compression != Compression::kZfp && options_.tolerances.AllowLoss()) {
     job_.Warn("Tolerances apply only when Compression is ZFP, so the data is stored exactly.");

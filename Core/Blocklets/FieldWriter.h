@@ -30,8 +30,12 @@ class FieldWriter {
   // catalog from BeginStep. Chunks in the order of their keys make the fewest tables.
   void WriteChunks(PageSource& source, std::span<const Chunk> chunks);
 
-  // Both collective.
+  // See FieldSeries.
+  [[nodiscard]] const std::vector<double>* BaseTimes() const { return series_.BaseTimes(); }
+
+  // All three collective.
   void EndStep();
+  void Checkpoint() { series_.Checkpoint(); }
   void Commit();
 
  private:

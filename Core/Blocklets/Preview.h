@@ -29,6 +29,15 @@ class Preview {
   // Makes one page's samples within `preview`, which spans Samples.
   void Add(const ArrayInfo& array, uint64_t blocklet, ByteView page, std::byte* preview) const;
 
+  // The grid's sample that is nearest to one of the preview's.
+  [[nodiscard]] Index3 Nearest(Centering centering, Index3 at) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      const Source& source = SourcesOf(centering, axis)[at[axis]];
+      at[axis] = source.index + (source.weight > 0.5 ? 1 : 0);
+    }
+    return at;
+  }
+
   // The smallest box of preview points that spans a box of the grid's points.
   [[nodiscard]] Box Around(const Box& fine_points) const;
 

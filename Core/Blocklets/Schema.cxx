@@ -66,6 +66,7 @@ void Write(const Conventions& conventions, proto::Conventions& out) {
   out.set_seconds_per_time_unit(conventions.seconds_per_time_unit);
   out.set_meters_per_length_unit(conventions.meters_per_length_unit);
   out.mutable_fill_values()->Add(conventions.fill_values.begin(), conventions.fill_values.end());
+  out.set_vertical_unit(conventions.vertical_unit);
   out.set_time_units(conventions.time_units);
 }
 
@@ -79,7 +80,8 @@ Conventions Read(const proto::Conventions& message) {
                           message.seconds_per_time_unit(),
                           message.meters_per_length_unit(),
                           {message.fill_values().begin(), message.fill_values().end()},
-                          message.time_units()};
+                          message.time_units(),
+                          message.vertical_unit()};
   std::ranges::copy(message.period(), conventions.period.begin());
   conventions.Check();
   return conventions;

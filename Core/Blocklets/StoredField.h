@@ -24,6 +24,9 @@ class StoredField : public PagedField {
   [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
   [[nodiscard]] uint64_t VersionOf(uint32_t step) const override;
   [[nodiscard]] std::string HintFolder() const override;
+  [[nodiscard]] std::string Format() const override {
+    return std::string(store_.files().paths().kind().extension);
+  }
   int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) override;
   void CacheIndexesIn(std::shared_ptr<BlobCache> cache) override {
     store_.files().CacheIn(std::move(cache));

@@ -6,6 +6,7 @@
 
 #include "Core/Codec/PageCodec.h"
 #include "Core/Grid/Catalog.h"
+#include "Core/Store/StoreWriter.h"
 
 namespace sluice {
 
@@ -24,7 +25,7 @@ struct Tolerances {
 };
 
 struct WriteOptions {
-  bool append = false;
+  WriteIntent intent;
   Index3 blocklet_cells = kDefaultBlockletCells;
   Compression compression = Compression::kNone;
   Tolerances tolerances;

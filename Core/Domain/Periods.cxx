@@ -36,6 +36,7 @@ Space SpaceOf(const Conventions& conventions, const Bounds& bounds) {
   const double meters = conventions.MetersPerLengthUnit();
   Space space{conventions.IsGeographic(), (seconds / meters) * Vec3{1, 1, 1}};
   for (int axis = 0; axis < 3; ++axis) space.period[axis] = std::max(conventions.period[axis], 0.0);
+  if (conventions.vertical_unit > 0) space.velocity_scale[2] = seconds / conventions.vertical_unit;
   if (space.is_globe) {
     if (std::max(-bounds.low[1], bounds.high[1]) > kPole + 1e-3) {
       throw Error("Coordinates is Geographic, but y runs from ", bounds.low[1], " to ",

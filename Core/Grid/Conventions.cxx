@@ -3,21 +3,14 @@
 #include <algorithm>
 #include <optional>
 
-#include "Core/Base/Error.h"
+#include "Core/Base/Words.h"
 
 namespace sluice {
 namespace {
 
 constexpr size_t kMaxFillValues = 64;
 
-std::string FirstWord(std::string_view text) {
-  std::string word;
-  for (const char letter : text.substr(std::min(text.find_first_not_of(" \t"), text.size()))) {
-    if (letter == ' ' || letter == '\t') break;
-    word += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return word;
-}
+}  // namespace
 
 std::optional<double> SecondsIn(std::string unit) {
   constexpr std::array<std::pair<std::string_view, double>, 15> kUnits{{{"nanosecond", 1e-9},
@@ -42,11 +35,10 @@ std::optional<double> SecondsIn(std::string unit) {
   return std::nullopt;
 }
 
-}  // namespace
-
 void Conventions::Check() const {
   CheckNotNegative(seconds_per_time_unit, "SecondsPerTimeUnit");
   CheckNotNegative(meters_per_length_unit, "MetersPerLengthUnit");
+  CheckNotNegative(vertical_unit, "VerticalUnit");
   for (const double length : period) {
     if (!std::isfinite(length)) throw Error("Period has ", length, "; it must be finite.");
   }
@@ -66,7 +58,8 @@ Conventions Conventions::Over(const Conventions& source) const {
                    either(seconds_per_time_unit, source.seconds_per_time_unit),
                    either(meters_per_length_unit, source.meters_per_length_unit),
                    fill_values,
-                   either(time_units, source.time_units)};
+                   either(time_units, source.time_units),
+                   either(vertical_unit, source.vertical_unit)};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));
@@ -75,7 +68,7 @@ Conventions Conventions::Over(const Conventions& source) const {
 
 double Conventions::SecondsPerTimeUnit() const {
   if (seconds_per_time_unit > 0) return seconds_per_time_unit;
-  if (const auto seconds = SecondsIn(FirstWord(time_units))) return *seconds;
+  if (const auto seconds = SecondsIn(Lowered(SplitWords(time_units + " ?")[0]))) return *seconds;
   if (time_units.empty() || !IsGeographic()) return 1;
   throw Error("The input's time is in ", Quoted(time_units),
               ", which is no fixed number of seconds. Set SecondsPerTimeUnit.");

@@ -1,6 +1,7 @@
 // What a field's numbers mean, beyond what its grid says.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace sluice {
 // Files store these numbers.
 enum class Coordinates : uint8_t { kAuto, kCartesian, kGeographic };
 
+// In one unit of time, such as "days" or "h". Nothing for one of no fixed length.
+std::optional<double> SecondsIn(std::string unit);
+
 // A source's metadata, or a tracer's properties. Zero, empty and kAuto say nothing.
 struct Conventions {
   Coordinates coordinates = Coordinates::kAuto;
@@ -19,7 +23,8 @@ struct Conventions {
   double seconds_per_time_unit = 0;
   double meters_per_length_unit = 0;
   std::vector<double> fill_values;
-  std::string time_units;  // As CF has them: "days since 1950-01-01".
+  std::string time_units;    // As CF has them: "days since 1950-01-01".
+  double vertical_unit = 0;  // One unit of z in metres, or in pascals, if not that of x and y.
 
   bool operator==(const Conventions&) const = default;
 

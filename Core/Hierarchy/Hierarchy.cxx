@@ -72,7 +72,10 @@ Hierarchy::TierLease::TierLease(Hierarchy& hierarchy) : hierarchy_(hierarchy) {
   hierarchy_.tiered_->tiers().Open();
 }
 
-Hierarchy::TierLease::~TierLease() { hierarchy_.tiered_->tiers().Close(); }
+Hierarchy::TierLease::~TierLease() {
+  hierarchy_.tiered_->tiers().Close();
+  hierarchy_.origin_->CloseFiles();
+}
 
 void Hierarchy::TierLease::Finish(Job& job) {
   TierChain& tiers = hierarchy_.tiered_->tiers();

@@ -3,6 +3,7 @@
 
 #include "Core/Base/BlobCache.h"
 #include "Core/Paging/PageSource.h"
+#include "Core/Parallel/Job.h"
 
 namespace sluice {
 
@@ -27,6 +28,19 @@ class PagedField : public PageSource {
   [[nodiscard]] virtual std::string HintFolder() const = 0;
   // What showing one step of an array may put in a tier, beside its pages.
   [[nodiscard]] virtual int64_t PreviewBytes(uint32_t array) const = 0;
+
+  // The name of its format, and what else a user should know of it, a sentence each.
+  [[nodiscard]] virtual std::string Format() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> Notes() const { return {}; }
+
+  // Whether its files are no longer those that were opened, so that it cannot be read.
+  [[nodiscard]] virtual bool HasChanged() const { return false; }
+
+  // Collective. Until then, curvilinear zones may lack their bounds and their trees.
+  virtual void PrepareToTrace(Job& /*job*/) {}
+
+  // Lets other programs write its files, until the next read.
+  virtual void CloseFiles() {}
 
   // These two while nothing is being read. The first returns how much of the budget it takes for
   // caches of its own, of which indexes need no more than `index_bytes`.

@@ -1,23 +1,15 @@
 #include "Core/Paging/Tiles.h"
 
-#include <map>
-
 namespace sluice {
 
-void FillFromTiles(std::span<const BoxTarget> targets, const Index3& tile_size, int64_t tuple_bytes,
-                   const std::function<std::shared_ptr<const Tile>(const Index3& place)>& load) {
+std::map<uint64_t, std::vector<const BoxTarget*>> GroupByTile(std::span<const BoxTarget> targets,
+                                                              const Index3& tile_size) {
   std::map<uint64_t, std::vector<const BoxTarget*>> by_tile;
   for (const BoxTarget& target : targets) {
     ForEachIndex(TilesOf(target.box, tile_size),
                  [&](const Index3& place) { by_tile[MortonCode(place)].push_back(&target); });
   }
-  for (const auto& [code, wanting] : by_tile) {
-    const std::shared_ptr<const Tile> tile = load(MortonIndex(code));
-    for (const BoxTarget* target : wanting) {
-      CopyBox(Intersection(tile->box, target->box), tuple_bytes, tile->tuples.data(), tile->box,
-              target->out, target->box);
-    }
-  }
+  return by_tile;
 }
 
 void ReadPagesAsBoxes(const Catalog& catalog, std::span<const Key> keys,

@@ -1,6 +1,8 @@
 // Pages from a source that keeps its data in boxes of another size, such as patches or chunks.
 #pragma once
 
+#include <map>
+
 #include "Core/Paging/ReadBox.h"
 
 namespace sluice {
@@ -17,9 +19,10 @@ struct BoxTarget {
   std::byte* out = nullptr;
 };
 
-// Fills the targets from tiles of `tile_size`, each of which is loaded once and then let go.
-void FillFromTiles(std::span<const BoxTarget> targets, const Index3& tile_size, int64_t tuple_bytes,
-                   const std::function<std::shared_ptr<const Tile>(const Index3& place)>& load);
+// The targets that each tile of that size has a part of, by the Morton code of its place. Taking
+// them tile by tile loads each just once, however little is cached.
+std::map<uint64_t, std::vector<const BoxTarget*>> GroupByTile(std::span<const BoxTarget> targets,
+                                                              const Index3& tile_size);
 
 // Delivers pages, for which `fill` is given all the boxes of one array at once.
 void ReadPagesAsBoxes(const Catalog& catalog, std::span<const Key> keys,

@@ -1,46 +1,15 @@
 #include "Core/Particles/H5PartHeader.h"
 
-#include <hdf5.h>
-
 #include <set>
 
 #include "Core/Base/Hash.h"
+#include "Core/Base/Hdf5Id.h"
+#include "Core/Base/Words.h"
 
 namespace sluice {
 namespace {
 
 constexpr size_t kMaxColumnNameBytes = 100;
-
-void Hdf5Did(bool succeeded) {
-  if (!succeeded) throw Error("The HDF5 library could not lay out a particle file.");
-}
-
-class Hdf5Id {
- public:
-  explicit Hdf5Id(hid_t id) : id_(id) { Hdf5Did(id >= 0); }
-  Hdf5Id(const Hdf5Id&) = delete;
-  Hdf5Id& operator=(const Hdf5Id&) = delete;
-  ~Hdf5Id() { H5Idec_ref(id_); }
-
-  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
-
- private:
-  hid_t id_;
-};
-
-hid_t Hdf5TypeOf(ScalarType type) {
-  const std::array types{H5T_STD_I8LE,   H5T_STD_U8LE,  H5T_STD_I16LE, H5T_STD_U16LE,
-                         H5T_STD_I32LE,  H5T_STD_U32LE, H5T_STD_I64LE, H5T_STD_U64LE,
-                         H5T_IEEE_F32LE, H5T_IEEE_F64LE};
-  return types[static_cast<int>(type) - 1];
-}
-
-std::string Lowered(std::string name) {
-  for (char& letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return name;
-}
 
 // H5Part readers take a name that ends in an underscore and digits for a component.
 std::string UsableStem(std::string name) {

@@ -15,6 +15,7 @@ class ParticleStore {
 
   [[nodiscard]] const std::string& name() const { return origin_.path; }
   [[nodiscard]] const ParticleSeries& series() const { return series_; }
+  [[nodiscard]] const StoreReader& store() const { return store_; }
   [[nodiscard]] StoreFiles& files() const { return store_.files(); }
 
   struct Step : ParticleStep {

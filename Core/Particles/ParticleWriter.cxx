@@ -20,8 +20,7 @@ ParticleWriter::ParticleWriter(Job& job, FileSystem& files, std::string path,
     : job_(job),
       path_(std::move(path)),
       options_(Checked(options)),
-      store_(job, files, {path_, kParticleKind},
-             options.append ? WriteMode::kUpdate : WriteMode::kReplace),
+      store_(job, files, {path_, kParticleKind}, options.intent),
       replaces_steps_(store_.base() != nullptr) {
   if (replaces_steps_) series_ = DecodeParticleSeries(store_.base()->manifest().metadata, path_);
   if (options.aggregation.kind == AggregationKind::kAdaptive &&

@@ -8,7 +8,7 @@
 namespace sluice {
 
 struct ParticleWriteOptions {
-  bool append = false;
+  WriteIntent intent;
   AggregationOptions aggregation;
   uint64_t seed = 0;
 };
@@ -31,7 +31,13 @@ class ParticleWriter {
   // This rank's particles, which may be none. A step that is too large for memory can be added in
   // several calls; the files of one call have disjoint bounds.
   void Add(std::span<const ParticleBlock> blocks);
+  // Before the first step: the times of the data set that is added to, if there is one.
+  [[nodiscard]] const std::vector<double>* BaseTimes() const {
+    return store_.base() != nullptr ? &series_.times : nullptr;
+  }
+
   void EndStep();
+  void Checkpoint() { store_.Checkpoint(job_, EncodeParticleSeries(series_)); }
   void Commit();
 
  private:

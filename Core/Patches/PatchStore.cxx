@@ -62,6 +62,21 @@ void PatchStore::ReadLevel(Job& job, const ArrayAt& which, int level, const Box&
   });
 }
 
+std::vector<std::string> PatchStore::Notes() const {
+  const auto& [size, levels] = pyramid_.layout();
+  std::vector<std::string> notes{Text("Patches of ", size[0], " x ", size[1], " x ", size[2],
+                                      ", with the levels 0 to ", levels - 1, ".")};
+  const uint32_t last = catalog().StepCount() - 1;
+  const auto chunks = ChunksOf(last);
+  const auto facts = FactsAt(last);
+  for (size_t place = 0; place < facts->arrays.size(); ++place) {
+    const ArrayInfo& array = catalog().arrays[facts->arrays[place]];
+    notes.push_back(
+        Text("At the last step, ", chunks->step().reports[place].Describe(pyramid_, array), "."));
+  }
+  return notes;
+}
+
 // Chunks go through the tiers too, and are hardly ever larger than the raw array.
 int64_t PatchStore::PreviewBytes(uint32_t array) const {
   const ArrayInfo& info = catalog().arrays[array];
@@ -72,23 +87,28 @@ int64_t PatchStore::ReserveMemory(int64_t /*index_bytes*/, int64_t budget_bytes)
   return StoredField::ReserveMemory(budget_bytes / 2, budget_bytes);
 }
 
+std::shared_ptr<const Tile> PatchStore::DecodedPatch(const ArrayAt& which, uint64_t patch) const {
+  const auto chunks = ChunksOf(which.step);
+  const auto key = chunks->KeyOf(pyramid_.Finest(), chunks->PlaceOf(which.array), patch);
+  return store().files().indexes().Get<Tile>(key, [&] {
+    auto tile = std::make_shared<Tile>();
+    DecodePatches(*chunks, which.array, pyramid_.Finest(), {&patch, 1},
+                  [&](Tile decoded) { *tile = std::move(decoded); });
+    return tile;
+  });
+}
+
 void PatchStore::Read(std::span<const Key> keys, const Deliver& deliver) {
-  ReadPagesAsBoxes(
-      catalog(), keys, deliver, [&](const ArrayAt& which, std::span<const BoxTarget> pages) {
-        const auto chunks = ChunksOf(which.step);
-        const auto load = [&](const Index3& place) {
-          const uint64_t patch = MortonCode(place);
-          const auto key = chunks->KeyOf(pyramid_.Finest(), chunks->PlaceOf(which.array), patch);
-          return store().files().indexes().Get<Tile>(key, [&] {
-            auto tile = std::make_shared<Tile>();
-            DecodePatches(*chunks, which.array, pyramid_.Finest(), {&patch, 1},
-                          [&](Tile decoded) { *tile = std::move(decoded); });
-            return tile;
-          });
-        };
-        FillFromTiles(pages, pyramid_.layout().patch_size,
-                      catalog().arrays[which.array].TupleBytes(), load);
-      });
+  const auto fill = [&](const ArrayAt& which, std::span<const BoxTarget> pages) {
+    for (const auto& [patch, targets] : GroupByTile(pages, pyramid_.layout().patch_size)) {
+      const auto tile = DecodedPatch(which, patch);
+      for (const BoxTarget* page : targets) {
+        CopyBox(Intersection(tile->box, page->box), catalog().arrays[which.array].TupleBytes(),
+                tile->tuples.data(), tile->box, page->out, page->box);
+      }
+    }
+  };
+  ReadPagesAsBoxes(catalog(), keys, deliver, fill);
 }
 
 }  // namespace sluice

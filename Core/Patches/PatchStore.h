@@ -19,6 +19,7 @@ class PatchStore final : public StoredField {
   void ReadLevel(Job& job, const ArrayAt& which, int level, const Box& samples,
                  std::byte* out) const;
 
+  [[nodiscard]] std::vector<std::string> Notes() const override;
   [[nodiscard]] int64_t PreviewBytes(uint32_t array) const override;
   int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
@@ -28,6 +29,8 @@ class PatchStore final : public StoredField {
   void DecodePatches(const ChunkReader& chunks, uint32_t array, int level,
                      std::span<const uint64_t> patches,
                      const std::function<void(Tile)>& take) const;
+  [[nodiscard]] std::shared_ptr<const Tile> DecodedPatch(const ArrayAt& which,
+                                                         uint64_t patch) const;
 
   Pyramid pyramid_;
   mutable LruCache<uint32_t> steps_{4 * kMiB};

@@ -32,7 +32,7 @@ void AppendEveryNth(const Box& samples, ByteView tuples, int64_t tuple_bytes, co
 PatchWriter::PatchWriter(Job& job, FileSystem& files, std::string path, PatchOptions options)
     : job_(job),
       options_(Checked(std::move(options), job.ranks().size())),
-      series_(job, files, {std::move(path), kPatchKind}, options_.append, kDefaultBlockletCells) {
+      series_(job, files, {std::move(path), kPatchKind}, options_.intent, kDefaultBlockletCells) {
   const StoreReader* base = series_.store().base();
   if (base == nullptr) return;
   const PatchLayout kept =

@@ -9,7 +9,7 @@
 namespace sluice {
 
 struct PatchOptions {
-  bool append = false;
+  WriteIntent intent;
   PatchLayout layout;
   PatchCodec codec = PatchCodec::kWaveletZfp;
   int file_count = 0;  // 0 is automatic.
@@ -40,7 +40,11 @@ class PatchWriter {
   // gap.
   void WriteFiles();
 
+  // See FieldSeries.
+  [[nodiscard]] const std::vector<double>* BaseTimes() const { return series_.BaseTimes(); }
+
   void EndStep();
+  void Checkpoint() { series_.Checkpoint(EncodePatchLayout(options_.layout)); }
   void Commit();
 
   // Of the last step, on rank 0: a line for each array.

@@ -58,7 +58,8 @@ Conventions ReadConventions(vtkFieldData* data) {
                           NumbersOf(data, "SluiceSecondsPerTimeUnit", 1)[0],
                           NumbersOf(data, "SluiceMetersPerLengthUnit", 1)[0],
                           NumbersOf(data, "SluiceFillValues", 0),
-                          TextOf(data, "time_units")};
+                          TextOf(data, "time_units"),
+                          NumbersOf(data, "SluiceVerticalUnit", 1)[0]};
   try {
     conventions.Check();
   } catch (const Error& failure) {

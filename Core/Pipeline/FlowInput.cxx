@@ -66,6 +66,7 @@ void FlowInput::Close() {
 void FlowInput::OpenPaged(uint32_t step) {
   upstream_.UpdateForDisplay(*paged_);
   PagedField& field = *paged_->field();
+  field.PrepareToTrace(job_);
   conventions_ = conventions_.Over(field.catalog().conventions);
   const auto check = [this](const Interval& interval) {
     job_.Together([&] {

@@ -26,6 +26,11 @@ class PagedHandle : public vtkObject {
   void SetField(std::shared_ptr<PagedField> field);
   [[nodiscard]] const std::shared_ptr<PagedField>& field() const { return field_; }
 
+  // Collective. See PagedField::HasChanged.
+  [[nodiscard]] bool HasChanged(Job& job) const {
+    return AnyRank(job.ranks(), job.ranks().rank() == 0 && field_ && field_->HasChanged());
+  }
+
   // Needs a field. Drops the pages in memory if the options are other ones.
   void SetOptions(const HierarchyOptions& options);
   // Needs options. Its pages stay cached from one execution to the next.

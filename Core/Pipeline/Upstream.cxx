@@ -122,6 +122,10 @@ Upstream::~Upstream() {
 PagedHandle* Upstream::FindPagedSource() const {
   const Port direct = Behind({producer_, producer_port_}, IsHidden);
   PagedHandle* source = PagedHandle::In(direct.Info());
+  if (source != nullptr && source->HasChanged(job_)) {
+    direct.algorithm->Modified();
+    producer_->UpdateInformation();
+  }
   if (source != nullptr && source->failure.empty()) return source;
   std::set<vtkAlgorithm*> seen;
   RefusePreviews(direct, property_, seen);

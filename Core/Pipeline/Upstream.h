@@ -31,8 +31,8 @@ class Upstream {
   // Puts back the time and extent that others had asked of the input.
   ~Upstream();
 
-  // The paged source that is attached directly, or null. Throws Error if that source has failed,
-  // or if the input was computed from a preview.
+  // Collective. The paged source that is attached directly, opened again if its files have changed;
+  // or null. Throws Error if that source has failed, or if the input was computed from a preview.
   [[nodiscard]] PagedHandle* FindPagedSource() const;
 
   // Throws Error unless they ascend.

@@ -35,6 +35,10 @@ WriterInput::WriterInput(Job& job, vtkAlgorithm* writer, std::vector<std::string
   Expect(names_, "Arrays");
 }
 
+WriterInput::~WriterInput() {
+  if (paged_ != nullptr && paged_->field()) paged_->field()->CloseFiles();
+}
+
 std::vector<std::optional<double>> WriterInput::Times(bool all) const {
   const std::vector<double> times = upstream_.Times();
   if (all && !times.empty()) return {times.begin(), times.end()};

@@ -24,6 +24,8 @@ class WriterInput {
   // No `array_names` means all.
   WriterInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names);
 
+  ~WriterInput();
+
   // Notes an array that the input has, and returns whether the user chose it.
   bool Offer(const ArrayInfo& array);
 

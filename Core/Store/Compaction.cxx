@@ -28,9 +28,10 @@ void CopyStep(Job& job, const StoreReader& from, uint32_t step, StoreWriter& to)
 
 }  // namespace
 
-void Compact(Job& job, FileSystem& files, const std::string& path) {
-  StoreWriter writer(job, files, {path, kBlockletKind}, WriteMode::kUpdate);
-  if (writer.base() == nullptr) throw Error("Cannot compact ", Quoted(path), ": no such store.");
+void Compact(Job& job, FileSystem& files, const StorePaths& named) {
+  StoreWriter writer(job, files, named, {WriteMode::kUpdate});
+  if (writer.base() == nullptr)
+    throw Error("Cannot compact ", Quoted(named.manifest()), ": no such store.");
   const StoreReader& base = *writer.base();
   const Manifest manifest = base.manifest();
   job.Together([&] {
@@ -39,7 +40,7 @@ void Compact(Job& job, FileSystem& files, const std::string& path) {
       job.SetProgress(static_cast<double>(turn) / static_cast<double>(manifest.steps.size()));
       const bool mine = turn++ % job.ranks().size() == job.ranks().rank();
       const auto contents = base.Step(step);
-      if (contents->tables.size() < 2) continue;
+      if (contents->tables.size() < 2 || contents->bulk_files > 0) continue;
       writer.DropBaseStep(step);
       writer.SetStepMetadata(step, contents->metadata);
       if (mine) CopyStep(job, base, step, writer);

@@ -55,6 +55,7 @@ Bytes EncodeManifest(const StoreKind& kind, const Manifest& manifest) {
   proto::Manifest message;
   message.set_commit(manifest.commit);
   message.set_metadata(manifest.metadata);
+  message.set_checkpoint_key(manifest.checkpoint_key);
   for (const auto& [number, ref] : manifest.steps) {
     proto::Manifest::Step& step = *message.add_steps();
     step.set_number(number);
@@ -66,7 +67,7 @@ Bytes EncodeManifest(const StoreKind& kind, const Manifest& manifest) {
 
 Manifest DecodeManifest(const StoreKind& kind, ByteView sealed, const std::string& path) {
   const auto message = Parse<proto::Manifest>(kind.manifest, sealed, path);
-  Manifest manifest{message.commit(), {}, message.metadata()};
+  Manifest manifest{message.commit(), {}, message.metadata(), message.checkpoint_key()};
   for (const auto& step : message.steps()) {
     manifest.steps[step.number()] = {Read(step.file()), step.checksum()};
   }

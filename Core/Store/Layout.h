@@ -103,6 +103,7 @@ struct Manifest {
   uint64_t commit = 0;
   std::map<uint32_t, StepRef> steps;
   std::string metadata;
+  std::string checkpoint_key;
 };
 
 // Sealed files. The decoders throw Error, naming `path`, for anything but a whole file.
@@ -130,6 +131,8 @@ class StorePaths {
   // A copy of a commit's manifest, which its readers keep locked.
   [[nodiscard]] std::string Snapshot(uint64_t commit) const;
   [[nodiscard]] std::string PendingManifest(uint64_t commit) const;
+  // The manifest of a write that was not finished, as of its last checkpoint.
+  [[nodiscard]] std::string Draft() const { return Inside("draft"); }
   [[nodiscard]] std::string WriterLock() const;
   [[nodiscard]] std::string Inside(const std::string& name) const { return folder_ + "/" + name; }
 

@@ -18,6 +18,10 @@ class StoreReader {
   // Collective. Rank 0 reads the manifest and nothing else; all ranks see that commit.
   StoreReader(Job& job, FileSystem& files, const StorePaths& named);
 
+  // For the holder of the store's transaction, whose files nobody else can remove.
+  StoreReader(FileSystem& files, const StorePaths& paths, Manifest manifest)
+      : files_(std::make_unique<StoreFiles>(files, paths)), manifest_(std::move(manifest)) {}
+
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
   [[nodiscard]] StoreFiles& files() const { return *files_; }
 

@@ -2,23 +2,47 @@
 
 namespace sluice {
 
-StoreWriter::StoreWriter(Job& job, FileSystem& files, const StorePaths& named, WriteMode mode,
-                         int64_t memtable_bytes)
-    : files_(files), memtable_bytes_(memtable_bytes) {
-  const std::string& path = named.manifest();
+StoreWriter::StoreWriter(Job& job, FileSystem& files, const StorePaths& named,
+                         const WriteIntent& intent, int64_t memtable_bytes)
+    : files_(files), checkpoint_key_(intent.checkpoint_key), memtable_bytes_(memtable_bytes) {
   Bytes shared;
   job.Together([&] {
     if (job.ranks().rank() != 0) return;
-    transaction_ = std::make_unique<Transaction>(files, named.At(files.Resolve(path)));
+    transaction_ = std::make_unique<Transaction>(files, named.At(files.Resolve(named.manifest())));
     AppendSequence(shared, transaction_->paths().manifest());
     AppendValue(shared, transaction_->commit());
-    AppendValue(shared, mode == WriteMode::kUpdate && files.Exists(path));
+    Append(shared, ChooseBase(intent, named.manifest()));
   });
   shared = job.ranks().Broadcast(std::move(shared));
   ByteReader reader(shared);
   paths_ = named.At(reader.String());
   next_id_ = {reader.Value<uint64_t>(), static_cast<uint32_t>(job.ranks().rank()), 0};
-  if (reader.Value<bool>()) base_ = std::make_unique<StoreReader>(job, files, named);
+  if (!reader.rest().empty()) {
+    manifest_ = DecodeManifest(named.kind(), reader.rest(), named.manifest());
+    base_ = std::make_unique<StoreReader>(files, *paths_, manifest_);
+  }
+  if (!checkpoint_key_.empty()) Checkpoint(job, manifest_.metadata);
+}
+
+// Returns its sealed manifest, or nothing to start empty.
+Bytes StoreWriter::ChooseBase(const WriteIntent& intent, const std::string& path) {
+  const StorePaths& paths = transaction_->paths();
+  const bool has_draft = files_.Exists(paths.Draft());
+  if (has_draft && intent.resumes) {
+    Bytes sealed = ReadSealedFile(paths.kind().manifest, files_, paths.Draft());
+    const Manifest draft = DecodeManifest(paths.kind(), sealed, paths.Draft());
+    if (draft.checkpoint_key == intent.checkpoint_key)
+      return draft.steps.empty() ? Bytes() : sealed;
+    throw Error("Cannot resume ", Quoted(path),
+                ": it was begun with other input or options. Start again instead.");
+  }
+  if (intent.mode == WriteMode::kReplace || !files_.Exists(paths.manifest())) return {};
+  if (intent.mode == WriteMode::kCreate && !intent.resumes) {
+    throw Error(Quoted(path),
+                " exists already. Turn Append on to add to it, or choose another name.");
+  }
+  only_adds_steps_ = !has_draft;
+  return ReadSealedFile(paths.kind().manifest, files_, paths.manifest());
 }
 
 void StoreWriter::Put(const Key& key, ByteView value) {
@@ -55,23 +79,21 @@ void StoreWriter::SetStepMetadata(uint32_t step, std::string metadata, uint32_t 
   step_metadata_[step] = {std::move(metadata), bulk_files};
 }
 
-void StoreWriter::Commit(Job& job, const std::string& metadata) {
+void StoreWriter::Checkpoint(Job& job, const std::string& metadata) {
+  WriteStepFiles(job, metadata);
   job.Together([&] {
-    FlushMemTable();
-    FinishTable();
-    SyncAllBut(0);
-    // Only the client that made a name can be relied on to make it durable.
-    if (!transaction_ && (has_bulk_files_ || !tables_.empty())) files_.SyncFolder(paths_->folder());
+    manifest_.checkpoint_key = checkpoint_key_;
+    if (transaction_) transaction_->Checkpoint(manifest_);
   });
-  Bytes mine;
-  Append(mine, std::as_bytes(std::span(tables_)));
-  const std::vector<Bytes> tables_by_rank = Gather(job.ranks(), std::move(mine));
+}
+
+void StoreWriter::Commit(Job& job, const std::string& metadata) {
+  WriteStepFiles(job, metadata);
   job.Together([&] {
     if (!transaction_) return;
-    Manifest manifest = WriteStepFiles(tables_by_rank);
-    manifest.metadata = metadata;
-    base_.reset();  // Its lease would keep the replaced files.
-    transaction_->Commit(manifest);
+    manifest_.checkpoint_key.clear();
+    const bool has_more_steps = base_ && manifest_.steps.size() > base_->manifest().steps.size();
+    transaction_->Commit(manifest_, only_adds_steps_ && has_more_steps);
     transaction_.reset();
   });
 }
@@ -115,31 +137,47 @@ StepContents StoreWriter::BaseStep(uint32_t step) const {
   return base_ && !dropped_.contains(step) ? *base_->Step(step) : StepContents();
 }
 
-Manifest StoreWriter::WriteStepFiles(const std::vector<Bytes>& tables_by_rank) {
-  std::map<uint32_t, std::vector<TableInfo>> added;
-  for (const auto& [step, metadata] : step_metadata_) added.try_emplace(step);
-  for (const Bytes& tables : tables_by_rank) {
-    for (const auto& table : ToVector<TableInfo>(tables)) {
-      added[table.first_key.step].push_back(table);
+void StoreWriter::WriteStepFiles(Job& job, const std::string& metadata) {
+  job.Together([&] {
+    FlushMemTable();
+    FinishTable();
+    SyncAllBut(0);
+    // Only the client that made a name can be relied on to make it durable.
+    if (!transaction_ && (has_bulk_files_ || !tables_.empty())) files_.SyncFolder(paths_->folder());
+  });
+  Bytes mine;
+  Append(mine, std::as_bytes(std::span(tables_)));
+  const std::vector<Bytes> tables_by_rank = Gather(job.ranks(), std::move(mine));
+  job.Together([&] {
+    if (!transaction_) return;
+    std::map<uint32_t, std::vector<TableInfo>> added;
+    for (const auto& [step, unused] : step_metadata_) added.try_emplace(step);
+    for (const Bytes& tables : tables_by_rank) {
+      for (const auto& table : ToVector<TableInfo>(tables))
+        added[table.first_key.step].push_back(table);
     }
-  }
+    std::erase_if(manifest_.steps, [&](const auto& step) {
+      return dropped_.contains(step.first) && step.second.file.commit != commit();
+    });
+    for (const auto& [step, tables] : added) WriteStepFile(step, tables);
+    manifest_.commit = commit();
+    manifest_.metadata = metadata;
+  });
+  tables_.clear();
+  step_metadata_.clear();
+}
 
-  Manifest manifest = base_ ? base_->manifest() : Manifest();
-  manifest.commit = next_id_.commit;
-  for (const uint32_t step : dropped_) manifest.steps.erase(step);
-  for (const auto& [step, tables] : added) {
-    StepContents contents = BaseStep(step);
-    contents.tables.insert(contents.tables.end(), tables.begin(), tables.end());
-    if (step_metadata_.contains(step)) {
-      std::tie(contents.metadata, contents.bulk_files) = step_metadata_[step];
-      if (contents.bulk_files > 0) contents.bulk_commit = next_id_.commit;
-    }
-    const Bytes sealed = EncodeStep(contents);
-    const FileId id = NextFileId();
-    WriteSyncedFile(files_, paths_->Step(id), sealed);
-    manifest.steps[step] = {id, SealChecksum(sealed)};
+void StoreWriter::WriteStepFile(uint32_t step, std::span<const TableInfo> added) {
+  StepContents contents = BaseStep(step);
+  contents.tables.insert(contents.tables.end(), added.begin(), added.end());
+  if (step_metadata_.contains(step)) {
+    std::tie(contents.metadata, contents.bulk_files) = step_metadata_[step];
+    if (contents.bulk_files > 0) contents.bulk_commit = commit();
   }
-  return manifest;
+  const Bytes sealed = EncodeStep(contents);
+  const FileId id = NextFileId();
+  WriteSyncedFile(files_, paths_->Step(id), sealed);
+  manifest_.steps[step] = {id, SealChecksum(sealed)};
 }
 
 }  // namespace sluice

@@ -17,6 +17,15 @@ namespace sluice {
 enum class WriteMode {
   kReplace,  // Start empty; the old store stays whole until the commit.
   kUpdate,   // Start from the store's contents, if it exists.
+  kCreate,   // Start empty, and refuse a store that exists.
+};
+
+struct WriteIntent {
+  WriteMode mode = WriteMode::kReplace;
+  // Names the work. If it is not empty, checkpoints are kept under it.
+  std::string checkpoint_key;
+  // Start from the last checkpoint. If there is none, kCreate starts from the store's contents.
+  bool resumes = false;
 };
 
 // Each rank writes its own tables, from one thread at a time. If two ranks change one key, the
@@ -24,7 +33,7 @@ enum class WriteMode {
 class StoreWriter {
  public:
   // Collective. Throws Error if the store has another writer.
-  StoreWriter(Job& job, FileSystem& files, const StorePaths& named, WriteMode mode,
+  StoreWriter(Job& job, FileSystem& files, const StorePaths& named, const WriteIntent& intent,
               int64_t memtable_bytes = 32 * kMiB);
 
   // What is being updated; null for a new store.
@@ -47,6 +56,10 @@ class StoreWriter {
   void DropBaseStep(uint32_t step) { dropped_.insert(step); }
   void SetStepMetadata(uint32_t step, std::string metadata, uint32_t bulk_files = 0);
 
+  // Collective. Makes the steps so far durable, for a later writer to resume from. They must be
+  // whole, and must not be changed again.
+  void Checkpoint(Job& job, const std::string& metadata);
+
   // Collective, and the last call.
   void Commit(Job& job, const std::string& metadata);
 
@@ -60,12 +73,17 @@ class StoreWriter {
   void FinishTable();
   void SyncAllBut(size_t count);
   [[nodiscard]] StepContents BaseStep(uint32_t step) const;
-  Manifest WriteStepFiles(const std::vector<Bytes>& tables_by_rank);
+  Bytes ChooseBase(const WriteIntent& intent, const std::string& path);
+  void WriteStepFiles(Job& job, const std::string& metadata);
+  void WriteStepFile(uint32_t step, std::span<const TableInfo> added);
   FileId NextFileId() { return {next_id_.commit, next_id_.rank, next_id_.serial++}; }
 
   FileSystem& files_;
   std::unique_ptr<Transaction> transaction_;  // On rank 0.
   std::unique_ptr<StoreReader> base_;
+  Manifest manifest_;  // On rank 0: the base, and the step files written since.
+  std::string checkpoint_key_;
+  bool only_adds_steps_ = false;
   std::optional<StorePaths> paths_;
   FileId next_id_;
   int64_t memtable_bytes_;

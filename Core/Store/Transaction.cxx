@@ -8,7 +8,6 @@ namespace sluice {
 namespace {
 
 void AddFilesOf(const Manifest& manifest, StoreFiles& store, std::set<std::string>& paths) {
-  paths.insert(store.paths().Snapshot(manifest.commit));
   for (const auto& [step, ref] : manifest.steps) {
     if (!paths.insert(store.paths().Step(ref.file)).second) continue;
     const auto contents = store.Step(step, ref);
@@ -40,7 +39,7 @@ Transaction::~Transaction() {
   }
 }
 
-void Transaction::Commit(const Manifest& manifest) {
+void Transaction::Commit(const Manifest& manifest, bool only_adds_steps) {
   const Bytes sealed = EncodeManifest(paths_.kind(), manifest);
   WriteSyncedFile(files_, paths_.Snapshot(commit_), sealed);
   WriteSyncedFile(files_, paths_.PendingManifest(commit_), sealed);
@@ -50,20 +49,31 @@ void Transaction::Commit(const Manifest& manifest) {
     files_.Rename(paths_.PendingManifest(commit_), paths_.manifest());
   } catch (const Error&) {
     // A network file system can report a failure for a rename that it carried out.
-    committed_ = true;
-    committed_ = !files_.Exists(paths_.PendingManifest(commit_));
+    const bool has_checkpoint = std::exchange(committed_, true);
+    committed_ = has_checkpoint || !files_.Exists(paths_.PendingManifest(commit_));
     throw;
   }
   committed_ = true;
   files_.SyncFolder(paths_.Parent());
   try {
-    CollectGarbage(manifest);
+    if (files_.Remove(paths_.Draft())) files_.SyncFolder(paths_.folder());
+    if (!files_.Exists(paths_.Draft())) CollectGarbage(manifest, only_adds_steps);
   } catch (const Error&) {
     // Without the whole list of files in use, none is safe to remove.
   }
 }
 
+void Transaction::Checkpoint(const Manifest& manifest) {
+  WriteSyncedFile(files_, paths_.PendingManifest(commit_), EncodeManifest(paths_.kind(), manifest));
+  files_.SyncFolder(paths_.folder());
+  committed_ = !manifest.steps.empty();
+  has_empty_draft_ = manifest.steps.empty();
+  files_.Rename(paths_.PendingManifest(commit_), paths_.Draft());
+  files_.SyncFolder(paths_.folder());
+}
+
 void Transaction::RemoveOwnFiles() {
+  if (has_empty_draft_) files_.Remove(paths_.Draft());
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
     if (paths_.CommitOf(name) == commit_) files_.Remove(paths_.Inside(name));
   }
@@ -72,25 +82,40 @@ void Transaction::RemoveOwnFiles() {
   files_.Remove(paths_.folder());
 }
 
-void Transaction::CollectGarbage(const Manifest& current) {
-  StoreFiles store(files_, paths_);
-  std::set<std::string> needed;
-  AddFilesOf(current, store, needed);
-
+void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) {
+  std::set<std::string> step_files;
+  std::set<uint64_t> live_commits;
+  for (const auto& [step, ref] : current.steps) {
+    step_files.insert(paths_.Step(ref.file));
+    live_commits.insert(ref.file.commit);
+  }
   std::vector<std::string> ours;
+  std::vector<std::string> leased;
+  bool may_have_garbage = !only_adds_steps;
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
     const auto commit = paths_.CommitOf(name);
     if (!commit) continue;
     const std::string path = paths_.Inside(name);
-    if (path != paths_.Snapshot(*commit) || *commit == commit_) {
+    if (path != paths_.Snapshot(*commit)) {
       ours.push_back(path);
-    } else if (const auto unread = files_.TryLock(path, LockKind::kExclusive)) {
-      files_.Remove(path);
-    } else {
-      const Bytes sealed = ReadSealedFile(paths_.kind().manifest, files_, path);
-      AddFilesOf(DecodeManifest(paths_.kind(), sealed, path), store, needed);
+      may_have_garbage = may_have_garbage || !live_commits.contains(*commit) ||
+                         (path.ends_with(".step") && !step_files.contains(path));
+    } else if (*commit != commit_) {
+      const auto unread = files_.TryLock(path, LockKind::kExclusive);
+      unread ? void(files_.Remove(path)) : leased.push_back(path);
     }
   }
+  if (!may_have_garbage) return;
+
+  StoreFiles store(files_, paths_);
+  std::set<std::string> needed;
+  AddFilesOf(current, store, needed);
+  for (const std::string& path : leased) {
+    const Bytes sealed = ReadSealedFile(paths_.kind().manifest, files_, path);
+    AddFilesOf(DecodeManifest(paths_.kind(), sealed, path), store, needed);
+  }
+  // Step files go last, so that the next commit sees if this one stops halfway.
+  std::ranges::partition(ours, [](const std::string& path) { return !path.ends_with(".step"); });
   for (const std::string& path : ours) {
     if (!needed.contains(path)) files_.Remove(path);
   }

@@ -23,17 +23,23 @@ class Transaction {
 
   // All files that `manifest` names must be synced. Afterwards, removes the files that neither it
   // nor a commit with readers needs.
-  void Commit(const Manifest& manifest);
+  // With `only_adds_steps`, that need not take longer as the steps grow in number.
+  void Commit(const Manifest& manifest, bool only_adds_steps);
+
+  // Makes it the draft, which no reader sees and any later commit removes. If it has steps, their
+  // files outlive this transaction.
+  void Checkpoint(const Manifest& manifest);
 
  private:
   void RemoveOwnFiles();
-  void CollectGarbage(const Manifest& current);
+  void CollectGarbage(const Manifest& current, bool only_adds_steps);
 
   FileSystem& files_;
   StorePaths paths_;
   uint64_t commit_ = RandomId();
   bool made_folder_;
   bool committed_ = false;
+  bool has_empty_draft_ = false;
   std::unique_ptr<FileLock> lock_;
 };
 

@@ -33,7 +33,7 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle layers masks particles
+foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle in_place layers masks particles
                        particle_faults particle_queries patches periods prefetch real_data
                        real_grids remote service store streaks tiers tracers zones)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
@@ -48,6 +48,9 @@ if (PARAVIEW_USE_MPI)
   sluice_add_pytest(mpi.particle_ranks mpi 1 test_particle_ranks.py)
   sluice_add_pytest(mpi.patch_ranks mpi 1 test_patch_ranks.py)
 endif ()
+sluice_add_pytest(pipeline.netcdf pipeline 1 test_netcdf.py)
+sluice_add_pytest(pipeline.in_place_data pipeline 1 test_in_place_data.py)
+sluice_add_pytest(pipeline.command pipeline 1 test_command.py)
 sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
 sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)
 sluice_add_pytest(examples example 1 test_examples.py)

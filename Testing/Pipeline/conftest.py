@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "particles")
+pytest.register_assert_rewrite("harness", "particles", "own_files")
 
 from harness import call_on_ranks, messages, source, stored  # noqa: E402
 from paged import copy_store  # noqa: E402

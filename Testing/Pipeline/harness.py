@@ -20,6 +20,7 @@ from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
+BUILD = Path(os.environ.get("PV_PLUGIN_PATH", "/lib/sluice/Sluice")).parents[2]
 RANKS = servermanager.ActiveConnection.GetNumberOfDataPartitions()
 
 # Without -noreset, the server restarts between two of ParaView's connections.

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from harness import image, launcher, pieces, run_script, source, spec
+from harness import BUILD, image, launcher, pieces, run_script, source, spec
 from paraview import simple
 
 UNEVEN = spec((70, 66, 50), point={"f": "x + sin(i * j * k) * exp(-9 * (x + y + z))"})
@@ -35,7 +35,7 @@ def test_the_micro_benchmark_balances_a_measured_load_and_cleans_up(tmp_path):
     simple.SaveData(
         str(tmp_path / "run.patches"), source(UNEVEN), Tolerance=1e-4, PatchSize=[16] * 3
     )
-    program = Path(os.environ["PV_PLUGIN_PATH"]).parents[2] / "bin/sluice-iobench"
+    program = BUILD / "bin/sluice-iobench"
     command = [*launcher(4)[:-1], program, "run.patches", "out", "--mib", "1", "--files"]
     done = subprocess.run(
         [*command, "2"], cwd=tmp_path, text=True, capture_output=True, timeout=120

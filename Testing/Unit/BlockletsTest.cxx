@@ -11,7 +11,8 @@ class Blocklets : public testing::Test, public StoreFixture {
  protected:
   // The field is (x, y, value), which interpolation reproduces.
   void WriteSteps(const std::map<double, double>& values, int64_t points, bool append) {
-    FieldWriter writer(job, disk, kStorePath, {.append = append});
+    FieldWriter writer(job, disk, kStorePath,
+                       {{append ? WriteMode::kUpdate : WriteMode::kReplace}});
     for (const auto& [time, value] : values) {
       const auto formula = [z = value](const Vec3& p, double) { return Vec3{p[0], p[1], z}; };
       FormulaSource source(formula, {points, 8});
@@ -66,7 +67,7 @@ TEST_F(Blocklets, CompactionKeepsTheField) {
   WriteSteps({{0, 1}, {1, 2}}, 68, false);
   const Model before = ContentsOf(Open());
   ASSERT_GT(Tables().size(), 2);
-  Compact(job, disk, kStorePath);
+  Compact(job, disk, kStorePaths);
   EXPECT_EQ(Tables().size(), 2);
   EXPECT_TRUE(ContentsOf(Open()) == before);
   EXPECT_EQ(StoredValues(), (std::map<double, double>{{0, 1}, {1, 2}}));

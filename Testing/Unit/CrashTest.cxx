@@ -57,7 +57,7 @@ TEST_P(Crash, AnAppendLeavesTheOldStoreOrTheNew) {
 }
 
 TEST_P(Crash, ACompactionLosesNothing) {
-  AtEveryOperation(old_, [](StoreFixture& store) { Compact(store.job, store.disk, kStorePath); });
+  AtEveryOperation(old_, [](StoreFixture& store) { Compact(store.job, store.disk, kStorePaths); });
 }
 
 INSTANTIATE_TEST_SUITE_P(CrashFaults, Crash,

@@ -28,7 +28,7 @@ struct ParticleFixture {
   Job job{SingleProcess(), 1};
 
   void Write(const Swarm& swarm, double file_mib, uint64_t seed = 0) {
-    ParticleWriter writer(job, disk, kParticlePath, {false, {.target_file_mib = file_mib}, seed});
+    ParticleWriter writer(job, disk, kParticlePath, {{}, {.target_file_mib = file_mib}, seed});
     writer.BeginStep({{}, {{.components = 3}, {.name = "id", .type = ScalarType::kInt32}}});
     const ParticleBlock block{std::ssize(swarm.ids),
                               {std::as_bytes(std::span(swarm.positions)).data(),

@@ -42,7 +42,7 @@ struct StoreFixture {
   StoreReader Open() { return {job, disk, kStorePaths}; }
 
   void Write(WriteMode mode, const Model& values) {
-    StoreWriter writer(job, disk, kStorePaths, mode);
+    StoreWriter writer(job, disk, kStorePaths, {mode});
     for (const auto& [key, value] : values) writer.Put(key, AsBytes(value));
     writer.Commit(job, "");
   }

@@ -43,14 +43,14 @@ RC_GTEST_PROP(StoreProperty, BehavesAsAMapOverCommitsAbortsAndCompactions, ()) {
     Model model = replaces ? Model() : committed;
     {
       StoreWriter writer(store.job, store.disk, kStorePaths,
-                         replaces ? WriteMode::kReplace : WriteMode::kUpdate, Below(2000));
+                         {replaces ? WriteMode::kReplace : WriteMode::kUpdate}, Below(2000));
       for (int change = Below(60); change > 0; --change) ChangeAtRandom(writer, model);
       if (Below(5) > 0) {
         writer.Commit(store.job, "");
         committed = model;
       }
     }
-    if (Below(4) == 0) Compact(store.job, store.disk, kStorePath);
+    if (Below(4) == 0) Compact(store.job, store.disk, kStorePaths);
 
     const StoreReader reader = store.Open();
     RC_ASSERT(ContentsOf(reader) == committed);
@@ -72,7 +72,7 @@ TEST_F(Store, CompactionLeavesOneTableAStep) {
   Write(WriteMode::kUpdate, Numbered(1, 10, "later"));
   const Model before = ContentsOf(Open());
   ASSERT_EQ(Tables().size(), 3);
-  Compact(job, disk, kStorePath);
+  Compact(job, disk, kStorePaths);
   EXPECT_EQ(Tables().size(), 2);
   EXPECT_EQ(ContentsOf(Open()), before);
 }
@@ -114,7 +114,7 @@ TEST_F(Store, BloomFilterPassesItsKeysAndFewOthers) {
 }
 
 TEST_F(Store, ATableThatOutgrowsItsDirectoryIsContinuedInAnother) {
-  StoreWriter writer(job, disk, kStorePaths, WriteMode::kReplace);
+  StoreWriter writer(job, disk, kStorePaths, {WriteMode::kReplace});
   for (uint32_t array = 0; array < 1500; ++array) writer.PutInOrder({0, 0, array, 0}, AsBytes("x"));
   writer.Commit(job, "");
   EXPECT_EQ(Tables().size(), 2);
@@ -127,7 +127,7 @@ TEST_F(Store, AReaderKeepsItsViewUntilItCloses) {
   {
     const StoreReader reader = Open();
     Write(WriteMode::kUpdate, Numbered(0, 50, "second"));
-    Compact(job, disk, kStorePath);
+    Compact(job, disk, kStorePaths);
     Write(WriteMode::kReplace, Numbered(0, 5, "third"));
     EXPECT_EQ(ContentsOf(reader), first);
     EXPECT_EQ(Tables().size(), 2);
@@ -137,7 +137,7 @@ TEST_F(Store, AReaderKeepsItsViewUntilItCloses) {
 }
 
 TEST_F(Store, ASecondWriterIsRefused) {
-  StoreWriter first(job, disk, kStorePaths, WriteMode::kReplace);
+  StoreWriter first(job, disk, kStorePaths, {WriteMode::kReplace});
   first.PutInOrder({}, AsBytes("mine"));
   EXPECT_THAT([&] { Write(WriteMode::kReplace, {}); }, ThrowsError("another writer"));
   first.Commit(job, "");

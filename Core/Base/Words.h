@@ -1,0 +1,22 @@
+// Text as users and their programs write it. Only ASCII has a case, whatever the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "Core/Base/Error.h"
+
+namespace sluice {
+
+std::string Lowered(std::string_view text);
+std::string_view Trimmed(std::string_view text);
+std::vector<std::string> SplitWords(std::string_view text, std::string_view separators = " \t\r\n");
+
+// With a decimal point, and perhaps spaces around it, a plus sign or Fortran's exponent.
+std::optional<double> ParseNumber(std::string_view text);
+
+// Each in quotes, with commas between. Past a dozen, only how many more there are.
+std::string QuotedList(const std::vector<std::string>& names);
+
+}  // namespace sluice

@@ -1,0 +1,16 @@
+// Dates in the calendars of the CF conventions, section 4.4.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace sluice {
+
+// The same for calendars whose dates can be compared. No name is the standard one.
+std::string CalendarFamily(std::string_view calendar);
+
+// Seconds from a moment that is fixed for the family, to a date such as "1992-10-8 15:15:42.5
+// -6:00". Nothing for an unknown calendar or an impossible date.
+std::optional<double> SecondsToDate(std::string_view date, std::string_view calendar);
+
+}  // namespace sluice

@@ -1,0 +1,74 @@
+// What a user says about their files, and what is understood of them.
+#pragma once
+
+#include "Core/Formats/LazyArray.h"
+#include "Core/Formats/SourceFiles.h"
+
+namespace sluice {
+
+// The in-place reader's properties.
+struct InPlaceOptions {
+  std::vector<std::string> files;
+  std::vector<std::string> vector_components;
+  std::vector<std::string> variables;  // Empty is all.
+  std::vector<double> times;
+  std::string axis_order;
+  std::map<std::string, std::string> units;
+  std::map<std::string, std::string> fixed_indices;
+  Vec3 origin{};
+  Vec3 spacing{1, 1, 1};
+
+  [[nodiscard]] bool Wants(const std::string& name) const {
+    return variables.empty() ||
+           std::ranges::count(variables, name) + std::ranges::count(vector_components, name) > 0;
+  }
+
+  // Equal only for equal options.
+  [[nodiscard]] std::string Signature() const;
+};
+
+struct Interpretation {
+  std::string format;
+  std::vector<Zone> zones;
+  std::vector<double> times;
+  Conventions conventions;
+  std::vector<LazyArray> arrays;
+  std::vector<std::string> notes;     // Sentences.
+  std::vector<std::string> warnings;  // Of what had to be assumed.
+
+  // Null if there is none.
+  [[nodiscard]] const LazyArray* Find(const std::string& name) const {
+    const auto found =
+        std::ranges::find(arrays, name, [](const LazyArray& array) { return array.info.name; });
+    return found != arrays.end() ? &*found : nullptr;
+  }
+
+  template <class... Parts>
+  void Warn(const Parts&... parts) {
+    if (std::ranges::count(warnings, Text(parts...)) == 0) warnings.push_back(Text(parts...));
+  }
+};
+
+// The files of the options are the first of `files`, which must outlive the result. Each throws
+// Error for what it cannot interpret, naming the file or variable and any property that would help.
+Interpretation InterpretBov(SourceFiles& files, const InPlaceOptions& options);
+Interpretation InterpretHdf5(SourceFiles& files, const InPlaceOptions& options);
+Interpretation InterpretPlot3d(SourceFiles& files, const InPlaceOptions& options);
+
+inline std::string InPlaceOptions::Signature() const {
+  Bytes all;
+  for (const auto* list : {&files, &vector_components, &variables}) {
+    AppendValue(all, list->size());
+    for (const std::string& text : *list) AppendSequence(all, text);
+  }
+  for (const auto* pairs : {&units, &fixed_indices}) {
+    AppendValue(all, pairs->size());
+    for (const auto& [name, value] : *pairs) AppendSequence(all, name + '\0' + value);
+  }
+  AppendSequence(all, times);
+  AppendSequence(all, axis_order);
+  AppendValue(all, std::array{origin, spacing});
+  return std::string(AsText(all));
+}
+
+}  // namespace sluice

@@ -1,0 +1,90 @@
+#include "Core/InPlace/Interpret.h"
+
+#include "Core/Base/Words.h"
+#include "Core/Cf/CfDataSet.h"
+#include "Core/Formats/Hdf5Arrays.h"
+#include "Core/Remote/Url.h"
+
+namespace sluice {
+namespace {
+
+using Interpreter = Interpretation (*)(SourceFiles&, const InPlaceOptions&);
+
+bool IsHdf5(SourceFiles& files, uint32_t file) {
+  for (int64_t offset = 0; offset < files.Size(file) && offset <= kMiB;
+       offset = std::max<int64_t>(512, 2 * offset)) {
+    if (AsText(files.Peek(file, offset, 8)) == "\x89HDF\r\n\x1a\n") return true;
+  }
+  return false;
+}
+
+// NetCDF-4 is HDF5 whose dimensions are scales.
+bool IsNetcdf4(SourceFiles& files, uint32_t file) {
+  const std::vector<Variable> objects = files.Arrays(file, OpenHdf5)->List();
+  files.CloseAll();  // The other library may share this one.
+  return FindVariable(objects, "VTKHDF") == nullptr &&
+         std::ranges::any_of(objects, [](const Variable& object) {
+           return object.attributes.contains("_NCProperties") ||
+                  object.attributes.contains("_Netcdf4Dimid") ||
+                  (object["CLASS"].text == "DIMENSION_SCALE" &&
+                   object.name.find('/') == std::string::npos);
+         });
+}
+
+Interpreter InterpreterOf(SourceFiles& files, uint32_t file) {
+  const Bytes start = files.Peek(file, 0, 4096);
+  if (start.empty()) throw Error(Quoted(files.path(file)), " is empty.");
+  if (AsText(start).starts_with("SLUICE"))
+    throw Error(Quoted(files.path(file)),
+                " is one of Sluice's own files. Open it with OpenDataFile.");
+  if (AsText(start).starts_with("CDF")) return InterpretNetcdf;
+  if (IsHdf5(files, file)) return IsNetcdf4(files, file) ? InterpretNetcdf : InterpretHdf5;
+  const bool is_bov = Lowered(files.path(file)).ends_with(".bov") ||
+                      Lowered(AsText(start)).find("data_file") != std::string::npos;
+  return is_bov ? InterpretBov : InterpretPlot3d;
+}
+
+void WarnOfUnusedOptions(const InPlaceOptions& options, Interpretation& found) {
+  const bool is_plain = found.format == "HDF5";
+  const bool is_netcdf = found.format == "NetCDF";
+  const InPlaceOptions unset;
+  for (const auto& [is_unused, name] :
+       {std::pair(!is_plain && options.origin != unset.origin, "Origin"),
+        {!is_plain && options.spacing != unset.spacing, "Spacing"},
+        {!is_plain && !is_netcdf && !options.axis_order.empty(), "AxisOrder"},
+        {!is_netcdf && !options.units.empty(), "Units"},
+        {!is_netcdf && !options.fixed_indices.empty(), "FixedIndices"}}) {
+    if (is_unused) found.Warn(name, " does not apply to ", found.format, " files.");
+  }
+}
+
+}  // namespace
+
+Interpretation Interpret(SourceFiles& files, const InPlaceOptions& options) {
+  if (options.files.empty()) throw Error("FileName is not set.");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::isfinite(options.origin[axis] + options.spacing[axis]) && options.spacing[axis] != 0)
+      continue;
+    throw Error("Origin and Spacing must be finite, and Spacing must not be 0.");
+  }
+  for (const std::string& path : options.files) {
+    if (Url::Parse(path, "FileName", "Give a path instead."))
+      throw Error("FileName is a URL, but files are read in place only from a path.");
+    files.Add(path);
+  }
+  Interpretation found = InterpreterOf(files, 0)(files, options);
+  for (const std::string& name : options.variables) {
+    if (found.Find(name) != nullptr ||
+        (name.starts_with('/') && found.Find(name.substr(1)) != nullptr))
+      continue;
+    throw Error("Variables: the files have no ", Quoted(name), " on the grid of the others.");
+  }
+  if (found.zones.empty() || found.arrays.empty()) {
+    throw Error(Quoted(options.files[0]), " has no values on a grid of two or three dimensions",
+                found.format == "NetCDF" ? " in its root group." : ".");
+  }
+  WarnOfUnusedOptions(options, found);
+  return found;
+}
+
+}  // namespace sluice

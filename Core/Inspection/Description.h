@@ -1,0 +1,34 @@
+// What a data set holds, as `sluice info` and the readers' panels show it.
+#pragma once
+
+#include "Core/Paging/PagedField.h"
+#include "Core/Particles/ParticleStore.h"
+
+namespace sluice {
+
+struct Description {
+  std::string format;
+  Catalog catalog;                   // Particles have no zones.
+  std::optional<int64_t> particles;  // At the last step.
+  std::vector<std::string> notes;
+};
+
+// Both may read a step file, and then throw Error.
+Description DescribeField(const PagedField& field);
+Description DescribeParticles(const ParticleStore& store);
+
+std::string ToLines(const Description& description);
+std::string ToJson(const Description& description);
+
+// With its quotes.
+std::string JsonString(std::string_view text);
+
+// `write` gives the JSON of one item.
+template <class Items, class Write>
+std::string JsonList(const Items& items, const Write& write) {
+  std::string list;
+  for (const auto& item : items) list += Text(list.empty() ? "" : ", ", write(item));
+  return Text("[", list, "]");
+}
+
+}  // namespace sluice

@@ -1,0 +1,98 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="sources">
+    <!-- With no ReaderFactory hint, it never takes the place of ParaView's own readers. -->
+    <SourceProxy name="SluiceInPlaceReader" label="Sluice In Place Reader"
+                 class="vtkSluiceInPlaceReader"
+                 base_proxygroup="sluice_bases" base_proxyname="PagedReader">
+      <Documentation short_help="Pages NetCDF, HDF5, BOV and PLOT3D files without converting them.">
+        Opens NetCDF, HDF5, VTKHDF, BOV or PLOT3D files. Sluice's tracers, attached directly, read only
+        the parts they touch. Summary says what was understood of the files.
+      </Documentation>
+      <StringVectorProperty name="FileName" label="File Name" command="AddFileName"
+                            clean_command="ClearFileNames" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="default">
+        <FileListDomain name="files"/>
+        <Documentation>
+          A series in time, components in separate files, or a PLOT3D grid and its solutions.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="VectorComponents" label="Vector Components" command="AddVectorComponent"
+                            clean_command="ClearVectorComponents" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="default">
+        <Documentation>
+          Two or three variables, offered as Velocity. With none, they are found from the metadata.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Variables" label="Variables" command="AddVariable"
+                            clean_command="ClearVariables" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>
+          The variables or data sets to offer. With none, all that are on one grid are.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="Times" label="Times" command="AddTime"
+                            clean_command="ClearTimes" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>
+          A time for each step, in the order of the files, in place of the files' own.
+        </Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="Units" label="Units" command="AddUnit"
+                            clean_command="ClearUnits" repeat_command="1"
+                            number_of_elements_per_command="2" element_types="2 2" panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Variable"/>
+            <ComponentLabel component="1" label="Units"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>
+          For NetCDF: pairs of a variable and its units, in place of the file's.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="FixedIndices" label="Fixed Indices" command="AddFixedIndex"
+                            clean_command="ClearFixedIndices" repeat_command="1"
+                            number_of_elements_per_command="2" element_types="2 2" panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Dimension"/>
+            <ComponentLabel component="1" label="Index"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>
+          For NetCDF: pairs of a dimension and the one index to take, such as a member or a level.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="AxisOrder" label="Axis Order" command="SetAxisOrder"
+                            number_of_elements="1" default_values="" panel_visibility="advanced">
+        <Documentation>
+          For NetCDF and plain HDF5: which dimension is x, y, z, t for time or c for components,
+          slowest first, as in tzyx. Empty follows the metadata, or else takes zyxc.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="Origin" command="SetOrigin" number_of_elements="3"
+                            default_values="0 0 0" panel_visibility="advanced">
+        <Documentation>For plain HDF5: where the first point is.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Spacing" command="SetSpacing" number_of_elements="3"
+                            default_values="1 1 1" panel_visibility="advanced">
+        <Documentation>For plain HDF5: the distance between points along each axis.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Files">
+        <Property name="FileName"/>
+        <Property name="VectorComponents"/>
+        <Property name="Variables"/>
+        <Property name="Times"/>
+        <Property name="Units"/>
+        <Property name="FixedIndices"/>
+        <Property name="AxisOrder"/>
+        <Property name="Origin"/>
+        <Property name="Spacing"/>
+      </PropertyGroup>
+      <Hints>
+        <ShowInMenu category="Sluice"/>
+        <ReloadFiles property="Refresh"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

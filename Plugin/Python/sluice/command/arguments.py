@@ -1,0 +1,79 @@
+"""The command line."""
+
+import argparse
+import os
+
+EXIT_CODES = "The exit code is 0 on success, 1 on a failure or damage, and 2 for a wrong command line."
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def size(text: str) -> list[int]:
+    if len(names(text)) != 3:
+        raise argparse.ArgumentTypeError(f"{text!r} is not three numbers, as in 64,64,32")
+    return [positive(part) for part in names(text)]
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip(), value
+
+
+def add_reader_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--vector", type=names, metavar="U,V[,W]", help="join these arrays as Velocity")
+    add(
+        "--set",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set a property of the reader or the writer; commas part a list, as in Spacing=1,1,2",
+    )
+
+
+def add_convert(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="IN", help="a file, a series, or a PLOT3D grid and solutions")
+    add("output", metavar="OUT", help="ending in .blocklets, .lodparticles or .patches")
+    add_reader_options(parser)
+    add("--arrays", type=names, metavar="A,B", help="write only these")
+    add("--tolerance", type=float, help="the absolute error allowed; the default is lossless")
+    add("--resample", type=size, metavar="NX,NY,NZ", help="sample any data on an image first")
+    add("--reader", choices=["in-place", "paraview"], help="the default follows the files' names")
+    add("--ranks", type=positive, default=1, metavar="N", help="run under MPI")
+    add("--force", action="store_true", help="replace OUT, once the new data is complete")
+    add("--resume", action="store_true", help="go on after an interruption")
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "sluice", description="Converts, describes and checks Sluice's data sets.", epilog=EXIT_CODES
+    )
+    parser.add_argument("--version", action="version", version=os.environ.get("SLUICE_VERSION", ""))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, does: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=does, description=does, epilog=EXIT_CODES)
+
+    add_convert(command("convert", "Write any file that ParaView opens in one of Sluice's formats"))
+    info = command("info", "Describe a data set, or files as the in-place reader understands them")
+    info.add_argument("inputs", nargs="+", metavar="FILE")
+    add_reader_options(info)
+    verify = command("verify", "Check every checksum, and name each damaged file and its times")
+    compact = command("compact", "Merge a store's tables, and remove what interrupted writes left")
+    for each in (verify, compact):
+        each.add_argument("file", metavar="FILE")
+    for each in (info, verify):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    return parser.parse_args(arguments)

@@ -1,0 +1,104 @@
+"""Runs one command."""
+
+import argparse
+import json
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+
+from sluice import load_plugin
+from sluice.command.arguments import parse
+from sluice.command.terminal import Failure, Messages, progress_bar, say, text_of
+from sluice.vtkSluiceReaders import vtkSluicePagedReader
+from sluice.vtkSluiceWriters import vtkSluiceDataSetTool
+
+UNDER_MPI = "SLUICE_UNDER_MPI"
+
+
+def info(options: argparse.Namespace, messages: Messages) -> int:
+    from sluice.command import opening
+
+    settings = dict(options.set)
+    proxy = opening.open_files(options, settings, messages)
+    opening.check_all_used(settings)
+    if options.vector and proxy.GetXMLName() != "SluiceInPlaceReader":
+        raise Failure("--vector applies only to files that are read in place.")
+    reader: vtkSluicePagedReader = proxy.GetClientSideObject()
+    summary = text_of(reader.GetSummaryAsJson() if options.json else reader.GetSummary())
+    if reader.GetErrorCode() != 0:
+        raise Failure(summary)
+    print(json.dumps(json.loads(summary), indent=2) if options.json else summary.rstrip())
+    return 0
+
+
+def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
+    tool = vtkSluiceDataSetTool()
+    with progress_bar(tool, "Verifying", shows_progress):
+        text = tool.Verify(os.fsencode(options.file))
+    messages.check()
+    found = json.loads(text_of(text))
+    for damage in found["damaged"]:
+        times = ", ".join(map(str, damage["times"]))
+        steps = ", ".join(map(str, damage["steps"]))
+        affected = f"steps {steps}" + (f", at times {times}" if times else "") if steps else "no step"
+        say(f"{damage['message']} Affected: {'all steps' if damage['file'] == options.file else affected}.")
+    if options.json:
+        print(json.dumps(found, indent=2))
+    elif found["ok"]:
+        print(f"{options.file} is whole: {found['files']} files, {found['bytes']:,} bytes checked.")
+    return 0 if found["ok"] else 1
+
+
+def compact(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
+    tool = vtkSluiceDataSetTool()
+    with progress_bar(tool, "Compacting", shows_progress):
+        tool.Compact(os.fsencode(options.file))
+    messages.check()
+    return 0
+
+
+def restart_under_mpi(ranks: int, arguments: list[str]) -> None:
+    launcher, pvbatch = os.environ.get("SLUICE_MPIEXEC"), os.environ.get("SLUICE_PVBATCH")
+    if not launcher or not pvbatch:
+        raise Failure("--ranks needs a ParaView with MPI.")
+    os.environ[UNDER_MPI] = "terminal" if os.isatty(2) else "file"
+    script = str(Path(__file__).with_name("start.py"))
+    command = [launcher, "-n", str(ranks), pvbatch, "--verbosity=OFF", script]
+    try:
+        os.execvp(launcher, command + [f"+{argument}" for argument in arguments])
+    except OSError as failure:
+        raise Failure(f'Cannot run "{launcher}": {failure.strerror}. Set SLUICE_MPIEXEC.') from None
+
+
+def run(options: argparse.Namespace, arguments: list[str]) -> int:
+    shows_progress = os.isatty(2) or os.environ.get(UNDER_MPI) == "terminal"
+    messages = Messages()
+    if options.command in ("verify", "compact"):
+        return (verify if options.command == "verify" else compact)(options, messages, shows_progress)
+    load_plugin()
+    if options.command == "info":
+        return info(options, messages)
+
+    from sluice.command import convert
+
+    convert.check_output(options)
+    if options.ranks > 1 and UNDER_MPI not in os.environ:
+        restart_under_mpi(options.ranks, arguments)
+    return convert.convert(options, messages, shows_progress)
+
+
+def main(arguments: list[str]) -> int:
+    # ParaView would send both through its log. A write is safe whenever it ends.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    logging.disable(logging.INFO)  # With its own log off, ParaView 5.11 turns this one up.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE):
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        return run(parse(arguments), arguments)
+    except Failure as failure:
+        say(str(failure))
+        return 1
+    finally:
+        sys.stdout.flush()

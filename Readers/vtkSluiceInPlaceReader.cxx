@@ -1,0 +1,135 @@
+#include "vtkSluiceInPlaceReader.h"
+
+#include "Core/InPlace/InPlaceField.h"
+#include "Readers/ZonesView.h"
+
+#include <vtkObjectFactory.h>
+
+namespace
+{
+void AddName(std::vector<std::string>& names, const char* name)
+{
+  if (name != nullptr && *name != '\0')
+  {
+    names.emplace_back(name);
+  }
+}
+
+void AddPair(std::map<std::string, std::string>& pairs, const char* name, const char* value)
+{
+  if (name != nullptr && *name != '\0')
+  {
+    pairs[name] = value != nullptr ? value : "";
+  }
+}
+}
+
+vtkStandardNewMacro(vtkSluiceInPlaceReader);
+
+vtkSluiceInPlaceReader::vtkSluiceInPlaceReader()
+  : Options(std::make_unique<sluice::InPlaceOptions>())
+{
+}
+
+vtkSluiceInPlaceReader::~vtkSluiceInPlaceReader() = default;
+
+sluice::InPlaceOptions& vtkSluiceInPlaceReader::Change()
+{
+  this->Modified();
+  return *this->Options;
+}
+
+void vtkSluiceInPlaceReader::AddFileName(const char* name)
+{
+  AddName(this->Change().files, name);
+}
+
+void vtkSluiceInPlaceReader::ClearFileNames()
+{
+  this->Change().files.clear();
+}
+
+void vtkSluiceInPlaceReader::AddVectorComponent(const char* name)
+{
+  AddName(this->Change().vector_components, name);
+}
+
+void vtkSluiceInPlaceReader::ClearVectorComponents()
+{
+  this->Change().vector_components.clear();
+}
+
+void vtkSluiceInPlaceReader::AddVariable(const char* name)
+{
+  AddName(this->Change().variables, name);
+}
+
+void vtkSluiceInPlaceReader::ClearVariables()
+{
+  this->Change().variables.clear();
+}
+
+void vtkSluiceInPlaceReader::AddTime(double time)
+{
+  this->Change().times.push_back(time);
+}
+
+void vtkSluiceInPlaceReader::ClearTimes()
+{
+  this->Change().times.clear();
+}
+
+void vtkSluiceInPlaceReader::AddUnit(const char* variable, const char* units)
+{
+  AddPair(this->Change().units, variable, units);
+}
+
+void vtkSluiceInPlaceReader::ClearUnits()
+{
+  this->Change().units.clear();
+}
+
+void vtkSluiceInPlaceReader::AddFixedIndex(const char* dimension, const char* index)
+{
+  AddPair(this->Change().fixed_indices, dimension, index);
+}
+
+void vtkSluiceInPlaceReader::ClearFixedIndices()
+{
+  this->Change().fixed_indices.clear();
+}
+
+void vtkSluiceInPlaceReader::SetAxisOrder(const char* letters)
+{
+  this->Change().axis_order = letters != nullptr ? letters : "";
+}
+
+void vtkSluiceInPlaceReader::SetOrigin(double x, double y, double z)
+{
+  this->Change().origin = { x, y, z };
+}
+
+void vtkSluiceInPlaceReader::SetSpacing(double x, double y, double z)
+{
+  this->Change().spacing = { x, y, z };
+}
+
+std::string vtkSluiceInPlaceReader::GetSourceIdentity(sluice::Job&) const
+{
+  return this->Options->Signature();
+}
+
+std::shared_ptr<sluice::PagedField> vtkSluiceInPlaceReader::OpenField(sluice::Job& job) const
+{
+  return std::make_shared<sluice::InPlaceField>(job, *this->Options);
+}
+
+std::unique_ptr<sluice::FieldView> vtkSluiceInPlaceReader::NewView(
+  sluice::Job&, const std::shared_ptr<sluice::PagedField>& field) const
+{
+  const auto& files = static_cast<const sluice::InPlaceField&>(*field);
+  const sluice::PreviewSource previews{ files.PreviewPoints(),
+    std::bind_front(&sluice::InPlaceField::ReadPreview, &files) };
+  return std::make_unique<sluice::ZonesView>(
+    field, this->Region, this->Resolution == PREVIEW ? std::optional(previews) : std::nullopt);
+}

@@ -1,0 +1,85 @@
+"""Public files trace in place with no settings, and have the values that other readers give."""
+
+import glob
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+from harness import image, pathlines, pieces, real_data, stored
+from own_files import in_place
+from paraview import simple
+
+NAVY = "/usr/share/ferret-vis/data/monthly_navy_winds.cdf"
+
+
+def files_like(pattern):
+    if pattern == NAVY and not Path(NAVY).exists():
+        pytest.skip("Debian's ferret-datasets is not installed")
+    return [NAVY] if pattern == NAVY else sorted(glob.glob(f"{real_data('')}/{pattern}"))
+
+
+def trace_as_the_store_does(reader, folder, seeds, duration):
+    traced = pathlines(reader, seeds, Duration=duration)
+    traced.assert_identical(pathlines(stored(folder / "a.blocklets", reader), seeds, Duration=duration))
+    return traced.ends
+
+
+@pytest.mark.parametrize(
+    "pattern, names, seed, duration, metres",
+    [
+        ("unsteady/era5_utm32_*", "u v", [580e3, 5270e3, -50000], 0.01, (1, 1)),
+        ("unsteady/Arctic20_*", "u v", [-1511, -1257, -10], 600, (1e3, 1e3)),
+        ("unsteady/?as_*", "uas vas", [180, 0.9326, 0], 0.001, None),
+        ("unsteady/era5_1995-*", "u10 v10", [-100, 40, 0], 0.01, None),
+        ("unsteady/dt_blacksea_*", "ugos vgos", [34.0625, 43.0625, 0], 0.01, None),
+        ("sigma/*.nc", "x_wind_ml y_wind_ml", [20.5, 11.5, 50000], 10, None),
+        (NAVY, "UWND VWND", [200, 10, 0], 0.01, None),
+    ],
+)
+def test_netcdf(tmp_path, pattern, names, seed, duration, metres):
+    files = files_like(pattern)
+    reader = in_place(*files[::-1], Resolution="Full")
+    shown = image(pieces(reader))
+    for at, name in enumerate(names.split()):
+        with netCDF4.Dataset(files[at if len(files) == 2 else 0]) as file:
+            variable = file[name]
+            wanted = (variable[0] if variable.ndim > 2 else variable[:]).filled(np.nan)
+        np.testing.assert_equal(shown[name].squeeze(), wanted)
+        np.testing.assert_equal(shown["Velocity"][..., at].squeeze(), wanted)
+
+    ends = trace_as_the_store_does(reader, tmp_path, [seed], duration)
+    seconds = duration * pieces(reader)[0]["field"]["SluiceSecondsPerTimeUnit"][0]
+    degree = 6371e3 * np.pi / 180
+    moved = (ends["points"][0] - seed)[:2] * (metres or (degree * np.cos(np.radians(seed[1])), degree))
+    velocity = pathlines(reader, [seed], Duration=duration).curves[0]["Velocity"][0, :2]
+    assert ends["ReasonForTermination"][0] == 7 and seconds in (pytest.approx(s) for s in (36, 600, 86.4, 864, 10))
+    assert np.linalg.norm(moved - velocity * seconds) < 0.05 * np.linalg.norm(moved)
+
+
+def test_land_stops_particles():
+    ends = pathlines(in_place(*files_like("unsteady/dt_blacksea_*")), [[34, 40.5, 0]]).ends
+    assert ends["ReasonForTermination"].tolist() == [9]
+
+
+@pytest.mark.parametrize(
+    "grid, solutions, times",
+    [
+        ("combxyz.bin", "combq.bin", [0]),
+        ("postxyz.bin", "postq.bin", [46]),
+        ("multi-bin.xyz", "multi-bin.q", None),
+        ("multi-bin.xyz", "multi-bin-oflow.q", None),
+        ("cylinder/cylinder.sp.x", "cylinder/*.q", [0.1, 0.2, 0.3]),
+    ],
+)
+def test_plot3d(tmp_path, grid, solutions, times):
+    grid, solutions = real_data(f"plot3d/{grid}"), files_like(f"plot3d/{solutions}")
+    reader = in_place(*solutions, grid, Resolution="Full")
+    assert times is None or list(reader.TimestepValues) == times
+    theirs = simple.PLOT3DReader(FileName=grid, QFileName=solutions[:1], Functions=[200])
+    ours, wanted = (pieces(simple.MergeBlocks(Input=simple.GroupDatasets(Input=[r]), MergePoints=0))[0] for r in (reader, theirs))
+    np.testing.assert_equal(ours["points"], wanted["points"])
+    for name in ("Density", "Momentum", "StagnationEnergy", "Velocity"):
+        np.testing.assert_allclose(ours["point"][name], wanted["point"][name], 2e-7)
+    seeds = ours["points"][:: len(ours["points"]) // 23]
+    assert (trace_as_the_store_does(reader, tmp_path, seeds, 0.01)["Steps"] > 0).mean() > 0.6
