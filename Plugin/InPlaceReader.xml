@@ -11,7 +11,8 @@
       <StringVectorProperty name="FileName" label="File Name" command="AddFileName"
                             clean_command="ClearFileNames" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="default">
-        <FileListDomain name="files"/>
+        <!-- Were it not optional, Python would open the files before it set the other properties. -->
+        <FileListDomain name="files" optional="1"/>
         <Documentation>
           A series in time, components in separate files, or a PLOT3D grid and its solutions.
         </Documentation>

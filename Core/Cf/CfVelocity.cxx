@@ -25,8 +25,9 @@ using VariablesByName = std::map<std::string, const Variable*>;
 
 std::string SecondComponentOf(std::string standard) {
   const size_t east = standard.find("eastward");
-  return east != std::string::npos ? standard.replace(east, 4, "north")
-                                   : standard.replace(standard.find("x_"), 1, "y");
+  if (east != std::string::npos) return standard.replace(east, 4, "north");
+  standard.at(standard.find("x_")) = 'y';
+  return standard;
 }
 
 // Of several, the one that is likest `first`: of its rank, and with most of its letters in place.

@@ -16,11 +16,11 @@ std::vector<ArrayInfo> NamedArrays(const Catalog& catalog) {
   return arrays;
 }
 
-std::string ZoneLine(const Zone& zone) {
+std::string ZoneLine(const Zone& zone, bool is_layered) {
   std::string line = Describe(zone.grid);
   if (zone.grid.kind == GridKind::kCurvilinear) return line;
   const Bounds bounds = BoundsOf(zone.grid);
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < (is_layered ? 2 : 3); ++axis) {
     line += Text(axis == 0 ? "; " : ", ", std::string(1, "xyz"[axis]), " ",
                  Rounded(bounds.low[axis]), " to ", Rounded(bounds.high[axis]));
   }
@@ -90,7 +90,8 @@ std::string ToLines(const Description& description) {
     lines += Text("Particles at the last step: ", *description.particles, "\n");
   if (catalog.zones.size() > 1) lines += Text("Zones: ", catalog.zones.size(), "\n");
   for (size_t zone = 0; zone < std::min(catalog.zones.size(), kMostZonesListed); ++zone) {
-    lines += Text("Grid: ", ZoneLine(catalog.zones[zone]), "\n");
+    lines +=
+        Text("Grid: ", ZoneLine(catalog.zones[zone], !catalog.conventions.vertical.empty()), "\n");
   }
   lines += ConventionLines(catalog.conventions);
   for (const ArrayInfo& array : NamedArrays(catalog)) {

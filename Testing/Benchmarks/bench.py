@@ -10,6 +10,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 import analyses
 import curvilinear
 import hierarchy
+import in_place
 import machine
 import particles
 import patches
@@ -29,6 +30,7 @@ BENCHMARKS = {
     "sweep": unsteady.sweep,
     "streaks": analyses.streaks,
     "ftle": analyses.ftle,
+    "own": in_place.own_files,
     "gyre": analyses.gyre,
     "tiers": hierarchy.tiers,
     "prefetch": hierarchy.prefetch,
@@ -42,8 +44,18 @@ BENCHMARKS = {
     "levels": patches.levels,
     "uneven": patches.uneven,
 }
-NEED_MUCH_ROOM = {"write", "open", "pathlines", "sweep", "streaks", "ftle", "prefetch", "overhead"}
-NEEDED_BYTES = 36e9
+NEED_MUCH_ROOM = {
+    "write",
+    "open",
+    "pathlines",
+    "sweep",
+    "streaks",
+    "ftle",
+    "own",
+    "prefetch",
+    "overhead",
+}
+NEEDED_BYTES = 55e9
 
 
 def main() -> None:
@@ -55,7 +67,7 @@ def main() -> None:
     )
     parser.add_argument("names", nargs="*", help="those to run; the default is all")
     parser.add_argument(
-        "--folder", type=Path, required=True, help="for 36 GB of data, which is kept"
+        "--folder", type=Path, required=True, help="for 55 GB of data, most of which is kept"
     )
     for tool in (
         "--tools",

@@ -79,9 +79,9 @@ def make_tracer(work: Json, flow: Proxy) -> Proxy:
 
 def trace(work: Json) -> Json:
     """Times the filter's whole update. Repeats share the reader, and so its pages."""
-    flow = simple.SluiceBlockletReader(
-        FileName=work["store"], MemoryBudget=work["budget"], **work.get("reader", {})
-    )
+    reader = simple.SluiceInPlaceReader if "files" in work else simple.SluiceBlockletReader
+    name = work.get("files") or work["store"]
+    flow = reader(FileName=name, MemoryBudget=work["budget"], **work.get("reader", {}))
     runs = []
     for repeat in range(work.get("repeats", 1)):
         tracer = make_tracer(work, flow)

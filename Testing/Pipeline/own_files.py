@@ -24,7 +24,9 @@ def write_netcdf(path, variables, kind="NETCDF4", **storage):
                     file.createDimension(dimension, size)
             options = storage if values.ndim == 4 else {}
             fill = attributes.get("_FillValue")
-            variable = file.createVariable(name, values.dtype, dimensions.split(), fill_value=fill, **options)
+            variable = file.createVariable(
+                name, values.dtype, dimensions.split(), fill_value=fill, **options
+            )
             variable.set_auto_maskandscale(False)
             variable.setncatts({k: v for k, v in attributes.items() if k != "_FillValue"})
             variable[...] = values

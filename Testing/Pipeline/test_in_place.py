@@ -4,7 +4,20 @@ import fields
 import h5py
 import numpy as np
 import pytest
-from harness import SWIRL, assert_empty, assert_holds, error, image, pathlines, pieces, scattered, source, spec, warning, zones
+from harness import (
+    SWIRL,
+    assert_empty,
+    assert_holds,
+    error,
+    image,
+    pathlines,
+    pieces,
+    scattered,
+    source,
+    spec,
+    warning,
+    zones,
+)
 from own_files import in_place, summary, write_bov, write_plot3d
 from paraview import simple
 
@@ -18,7 +31,10 @@ def assert_traces_as_the_field(reader):
 
 
 def bov_series(folder, order="<"):
-    return [write_bov(folder / f"é {t}.bov", STEPS[n].astype(order + "f4"), TIME=t) for n, t in enumerate(FIELD["times"])]
+    return [
+        write_bov(folder / f"é {t}.bov", STEPS[n].astype(order + "f4"), TIME=t)
+        for n, t in enumerate(FIELD["times"])
+    ]
 
 
 @pytest.mark.parametrize("order", "<>")
@@ -34,7 +50,8 @@ def test_a_series_of_bricks_in_any_order_within_a_small_budget(tmp_path, order):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r").rstrip(),
         lambda text: text.lower().replace("velocity", "Velocity"),
-        lambda text: "# A note: here\n\n" + text.replace(": ", " \t:\t").replace("\n", "  # why\n  "),
+        lambda text: "# A note: here\n\n"
+        + text.replace(": ", " \t:\t").replace("\n", "  # why\n  "),
         lambda text: text.replace(": ", ":").replace("1.0 1.0 1.0", "1., +1e0, 1.0D0"),
     ],
 )
@@ -45,8 +62,18 @@ def test_a_header_as_people_type_it(tmp_path, change):
 
 
 def test_zonal_components_in_separate_bricks_after_an_offset(tmp_path):
-    files = [write_bov(tmp_path / f"{name}.bov", np.full((2, 3, 4), n + 1, "i2"), VARIABLE=name, CENTERING="Zonal",
-                       BRICK_ORIGIN="1 2 3", BRICK_SIZE="8 6 4", BYTE_OFFSET=4) for n, name in enumerate(["vx", "vy"])]
+    files = [
+        write_bov(
+            tmp_path / f"{name}.bov",
+            np.full((2, 3, 4), n + 1, "i2"),
+            VARIABLE=name,
+            CENTERING="Zonal",
+            BRICK_ORIGIN="1 2 3",
+            BRICK_SIZE="8 6 4",
+            BYTE_OFFSET=4,
+        )
+        for n, name in enumerate(["vx", "vy"])
+    ]
     for file in tmp_path.glob("*.raw"):
         file.write_bytes(b"skip" + file.read_bytes())
     assert pathlines(in_place(*files), [[1, 2, 4]]).ends["points"][0] == pytest.approx([4, 8, 4])
@@ -71,16 +98,26 @@ def test_a_preview_has_the_bounds_and_the_nearest_samples(tmp_path):
     values = np.indices((66, 70, 131), "f4")[2]
     reader = in_place(write_bov(tmp_path / "a.bov", values))
     shown = image(pieces(reader))["Velocity"]
-    assert shown.size <= 65**3 and reader.GetDataInformation().GetBounds() == pytest.approx([0, 1] * 3)
+    assert shown.size <= 65**3 and reader.GetDataInformation().GetBounds() == pytest.approx(
+        [0, 1] * 3
+    )
     assert abs(shown - np.linspace(0, 130, shown.shape[2])).max() <= 0.5
 
 
 def test_transient_vtkhdf(tmp_path):
     with h5py.File(tmp_path / "a.vtkhdf", "w") as file:
         root = file.create_group("VTKHDF")
-        root.attrs.update(Version=[2, 0], Type=np.bytes_("ImageData"), WholeExtent=FIELD["extent"], Origin=[0, 0, 0],
-                          Spacing=FIELD["spacing"], Direction=np.eye(3).ravel())
-        root.create_dataset("PointData/Velocity", data=STEPS[::-1], chunks=(2, 4, 5, 6, 1), compression="gzip")
+        root.attrs.update(
+            Version=[2, 0],
+            Type=np.bytes_("ImageData"),
+            WholeExtent=FIELD["extent"],
+            Origin=[0, 0, 0],
+            Spacing=FIELD["spacing"],
+            Direction=np.eye(3).ravel(),
+        )
+        root.create_dataset(
+            "PointData/Velocity", data=STEPS[::-1], chunks=(2, 4, 5, 6, 1), compression="gzip"
+        )
         root["Steps/Values"], root["Steps/PointDataOffsets/Velocity"] = FIELD["times"], [2, 1, 0]
     assert_traces_as_the_field(in_place(tmp_path / "a.vtkhdf"))
 
@@ -88,8 +125,15 @@ def test_transient_vtkhdf(tmp_path):
 def test_vtkhdf_has_the_values_that_paraview_reads(tmp_path):
     with h5py.File(tmp_path / "a.hdf", "w") as file:
         root = file.create_group("VTKHDF")
-        root.attrs.update(Version=[1, 0], WholeExtent=[0, 20, 0, 16, 0, 8], Origin=[1.0, 2, 3], Spacing=[0.5, 1, 2], Direction=np.eye(3).ravel())
+        root.attrs.update(
+            Version=[1, 0],
+            WholeExtent=[0, 20, 0, 16, 0, 8],
+            Origin=[1.0, 2, 3],
+            Spacing=[0.5, 1, 2],
+            Direction=np.eye(3).ravel(),
+        )
         root["PointData/v"] = STEPS[0]
+        root.attrs["Type"] = np.bytes_("ImageData")
     ours, theirs = in_place(tmp_path / "a.hdf"), simple.OpenDataFile(str(tmp_path / "a.hdf"))
     assert "Sluice" not in theirs.GetXMLName()
     np.testing.assert_equal(image(pieces(ours)), image(pieces(theirs)))
@@ -102,7 +146,11 @@ def test_plain_data_sets_by_name(tmp_path):
             file[f"flow/{name}"] = STEPS[..., at].transpose(3, 0, 1, 2).astype(">f4")
     with error('"flow/a"', "AxisOrder"):
         assert_empty(in_place(tmp_path / "a.h5"))
-    given = {"AxisOrder": "xtzy", "Spacing": FIELD["spacing"], "VectorComponents": ["/flow/a", "flow/b", "flow/c"]}
+    given = {
+        "AxisOrder": "xtzy",
+        "Spacing": FIELD["spacing"],
+        "VectorComponents": ["/flow/a", "flow/b", "flow/c"],
+    }
     with warning("no times", "Times"):
         assert "from 0 to 2" in summary(in_place(tmp_path / "a.h5", **given))
     assert_traces_as_the_field(in_place(tmp_path / "a.h5", Times=FIELD["times"], **given))
@@ -119,7 +167,15 @@ def test_plain_data_sets_by_name(tmp_path):
 )
 def test_plot3d_in_its_variants(tmp_path, flat, kind, iblank, form):
     size, count = (9, 8, 1 if flat else 7), 2 if form.get("multi", True) else 1
-    parts = [spec(size, f"vec(1 + t, y, 0, dtype='{kind}')", warp=f"vec(x + y / 4 + {n}, y, z, dtype='{kind}')", times=[0, 2]) for n in range(count)]
+    parts = [
+        spec(
+            size,
+            f"vec(1 + t, y, 0, dtype='{kind}')",
+            warp=f"vec(x + y / 4 + {n}, y, z, dtype='{kind}')",
+            times=[0, 2],
+        )
+        for n in range(count)
+    ]
     sizes = [size[: 2 if flat else 3]] * count
 
     def planes(field, name, t=0):
@@ -129,7 +185,14 @@ def test_plot3d_in_its_variants(tmp_path, flat, kind, iblank, form):
     grid = [[planes(part, None), *([ones.astype("i4")] if iblank else [])] for part in parts]
     files = [write_plot3d(tmp_path / "grid", sizes, grid, **form)]
     for t in (2, 0):
-        records = [r for part in parts for r in ([np.array([0.5, 0, 1e6, t], kind)], [2 * ones, 2 * planes(part, "Velocity", t), ones])]
+        records = [
+            r
+            for part in parts
+            for r in (
+                [np.array([0.5, 0, 1e6, t], kind)],
+                [2 * ones, 2 * planes(part, "Velocity", t), ones],
+            )
+        ]
         files.insert(0, write_plot3d(tmp_path / f"q{t}", sizes, records, **form))
     wanted = pathlines(source(zones(**dict(zip("ab", parts, strict=False)))), [[0.3, 0.1, 0]])
     pathlines(in_place(*files), [[0.3, 0.1, 0]]).assert_identical(wanted)

@@ -21,7 +21,9 @@ def files_like(pattern):
 
 def trace_as_the_store_does(reader, folder, seeds, duration):
     traced = pathlines(reader, seeds, Duration=duration)
-    traced.assert_identical(pathlines(stored(folder / "a.blocklets", reader), seeds, Duration=duration))
+    traced.assert_identical(
+        pathlines(stored(folder / "a.blocklets", reader), seeds, Duration=duration)
+    )
     return traced.ends
 
 
@@ -51,9 +53,13 @@ def test_netcdf(tmp_path, pattern, names, seed, duration, metres):
     ends = trace_as_the_store_does(reader, tmp_path, [seed], duration)
     seconds = duration * pieces(reader)[0]["field"]["SluiceSecondsPerTimeUnit"][0]
     degree = 6371e3 * np.pi / 180
-    moved = (ends["points"][0] - seed)[:2] * (metres or (degree * np.cos(np.radians(seed[1])), degree))
+    moved = (ends["points"][0] - seed)[:2] * (
+        metres or (degree * np.cos(np.radians(seed[1])), degree)
+    )
     velocity = pathlines(reader, [seed], Duration=duration).curves[0]["Velocity"][0, :2]
-    assert ends["ReasonForTermination"][0] == 7 and seconds in (pytest.approx(s) for s in (36, 600, 86.4, 864, 10))
+    assert ends["ReasonForTermination"][0] == 7 and seconds in (
+        pytest.approx(s) for s in (36, 600, 86.4, 864, 10)
+    )
     assert np.linalg.norm(moved - velocity * seconds) < 0.05 * np.linalg.norm(moved)
 
 
@@ -77,7 +83,10 @@ def test_plot3d(tmp_path, grid, solutions, times):
     reader = in_place(*solutions, grid, Resolution="Full")
     assert times is None or list(reader.TimestepValues) == times
     theirs = simple.PLOT3DReader(FileName=grid, QFileName=solutions[:1], Functions=[200])
-    ours, wanted = (pieces(simple.MergeBlocks(Input=simple.GroupDatasets(Input=[r]), MergePoints=0))[0] for r in (reader, theirs))
+    ours, wanted = (
+        pieces(simple.MergeBlocks(Input=simple.GroupDatasets(Input=[r]), MergePoints=0))[0]
+        for r in (reader, theirs)
+    )
     np.testing.assert_equal(ours["points"], wanted["points"])
     for name in ("Density", "Momentum", "StagnationEnergy", "Velocity"):
         np.testing.assert_allclose(ours["point"][name], wanted["point"][name], 2e-7)

@@ -45,21 +45,42 @@ def steps(chosen, units=HOURS, times=None):
 def with_standard_names():
     field = ocean()
     for name, way in zip("uvw", ["eastward", "northward", "upward"], strict=True):
-        field[name] = (*field[name][:2], {"units": "meter second-1", "standard_name": f"{way}_sea_water_velocity"})
+        field[name] = (
+            *field[name][:2],
+            {"units": "meter second-1", "standard_name": f"{way}_sea_water_velocity"},
+        )
     return renamed(field, u="c", v="b", w="a", lon="one", lat="two", depth="three", time="four")
 
 
 WAYS = {
     "floats": lambda: [changed(lambda d, v, a: (d, np.float32(v), a), ocean())],
-    "transposed": lambda: [changed(lambda d, v, a: ("lon time lat depth", v.transpose(3, 0, 2, 1), a))],
-    "descending": lambda: [changed(lambda d, v, a: (d, v[::-1], a), ["lat"], changed(lambda d, v, a: (d, v[:, :, ::-1], a)))],
-    "heights": lambda: [changed(lambda d, v, a: (d, -np.array(v), {"units": "m", "positive": "up"}), ["depth"])],
+    "transposed": lambda: [
+        changed(lambda d, v, a: ("lon time lat depth", v.transpose(3, 0, 2, 1), a))
+    ],
+    "descending": lambda: [
+        changed(
+            lambda d, v, a: (d, v[::-1], a), ["lat"], changed(lambda d, v, a: (d, v[:, :, ::-1], a))
+        )
+    ],
+    "heights": lambda: [
+        changed(lambda d, v, a: (d, -np.array(v), {"units": "m", "positive": "up"}), ["depth"])
+    ],
     "downward w": lambda: [changed(lambda d, v, a: (d, -v, {**a, "positive": "down"}), "w")],
-    "packed": lambda: [changed(lambda d, v, a: (d, np.int16(v * 4096 - 4096), {**a, "scale_factor": 1 / 4096, "add_offset": 1.0}))],
+    "packed": lambda: [
+        changed(
+            lambda d, v, a: (
+                d,
+                np.int16(v * 4096 - 4096),
+                {**a, "scale_factor": 1 / 4096, "add_offset": 1.0},
+            )
+        )
+    ],
     "cm/s": lambda: [changed(lambda d, v, a: (d, v * 100, {"units": "CM/S"}))],
     "standard names": lambda: [with_standard_names()],
     "days": lambda: [steps(slice(None), "days since 1999-12-31T00:00:00Z", [1, 1.25, 1.5, 1.75])],
-    "components apart": lambda: [{k: v for k, v in ocean().items() if k not in others} for others in ("uv", "vw", "uw")],
+    "components apart": lambda: [
+        {k: v for k, v in ocean().items() if k not in others} for others in ("uv", "vw", "uw")
+    ],
     "shuffled series": lambda: [
         steps([3], "minutes since 2000-1-1 20:00 +02:00", [0.0]),
         steps([0]),
@@ -102,7 +123,11 @@ def test_axes_in_kilometres_and_depths_in_metres(tmp_path):
     field = renamed(changed(lambda d, v, a: (d, v * 0 + 0.25, a), "uv"), lon="x", lat="y")
     field = changed(lambda d, v, a: (d, 50 * v, {"units": "km"}), "xy", field)
     reader = in_place(write_netcdf(tmp_path / "km.nc", field))
-    for flow in (reader, simple.PassThrough(Input=reader), stored(tmp_path / "km.blocklets", reader)):
+    for flow in (
+        reader,
+        simple.PassThrough(Input=reader),
+        stored(tmp_path / "km.blocklets", reader),
+    ):
         end = pathlines(flow, [[550, 2050, -30]]).ends["points"][0]
         assert end == pytest.approx([566.2, 2066.2, -30 + 18 * 3600 / 4096])
 
@@ -126,19 +151,32 @@ def test_land_is_masked_however_it_is_marked(tmp_path, kind, attributes):
     field = changed(land, "u", changed(lambda d, v, a: (d, v * 0, a), "vw"))
     reader = in_place(write_netcdf(tmp_path / "land.nc", field))
     u = image(pieces(reader))["u"]
-    assert np.isnan(u[..., 5:]).all() and (u[..., :5] == 2 * attributes.get("scale_factor", 1)).all()
+    assert (
+        np.isnan(u[..., 5:]).all() and (u[..., :5] == 2 * attributes.get("scale_factor", 1)).all()
+    )
     ends = pathlines(reader, [[11.8, 41, -30]]).ends
-    assert ends["ReasonForTermination"][0] == 9 and ends["points"][0, 0] == pytest.approx(12, abs=1e-3)
+    assert ends["ReasonForTermination"][0] == 9 and ends["points"][0, 0] == pytest.approx(
+        12, abs=1e-3
+    )
 
 
-S, C = np.linspace(-1, 0, 5), -np.linspace(1, 0, 5) ** 2
+S, C = np.linspace(-1, 0, 5), -(np.linspace(1, 0, 5) ** 2)
 G1 = 10 * S + 90 * C
 FORMULAS = {
     "ocean_s_coordinate_g1": ("s: s C: C eta: zeta depth: h depth_c: hc", G1 + 2 * (1 + G1 / 100)),
-    "ocean_s_coordinate_g2": ("s: s C: C eta: zeta depth: h depth_c: hc", 2 + 102 * (10 * S + 100 * C) / 110),
-    "ocean_s_coordinate": ("s: s eta: zeta depth: h a: hc depth_c: hc", 2 * (1 + S) + 10 * S + 90 * np.sinh(10 * S) / np.sinh(10)),
+    "ocean_s_coordinate_g2": (
+        "s: s C: C eta: zeta depth: h depth_c: hc",
+        2 + 102 * (10 * S + 100 * C) / 110,
+    ),
+    "ocean_s_coordinate": (
+        "s: s eta: zeta depth: h a: hc depth_c: hc",
+        2 * (1 + S) + 10 * S + 90 * np.sinh(10 * S) / np.sinh(10),
+    ),
     "ocean_sigma_coordinate": ("sigma: s eta: zeta depth: h", 2 + 102 * S),
-    "atmosphere_hybrid_sigma_pressure_coordinate": ("a: C b: s ps: ps p0: hc", -10 * np.linspace(1, 0, 5) ** 2 + 1e5 * S),
+    "atmosphere_hybrid_sigma_pressure_coordinate": (
+        "a: C b: s ps: ps p0: hc",
+        -10 * np.linspace(1, 0, 5) ** 2 + 1e5 * S,
+    ),
 }
 
 
@@ -166,9 +204,15 @@ def test_levels_are_computed_from_formula_terms(tmp_path, name):
 def curvilinear(standard):
     field = renamed(ocean(), lon="i", lat="j")
     lon, lat = np.meshgrid(field.pop("i")[1], field.pop("j")[1])
-    field |= {"nav_lon": ("j i", lon, {"units": "degrees_east"}), "nav_lat": ("j i", lat, {"units": "degrees_north"})}
+    field |= {
+        "nav_lon": ("j i", lon, {"units": "degrees_east"}),
+        "nav_lat": ("j i", lat, {"units": "degrees_north"}),
+    }
     for name, way in zip("uv", standard, strict=True):
-        field[name] = (*field[name][:2], {"units": "m/s", "coordinates": "nav_lon nav_lat", "standard_name": way})
+        field[name] = (
+            *field[name][:2],
+            {"units": "m/s", "coordinates": "nav_lon nav_lat", "standard_name": way},
+        )
     return field
 
 
@@ -182,18 +226,40 @@ def test_a_curvilinear_grid_needs_components_to_the_east_and_north(tmp_path, wan
 @pytest.mark.parametrize(
     "field, parts, remedy",
     [
-        (changed(lambda d, v, a: (d, v, {"units": "furlongs"}), "v"), ['"v"', "furlongs", "Units"], {"Units": ["v", "m/s"]}),
-        (steps(slice(None), "months since 2000-01-01"), ['"time"', "months", "Units"], {"Units": ["time", "1 hour"]}),
-        (changed(lambda d, v, a: ("member " + d, [v * 0, v], a)), ['"u"', '"member"', "FixedIndices"], {"FixedIndices": ["member", "1"]}),
         (
-            {**ocean(), "v": ("time depth lat_v lon", ocean()["v"][1][:, :, 1:], {}), "centred": ocean()["v"]},
+            changed(lambda d, v, a: (d, v, {"units": "furlongs"}), "v"),
+            ['"v"', "furlongs", "Units"],
+            {"Units": ["v", "m/s"]},
+        ),
+        (
+            steps(slice(None), "months since 2000-01-01"),
+            ['"time"', "months", "Units"],
+            {"Units": ["time", "1 hour"]},
+        ),
+        (
+            changed(lambda d, v, a: ("member " + d, [v * 0, v], a)),
+            ['"u"', '"member"', "FixedIndices"],
+            {"FixedIndices": ["member", "1"]},
+        ),
+        (
+            {
+                **ocean(),
+                "v": ("time depth lat_v lon", ocean()["v"][1][:, :, 1:], {}),
+                "centred": ocean()["v"],
+            },
             ['"v"', "Staggered", "VectorComponents"],
             {"VectorComponents": ["u", "centred", "w"]},
         ),
-        (steps(slice(None), times=[0.0, 0, 0, 0]), ['"u"', "time 0", "Times"], {"Times": [0, 6, 12, 18]}),
+        (
+            steps(slice(None), times=[0.0, 0, 0, 0]),
+            ['"u"', "time 0", "Times"],
+            {"Times": [0, 6, 12, 18]},
+        ),
     ],
 )
-def test_what_cannot_be_interpreted_names_the_variable_and_the_property(tmp_path, wanted, field, parts, remedy):
+def test_what_cannot_be_interpreted_names_the_variable_and_the_property(
+    tmp_path, wanted, field, parts, remedy
+):
     with error(*parts):
         reader = in_place(write_netcdf(tmp_path / "odd.nc", field))
         assert_empty(reader)
@@ -203,8 +269,15 @@ def test_what_cannot_be_interpreted_names_the_variable_and_the_property(tmp_path
 
 def test_what_had_to_be_assumed_is_a_warning_and_in_the_summary(tmp_path):
     with warning('"u"', "no units", "m/s"):
-        said = summary(in_place(write_netcdf(tmp_path / "a.nc", changed(lambda d, v, a: (d, v, {})))))
-    for part in ("no units", f"from 0 to 18 {HOURS}", 'z is minus "depth", in m', "Velocity (float64 x 3)"):
+        said = summary(
+            in_place(write_netcdf(tmp_path / "a.nc", changed(lambda d, v, a: (d, v, {}))))
+        )
+    for part in (
+        "no units",
+        f"from 0 to 18 {HOURS}",
+        'z is minus "depth", in m',
+        "Velocity (float64 x 3)",
+    ):
         assert part in said
 
 

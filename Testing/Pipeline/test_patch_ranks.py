@@ -1,8 +1,6 @@
 """Patches from other numbers of ranks, and the program that compares ways of writing them."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import numpy as np
 from harness import BUILD, image, launcher, pieces, run_script, source, spec

@@ -3,7 +3,9 @@
 import argparse
 import os
 
-EXIT_CODES = "The exit code is 0 on success, 1 on a failure or damage, and 2 for a wrong command line."
+EXIT_CODES = (
+    "The exit code is 0 on success, 1 on a failure or damage, and 2 for a wrong command line."
+)
 
 
 def names(text: str) -> list[str]:
@@ -58,7 +60,9 @@ def add_convert(parser: argparse.ArgumentParser) -> None:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        "sluice", description="Converts, describes and checks Sluice's data sets.", epilog=EXIT_CODES
+        "sluice",
+        description="Converts, describes and checks Sluice's data sets.",
+        epilog=EXIT_CODES,
     )
     parser.add_argument("--version", action="version", version=os.environ.get("SLUICE_VERSION", ""))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

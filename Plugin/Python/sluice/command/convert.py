@@ -30,7 +30,10 @@ def checkpoint_key(options: argparse.Namespace) -> str:
     """Differs if anything has changed that decides what is written."""
     files = [Path(name) for name in options.inputs if Path(name).exists()]
     stamps = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    choices = [getattr(options, name) for name in ("vector", "arrays", "tolerance", "resample", "reader", "set")]
+    choices = [
+        getattr(options, name)
+        for name in ("vector", "arrays", "tolerance", "resample", "reader", "set")
+    ]
     return hashlib.sha256(ascii([stamps or options.inputs, choices]).encode()).hexdigest()
 
 
@@ -45,7 +48,9 @@ def with_velocity(source: Proxy, components: list[str]) -> Proxy:
             joined.ResultArrayName = "Velocity"
             return joined
     offered = ", ".join([*source.PointData.keys(), *source.CellData.keys()]) or "none"
-    raise Failure(f"--vector: the input lacks one of {', '.join(components)}. Its arrays: {offered}.")
+    raise Failure(
+        f"--vector: the input lacks one of {', '.join(components)}. Its arrays: {offered}."
+    )
 
 
 def source_for(options: argparse.Namespace, settings: dict[str, str], messages: Messages) -> Proxy:

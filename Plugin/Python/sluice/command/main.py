@@ -42,8 +42,12 @@ def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool
     for damage in found["damaged"]:
         times = ", ".join(map(str, damage["times"]))
         steps = ", ".join(map(str, damage["steps"]))
-        affected = f"steps {steps}" + (f", at times {times}" if times else "") if steps else "no step"
-        say(f"{damage['message']} Affected: {'all steps' if damage['file'] == options.file else affected}.")
+        affected = (
+            f"steps {steps}" + (f", at times {times}" if times else "") if steps else "no step"
+        )
+        if damage["file"] == options.file:
+            affected = "all steps"
+        say(f"{damage['message']} Affected: {affected}.")
     if options.json:
         print(json.dumps(found, indent=2))
     elif found["ok"]:
@@ -76,7 +80,9 @@ def run(options: argparse.Namespace, arguments: list[str]) -> int:
     shows_progress = os.isatty(2) or os.environ.get(UNDER_MPI) == "terminal"
     messages = Messages()
     if options.command in ("verify", "compact"):
-        return (verify if options.command == "verify" else compact)(options, messages, shows_progress)
+        return (verify if options.command == "verify" else compact)(
+            options, messages, shows_progress
+        )
     load_plugin()
     if options.command == "info":
         return info(options, messages)

@@ -38,7 +38,9 @@ def apply_settings(proxy: Proxy, settings: dict[str, str]) -> None:
             values: list[Any] = words
             if stored.IsA("vtkSMDoubleVectorProperty"):
                 values = [float(word) for word in words]
-            elif stored.IsA("vtkSMIntVectorProperty") and not (stored.FindDomain("vtkSMEnumerationDomain") and text.isidentifier()):
+            elif stored.IsA("vtkSMIntVectorProperty") and not (
+                stored.FindDomain("vtkSMEnumerationDomain") and text.isidentifier()
+            ):
                 values = [int(word) for word in words]
             setattr(proxy, name, values if is_list else values[0])
         except (ValueError, TypeError, RuntimeError) as failure:
