@@ -107,4 +107,4 @@ def main(arguments: list[str]) -> int:
         say(str(failure))
         return 1
     finally:
-        sys.stdout.flush()
+        print(end="", flush=True)
