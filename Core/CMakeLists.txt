@@ -167,10 +167,13 @@ add_library(SluiceCore SHARED
   Tracing/TraceOptions.cxx
   Analyses/CurveAssembly.cxx
   Analyses/CurveHandover.cxx
+  Analyses/CurveSweep.cxx
   Analyses/CurveTrace.cxx
   Analyses/FlowMap.cxx
   Analyses/Ftle.cxx
   Analyses/FtlePlan.cxx
+  Analyses/LiveCurves.cxx
+  Analyses/LiveFtle.cxx
   Analyses/SeedCurves.cxx
   Analyses/StreakMesh.cxx
   Analyses/StreakParticles.cxx)
@@ -209,23 +212,23 @@ if (PARAVIEW_USE_MPI)
   target_compile_definitions(SluiceCore PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif ()
 
-if (curl_FOUND)
+if (SLUICE_HAVE_CURL)
   target_sources(SluiceCore PRIVATE Remote/CurlClient.cxx Remote/CurlTransfer.cxx)
-  target_link_libraries(SluiceCore PRIVATE PkgConfig::curl)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::CURL)
 else ()
   target_sources(SluiceCore PRIVATE Remote/NoCurl.cxx)
 endif ()
 
-if (hiredis_FOUND)
+if (SLUICE_HAVE_HIREDIS)
   target_sources(SluiceCore PRIVATE Tiers/RedisTier.cxx)
-  target_link_libraries(SluiceCore PRIVATE PkgConfig::hiredis)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::HIREDIS)
 else ()
   target_sources(SluiceCore PRIVATE Tiers/NoRedis.cxx)
 endif ()
 
-if (netcdf_FOUND)
+if (SLUICE_HAVE_NETCDF)
   target_sources(SluiceCore PRIVATE Formats/NetcdfFile.cxx)
-  target_link_libraries(SluiceCore PRIVATE PkgConfig::netcdf)
+  target_link_libraries(SluiceCore PRIVATE PkgConfig::NETCDF)
 else ()
   target_sources(SluiceCore PRIVATE Formats/NoNetcdf.cxx)
 endif ()

@@ -10,5 +10,7 @@ sluice_add_module(Sluice::Filters
     vtkSluiceTracer
   SOURCES
     CurveOutput.cxx
+    InputPace.cxx
+    LiveRun.cxx
     SeamCuts.cxx
     StreakOutput.cxx)

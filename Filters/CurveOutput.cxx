@@ -52,6 +52,7 @@ void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
       AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
       AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points)};
   AssembleCurves(field.job(), field.domain().frame(), curves, offsets, buffers);
+  at_points->SetActiveScalars("IntegrationTime");
   output->SetLines(ConsecutiveCells(field.job().team(), offsets));
 
   const int64_t lines = std::ssize(curves.curves);
@@ -88,6 +89,7 @@ void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* o
     reasons[at] = static_cast<int>(particle.reason);
     for (const SampleColumn& column : columns) samples = column.Take(samples, at);
   }
+  at_points->SetActiveScalars("IntegrationTime");
   output->SetVerts(Vertices(field.job().team(), count));
 }
 

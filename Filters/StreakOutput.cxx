@@ -68,6 +68,7 @@ void AddPointData(const GridFrame& frame, const StreakView& view, const Particle
   Vec3* points = AddPoints(output, count);
   auto* ages = AddArray<double>(output->GetPointData(), "Age", count);
   auto* parameters = AddArray<double>(output->GetPointData(), "SeedParameter", count);
+  output->GetPointData()->SetActiveScalars("Age");
   for (const uint32_t particle : used) {
     const Birth& birth = view.mesh.births[particle];
     *points++ = frame.PointToWorld(*view.mesh.positions[particle]);

@@ -3,7 +3,7 @@
 
 #include <vtkInformationVector.h>
 
-#include "Core/Pipeline/FlowInput.h"
+#include "Filters/LiveRun.h"
 
 namespace sluice {
 
@@ -13,15 +13,26 @@ struct TraceRequest {
   TraceOptions options;
   std::optional<double> pipeline_time;
   vtkInformationVector* outputs;
+  LiveRun* live = nullptr;
 
   // Set by Open and Close, for the field data.
   FlowField* field = nullptr;
   double start_time = 0;
+  std::optional<double> shown_time{};  // Of the outputs, if that is not the start.
   TraceStatistics statistics{};
 
   FlowField& Open(double start, int direction) {
     start_time = start;
     field = &input.Open(start, direction);
+    return *field;
+  }
+
+  // A failure until then leaves the run as it was, to go on with the next step.
+  FlowField& OpenLive() {
+    Open(live->reached, 1);
+    live->is_torn = true;
+    start_time = live->start.value_or(live->first);
+    shown_time = live->now;
     return *field;
   }
 

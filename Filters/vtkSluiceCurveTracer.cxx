@@ -4,6 +4,29 @@
 #include "Filters/CurveOutput.h"
 #include "Filters/TraceRequest.h"
 
+namespace
+{
+void PrepareSeeds(sluice::FlowField& field, bool fromWidget, std::vector<sluice::Seed>& seeds)
+{
+  sluice::CheckOutputNames(
+    field, { "IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination" });
+  for (sluice::Seed& seed : seeds)
+  {
+    seed.point = fromWidget ? field.domain().OntoFlatAxes(seed.point) : seed.point;
+  }
+}
+
+void WriteBothOutputs(sluice::TraceRequest& request, sluice::TracedCurves curves)
+{
+  request.job.Together(
+    [&]
+    {
+      sluice::WriteCurves(*request.field, curves, vtkPolyData::GetData(request.outputs, 0));
+      sluice::WriteEndPoints(*request.field, curves, vtkPolyData::GetData(request.outputs, 1));
+    });
+}
+}
+
 vtkSluiceCurveTracer::vtkSluiceCurveTracer()
 {
   this->SetNumberOfOutputPorts(2);
@@ -14,26 +37,31 @@ void vtkSluiceCurveTracer::TraceFromSeeds(sluice::TraceRequest& request,
 {
   const double start = releases.times[0];
   sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
-  std::vector<sluice::Seed> seeds = sluice::ReadSeeds(request.job, source.Update(start));
-
+  std::vector<sluice::Seed> seeds =
+    sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, start));
   sluice::FlowField& field = request.Open(start, releases.directions[0]);
-  sluice::CheckOutputNames(
-    field, { "IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination" });
-  if (this->SeedsComeFromWidget())
-  {
-    for (sluice::Seed& seed : seeds)
-    {
-      seed.point = field.domain().OntoFlatAxes(seed.point);
-    }
-  }
-  sluice::TracedCurves curves =
-    sluice::TraceCurves(field, std::move(seeds), releases, intervals, request.options);
-  request.job.Together(
-    [&]
-    {
-      sluice::WriteCurves(field, curves, vtkPolyData::GetData(request.outputs, 0));
-      sluice::WriteEndPoints(field, curves, vtkPolyData::GetData(request.outputs, 1));
-    });
+  PrepareSeeds(field, this->SeedsComeFromWidget(), seeds);
+  WriteBothOutputs(
+    request, sluice::TraceCurves(field, std::move(seeds), releases, intervals, request.options));
   request.Close();
   source.RestoreData();
+}
+
+void vtkSluiceCurveTracer::AdvanceFromSeeds(
+  sluice::TraceRequest& request, const sluice::Releases& releases)
+{
+  sluice::LiveRun& run = *request.live;
+  std::vector<sluice::Seed> seeds;
+  if (!run.curves)
+  {
+    sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
+    seeds = sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, run.now));
+  }
+  sluice::FlowField& field = request.OpenLive();
+  if (!run.curves)
+  {
+    PrepareSeeds(field, this->SeedsComeFromWidget(), seeds);
+    run.curves.emplace(field, std::move(seeds), releases, request.options);
+  }
+  WriteBothOutputs(request, run.curves->Advance(field, run.Intervals(request.input.times())));
 }

@@ -30,6 +30,9 @@ protected:
   /// Opens the field at the first release, traces and fills both outputs.
   void TraceFromSeeds(sluice::TraceRequest& request, const sluice::Releases& releases,
     const std::vector<sluice::Interval>& intervals);
+
+  /// The same for the next step of a live run, which has started.
+  void AdvanceFromSeeds(sluice::TraceRequest& request, const sluice::Releases& releases);
 };
 
 #endif

@@ -6,6 +6,7 @@
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/PolyDataParts.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Filters/InputPace.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkImageData.h>
@@ -51,10 +52,57 @@ sluice::FieldSize SizeOfInput(vtkAlgorithm* tracer)
   return zones.empty() ? sluice::FieldSize() : sluice::GuessFieldSize(zones);
 }
 
+std::optional<sluice::Bounds> BoundsToSample(vtkSluiceFTLE* tracer)
+{
+  const auto bounds = sluice::ParseBounds(tracer->GetSampleBounds(), "SampleBounds");
+  return bounds || !tracer->GetUseBox()
+    ? bounds
+    : sluice::ParseBox(tracer->GetBoxPosition(), tracer->GetBoxLength());
+}
+
 sluice::Index3 Counts(vtkSluiceFTLE* tracer, const std::optional<sluice::Bounds>& bounds)
 {
   const int* wanted = tracer->GetSampleDimensions();
   return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, SizeOfInput(tracer));
+}
+
+sluice::Ftle OpenWindow(
+  vtkSluiceFTLE* tracer, sluice::TraceRequest& request, double start, int direction)
+{
+  const auto bounds = BoundsToSample(tracer);
+  const sluice::Index3 counts = Counts(tracer, bounds);
+  for (const sluice::Index3& theirs : sluice::AllGatherValue(request.job.ranks(), counts))
+  {
+    if (theirs != counts)
+    {
+      throw sluice::Error(
+        "SampleDimensions must be set, because the ranks disagree about the input's whole extent.");
+    }
+  }
+  const sluice::FieldPlace place = sluice::PlaceOfField(*request.field, counts);
+  const sluice::Grid samples = sluice::SampleGrid(counts, bounds, place);
+  const int* extent = Pipeline::GetUpdateExtent(request.outputs->GetInformationObject(0));
+  const sluice::Box part = sluice::Intersection(sluice::FromExtent(extent), samples.PointBox());
+  request.options.record_every = 0;
+  return { *request.field, place.bounds, samples, part, start, direction, request.options };
+}
+
+void ShowWindow(sluice::TraceRequest& request, const sluice::Ftle& ftle)
+{
+  vtkImageData* output = vtkImageData::GetData(request.outputs);
+  output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), ftle.start_time());
+  request.start_time = ftle.start_time();
+  request.job.Together(
+    [&]
+    {
+      vtkPointData* arrays = output->GetPointData();
+      auto* exponents = sluice::AddArray<double>(arrays, "FTLE", ftle.PointCount());
+      auto* flowMap = sluice::AddArray<double>(arrays, "FlowMap", ftle.PointCount(), 3);
+      auto* valid = sluice::AddArray<uint8_t>(arrays, "Valid", ftle.PointCount());
+      arrays->SetActiveScalars("FTLE");
+      sluice::SetGeometry(output, ftle.PartGrid());
+      ftle.Write(request.job.team(), exponents, reinterpret_cast<sluice::Vec3*>(flowMap), valid);
+    });
 }
 }
 
@@ -63,6 +111,15 @@ vtkStandardNewMacro(vtkSluiceFTLE);
 vtkSluiceFTLE::vtkSluiceFTLE()
 {
   this->SetDuration(1);
+}
+
+double* vtkSluiceFTLE::GetDurationRange()
+{
+  const auto [times, crossing] = sluice::PaceOfInput(this);
+  const bool changes = times.size() > 1;
+  this->DurationRange[0] = changes ? times[times.size() / 2] - times[0] : crossing.value_or(1);
+  this->DurationRange[1] = changes ? times.back() - times[0] : 10 * this->DurationRange[0];
+  return this->DurationRange;
 }
 
 int vtkSluiceFTLE::FillOutputPortInformation(int, vtkInformation* info)
@@ -80,7 +137,7 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
   output->Remove(vtkDataObject::SPACING());
   output->Remove(vtkDataObject::DIRECTION());
 
-  const auto bounds = sluice::ParseBounds(this->SampleBounds, "SampleBounds");
+  const auto bounds = BoundsToSample(this);
   const sluice::Index3 counts = Counts(this, bounds);
   output->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({ {}, counts }).data(), 6);
   const sluice::PagedField* field = PagedFieldOf(this);
@@ -93,6 +150,10 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
       { grid.IsFlat(0), grid.IsFlat(1), grid.IsFlat(2) } };
     sluice::AdvertiseGeometry(sluice::SampleGrid(counts, bounds, place), output);
   }
+  if (this->GetLive())
+  {
+    return;
+  }
   const std::vector<double> times = sluice::AdvertisedTimes(output);
   sluice::AdvertiseTimes(
     sluice::WindowStarts(times, this->GetDuration(), this->SingleDirection()), output);
@@ -101,33 +162,39 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
 void vtkSluiceFTLE::Trace(sluice::TraceRequest& request)
 {
   request.input.RequireSteps();
+  if (this->WindowInterval != 0)
+  {
+    request.job.Warn("WindowInterval has no effect while Live is off.");
+  }
   const int direction = this->SingleDirection();
-  const auto bounds = sluice::ParseBounds(this->SampleBounds, "SampleBounds");
-  const sluice::Index3 counts = Counts(this, bounds);
+  const std::vector<double>& times = request.input.times();
   const double start = sluice::ClampTime(
-    sluice::WindowStarts(request.input.times(), request.options.duration, direction),
-    request.pipeline_time);
-
+    sluice::WindowStarts(times, request.options.duration, direction), request.pipeline_time);
   sluice::FlowField& field = request.Open(start, direction);
-  const sluice::FieldPlace place = sluice::PlaceOfField(field, counts);
-  const sluice::Grid samples = sluice::SampleGrid(counts, bounds, place);
-  vtkInformation* info = request.outputs->GetInformationObject(0);
-  const sluice::Box part =
-    sluice::Intersection(sluice::FromExtent(Pipeline::GetUpdateExtent(info)), samples.PointBox());
-  request.options.record_every = 0;
-  const sluice::Ftle ftle(field, place.bounds, samples, part, start, direction, request.options);
+  sluice::Ftle ftle = OpenWindow(this, request, start, direction);
+  ftle.Advance(field, sluice::IntervalsFrom(times, start, direction));
+  ShowWindow(request, ftle);
+}
 
-  vtkImageData* output = vtkImageData::GetData(info);
-  output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), start);
-  request.job.Together(
-    [&]
-    {
-      vtkPointData* arrays = output->GetPointData();
-      auto* exponents = sluice::AddArray<double>(arrays, "FTLE", part.Count());
-      auto* flowMap = sluice::AddArray<double>(arrays, "FlowMap", part.Count(), 3);
-      auto* valid = sluice::AddArray<uint8_t>(arrays, "Valid", part.Count());
-      arrays->SetActiveScalars("FTLE");
-      sluice::SetGeometry(output, sluice::Crop(samples, part));
-      ftle.Write(request.job.team(), exponents, reinterpret_cast<sluice::Vec3*>(flowMap), valid);
-    });
+void vtkSluiceFTLE::TraceLive(sluice::TraceRequest& request)
+{
+  sluice::LiveRun& run = *request.live;
+  if (!run.ftle)
+  {
+    run.ftle.emplace(run.first, request.options.duration, this->WindowInterval);
+  }
+  sluice::FlowField& field = request.OpenLive();
+  const auto open = [&](double start) { return OpenWindow(this, request, start, 1); };
+  if (const auto closed = run.ftle->Advance(field, run.Intervals(request.input.times()), open))
+  {
+    ShowWindow(request, *closed);
+    run.start = closed->start_time();
+  }
+  else
+  {
+    run.RestoreOutputs(request.outputs);
+  }
+  request.shown_time = request.start_time;
+  sluice::AddCount(
+    vtkDataObject::GetData(request.outputs)->GetFieldData(), "WindowsClosed", run.ftle->closed());
 }

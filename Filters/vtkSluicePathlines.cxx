@@ -16,7 +16,10 @@ vtkSluicePathlines::vtkSluicePathlines()
 void vtkSluicePathlines::Advertise(vtkInformation* output)
 {
   this->Superclass::Advertise(output);
-  sluice::AdvertiseTimes({}, output);
+  if (!this->GetLive())
+  {
+    sluice::AdvertiseTimes({}, output);
+  }
 }
 
 void vtkSluicePathlines::Trace(sluice::TraceRequest& request)
@@ -37,4 +40,22 @@ void vtkSluicePathlines::Trace(sluice::TraceRequest& request)
       ". Particles released outside it do not move."));
   }
   this->TraceFromSeeds(request, releases, sluice::IntervalsFrom(times, start, direction));
+}
+
+void vtkSluicePathlines::TraceLive(sluice::TraceRequest& request)
+{
+  sluice::LiveRun& run = *request.live;
+  const std::optional<double> start = run.Start(request.input.times(), this->StartOffset);
+  if (!start)
+  {
+    request.OpenLive();
+    return;
+  }
+  sluice::Releases releases{ {}, { 1 } };
+  if (!run.curves)
+  {
+    this->WarnOfTerminalSpeed(request);
+    releases.times = sluice::ReleaseTimes({}, *start, 1, this->ReleaseCount, this->ReleaseInterval);
+  }
+  this->AdvanceFromSeeds(request, releases);
 }

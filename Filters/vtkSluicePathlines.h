@@ -2,7 +2,7 @@
  * @class vtkSluicePathlines
  * @brief Traces particles through the field as it changes.
  *
- * The outputs cover all of time, so they advertise no time steps.
+ * The outputs cover all of time, so they advertise no time steps, unless Live is on.
  */
 #ifndef vtkSluicePathlines_h
 #define vtkSluicePathlines_h
@@ -36,6 +36,7 @@ protected:
 
   void Advertise(vtkInformation* output) override;
   void Trace(sluice::TraceRequest& request) override;
+  void TraceLive(sluice::TraceRequest& request) override;
 
 private:
   double StartOffset = 0;

@@ -38,6 +38,27 @@ void vtkSluiceSeededTracer::FillOptions(sluice::TraceOptions& options)
   options.record_every = this->RecordEvery;
 }
 
+vtkDataObject* vtkSluiceSeededTracer::UpdateSeeds(
+  sluice::Upstream& source, const sluice::TraceRequest& request, double time)
+{
+  if (this->GetLive() || source.IsSimulation())
+  {
+    source.FollowLatest(request.pipeline_time);
+  }
+  return source.Update(time);
+}
+
+// A SeedSource may come from the simulation, and so change with every step.
+vtkMTimeType vtkSluiceSeededTracer::GetSettingsTime()
+{
+  if (!this->SeedsComeFromWidget())
+  {
+    return this->GetMTime();
+  }
+  auto* widget = vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive(2, 0));
+  return std::max(this->GetMTime(), widget->GetPipelineMTime());
+}
+
 bool vtkSluiceSeededTracer::SeedsComeFromWidget()
 {
   return this->GetNumberOfInputConnections(1) == 0 && this->GetNumberOfInputConnections(2) > 0;

@@ -10,6 +10,11 @@
 
 #include "vtkSluiceTracer.h"
 
+namespace sluice
+{
+class Upstream;
+}
+
 class VTKSLUICEFILTERS_EXPORT vtkSluiceSeededTracer : public vtkSluiceTracer
 {
 public:
@@ -42,6 +47,10 @@ protected:
   ~vtkSluiceSeededTracer() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* info) override;
+  vtkMTimeType GetSettingsTime() override;
+  /// Collective. The seed input at `time`; with Live, as the pipeline has it now.
+  vtkDataObject* UpdateSeeds(
+    sluice::Upstream& source, const sluice::TraceRequest& request, double time);
   void FillOptions(sluice::TraceOptions& options) override;
 
   bool SeedsComeFromWidget();

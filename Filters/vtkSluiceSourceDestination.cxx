@@ -6,13 +6,29 @@
 
 vtkStandardNewMacro(vtkSluiceSourceDestination);
 
-void vtkSluiceSourceDestination::Trace(sluice::TraceRequest& request)
+void vtkSluiceSourceDestination::ChooseDestination(sluice::TraceRequest& request)
 {
-  request.options.destination = sluice::ParseBounds(this->DestinationBounds, "DestinationBounds");
-  if (!request.options.destination)
+  std::optional<sluice::Bounds>& destination = request.options.destination;
+  destination = sluice::ParseBounds(this->DestinationBounds, "DestinationBounds");
+  if (!destination)
+  {
+    destination = sluice::ParseBox(this->BoxPosition, this->BoxLength);
+  }
+  if (!destination)
   {
     request.job.Warn("DestinationBounds is not set, so no path arrives.");
     request.options.record_every = 0;
   }
+}
+
+void vtkSluiceSourceDestination::Trace(sluice::TraceRequest& request)
+{
+  this->ChooseDestination(request);
   this->Superclass::Trace(request);
+}
+
+void vtkSluiceSourceDestination::TraceLive(sluice::TraceRequest& request)
+{
+  this->ChooseDestination(request);
+  this->Superclass::TraceLive(request);
 }

@@ -4,6 +4,7 @@
 #include "Core/Pipeline/CurveInput.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Filters/CurveOutput.h"
+#include "Filters/InputPace.h"
 #include "Filters/StreakOutput.h"
 #include "Filters/TraceRequest.h"
 
@@ -24,14 +25,40 @@ std::vector<double> ShownTimes(std::vector<double> times, double start, int dire
   return times;
 }
 
-void CheckCurves(const sluice::SeedCurves& curves, sluice::StreakOutput output)
+sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyline> lines,
+  bool fromWidget, sluice::StreakOutput output)
 {
+  sluice::CheckOutputNames(field, { "Age", "SeedParameter", "Normals" });
+  for (sluice::Polyline& line : lines)
+  {
+    for (sluice::Vec3& point : line)
+    {
+      point = fromWidget ? field.domain().OntoFlatAxes(point) : point;
+    }
+  }
+  sluice::SeedCurves curves(std::move(lines));
   const auto hasLength = [](const sluice::SeedCurves::Curve& curve) { return curve.points > 1; };
   if (output == sluice::StreakOutput::kSurface && std::ranges::none_of(curves.curves(), hasLength))
   {
     throw sluice::Error("SeedSource: the seed curve is degenerate. A surface needs at least two ",
       "different points; for a single one, set Output to Streaklines.");
   }
+  return curves;
+}
+
+// Fills the output, and returns what to remember for a later time.
+sluice::StreakMemory ShowStreaks(sluice::TraceRequest& request, const sluice::SeedCurves& curves,
+  const sluice::StreakTimes& times, const sluice::StreakOptions& options,
+  sluice::StreakMemory memory)
+{
+  sluice::FlowField& field = *request.field;
+  request.start_time = times.now;
+  sluice::StreakParticles particles(field, curves, times, request.options, std::move(memory));
+  const sluice::StreakMesh mesh = sluice::BuildStreakMesh(field, curves, times, options, particles);
+  sluice::WriteStreaks(field,
+    { mesh, curves, particles, options.output, times.now, request.options.record_every },
+    vtkPolyData::GetData(request.outputs));
+  return particles.TakeMemory();
 }
 }
 
@@ -45,11 +72,19 @@ vtkSluiceStreakSurface::vtkSluiceStreakSurface()
 
 vtkSluiceStreakSurface::~vtkSluiceStreakSurface() = default;
 
+double* vtkSluiceStreakSurface::GetDurationRange()
+{
+  const auto [times, crossing] = sluice::PaceOfInput(this);
+  this->DurationRange[0] = crossing.value_or(0);
+  this->DurationRange[1] = times.size() > 1 ? times.back() - times[0] : 10 * this->DurationRange[0];
+  return this->DurationRange;
+}
+
 void vtkSluiceStreakSurface::Advertise(vtkInformation* output)
 {
   this->Superclass::Advertise(output);
   const std::vector<double> times = sluice::AdvertisedTimes(output);
-  if (times.size() > 1)
+  if (times.size() > 1 && !this->GetLive())
   {
     const int direction = this->SingleDirection();
     const double start = sluice::StartTime(times, this->StartOffset, direction);
@@ -116,28 +151,48 @@ void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
   }
 
   sluice::Upstream source(job, this, this->SeedPort(), "SeedSource");
-  auto lines = sluice::ReadPolylines(job, source.Update(times.start), options.max_particles);
+  auto lines = sluice::ReadPolylines(
+    job, this->UpdateSeeds(source, request, times.start), options.max_particles);
   sluice::FlowField& field =
     request.Open(memory.LeadsTo(times) ? *memory.time : times.start, times.direction);
-  request.start_time = times.now;
-  sluice::CheckOutputNames(field, { "Age", "SeedParameter", "Normals" });
-  for (sluice::Polyline& line : lines)
-  {
-    for (sluice::Vec3& point : line)
-    {
-      point = this->SeedsComeFromWidget() ? field.domain().OntoFlatAxes(point) : point;
-    }
-  }
-  const sluice::SeedCurves curves(std::move(lines));
-  CheckCurves(curves, options.output);
-
-  sluice::StreakParticles particles(field, curves, times, request.options, std::move(memory));
-  const sluice::StreakMesh mesh = sluice::BuildStreakMesh(field, curves, times, options, particles);
-  sluice::WriteStreaks(field,
-    { mesh, curves, particles, options.output, times.now, request.options.record_every },
-    vtkPolyData::GetData(request.outputs));
+  const sluice::SeedCurves curves =
+    CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(), options.output);
+  memory = ShowStreaks(request, curves, times, options, std::move(memory));
   request.Close();
   source.RestoreData();
-  *this->Memory = particles.TakeMemory();
+  *this->Memory = std::move(memory);
   this->MemoryPipelineTime = pipelineTime;
+}
+
+void vtkSluiceStreakSurface::TraceLive(sluice::TraceRequest& request)
+{
+  sluice::LiveRun& run = *request.live;
+  const sluice::StreakOptions options = this->CheckedOptions(request);
+  if (options.max_edge_length > 0)
+  {
+    throw sluice::Error("MaximumEdgeLength must be 0 with Live: refinement traces new particles "
+                        "from their release, whose steps are gone.");
+  }
+  const std::optional<double> start = run.Start(request.input.times(), this->StartOffset);
+  std::vector<sluice::Polyline> lines;
+  if (start && !run.streaks)
+  {
+    sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
+    lines = sluice::ReadPolylines(
+      request.job, this->UpdateSeeds(source, request, run.now), options.max_particles);
+  }
+  sluice::FlowField& field = request.OpenLive();
+  if (!start)
+  {
+    return;
+  }
+  if (!run.streaks)
+  {
+    run.streaks = { CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(), options.output),
+      this->ReleaseInterval };
+  }
+  double& interval = run.streaks->release_interval;
+  interval = interval > 0 ? interval : run.now - run.reached;
+  run.streaks->memory = ShowStreaks(request, run.streaks->curves,
+    { *start, run.now, interval > 0 ? interval : 1, 1 }, options, std::move(run.streaks->memory));
 }

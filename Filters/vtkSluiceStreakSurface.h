@@ -35,7 +35,8 @@ public:
   vtkSetMacro(StartOffset, double);
   vtkGetMacro(StartOffset, double);
 
-  /// The time between releases; 0 makes 128 intervals from the start to the end of the data.
+  /// The time between releases; 0 makes 128 intervals from the start to the end of the data,
+  /// or with Live is the time between the first two steps.
   vtkSetMacro(ReleaseInterval, double);
   vtkGetMacro(ReleaseInterval, double);
 
@@ -46,6 +47,9 @@ public:
   /// Refinement stops at this many particles, with a warning.
   vtkSetMacro(MaximumParticles, int);
   vtkGetMacro(MaximumParticles, int);
+
+  /// From a Duration that suits the input to the longest that does.
+  double* GetDurationRange() VTK_SIZEHINT(2);
 
   enum OutputKinds
   {
@@ -62,6 +66,7 @@ protected:
 
   void Advertise(vtkInformation* output) override;
   void Trace(sluice::TraceRequest& request) override;
+  void TraceLive(sluice::TraceRequest& request) override;
 
 private:
   sluice::StreakOptions CheckedOptions(sluice::TraceRequest& request) const;
@@ -72,6 +77,7 @@ private:
   double MaximumEdgeLength = 0;
   int MaximumParticles = 2000000;
   int OutputKind = SURFACE;
+  double DurationRange[2] = { 0, 0 };
 
   std::unique_ptr<sluice::StreakMemory> Memory;
   vtkMTimeType MemoryPipelineTime = 0;

@@ -23,6 +23,7 @@ protected:
   ~vtkSluiceStreamlines() override = default;
 
   void FillOptions(sluice::TraceOptions& options) override;
+  bool AdvancesInTime() override { return false; }
   void Trace(sluice::TraceRequest& request) override;
 };
 

@@ -75,6 +75,8 @@ vtkSluiceTracer::vtkSluiceTracer()
   this->SetNumberOfOutputPorts(1);
 }
 
+vtkSluiceTracer::~vtkSluiceTracer() = default;
+
 void vtkSluiceTracer::SetVerticalCoordinate(const char* name)
 {
   this->SetInputArrayToProcess(
@@ -171,37 +173,100 @@ int vtkSluiceTracer::SingleDirection() const
 
 void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* outputs)
 {
-  const auto trace = [&](sluice::Job& job)
+  const auto run = [&](sluice::Job& job) { this->Run(job, request, outputs); };
+  const bool failed = sluice::RunJob(this, { .threads = this->Threads }, run).has_value();
+  // SetErrorCode would count as a change of settings.
+  this->ErrorCode = failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError;
+}
+
+void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
+{
+  sluice::TraceOptions options;
+  this->FillOptions(options);
+  options.Check();
+  // Where each rank runs the script, each takes its own default from its part of the data.
+  if (sluice::AnyRank(
+        job.ranks(), sluice::AllGatherValue(job.ranks(), options.duration)[0] != options.duration))
   {
-    sluice::TraceOptions options;
-    this->FillOptions(options);
-    options.Check();
-    sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
-    choice.output_has_velocity = this->OutputHasVelocity;
-    const sluice::Conventions conventions = this->OwnConventions();
-    conventions.Check();
-    sluice::FlowInput input(
-      job, this, choice, conventions, sluice::BudgetBytes(this->MemoryBudget));
-    sluice::TraceRequest work{ job, input, options, PipelineTime(request, outputs), outputs };
-    this->Trace(work);
-    work.Close();
-    vtkFieldData* fieldData = vtkDataObject::GetData(outputs)->GetFieldData();
-    Report(work.statistics, work.start_time, fieldData);
-    sluice::AddNumber(fieldData, "SecondsPerTimeUnit", input.conventions().SecondsPerTimeUnit());
-    sluice::AddNumber(fieldData, "MetersPerLengthUnit", input.conventions().MetersPerLengthUnit());
-    // The outputs would otherwise have the time of whatever the input shows.
-    for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+    throw sluice::Error("Duration differs from rank to rank. Set it.");
+  }
+  sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
+  choice.output_has_velocity = this->OutputHasVelocity;
+  const sluice::Conventions conventions = this->OwnConventions();
+  conventions.Check();
+  const std::optional<double> time = PipelineTime(request, outputs);
+  sluice::FlowInput input(
+    job, this, { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time });
+  sluice::TraceRequest work{ job, input, options, time, outputs };
+  if (this->Live && this->AdvancesInTime())
+  {
+    this->AdvanceRun(work);
+    return;
+  }
+  this->CurrentRun.reset();
+  this->Trace(work);
+  this->Finish(work);
+}
+
+void vtkSluiceTracer::AdvanceRun(sluice::TraceRequest& request)
+{
+  if (this->SingleDirection() < 0)
+  {
+    throw sluice::Error(
+      "Direction is Backward, which Live cannot do. Store the steps, and trace them afterwards.");
+  }
+  const double now = request.input.Now();
+  std::unique_ptr<sluice::LiveRun>& run = this->CurrentRun;
+  const vtkMTimeType before = std::exchange(this->RunSettingsTime, this->GetSettingsTime());
+  const bool isStale = sluice::AnyRank(request.job.ranks(), before != this->RunSettingsTime);
+  if (!run || run->outputs.empty() || run->is_torn || isStale || now < run->reached)
+  {
+    if (run && run->reached > run->first)
     {
-      if (outputs->GetInformationObject(port)->Has(Pipeline::TIME_STEPS()))
-      {
-        vtkDataObject::GetData(outputs, port)
-          ->GetInformation()
-          ->Set(vtkDataObject::DATA_TIME_STEP(), work.start_time);
-      }
+      const char* cause = run->is_torn ? "the last update failed"
+        : isStale                      ? "a property has changed"
+                                       : "time has gone back";
+      request.job.Warn(sluice::Text("Live starts again at time ", now, ", because ", cause, "."));
     }
-  };
-  const bool failed = sluice::RunJob(this, { .threads = this->Threads }, trace).has_value();
-  this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
+    run = std::make_unique<sluice::LiveRun>(now);
+  }
+  else if (now == run->reached)
+  {
+    run->RestoreOutputs(request.outputs);
+    return;
+  }
+  if (run->step)
+  {
+    request.input.ContinueFrom(*run->step);
+  }
+  run->now = now;
+  request.live = run.get();
+  this->TraceLive(request);
+  this->Finish(request);
+  run->step = request.input.TakeLatest();
+  run->KeepOutputs(request.outputs);
+  run->reached = now;
+  run->is_torn = false;
+}
+
+void vtkSluiceTracer::Finish(sluice::TraceRequest& request)
+{
+  request.Close();
+  const sluice::Conventions& conventions = request.input.conventions();
+  vtkFieldData* fieldData = vtkDataObject::GetData(request.outputs)->GetFieldData();
+  Report(request.statistics, request.start_time, fieldData);
+  sluice::AddNumber(fieldData, "SecondsPerTimeUnit", conventions.SecondsPerTimeUnit());
+  sluice::AddNumber(fieldData, "MetersPerLengthUnit", conventions.MetersPerLengthUnit());
+  // The outputs would otherwise have the time of whatever the input shows.
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+  {
+    if (this->Live || request.outputs->GetInformationObject(port)->Has(Pipeline::TIME_STEPS()))
+    {
+      vtkDataObject::GetData(request.outputs, port)
+        ->GetInformation()
+        ->Set(vtkDataObject::DATA_TIME_STEP(), request.shown_time.value_or(request.start_time));
+    }
+  }
 }
 
 void vtkSluiceTracer::PrintSelf(ostream& os, vtkIndent indent)

@@ -15,12 +15,15 @@
 
 #include <vtkAlgorithm.h>
 
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace sluice
 {
 struct Conventions;
+class Job;
+struct LiveRun;
 struct TraceOptions;
 struct TraceRequest;
 }
@@ -96,6 +99,11 @@ public:
   void AddFillValue(double value);
   void ClearFillValues();
 
+  /// Advances with each new time step, and never asks for an earlier one. The run starts again if
+  /// time goes back or a property changes. A repeated time changes nothing.
+  vtkSetMacro(Live, bool);
+  vtkGetMacro(Live, bool);
+
   /// For the pages of ordinary input, in MiB. A paged source has its own.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
@@ -109,7 +117,7 @@ public:
 
 protected:
   vtkSluiceTracer();
-  ~vtkSluiceTracer() override = default;
+  ~vtkSluiceTracer() override;
 
   vtkExecutive* CreateDefaultExecutive() override;
   int FillInputPortInformation(int port, vtkInformation* info) override;
@@ -120,6 +128,12 @@ protected:
 
   /// Fills the outputs, through TraceRequest::Open. Throws sluice::Error on all ranks.
   virtual void Trace(sluice::TraceRequest& request) = 0;
+
+  /// The same for a tracer that advances in time, with Live on and through TraceRequest::OpenLive.
+  virtual void TraceLive(sluice::TraceRequest&) {}
+  virtual bool AdvancesInTime() { return true; }
+  /// When the properties that a live run depends on last changed.
+  virtual vtkMTimeType GetSettingsTime() { return this->GetMTime(); }
 
   /// Subclasses add their own options.
   virtual void FillOptions(sluice::TraceOptions& options);
@@ -137,7 +151,13 @@ protected:
 
 private:
   void Execute(vtkInformation* request, vtkInformationVector* outputs);
+  void Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs);
+  void AdvanceRun(sluice::TraceRequest& request);
+  void Finish(sluice::TraceRequest& request);
 
+  std::unique_ptr<sluice::LiveRun> CurrentRun;
+  vtkMTimeType RunSettingsTime = 0;
+  bool Live = false;
   int Integrator = RK4;
   double StepSize = 0;
   double Tolerance = 1e-6;

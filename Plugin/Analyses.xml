@@ -7,10 +7,28 @@
         Keeps releasing particles from the seed curve, and shows where they all are at the current
         time. At the first time there is nothing to see yet: play the animation.
       </Documentation>
+      <DoubleVectorProperty name="DurationRange" label="Duration Range" command="GetDurationRange"
+                            number_of_elements="2" default_values="0 0" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>From the default Duration to the longest that suits the input.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
+                            default_values="0" override="1">
+        <DoubleRangeDomain name="range" default_mode="min">
+          <RequiredProperties>
+            <Property name="DurationRange" function="Range"/>
+          </RequiredProperties>
+        </DoubleRangeDomain>
+        <Documentation>
+          The greatest age of a particle; 0 is no limit. If the field does not change, it is also the
+          time at which the surface is shown.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="ReleaseInterval" label="Release Interval"
                             command="SetReleaseInterval" number_of_elements="1" default_values="0">
         <Documentation>
           The time between releases; 0 makes 128 intervals from the start to the end of the data.
+          With Live, 0 is the time between the first two steps.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="MaximumEdgeLength" label="Maximum Edge Length"
@@ -48,6 +66,12 @@
         <Property name="StartOffset"/>
         <Property name="ReleaseInterval"/>
       </PropertyGroup>
+      <PropertyGroup label="Travel">
+        <Property name="Direction"/>
+        <Property name="Duration"/>
+        <Property name="MaximumLength"/>
+        <Property name="MaximumSteps"/>
+      </PropertyGroup>
       <PropertyGroup label="Surface">
         <Property name="Output"/>
         <Property name="MaximumEdgeLength"/>
@@ -55,6 +79,7 @@
       </PropertyGroup>
       <Hints>
         <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
 
@@ -65,8 +90,18 @@
         Measures how fast neighbouring particles part, from the current time for Duration. Ridges
         mark the boundaries that repel particles, or going backward those that attract them.
       </Documentation>
+      <DoubleVectorProperty name="DurationRange" label="Duration Range" command="GetDurationRange"
+                            number_of_elements="2" default_values="0 0" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>From the default Duration to the longest that suits the input.</Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
                             default_values="1">
+        <DoubleRangeDomain name="range" default_mode="min">
+          <RequiredProperties>
+            <Property name="DurationRange" function="Range"/>
+          </RequiredProperties>
+        </DoubleRangeDomain>
         <Documentation>How long particles travel. It must fit in the data.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Direction" command="SetDirection" number_of_elements="1"
@@ -78,10 +113,53 @@
         <Documentation>Into the future or the past.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="SampleBounds" label="Sample Bounds" command="SetSampleBounds"
-                            number_of_elements="6" default_values="1 -1 1 -1 1 -1">
+                            number_of_elements="6" default_values="1 -1 1 -1 1 -1"
+                            panel_visibility="advanced">
         <Documentation>
           The box to sample: its minimum and maximum in x, y and z. Equal ends make a plane. With
-          all three inverted, it is the domain.
+          all three inverted, it is the domain, or with Use Box that box.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="UseBox" label="Use Box" command="SetUseBox" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Samples a box that you can drag, in place of the whole domain.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
+                            number_of_elements="3" default_values="0 0 0">
+        <BoundsDomain name="range" mode="normal" default_mode="min">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>A corner of the box to sample with Use Box.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
+                            number_of_elements="3" default_values="-1 -1 -1">
+        <BoundsDomain name="range" mode="component_magnitude" default_mode="max">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>The lengths of that box; all negative is no box.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Box" panel_widget="InteractiveBox">
+        <Property name="BoxPosition" function="Position"/>
+        <Property name="BoxLength" function="Scale"/>
+        <Property name="Input" function="Input"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="UseBox" value="1"/>
+        </Hints>
+      </PropertyGroup>
+      <DoubleVectorProperty name="WindowInterval" label="Window Interval" command="SetWindowInterval"
+                            number_of_elements="1" default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="Live" value="1"/>
+        </Hints>
+        <Documentation>
+          With Live, the time between the starts of windows; 0 starts each as the last one closes.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="SampleDimensions" label="Sample Dimensions"
@@ -100,8 +178,21 @@
         <TimeStepsInformationHelper/>
         <Documentation>The stored times whose window fits in the data.</Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Travel">
+        <Property name="Duration"/>
+        <Property name="WindowInterval"/>
+        <Property name="Direction"/>
+        <Property name="MaximumSteps"/>
+      </PropertyGroup>
+      <PropertyGroup label="Samples">
+        <Property name="SampleDimensions"/>
+        <Property name="SampleBounds"/>
+        <Property name="UseBox"/>
+      </PropertyGroup>
       <Hints>
+        <RepresentationType view="RenderView" type="Slice"/>
         <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -61,6 +61,10 @@
       <DoubleVectorProperty name="SSDCacheSize" label="SSD Cache Size" command="SetSSDCacheSize"
                             number_of_elements="1" default_values="4096"
                             panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="SSDCacheDirectory" value="" inverse="1"/>
+        </Hints>
         <Documentation>The most that the SSD cache's files take, in MiB.</Documentation>
       </DoubleVectorProperty>
       <StringVectorProperty name="DiskCacheDirectory" label="Disk Cache Directory"
@@ -73,6 +77,10 @@
       <DoubleVectorProperty name="DiskCacheSize" label="Disk Cache Size" command="SetDiskCacheSize"
                             number_of_elements="1" default_values="16384"
                             panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="DiskCacheDirectory" value="" inverse="1"/>
+        </Hints>
         <Documentation>The most that the disk cache's files take, in MiB.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="StageAll" label="Stage All" command="SetStageAll"
@@ -91,6 +99,10 @@
       </IntVectorProperty>
       <IntVectorProperty name="StoreRanks" label="Store Ranks" command="SetStoreRanks"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="PeerCache" value="1"/>
+        </Hints>
         <Documentation>
           With Peer Cache, how many of the last ranks hold the pool and do not trace. With 0, every
           rank does both.

@@ -118,6 +118,10 @@
       </StringVectorProperty>
       <DoubleVectorProperty name="Range" command="SetRange" number_of_elements="2"
                             default_values="0 -1">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="RangeArray" value="" inverse="1"/>
+        </Hints>
         <Documentation>
           Shows only particles with a value in this range, ends included. Inverted, there is none.
         </Documentation>

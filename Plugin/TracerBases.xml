@@ -110,6 +110,13 @@
         </Hints>
         <Documentation>The error per step for RK45, in cells.</Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="Live" command="SetLive" number_of_elements="1" default_values="0"
+                         panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          For Catalyst: advances with each new time step, and never asks for an earlier one.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="MemoryBudget" label="Memory Budget" command="SetMemoryBudget"
                             number_of_elements="1" default_values="1024"
                             panel_visibility="advanced">
@@ -122,6 +129,25 @@
                          default_values="0" panel_visibility="advanced">
         <Documentation>Threads per process; 0 uses the cores that it may use.</Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Field">
+        <Property name="Vectors"/>
+        <Property name="Coordinates"/>
+        <Property name="Period"/>
+        <Property name="VerticalCoordinate"/>
+        <Property name="SecondsPerTimeUnit"/>
+        <Property name="MetersPerLengthUnit"/>
+        <Property name="FillValues"/>
+      </PropertyGroup>
+      <PropertyGroup label="Integration">
+        <Property name="Integrator"/>
+        <Property name="StepSize"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+      <PropertyGroup label="Execution">
+        <Property name="Live"/>
+        <Property name="MemoryBudget"/>
+        <Property name="Threads"/>
+      </PropertyGroup>
     </SourceProxy>
 
     <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Tracer">
@@ -180,6 +206,10 @@
           Keeps every n-th point of a curve and both ends. 0 keeps no curves, only end points.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Recording">
+        <Property name="SampleArrays"/>
+        <Property name="RecordEvery"/>
+      </PropertyGroup>
     </SourceProxy>
 
     <SourceProxy name="TracerInTime" base_proxygroup="sluice_bases" base_proxyname="SeededTracer">
@@ -213,6 +243,10 @@
         <Documentation>
           The time between releases; 0 spreads them evenly over the rest of the data.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="ReleaseCount" value="1" inverse="1"/>
+        </Hints>
       </DoubleVectorProperty>
       <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
                          number_of_elements="1" default_values="100000">

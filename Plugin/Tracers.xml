@@ -39,6 +39,7 @@
       </PropertyGroup>
       <Hints>
         <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
 
@@ -53,6 +54,7 @@
       <OutputPort name="EndPoints" index="1"/>
       <Hints>
         <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
 
@@ -67,13 +69,38 @@
       <OutputPort name="EndPoints" index="1"/>
       <DoubleVectorProperty name="DestinationBounds" label="Destination Bounds"
                             command="SetDestinationBounds" number_of_elements="6"
-                            default_values="1 -1 1 -1 1 -1">
+                            default_values="1 -1 1 -1 1 -1" panel_visibility="advanced">
         <Documentation>
-          The box to reach: its minimum and maximum in x, y and z. It may have no thickness.
+          The box to reach: its minimum and maximum in x, y and z. It may have no thickness. With
+          all three inverted, the box that is drawn is used.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
+                            number_of_elements="3" default_values="0 0 0">
+        <BoundsDomain name="range" mode="normal" default_mode="mid">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>A corner of the box to reach, unless Destination Bounds is set.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
+                            number_of_elements="3" default_values="-1 -1 -1">
+        <BoundsDomain name="range" mode="component_magnitude" default_mode="mid">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>The lengths of that box; all negative is no box.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Destination" panel_widget="InteractiveBox">
+        <Property name="BoxPosition" function="Position"/>
+        <Property name="BoxLength" function="Scale"/>
+        <Property name="Input" function="Input"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

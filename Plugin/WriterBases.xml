@@ -49,6 +49,11 @@
         <BooleanDomain name="bool"/>
         <Documentation>Off refuses a data set that exists, unless Append or Resume is on.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="Incremental" command="SetIncremental" number_of_elements="1"
+                         default_values="0" panel_visibility="never">
+        <BooleanDomain name="bool"/>
+        <Documentation>Each write adds the step that the input has now, as an extractor does.</Documentation>
+      </IntVectorProperty>
       <StringVectorProperty name="CheckpointKey" label="Checkpoint Key" command="SetCheckpointKey"
                             number_of_elements="1" default_values="" panel_visibility="never">
         <Documentation>

@@ -114,6 +114,11 @@ void vtkSluiceInPlaceReader::SetSpacing(double x, double y, double z)
   this->Change().spacing = { x, y, z };
 }
 
+bool vtkSluiceInPlaceReader::HasSource() const
+{
+  return !this->Options->files.empty();
+}
+
 std::string vtkSluiceInPlaceReader::GetSourceIdentity(sluice::Job&) const
 {
   return this->Options->Signature();

@@ -58,6 +58,7 @@ protected:
   vtkSluiceInPlaceReader();
   ~vtkSluiceInPlaceReader() override;
 
+  bool HasSource() const override;
   std::string GetSourceIdentity(sluice::Job& job) const override;
   std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const override;
   std::unique_ptr<sluice::FieldView> NewView(

@@ -63,8 +63,9 @@ void vtkSluicePagedReader::Open(sluice::Job& job)
   state.Handle->SetOptions(this->CheckedOptions(job));
   state.View = this->NewView(job, state.Field);
   state.Handle->shows_reduced = state.View->IsReduced();
-  state.Handle->is_cheap_to_show =
-    this->Resolution == PREVIEW || state.View->PointCount() <= sluice::kMaxPreviewPoints;
+  state.Handle->is_cheap_to_show = this->Resolution == PREVIEW
+    ? state.Field->HasCheapPreview()
+    : state.View->PointCount() <= sluice::kMaxPreviewPoints;
 }
 
 // By now the pipeline has been told the grid and the times, so only the values may be new.
@@ -109,8 +110,10 @@ const char* vtkSluicePagedReader::Describe(bool asJson)
 int vtkSluicePagedReader::RequestDataObject(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
-  this->Internals->Handle->failure =
-    sluice::RunJob(this, {}, [&](sluice::Job& job) { this->Open(job); }).value_or("");
+  this->Internals->View.reset();
+  this->Internals->Handle->failure = this->HasSource()
+    ? sluice::RunJob(this, {}, [&](sluice::Job& job) { this->Open(job); }).value_or("")
+    : "FileName is not set.";
   this->SetErrorCode(
     this->Internals->View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
   const auto& view = this->Internals->View;
@@ -156,6 +159,10 @@ int vtkSluicePagedReader::RequestData(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
   vtkInternals& state = *this->Internals;
+  if (!this->HasSource())
+  {
+    vtkErrorMacro(<< state.Handle->failure);
+  }
   if (!state.View)
   {
     return 1;

@@ -95,6 +95,9 @@ protected:
   int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
+  /// False while a reader that is made from the menu waits for its files, which is not yet an
+  /// error.
+  virtual bool HasSource() const { return true; }
   /// The field is opened again when this changes. These three throw sluice::Error on all ranks.
   virtual std::string GetSourceIdentity(sluice::Job& job) const = 0;
   virtual std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const = 0;

@@ -16,7 +16,11 @@ void vtkSluiceBlockletWriter::WriteInput(sluice::Job& job)
 {
   const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
   sluice::GridInput input(job, this, this->Arrays, budget);
-  const sluice::SeriesPlan plan = this->Plan(input);
+  sluice::SeriesPlan plan;
+  if (!this->Plan(job, input, plan))
+  {
+    return;
+  }
   const sluice::WriteOptions options{ plan.intent,
     { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
     static_cast<sluice::Compression>(this->Compression), this->ParseTolerances(input) };

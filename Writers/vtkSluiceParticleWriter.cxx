@@ -15,7 +15,11 @@ void vtkSluiceParticleWriter::WriteInput(sluice::Job& job)
     { this->PartitionFactor[0], this->PartitionFactor[1], this->PartitionFactor[2] },
     this->TargetFileSize };
   sluice::PointInput input(job, this, this->Arrays, sluice::BudgetBytes(this->MemoryBudget));
-  const sluice::SeriesPlan plan = this->Plan(input);
+  sluice::SeriesPlan plan;
+  if (!this->Plan(job, input, plan))
+  {
+    return;
+  }
   sluice::ParticleWriter writer(job, sluice::LocalFileSystem(), this->FileName,
     { plan.intent, aggregation, static_cast<uint64_t>(this->Seed) });
   const auto write = [&](std::optional<double> time, const sluice::BeginStage& beginStage)

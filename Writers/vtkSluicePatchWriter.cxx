@@ -12,7 +12,11 @@ void vtkSluicePatchWriter::WriteInput(sluice::Job& job)
   this->Report.clear();
   const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
   sluice::GridInput input(job, this, this->Arrays, budget);
-  const sluice::SeriesPlan plan = this->Plan(input);
+  sluice::SeriesPlan plan;
+  if (!this->Plan(job, input, plan))
+  {
+    return;
+  }
   const sluice::PatchOptions options{ plan.intent,
     { { this->PatchSize[0], this->PatchSize[1], this->PatchSize[2] }, this->Levels },
     static_cast<sluice::PatchCodec>(this->Codec), this->FileCount, this->ParseTolerances(input) };

@@ -8,6 +8,8 @@
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 
+#include <filesystem>
+
 vtkSluiceWriter::~vtkSluiceWriter()
 {
   this->SetFileName(nullptr);
@@ -48,13 +50,48 @@ int vtkSluiceWriter::RequestData(vtkInformation*, vtkInformationVector**, vtkInf
   return 1;
 }
 
-sluice::SeriesPlan vtkSluiceWriter::Plan(const sluice::WriterInput& input) const
+bool vtkSluiceWriter::Plan(sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan)
 {
   using sluice::WriteMode;
-  const WriteMode fresh = this->Overwrite ? WriteMode::kReplace : WriteMode::kCreate;
-  return { this->FileName,
-    { this->Append ? WriteMode::kUpdate : fresh, this->CheckpointKey, this->Resume },
-    input.Times(this->WriteAllTimeSteps) };
+  const WriteMode fresh =
+    this->Overwrite && !this->Incremental ? WriteMode::kReplace : WriteMode::kCreate;
+  plan = { this->FileName,
+    { this->Append ? WriteMode::kUpdate : fresh, this->CheckpointKey, this->Resume } };
+  if (this->Incremental)
+  {
+    return this->PlanIncrement(job, input, plan);
+  }
+  plan.times = input.Times(this->WriteAllTimeSteps);
+  return true;
+}
+
+bool vtkSluiceWriter::PlanIncrement(
+  sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan)
+{
+  const std::optional<double> time = input.FollowLatest();
+  if (!time)
+  {
+    return false;
+  }
+  std::error_code unknown;
+  const bool exists = job.ranks().rank() == 0 && std::filesystem::exists(plan.path, unknown);
+  if (sluice::AnyRank(job.ranks(), exists) && plan.path == this->Written.Path)
+  {
+    if (*time < this->Written.Time && !this->Append)
+    {
+      job.Warn(sluice::Text("Time has gone back to ", *time, ", which is not written to ",
+        sluice::Quoted(plan.path), ". With Append on, it would replace the later steps."));
+      return false;
+    }
+    if (*time == this->Written.Time)
+    {
+      return false;
+    }
+    plan.intent.mode = sluice::WriteMode::kUpdate;
+  }
+  plan.times = { time };
+  this->Planned = { plan.path, *time };
+  return true;
 }
 
 void vtkSluiceWriter::WriteData()
@@ -69,7 +106,9 @@ void vtkSluiceWriter::WriteData()
     {
       throw sluice::Error("FileName is a URL, which can only be read. Write to a path instead.");
     }
+    this->Planned = this->Written;
     this->WriteInput(job);
+    this->Written = this->Planned;
   };
   const bool failed = sluice::RunJob(this, {}, write).has_value();
   this->SetErrorCode(failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);

@@ -61,6 +61,11 @@ public:
   vtkSetMacro(Resume, bool);
   vtkGetMacro(Resume, bool);
 
+  /// For a running simulation: each write adds the step that the input has now. A repeated time is
+  /// ignored, and a data set that this writer did not start is refused unless Append is on.
+  vtkSetMacro(Incremental, bool);
+  vtkGetMacro(Incremental, bool);
+
   /// The most that is asked at once, in MiB, of an input that can give part of a step.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
@@ -77,7 +82,8 @@ protected:
   /// Is called with a usable FileName. Throws sluice::Error on all ranks.
   virtual void WriteInput(sluice::Job& job) = 0;
 
-  sluice::SeriesPlan Plan(const sluice::WriterInput& input) const;
+  /// Collective. Returns false if there is nothing to write.
+  bool Plan(sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan);
 
   char* FileName = nullptr;
   std::vector<std::string> Arrays;
@@ -87,6 +93,18 @@ protected:
   std::string CheckpointKey;
   bool Resume = false;
   double MemoryBudget = 512;
+
+private:
+  bool PlanIncrement(sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan);
+
+  struct Increment
+  {
+    std::string Path;
+    double Time = 0;
+  };
+  bool Incremental = false;
+  Increment Planned;
+  Increment Written;
 };
 
 #endif

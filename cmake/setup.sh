@@ -9,6 +9,9 @@ declare -A debian_packages=(
   [render]="xvfb xauth libgl1-mesa-dri"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales ferret-datasets
     python3-h5py python3-netcdf4 python3-lammps liblammps-dev"
+  [catalyst]="libx11-dev libxt-dev libxcursor-dev libglew-dev libgl-dev libfreetype-dev libboost-dev
+    libtheora-dev libxml2-dev libpng-dev libjpeg-dev libtiff-dev"
+  [package]="dpkg-dev file"
   [servers]="nginx-light redis-server openssl"
   [lint]="clang-format clang-tidy python3-venv"
   [bench]="python3-venv gfortran python3-h5py-mpi python3-mpi4py python3-netcdf4"
@@ -18,6 +21,8 @@ declare -A programs=(
   [build]="cmake ninja ${CXX:-c++}"
   [render]=$([[ -n ${DISPLAY:-} ]] || echo xvfb-run)
   [test]=""
+  [catalyst]=""
+  [package]="dpkg-shlibdeps file"
   [servers]="nginx redis-server openssl"
   [lint]="clang-format clang-tidy"
   [bench]="python3 gfortran"

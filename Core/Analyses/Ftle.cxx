@@ -20,20 +20,24 @@ Box Grown(Box box) {
 
 Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
            double start_time, int direction, const TraceOptions& options)
-    : domain_(field.domain()),
+    : domain_(&field.domain()),
       bounds_(bounds),
       samples_(samples),
       part_(part),
       traced_(Intersection(Grown(part), samples.PointBox())),
+      start_time_(start_time),
       duration_(options.duration) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (!samples.IsFlat(axis) || domain_.IsFlat(axis)) continue;
+    if (!samples.IsFlat(axis) || domain_->IsFlat(axis)) continue;
     auxiliary_axes_.push_back(axis);
     auxiliary_offsets_[axis] = AuxiliaryOffset(axis);
   }
-  std::vector<Vec3> starts;
-  field.job().Together([&] { starts = Starts(); });
-  map_ = ComputeFlowMap(field, std::move(starts), start_time, direction, options);
+  field.job().Together([&] { map_.emplace(field, Starts(), start_time, direction, options); });
+}
+
+void Ftle::Advance(FlowField& field, std::span<const Interval> intervals) {
+  domain_ = &field.domain();
+  map_->Advance(field, intervals);
 }
 
 void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* valid) const {
@@ -45,7 +49,7 @@ void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* v
       const double exponent = Exponent(at);
       valid[out] = std::isfinite(exponent) ? 1 : 0;
       exponents[out] = std::isfinite(exponent) ? exponent : kNaN;
-      flow_map[out] = map_.positions[traced_.OffsetOf(at)];
+      flow_map[out] = EndOf(traced_.OffsetOf(at));
     }
   });
 }
@@ -53,12 +57,12 @@ void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* v
 // Auxiliary particles lie as close as the samples do, and no farther than a cell.
 double Ftle::AuxiliaryOffset(int axis) const {
   constexpr double kCellsOfAMesh = 256;
-  const bool has_cells = domain_.lattice() != nullptr;
+  const bool has_cells = domain_->lattice() != nullptr;
   double offset =
       bounds_.Size()[axis] /
-      (has_cells ? static_cast<double>(domain_.catalog().grid(0).Cells(axis)) : kCellsOfAMesh);
+      (has_cells ? static_cast<double>(domain_->catalog().grid(0).Cells(axis)) : kCellsOfAMesh);
   // Degrees, and heights of a layered grid, cannot be compared with other lengths.
-  const bool has_own_z = domain_.space().is_globe || domain_.heights();
+  const bool has_own_z = domain_->space().is_globe || domain_->heights();
   for (int other = 0; other < 3; ++other) {
     if (!samples_.IsFlat(other) && !(has_own_z && (axis == 2 || other == 2)))
       offset = std::min(offset, samples_.spacing[other]);
@@ -72,10 +76,10 @@ Vec3 Ftle::Beside(const Index3& at, int axis, int side) const {
   const Vec3 beside =
       point + side * auxiliary_offsets_[axis] * Multiply(samples_.direction, kIdentity[axis]);
   Vec3 in_frame = beside;
-  if (domain_.Admit(in_frame).zone == Location::kOutside) return point;
-  if (domain_.lattice() != nullptr && !(axis == 2 && domain_.heights())) return beside;
+  if (domain_->Admit(in_frame).zone == Location::kOutside) return point;
+  if (domain_->lattice() != nullptr && !(axis == 2 && domain_->heights())) return beside;
   const bool is_within = beside[axis] >= bounds_.low[axis] && beside[axis] <= bounds_.high[axis];
-  return is_within || domain_.space().period[axis] > 0 ? beside : point;
+  return is_within || domain_->space().period[axis] > 0 ? beside : point;
 }
 
 std::vector<Vec3> Ftle::Starts() const {
@@ -103,18 +107,17 @@ int64_t Ftle::AuxiliaryOf(const Index3& at, int number) const {
 }
 
 double Ftle::Exponent(const Index3& at) const {
-  const Space& space = domain_.space();
+  const Space& space = domain_->space();
   const int64_t own = traced_.OffsetOf(at);
-  bool is_valid = map_.reasons[own] == StopReason::kDurationReached;
+  bool is_valid = map_->WentAllTheWay(own);
   // From the lower neighbour to the upper on each axis, at the start and at the end.
   Matrix3 before = Transposed(samples_.direction);
   Matrix3 after{};
   const auto compare = [&](int axis, const Vec3& lower_start, const Vec3& upper_start,
                            int64_t lower, int64_t upper) {
-    is_valid = is_valid && map_.reasons[lower] == StopReason::kDurationReached &&
-               map_.reasons[upper] == StopReason::kDurationReached;
+    is_valid = is_valid && map_->WentAllTheWay(lower) && map_->WentAllTheWay(upper);
     before[axis] = space.Span(PointAt(at), lower_start, upper_start);
-    after[axis] = space.Span(map_.positions[own], map_.positions[lower], map_.positions[upper]);
+    after[axis] = space.Span(EndOf(own), EndOf(lower), EndOf(upper));
   };
   for (int axis = 0; axis < 3; ++axis) {
     if (samples_.IsFlat(axis)) continue;

@@ -15,12 +15,20 @@ class Ftle {
   Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
        double start_time, int direction, const TraceOptions& options);
 
+  // Collective. See FlowMap::Advance. The field must outlive any Write that follows.
+  void Advance(FlowField& field, std::span<const Interval> intervals);
+
+  [[nodiscard]] double start_time() const { return start_time_; }
+  [[nodiscard]] Grid PartGrid() const { return Crop(samples_, part_); }
+  [[nodiscard]] int64_t PointCount() const { return part_.Count(); }
+
   // Each has room for the points of the part. An exponent is NaN, and not valid, unless its own
   // particle and those it needs went all the way.
   void Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* valid) const;
 
  private:
   [[nodiscard]] Vec3 PointAt(const Index3& at) const { return samples_.PointAt(at); }
+  [[nodiscard]] Vec3 EndOf(int64_t particle) const { return map_->PlaceOf(*domain_, particle); }
   [[nodiscard]] Vec3 Beside(const Index3& at, int axis, int side) const;
   [[nodiscard]] std::vector<Vec3> Starts() const;
   [[nodiscard]] double AuxiliaryOffset(int axis) const;
@@ -28,15 +36,16 @@ class Ftle {
   // The first of the two auxiliary particles.
   [[nodiscard]] int64_t AuxiliaryOf(const Index3& at, int number) const;
 
-  const Domain& domain_;
+  const Domain* domain_;
   Bounds bounds_;
   Grid samples_;
   Box part_;
   Box traced_;
+  double start_time_;
   double duration_;
   std::vector<int> auxiliary_axes_;
   Vec3 auxiliary_offsets_{};
-  FlowMap map_;
+  std::optional<FlowMap> map_;
 };
 
 // The largest singular value of the matrix with these columns.

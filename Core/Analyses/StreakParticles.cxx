@@ -35,6 +35,9 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
 }
 
 double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
+  // A live field has forgotten the stored time that it may have been snapped to.
+  const auto known = earlier_.particles.find(birth);
+  if (known != earlier_.particles.end()) return known->second.release_time;
   return SnapToStoredTime(field_.catalog().times, times_.start + times_.direction * birth.release *
                                                                      times_.release_interval);
 }

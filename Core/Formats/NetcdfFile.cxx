@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <netcdf.h>
 #include <netcdf_filter.h>
 
@@ -22,25 +23,48 @@ std::optional<ScalarType> ScalarTypeOfNetcdf(nc_type type) {
 
 double PaddedToFour(double bytes) { return std::ceil(bytes / 4) * 4; }
 
+// netCDF-C stops its HDF5, which need not be ours, from printing errors on one thread only. On any
+// other, HDF5 would print one for each optional attribute that a file lacks.
+void SilenceHdf5OnThisThread() {
+  thread_local bool is_silent = false;
+  Dl_info netcdf{};
+  if (std::exchange(is_silent, true) || dladdr(reinterpret_cast<void*>(&nc_open), &netcdf) == 0)
+    return;
+  void* library = dlopen(netcdf.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) return;
+  using SetPrinter = int (*)(int64_t stack, void* printer, void* context);
+  if (const auto set = reinterpret_cast<SetPrinter>(dlsym(library, "H5Eset_auto2")))
+    set(0, nullptr, nullptr);
+  dlclose(library);
+}
+
+class NetcdfTurn {
+ public:
+  NetcdfTurn() { SilenceHdf5OnThisThread(); }
+
+ private:
+  std::lock_guard<std::mutex> lock_{array_libraries};
+};
+
 class NetcdfFile final : public ArrayFile {
  public:
   explicit NetcdfFile(std::string path) : path_(std::move(path)) {
     // The library would take some relative paths for URLs.
     const std::string absolute = LocalFileSystem().Resolve(path_);
-    const std::lock_guard lock(array_libraries);
+    const NetcdfTurn turn;
     Check(nc_open(absolute.c_str(), NC_NOWRITE, &id_));
     nc_inq_format(id_, &format_);
   }
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile() override {
-    const std::lock_guard lock(array_libraries);
+    const NetcdfTurn turn;
     nc_close(id_);
   }
 
   // Only those of the root group.
   [[nodiscard]] std::vector<Variable> List() const override {
-    const std::lock_guard lock(array_libraries);
+    const NetcdfTurn turn;
     int count = 0;
     Check(nc_inq_nvars(id_, &count));
     if (std::cmp_greater(count, kMaxVariables))
@@ -55,7 +79,7 @@ class NetcdfFile final : public ArrayFile {
             std::span<const int64_t> count, std::byte* out) const override {
     const std::vector<size_t> first(start.begin(), start.end());
     const std::vector<size_t> sizes(count.begin(), count.end());
-    const std::lock_guard lock(array_libraries);
+    const NetcdfTurn turn;
     int number = 0;
     Check(nc_inq_varid(id_, variable.name.c_str(), &number));
     // Chunks are cached within our own budget.

@@ -29,4 +29,13 @@ std::optional<Bounds> ParseBounds(const double* six, const char* property) {
   throw Error(property, " must be finite.");
 }
 
+std::optional<Bounds> ParseBox(const double* position, const double* length) {
+  std::array<double, 6> six{};
+  for (size_t axis = 0; axis < 3; ++axis) {
+    six[2 * axis] = position[axis];
+    six[2 * axis + 1] = position[axis] + length[axis];
+  }
+  return ParseBounds(six.data(), "The box of BoxPosition and BoxLength");
+}
+
 }  // namespace sluice

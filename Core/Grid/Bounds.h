@@ -33,5 +33,7 @@ Bounds BoundsOf(const Grid& grid);
 // From a user's six numbers, minimum and maximum for each axis. Nothing if all three are inverted,
 // which means unset. Throws Error, naming the property, if only some are, or one is not finite.
 std::optional<Bounds> ParseBounds(const double* six, const char* property);
+// The same from a corner and the lengths from there, as a box widget has them.
+std::optional<Bounds> ParseBox(const double* position, const double* length);
 
 }  // namespace sluice

@@ -97,7 +97,7 @@ void InPlaceField::PrepareToTrace(Job& job) {
 }
 
 int64_t InPlaceField::ReserveMemory(int64_t /*index_bytes*/, int64_t budget_bytes) {
-  const int64_t bytes = HasChunks() ? budget_bytes / 2 : 0;
+  const int64_t bytes = HasChunks() ? budget_bytes / 3 : 0;
   files_->tiles().SetCapacity(bytes);
   files_->tiles().TakePeak();
   return bytes;
@@ -137,6 +137,13 @@ std::vector<Index3> InPlaceField::PreviewPoints() const {
     points[0] = ChoosePreviewPoints(full, limit);
   }
   return points;
+}
+
+// Its samples are scattered over the whole step.
+bool InPlaceField::HasCheapPreview() const {
+  int64_t points = 0;
+  for (const Zone& zone : catalog_.zones) points += zone.grid.PointBox().Count();
+  return points <= 8 * kMaxPreviewPoints;
 }
 
 Bytes InPlaceField::ReadPreview(const ArrayAt& which, const Preview& preview) const {

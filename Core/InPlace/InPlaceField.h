@@ -15,6 +15,7 @@ class InPlaceField final : public PagedField {
 
   // For each zone: fewer than usual where that many would mean decompressing over a GiB.
   [[nodiscard]] std::vector<Index3> PreviewPoints() const;
+  [[nodiscard]] bool HasCheapPreview() const override;
 
   // All of it, from the nearest samples.
   [[nodiscard]] Bytes ReadPreview(const ArrayAt& which, const Preview& preview) const;

@@ -29,6 +29,9 @@ class PagedField : public PageSource {
   // What showing one step of an array may put in a tier, beside its pages.
   [[nodiscard]] virtual int64_t PreviewBytes(uint32_t array) const = 0;
 
+  // Whether that costs little, at any size.
+  [[nodiscard]] virtual bool HasCheapPreview() const { return true; }
+
   // The name of its format, and what else a user should know of it, a sentence each.
   [[nodiscard]] virtual std::string Format() const = 0;
   [[nodiscard]] virtual std::vector<std::string> Notes() const { return {}; }

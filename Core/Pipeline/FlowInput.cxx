@@ -26,17 +26,32 @@ void IncludeGeometry(const DistributedGrid& data, const Conventions& conventions
 
 }  // namespace
 
-FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, ArrayChoice choice, Conventions conventions,
-                     int64_t budget_bytes)
+FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options)
     : job_(job),
       upstream_(job, tracer, 0, "Input"),
       paged_(upstream_.FindPagedSource()),
-      times_(upstream_.Times()),
-      choice_(std::move(choice)),
-      conventions_(std::move(conventions)),
-      budget_bytes_(budget_bytes) {}
+      options_(std::move(options)) {
+  const bool is_simulation = upstream_.IsSimulation();
+  has_lost_steps_ = is_simulation && !options_.is_live && upstream_.Times().size() > 1;
+  if (paged_ == nullptr && (options_.is_live || is_simulation))
+    upstream_.FollowLatest(options_.pipeline_time);
+  times_ = upstream_.Times();
+}
+
+double FlowInput::Now() const {
+  if (times_.empty()) return 0;
+  return paged_ != nullptr ? times_[StepAt(times_, ClampTime(options_.pipeline_time))]
+                           : times_.back();
+}
+
+void FlowInput::ContinueFrom(const KeptStep& step) {
+  earlier_ = step;
+  times_.insert(times_.begin(), step.time);
+}
 
 void FlowInput::RequireSteps() const {
+  if (has_lost_steps_)
+    throw Error("Input is a running simulation, which cannot go back in time. Turn Live on.");
   if (!upstream_.ContinuousRange()) return;
   throw Error("Input changes with time but lists no time steps. Give it some, for instance with ",
               "Temporal Interpolator's DiscreteTimeStepInterval.");
@@ -67,20 +82,25 @@ void FlowInput::OpenPaged(uint32_t step) {
   upstream_.UpdateForDisplay(*paged_);
   PagedField& field = *paged_->field();
   field.PrepareToTrace(job_);
-  conventions_ = conventions_.Over(field.catalog().conventions);
+  options_.conventions = options_.conventions.Over(field.catalog().conventions);
   const auto check = [this](const Interval& interval) {
     job_.Together([&] {
       for (const uint32_t each : interval.steps) CheckPagedStep(each);
     });
   };
-  const FlowArrays arrays = ChooseArrays(field.catalog().arrays, choice_, Quoted(field.name()));
+  const FlowArrays arrays =
+      ChooseArrays(field.catalog().arrays, options_.choice, Quoted(field.name()));
   Hierarchy::TraceLease& lease = lease_.emplace(paged_->hierarchy(), job_);
   const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth,
                         lease.store_ranks()};
-  const FlowField::Supply supply{check, [&lease] { lease.Serve(); }, [&lease] { lease.Finish(); },
-                                 plan, &field};
+  const FlowField::Supply supply{check,
+                                 [&lease] { lease.Serve(); },
+                                 [&lease] { lease.Finish(); },
+                                 plan,
+                                 &field,
+                                 !options_.is_live};
   job_.Together([&] {
-    field_.emplace(job_, lease.pager(), arrays, supply, conventions_, step);
+    field_.emplace(job_, lease.pager(), arrays, supply, options_.conventions, step);
     if (field_->domain().heights()) CheckPagedStep(step);
   });
   lease.Stage();
@@ -99,29 +119,44 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
   }
 }
 
-void FlowInput::OpenOrdinary(uint32_t step) {
-  const DistributedGrid data(job_, upstream_.Update(TimeOf(step)));
-  const FlowArrays chosen = ChooseArrays(data.arrays(), choice_, "the input" + AtTime(step));
-
-  conventions_ = conventions_.Over(data.conventions());
-
-  // Only the arrays in use are paged, so they are numbered anew.
-  Catalog catalog{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}, times_};
-  if (!conventions_.vertical.empty()) catalog.blocklet_cells[2] = kMaxPointsPerAxis;
-  FlowArrays arrays;
+// Only the arrays in use are paged, so they are numbered anew.
+KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) const {
+  const FlowArrays chosen =
+      ChooseArrays(data.arrays(), options_.choice, "the input" + AtTime(step));
+  KeptStep plan{{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}},
+                {},
+                options_.conventions.Over(data.conventions())};
+  if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
   for (const uint32_t array : chosen.samples)
-    arrays.samples.push_back(Include(catalog.arrays, data.arrays()[array]));
-  IncludeGeometry(data, conventions_, catalog.arrays);
-  const FlowField::Supply supply{[this](const Interval& interval) { HoldOnly(interval); },
-                                 [this] { pieces_->exchange().Serve(); },
-                                 [this] { own_pager_->Settle([] {}); }};
+    plan.arrays.samples.push_back(Include(plan.catalog.arrays, data.arrays()[array]));
+  IncludeGeometry(data, plan.conventions, plan.catalog.arrays);
+  return plan;
+}
+
+void FlowInput::OpenOrdinary(uint32_t step) {
+  const uint32_t given = earlier_ ? 1 : step;
+  const DistributedGrid data(job_, upstream_.Update(TimeOf(given)));
+  KeptStep plan = earlier_ ? *earlier_ : PlanOrdinary(data, step);
+  plan.catalog.times = times_;
+  options_.conventions = plan.conventions;
+  // Both steps of a live run are held throughout, since neither can be asked for again.
+  const FlowField::Supply supply{.prepare =
+                                     [this](const Interval& interval) {
+                                       if (!earlier_) HoldOnly(interval);
+                                     },
+                                 .serve = [this] { pieces_->exchange().Serve(); },
+                                 .finish = [this] { own_pager_->Settle([] {}); },
+                                 .lends = !options_.is_live};
   job_.Together([&] {
-    pieces_ = std::make_shared<HeldSteps>(job_.ranks(), std::move(catalog));
-    own_pager_.emplace(pieces_, budget_bytes_);
+    pieces_ = std::make_shared<HeldSteps>(job_.ranks(), plan.catalog);
+    own_pager_.emplace(pieces_, options_.budget_bytes);
   });
-  Hold(step, data);
-  job_.Together([&] { field_.emplace(job_, *own_pager_, arrays, supply, conventions_, step); },
-                supply.serve);
+  if (earlier_) pieces_->Hold(job_, 0, earlier_->pieces, earlier_->present, 0);
+  if (options_.is_live) latest_ = plan;
+  Hold(given, data);
+  job_.Together(
+      [&] { field_.emplace(job_, *own_pager_, plan.arrays, supply, plan.conventions, step); },
+      supply.serve);
 }
 
 void FlowInput::HoldOnly(const Interval& interval) {
@@ -151,8 +186,11 @@ void FlowInput::Hold(uint32_t step, const DistributedGrid& data) {
                 ", but not at every time.");
   }
   // A source may fill the same arrays again for its next step.
-  const bool copy = times_.size() > 1;
-  pieces_->Hold(job_, step, data.Pieces(catalog.arrays, copy), std::move(present), 0);
+  std::vector<Piece> pieces = data.Pieces(catalog.arrays, times_.size() > 1 || options_.is_live);
+  if (latest_)
+    std::tie(latest_->time, latest_->pieces, latest_->present) =
+        std::tie(times_[step], pieces, present);
+  pieces_->Hold(job_, step, std::move(pieces), std::move(present), 0);
 }
 
 std::optional<double> FlowInput::TimeOf(uint32_t step) const {

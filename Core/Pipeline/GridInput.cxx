@@ -34,16 +34,18 @@ LocalGrid Delivered(vtkDataObject* data, const Box& extent) {
 
 GridInput::GridInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
                      int64_t budget_bytes)
-    : WriterInput(job, writer, std::move(array_names)),
-      streams_(paged_ != nullptr ||
-               (upstream_.CanStream() &&
-                upstream_.WholeExtent().Count() > budget_bytes / kLargePointBytes)) {}
+    : WriterInput(job, writer, std::move(array_names)), budget_bytes_(budget_bytes) {}
+
+bool GridInput::streams() const {
+  return paged_ != nullptr || (upstream_.CanStream() &&
+                               upstream_.WholeExtent().Count() > budget_bytes_ / kLargePointBytes);
+}
 
 StepDescription GridInput::Open(std::optional<double> time) {
   requested_time_ = step_.time = time;
   if (paged_ != nullptr) {
     OpenPaged();
-  } else if (streams_) {
+  } else if (streams()) {
     OpenStreamed();
   } else {
     OpenWhole();

@@ -17,7 +17,7 @@ class GridInput : public WriterInput {
   StepDescription Open(std::optional<double> time);
 
   // Whether any rank can Load any box of the open step. If not, each has its Pieces.
-  [[nodiscard]] bool streams() const { return streams_; }
+  [[nodiscard]] bool streams() const;
   std::vector<Piece> Pieces();
   // With those of the step's arrays that are wanted. A rank with nothing to load passes an empty
   // box, and gets nothing.
@@ -33,7 +33,7 @@ class GridInput : public WriterInput {
   [[nodiscard]] Piece LoadPaged(uint32_t zone, const Box& points,
                                 const std::function<bool(uint32_t)>& is_wanted) const;
 
-  bool streams_;
+  int64_t budget_bytes_;
 
   std::optional<double> requested_time_;
   StepDescription step_;

@@ -54,6 +54,14 @@ bool IsPointwise(vtkAlgorithm* filter) {
          filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale");
 }
 
+bool StartsInSimulation(const Port& port) {
+  const Port source =
+      Behind(port, [](vtkAlgorithm* filter) { return filter->GetNumberOfInputPorts() > 0; });
+  return (source.algorithm->IsA("vtkTrivialProducer") ||
+          source.algorithm->IsA("vtkConduitSource")) &&
+         !AdvertisedTimes(source.Info()).empty();
+}
+
 void RefusePreviews(const Port& port, const std::string& property, std::set<vtkAlgorithm*>& seen) {
   // A tracer's output comes from the full field.
   if (!seen.insert(port.algorithm).second || port.algorithm->IsA("vtkSluiceTracer")) return;
@@ -100,6 +108,10 @@ PagedHandle* DirectPagedSource(vtkAlgorithm* consumer) {
   return PagedHandle::In(Behind(InputOf(consumer, 0, 0), IsHidden).Info());
 }
 
+bool ComesFromSimulation(vtkAlgorithm* consumer) {
+  return StartsInSimulation(InputOf(consumer, 0, 0));
+}
+
 Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property)
     : job_(job), property_(std::move(property)) {
   if (consumer->GetNumberOfInputConnections(port) == 0) throw Error(property_, " is not set.");
@@ -132,15 +144,33 @@ PagedHandle* Upstream::FindPagedSource() const {
   return nullptr;
 }
 
+bool Upstream::IsSimulation() const { return StartsInSimulation({producer_, producer_port_}); }
+
+double Upstream::FollowLatest(std::optional<double> time) {
+  follows_latest_ = true;
+  first_data_time_.reset();
+  requested_time_ = time;
+  Update(time);
+  // A rank with no data may have no time either.
+  const auto given = AllGatherValue(job_.ranks(), DataTime().value_or(std::nan("")));
+  const auto known = std::ranges::find_if(given, [](double each) { return !std::isnan(each); });
+  latest_ = known != given.end() ? *known : AllGatherValue(job_.ranks(), time.value_or(0))[0];
+  CheckTimes({&*latest_, 1}, property_);
+  return *latest_;
+}
+
 std::vector<double> Upstream::Times() const {
+  if (latest_) return {*latest_};
   std::vector<double> times = AdvertisedTimes(info_);
+  if (IsSimulation()) times.erase(std::unique(times.begin(), times.end()), times.end());
   CheckTimes(times, property_);
   return times;
 }
 
 std::optional<std::array<double, 2>> Upstream::ContinuousRange() const {
   const double* range = info_->Get(Pipeline::TIME_RANGE());
-  if (info_->Length(Pipeline::TIME_STEPS()) > 0 || range == nullptr || !(range[0] < range[1]))
+  if (latest_ || info_->Length(Pipeline::TIME_STEPS()) > 0 || range == nullptr ||
+      !(range[0] < range[1]))
     return {};
   return {{range[0], range[1]}};
 }
@@ -149,11 +179,12 @@ Box Upstream::WholeExtent() const { return AdvertisedExtent(info_); }
 
 bool Upstream::CanStream() const {
   const Port source = Behind({producer_, producer_port_}, IsPointwise);
-  return source.algorithm->GetTotalNumberOfInputConnections() == 0 &&
+  return !latest_ && source.algorithm->GetTotalNumberOfInputConnections() == 0 &&
          source.Info()->Get(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT()) != 0 && !WholeExtent().Empty();
 }
 
 vtkDataObject* Upstream::Update(std::optional<double> time, const std::optional<Box>& extent) {
+  if (latest_) return vtkDataObject::GetData(info_);
   // Filters upstream may make collective calls of their own, so this is outside Together.
   const std::string failure = TryUpdate(time, extent);
   job_.Together([&] {
@@ -201,7 +232,7 @@ std::string Upstream::TryUpdate(std::optional<double> time, const std::optional<
   const std::span steps(times, info_->Length(Pipeline::TIME_STEPS()));
   const auto is_step = [&](double t) { return std::ranges::binary_search(steps, t); };
   const std::optional<double> given = DataTime();
-  if (time && given && given != time && is_step(*time) && is_step(*given)) {
+  if (!follows_latest_ && time && given && given != time && is_step(*time) && is_step(*given)) {
     return Text("it gave the data of time ", *given, " instead.");
   }
   return {};

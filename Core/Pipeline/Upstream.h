@@ -21,6 +21,9 @@ class PagedHandle;
 // The paged source that is attached directly to the first input, even if it has failed; or null.
 PagedHandle* DirectPagedSource(vtkAlgorithm* consumer);
 
+// See Upstream::IsSimulation; of the first input, which is connected.
+bool ComesFromSimulation(vtkAlgorithm* consumer);
+
 // For one execution. What it reads from the pipeline's information is the same on all ranks.
 class Upstream {
  public:
@@ -34,6 +37,12 @@ class Upstream {
   // Collective. The paged source that is attached directly, opened again if its files have changed;
   // or null. Throws Error if that source has failed, or if the input was computed from a preview.
   [[nodiscard]] PagedHandle* FindPagedSource() const;
+
+  // Whether it comes from a running simulation, which has only the last of the times that it lists.
+  [[nodiscard]] bool IsSimulation() const;
+  // Collective. Updates it, and is never asked for another time. From then on it has one time,
+  // which is returned: that of its data, or else `time`, or else 0.
+  double FollowLatest(std::optional<double> time);
 
   // Throws Error unless they ascend.
   [[nodiscard]] std::vector<double> Times() const;
@@ -69,6 +78,8 @@ class Upstream {
   vtkInformation* info_ = nullptr;
   std::optional<double> requested_time_;
   std::optional<double> first_data_time_;
+  bool follows_latest_ = false;
+  std::optional<double> latest_;
 };
 
 }  // namespace sluice

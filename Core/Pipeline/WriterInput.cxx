@@ -46,6 +46,20 @@ std::vector<std::optional<double>> WriterInput::Times(bool all) const {
   return {times[0]};
 }
 
+std::optional<double> WriterInput::FollowLatest() {
+  const std::optional<double> asked = upstream_.RequestedTime();
+  if (paged_ != nullptr) {
+    const std::vector<double> times = upstream_.Times();
+    return times.empty() ? asked.value_or(0) : times[StepAt(times, asked.value_or(times[0]))];
+  }
+  const double time = upstream_.FollowLatest(asked);
+  vtkDataObject* data = upstream_.Update(time);
+  vtkDataArray* windows =
+      data != nullptr ? data->GetFieldData()->GetArray("WindowsClosed") : nullptr;
+  const bool waits = windows != nullptr && windows->GetRange()[1] == 0;
+  return AnyRank(job_.ranks(), waits) ? std::nullopt : std::optional(time);
+}
+
 bool WriterInput::Offer(const ArrayInfo& array) {
   if (!FindArray(seen_, array.name, array.centering)) seen_.push_back(array);
   return names_.empty() || std::ranges::count(names_, array.name) > 0;

@@ -14,6 +14,10 @@ class WriterInput {
   // The times to write: all, or only the one that was last asked of the input.
   [[nodiscard]] std::vector<std::optional<double>> Times(bool all) const;
 
+  // In place of that: the time of the step that the input has now, for which alone it is then
+  // asked. Nothing if it is a live FTLE that has yet to close a window.
+  std::optional<double> FollowLatest();
+
   // Notes more names that a user gave, for CheckNames.
   void Expect(const std::vector<std::string>& names, const char* property);
   // Throws for a name that none of the opened steps had.

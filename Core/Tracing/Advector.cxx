@@ -117,9 +117,7 @@ std::vector<int64_t> Advector::MovingInMortonOrder(const StepRules& rules,
   std::vector<std::pair<uint64_t, int64_t>> keyed;
   for (int64_t at = 0; at < std::ssize(particles); ++at) {
     const Particle& particle = particles[at];
-    const bool has_work = rules.only_locates() ? particle.location.zone == Location::kUnknown
-                                               : rules.LastAge(particle) > particle.age;
-    if (particle.reason == StopReason::kNone && has_work)
+    if (particle.reason == StopReason::kNone && rules.HasWork(particle))
       keyed.emplace_back(domain_.OrderOf(particle.position), at);
   }
   std::ranges::sort(keyed);

@@ -30,7 +30,7 @@ void FlowField::Visit(const Interval& interval, const std::function<void()>& wor
     if (advector_.OnlyServes()) return;
     advector_.loans().Borrow([&](Loan& loan) { MoveBorrowed(interval, loan); });
   };
-  job().Together(work, serve, help);
+  job().Together(work, serve, supply_.lends ? help : std::function<void()>());
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
   if (!interval.IsSteady() && !interval.until) advector_.pager().Demote(interval.steps[0]);
 }

@@ -32,6 +32,7 @@ class FlowField {
     std::function<void()> finish;
     PagingPlan plan;
     PageSource* origin = nullptr;  // For the pipeline's thread to read, if not the pager's source.
+    bool lends = true;             // Whether idle ranks may borrow particles.
   };
 
   // Inside Job::Together, with `step` ready to be paged; a grid that moves is measured there.

@@ -61,7 +61,7 @@ class LatticeSampler {
   // Looks for masks along the steps, and for the floor and the ceiling at their ends.
   LaneMask Check(LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
-    ForEachLane(wanted & LeaveTheirCells(), [&](int lane) {
+    ForEachLane(wanted & EnterUnseenCells(), [&](int lane) {
       if (!CheckChord(work_, lane, report)) missed |= Bit(lane);
     });
     if (setup_.is_layered) {
@@ -164,19 +164,27 @@ class LatticeSampler {
     });
   }
 
-  // A step that goes round a whole period can end in the cell that it started in.
-  HWY_INLINE LaneMask LeaveTheirCells() {
+  // The steps that may enter a cell which no stage has sampled. Most that leave their cell cross
+  // one face, into the cell of their last stage.
+  HWY_INLINE LaneMask EnterUnseenCells() {
+    alignas(64) const LaneVectors last_stage = cell_;
     Locate();
-    LaneMask leave = 0;
+    LaneMask enter = 0;
     for (size_t at = 0; at < end_; at += Width()) {
+      Values faces = All(0);
+      Values from_last_stage = All(setup_.is_layered ? 1 : 0);
       for (int axis = 0; axis < 3; ++axis) {
+        const Values cell = Get(cell_[axis], at);
+        faces = faces + hn::Abs(cell - Get(start_cell_[axis], at));
+        from_last_stage = from_last_stage + hn::Abs(cell - Get(last_stage[axis], at));
+        // A step that goes round a whole period can end in the cell that it started in.
         const Values way = hn::Abs(Get(position[axis], at) - Get(lanes_.position[axis], at));
         const double period = lattice_.axis(axis).period;
-        leave |= BitsOf(hn::Not(Get(cell_[axis], at) == Get(start_cell_[axis], at)), at);
-        if (period > 0) leave |= BitsOf(way > All(period / 2), at);
+        if (period > 0) enter |= BitsOf(way > All(period / 2), at);
       }
+      enter |= BitsOf(faces > hn::IfThenElseZero(from_last_stage == All(0), All(1)), at);
     }
-    return leave;
+    return enter;
   }
 
   [[nodiscard]] LayerProbe ProbeOf(int lane) const {

@@ -51,7 +51,8 @@ bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval) {
 StepRules::StepRules(const Domain& domain, const TraceOptions& options, const Interval& interval)
     : interval_(interval),
       duration_(OrInfinity(options.duration)),
-      only_locates_(options.only_locates) {
+      only_locates_(options.only_locates),
+      closes_curves_(options.closes_curves) {
   const bool endless = NeedsSafetyLimit(options, interval);
   const double terminal = options.terminal_speed;
   const auto may_be_masked = [&](uint32_t step) { return domain.form().MayBeMasked(step); };
@@ -80,6 +81,12 @@ StepRules::StepRules(const Domain& domain, const TraceOptions& options, const In
   };
   setup_.grid_moves = GridMoves(setup_.site);
   SetWalls(domain.lattice(), setup_);
+}
+
+bool StepRules::HasWork(const Particle& particle) const {
+  if (closes_curves_) return particle.age > 0;
+  return only_locates_ ? particle.location.zone == Location::kUnknown
+                       : LastAge(particle) > particle.age;
 }
 
 double StepRules::LastAge(const Particle& particle) const {

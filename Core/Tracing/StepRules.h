@@ -18,6 +18,9 @@ class StepRules {
   [[nodiscard]] bool only_locates() const { return only_locates_; }
   [[nodiscard]] double duration() const { return duration_; }
 
+  // Whether a particle that has not stopped has anything to do in this interval.
+  [[nodiscard]] bool HasWork(const Particle& particle) const;
+
   // The age at which the particle leaves this interval or has travelled for its duration.
   [[nodiscard]] double LastAge(const Particle& particle) const;
 
@@ -45,6 +48,7 @@ class StepRules {
   Interval interval_;
   double duration_;
   bool only_locates_;
+  bool closes_curves_;
 };
 
 // Whether only kStepsWithoutLimit keeps particles from running for ever.

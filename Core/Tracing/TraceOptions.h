@@ -25,6 +25,7 @@ struct TraceOptions {
   int64_t record_every = 1;           // 0 keeps no curves.
   std::optional<Bounds> destination;  // In the world. Particles stop where they enter it.
   bool only_locates = false;          // Seeds are looked for, and nothing moves.
+  bool closes_curves = false;  // With that: those that have moved are, to record where they are.
 
   // Throws Error, naming the property.
   void Check() const;

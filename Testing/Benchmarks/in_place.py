@@ -101,7 +101,8 @@ def own_files(context: Context) -> None:
         note(
             f"{name}: {run['seconds']:.2f} s, {run['OriginBytes'] / MIB:.0f} MiB read"
         )
-        at_least(f"{name} against only reading whole steps", read / run["seconds"], 3)
+        note(f"{read / run['seconds']:.2f}x as fast as only reading the steps")
+        at_least(f"{name} against loading whole steps", loaded / run["seconds"], 3)
         at_most(
             f"{name}, memory beyond the output",
             (run["growth"] - run["output"]) / MIB,

@@ -2,12 +2,13 @@
 set(environment
   "PV_PLUGIN_PATH=${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}"
   "SLUICE_PVPYTHON=$<TARGET_FILE:ParaView::pvpython>"
+  "SLUICE_PVBATCH=$<TARGET_FILE:ParaView::pvbatch>"
+  "SLUICE_PARAVIEW_DIR=${ParaView_DIR}"
   "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
   no_proxy=127.0.0.1
   PYTHONDONTWRITEBYTECODE=1)
 if (PARAVIEW_USE_MPI)
   list(APPEND environment
-    "SLUICE_PVBATCH=$<TARGET_FILE:ParaView::pvbatch>"
     "SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE}"
     # For Open MPI: tests run in containers as root, on more ranks than there are cores.
     OMPI_ALLOW_RUN_AS_ROOT=1
@@ -33,7 +34,7 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle in_place layers masks particles
+foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle in_place layers live masks particles
                        particle_faults particle_queries patches periods prefetch real_data
                        real_grids remote service store streaks tiers tracers zones)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
@@ -53,5 +54,7 @@ sluice_add_pytest(pipeline.in_place_data pipeline 1 test_in_place_data.py)
 sluice_add_pytest(pipeline.command pipeline 1 test_command.py)
 sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
 sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)
+sluice_add_pytest(pipeline.extractors pipeline 1 test_extractors.py)
+sluice_add_pytest(examples.catalyst example 1 test_catalyst_examples.py)
 sluice_add_pytest(examples example 1 test_examples.py)
 sluice_add_pytest(gui gui 1 test_gui.py)

@@ -92,10 +92,15 @@ def part_of(field, part, count, t):
     extent = piece_of(field["extent"], part, count)
     fill(data, field, extent, t)
     if field.get("own_indices"):
-        if data.IsA("vtkImageData"):
-            data.SetOrigin(data.GetPoint(0))
-        data.SetExtent([extent[at] - extent[at // 2 * 2] for at in range(6)])
+        start_at_zero(data)
     return data
+
+
+def start_at_zero(data):
+    extent = data.GetExtent()
+    if data.IsA("vtkImageData"):
+        data.SetOrigin(data.GetPoint(0))
+    data.SetExtent([extent[at] - extent[at // 2 * 2] for at in range(6)])
 
 
 def compute_field(source, text):

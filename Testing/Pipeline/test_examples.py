@@ -2,24 +2,15 @@
 
 import importlib.util
 import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, SWIRL, XVFB, launcher, real_data, run_script, source, spec
+from harness import ROOT, SWIRL, XVFB, launcher, real_data, run, run_script, source, spec
 from paraview import simple
 from particles import shown
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
-
-
-def run(command, folder):
-    done = subprocess.run(
-        [str(part) for part in command], cwd=folder, text=True, capture_output=True, timeout=600
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def coloured_pixels(path):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import assert_empty, error, image, pathlines, pieces, stored, warning
+from harness import assert_empty, error, image, pathlines, pieces, run_script, stored, warning
 from own_files import in_place, summary, write_netcdf
 from paraview import simple
 
@@ -290,3 +290,10 @@ def test_a_file_that_changes_is_not_held_open_and_gives_no_old_pages(tmp_path, w
     assert pathlines(reader, SEEDS).ends["points"].tolist() == SEEDS
     write_netcdf(file, changed(lambda d, v, a: (d, v * 0 + 1, a)))
     assert (image(pieces(reader, 12))["u"] == 1).all()
+
+
+def test_the_libraries_print_nothing_on_reading_threads(tmp_path):
+    """HDF5 keeps its setting for diagnostics by thread, and netCDF-C turns it off on one only."""
+    write_netcdf(tmp_path / "ocean.nc", ocean())
+    script = "SluicePathlines(SluiceInPlaceReader(FileName='ocean.nc')).UpdatePipeline()"
+    assert run_script(tmp_path, script).stderr == ""

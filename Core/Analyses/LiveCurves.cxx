@@ -1,0 +1,70 @@
+#include "Core/Analyses/LiveCurves.h"
+
+#include "Core/Analyses/CurveSweep.h"
+#include "Core/Grid/Times.h"
+
+namespace sluice {
+
+LiveCurves::LiveCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
+                       const TraceOptions& options)
+    : options_(options),
+      curves_(StartCurves(field, std::move(seeds), releases)),
+      log_(NewCurveLog(field, curves_, options)) {}
+
+TracedCurves LiveCurves::Advance(FlowField& field, std::span<const Interval> intervals) {
+  SnapReleases(field.catalog().times);
+  CrossIntervals(field, intervals, options_, {0, 1}, curves_, log_.get());
+  if (options_.destination && log_) field.job().Together([&] { ForgetStrays(); });
+  return Snapshot(field, intervals.empty() ? nullptr : &intervals.back());
+}
+
+// A release within rounding of a step is at that step, whose time was not known beforehand.
+void LiveCurves::SnapReleases(std::span<const double> times) {
+  for (Particle& particle : curves_.particles) {
+    if (particle.age == 0) particle.release_time = SnapToStoredTime(times, particle.release_time);
+  }
+}
+
+// Any particle may yet arrive, so all are recorded until they stop elsewhere.
+void LiveCurves::ForgetStrays() {
+  const auto has_strayed = [](const Particle& particle) {
+    return particle.reason != StopReason::kNone &&
+           particle.reason != StopReason::kReachedDestination;
+  };
+  int64_t excess = 0;
+  for (const Particle& particle : curves_.particles)
+    excess += has_strayed(particle) ? particle.points : -particle.points;
+  if (excess <= 0) return;
+  for (Particle& particle : curves_.particles) {
+    if (has_strayed(particle)) particle.points = 0;
+  }
+  log_ = CopyLog(curves_.particles);
+}
+
+TracedCurves LiveCurves::Snapshot(FlowField& field, const Interval* last) const {
+  TracedCurves now;
+  std::unique_ptr<CurveLog> log;
+  field.job().Together([&] {
+    now = {curves_.seeds,     curves_.particles_per_seed, curves_.last_release_time,
+           curves_.particles, curves_.sample_width,       curves_.end_samples};
+    for (Particle& particle : now.particles) {
+      if (options_.destination && particle.reason != StopReason::kReachedDestination)
+        particle.points = 0;
+    }
+    if (log_) log = CopyLog(now.particles);
+  });
+  if (last != nullptr)
+    StopPaused(field, *last, options_, now, options_.destination ? nullptr : log.get());
+  EndCurves(field, now, std::move(log));
+  return now;
+}
+
+std::unique_ptr<CurveLog> LiveCurves::CopyLog(std::span<const Particle> particles) const {
+  auto copy = std::make_unique<CurveLog>(log_->shape());
+  log_->ForEach([&](Segment& segment) {
+    if (particles[segment.particle].points > 0) copy->AppendCopy(log_->BytesOf(segment));
+  });
+  return copy;
+}
+
+}  // namespace sluice

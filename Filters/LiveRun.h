@@ -1,0 +1,46 @@
+// What a Live tracer keeps from one update to the next.
+#pragma once
+
+#include <vtkDataObject.h>
+#include <vtkSmartPointer.h>
+
+#include "Core/Analyses/LiveCurves.h"
+#include "Core/Analyses/LiveFtle.h"
+#include "Core/Analyses/StreakParticles.h"
+#include "Core/Pipeline/FlowInput.h"
+
+namespace sluice {
+
+struct LiveStreaks {
+  SeedCurves curves;
+  double release_interval = 0;  // 0 until it is known.
+  StreakMemory memory;
+};
+
+// Its times are the same on all ranks.
+struct LiveRun {
+  explicit LiveRun(double time) : first(time), reached(time), now(time) {}
+
+  // `offset` after the first time, once that has come. Throws Error, naming StartOffset.
+  std::optional<double> Start(std::span<const double> times, double offset);
+  // From the time reached until now.
+  [[nodiscard]] std::vector<Interval> Intervals(std::span<const double> times) const;
+
+  void KeepOutputs(vtkInformationVector* from);
+  void RestoreOutputs(vtkInformationVector* to) const;
+
+  double first;
+  double reached;
+  double now;
+  std::optional<double> start;
+  bool is_torn = false;  // A failure has left it between two times.
+  std::optional<KeptStep> step;
+  std::vector<vtkSmartPointer<vtkDataObject>> outputs;  // At the time reached.
+
+  // The one of its tracer, once that has started.
+  std::optional<LiveCurves> curves;
+  std::optional<LiveStreaks> streaks;
+  std::optional<LiveFtle> ftle;
+};
+
+}  // namespace sluice
