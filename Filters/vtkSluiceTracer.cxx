@@ -21,7 +21,7 @@ sluice::ArrayChoice ChoiceOf(vtkInformation* vectors, const std::vector<std::str
     choice.velocity = name;
   }
   const int association = vectors->Get(vtkDataObject::FIELD_ASSOCIATION());
-  if (association == vtkDataObject::FIELD_ASSOCIATION_POINTS)
+  if (association == vtkDataObject::FIELD_ASSOCIATION_POINTS && !choice.velocity.empty())
   {
     choice.centering = sluice::Centering::kPoints;
   }

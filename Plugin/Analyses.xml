@@ -96,7 +96,7 @@
         <Documentation>From the default Duration to the longest that suits the input.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
-                            default_values="1">
+                            default_values="0">
         <DoubleRangeDomain name="range" default_mode="min">
           <RequiredProperties>
             <Property name="DurationRange" function="Range"/>
@@ -125,8 +125,9 @@
         <BooleanDomain name="bool"/>
         <Documentation>Samples a box that you can drag, in place of the whole domain.</Documentation>
       </IntVectorProperty>
+      <!-- Seeds.xml explains the default. -->
       <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
-                            number_of_elements="3" default_values="0 0 0">
+                            number_of_elements="3" default_values="1e-300 1e-300 1e-300">
         <BoundsDomain name="range" mode="normal" default_mode="min">
           <RequiredProperties>
             <Property name="Input" function="Input"/>

@@ -4,5 +4,5 @@ paraview_add_plugin(Sluice
   MODULES Sluice::Pipeline Sluice::Readers Sluice::Filters Sluice::Writers
   MODULE_FILES ${SLUICE_MODULE_FILES}
   SERVER_MANAGER_XML ReaderBases.xml Readers.xml InPlaceReader.xml WriterBases.xml Writers.xml
-                     Extractors.xml TracerBases.xml Tracers.xml Analyses.xml
+                     Extractors.xml Seeds.xml TracerBases.xml Tracers.xml Analyses.xml
   XML_DOCUMENTATION OFF)

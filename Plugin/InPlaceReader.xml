@@ -10,7 +10,7 @@
       </Documentation>
       <StringVectorProperty name="FileName" label="File Name" command="AddFileName"
                             clean_command="ClearFileNames" repeat_command="1"
-                            number_of_elements_per_command="1" panel_visibility="default">
+                            number_of_elements_per_command="1" panel_visibility="default" override="1">
         <!-- Were it not optional, Python would open the files before it set the other properties. -->
         <FileListDomain name="files" optional="1"/>
         <Documentation>
@@ -20,6 +20,11 @@
       <StringVectorProperty name="VectorComponents" label="Vector Components" command="AddVectorComponent"
                             clean_command="ClearVectorComponents" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="default">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Vector Components"/>
+          </ShowComponentLabels>
+        </Hints>
         <Documentation>
           Two or three variables, offered as Velocity. With none, they are found from the metadata.
         </Documentation>
@@ -27,6 +32,11 @@
       <StringVectorProperty name="Variables" label="Variables" command="AddVariable"
                             clean_command="ClearVariables" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Variables"/>
+          </ShowComponentLabels>
+        </Hints>
         <Documentation>
           The variables or data sets to offer. With none, all that are on one grid are.
         </Documentation>
@@ -34,6 +44,11 @@
       <DoubleVectorProperty name="Times" label="Times" command="AddTime"
                             clean_command="ClearTimes" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Times"/>
+          </ShowComponentLabels>
+        </Hints>
         <Documentation>
           A time for each step, in the order of the files, in place of the files' own.
         </Documentation>

@@ -2,6 +2,11 @@
   <!-- Properties that all paged readers share. -->
   <ProxyGroup name="sluice_bases">
     <SourceProxy name="PagedReader">
+      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
+                            number_of_elements="1" panel_visibility="never">
+        <FileListDomain name="files"/>
+        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
+      </StringVectorProperty>
       <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
                             number_of_elements="1" default_values="" panel_visibility="default">
         <SimpleStringInformationHelper/>

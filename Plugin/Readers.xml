@@ -7,11 +7,6 @@
         Opens a .blocklets data set. Sluice's tracers, attached directly, read only the blocklets
         they touch, at full resolution, whatever the reader shows.
       </Documentation>
-      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
-                            number_of_elements="1" panel_visibility="never">
-        <FileListDomain name="files"/>
-        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
-      </StringVectorProperty>
       <Hints>
         <ReaderFactory extensions="blocklets" file_description="Sluice Blocklet Store"/>
         <ReloadFiles property="Refresh"/>
@@ -23,11 +18,6 @@
         Opens a .patches data set, and reads only the region and the levels that are shown. Sluice's
         tracers, attached directly, read the patches they touch at full resolution.
       </Documentation>
-      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
-                            number_of_elements="1" panel_visibility="never">
-        <FileListDomain name="files"/>
-        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
-      </StringVectorProperty>
       <IntVectorProperty name="Level" command="SetLevel" number_of_elements="1" default_values="-1"
                          animateable="1">
         <IntRangeDomain name="range" min="-1"/>
@@ -47,6 +37,12 @@
           three inverted, there is none.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Detail">
+        <Property name="Resolution"/>
+        <Property name="Level"/>
+        <Property name="FocusBounds"/>
+        <Property name="Region"/>
+      </PropertyGroup>
       <Hints>
         <ReaderFactory extensions="patches" file_description="Sluice Patches"/>
         <ReloadFiles property="Refresh"/>

@@ -15,8 +15,10 @@
         <InputArrayDomain name="heights" attribute_type="point" number_of_components="1" optional="1"/>
         <Documentation>A Sluice reader, or any structured data set, in one block or many.</Documentation>
       </InputProperty>
+      <!-- Without default values, Python would take the array from the active source, not Input. -->
       <StringVectorProperty name="Vectors" command="SetInputArrayToProcess" number_of_elements="5"
-                            element_types="0 0 0 0 2" animateable="0">
+                            element_types="0 0 0 0 2" default_values=";0;0;0;"
+                            default_values_delimiter=";" animateable="0">
         <ArrayListDomain name="array_list" attribute_type="Vectors" input_domain_name="vectors">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -171,8 +173,8 @@
           <Group name="sources"/>
         </ProxyGroupDomain>
         <ProxyListDomain name="proxy_list">
-          <Proxy group="extended_sources" name="HighResLineSource"/>
-          <Proxy group="extended_sources" name="PointSource"/>
+          <Proxy group="sluice_seeds" name="Line"/>
+          <Proxy group="sluice_seeds" name="PointCloud"/>
         </ProxyListDomain>
         <Documentation>
           Where the seeds are, unless there is a Seed Source. On a flat grid they are moved into its

@@ -75,8 +75,9 @@
           all three inverted, the box that is drawn is used.
         </Documentation>
       </DoubleVectorProperty>
+      <!-- Seeds.xml explains the default. -->
       <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
-                            number_of_elements="3" default_values="0 0 0">
+                            number_of_elements="3" default_values="1e-300 1e-300 1e-300">
         <BoundsDomain name="range" mode="normal" default_mode="mid">
           <RequiredProperties>
             <Property name="Input" function="Input"/>

@@ -11,6 +11,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataObject"/>
         </DataTypeDomain>
+        <InputArrayDomain name="arrays" attribute_type="any-except-field" optional="1"/>
         <Documentation>The data to write.</Documentation>
       </InputProperty>
       <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
@@ -19,7 +20,7 @@
       </StringVectorProperty>
       <StringVectorProperty name="Arrays" command="AddArray" clean_command="ClearArrays"
                             repeat_command="1" number_of_elements_per_command="1">
-        <ArrayListDomain name="array_list">
+        <ArrayListDomain name="array_list" input_domain_name="arrays">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>

@@ -1,4 +1,4 @@
-# Labels: unit, pipeline, mpi, gui, example, layout.
+# Labels: unit, pipeline, mpi, gui, example, install, layout.
 add_subdirectory(Unit)
 
 add_test(NAME layering

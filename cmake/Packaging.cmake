@@ -10,6 +10,10 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${config_dir}")
 install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/sluice")
 install(DIRECTORY docs Examples DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/sluice"
   PATTERN __pycache__ EXCLUDE)
+# ParaView's macros install these, though they are linked into the plugin and of no other use.
+install(CODE "
+  file(GLOB unused \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/libvtkSluice*CS.a\")
+  file(REMOVE \${unused})")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sluice)

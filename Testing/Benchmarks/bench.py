@@ -11,6 +11,7 @@ import analyses
 import curvilinear
 import hierarchy
 import in_place
+import live
 import machine
 import particles
 import patches
@@ -31,6 +32,7 @@ BENCHMARKS = {
     "streaks": analyses.streaks,
     "ftle": analyses.ftle,
     "own": in_place.own_files,
+    "live": live.particles,
     "gyre": analyses.gyre,
     "tiers": hierarchy.tiers,
     "prefetch": hierarchy.prefetch,

@@ -92,15 +92,11 @@ def own_files(context: Context) -> None:
     mapped, loaded, read = plain("map"), plain("load"), cold_read_seconds(series)
     # The plain tracer leaves out the last release, which has not moved.
     everything = np.concatenate([np.fromfile(ends), np.fromfile(curve)]).reshape(-1, 3)
-    note(
-        f"Plain tracer: mapped {mapped:.2f} s, loaded {loaded:.2f} s; only reading {read:.2f} s"
-    )
+    note(f"Plain tracer: mapped {mapped:.2f} s, loaded {loaded:.2f} s; only reading {read:.2f} s")
     for name, run in runs.items():
         if not np.allclose(run["mean"], everything.mean(axis=0), atol=1e-6):
             sys.exit(f"{name}: the surface is not the plain tracer's.")
-        note(
-            f"{name}: {run['seconds']:.2f} s, {run['OriginBytes'] / MIB:.0f} MiB read"
-        )
+        note(f"{name}: {run['seconds']:.2f} s, {run['OriginBytes'] / MIB:.0f} MiB read")
         note(f"{read / run['seconds']:.2f}x as fast as only reading the steps")
         at_least(f"{name} against loading whole steps", loaded / run["seconds"], 3)
         at_most(

@@ -1,6 +1,7 @@
 """Drives the real GUI under Xvfb, with the events that ParaView's own tests play back."""
 
 import os
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,14 +17,15 @@ class Gui:
 
     def __init__(self, folder):
         self.folder, self.events = folder, ElementTree.Element("pqevents")
+        self.has_shell = False
 
     def do(self, where, command="activate", arguments=""):
-        attributes = {"object": f"{WINDOW}/{where}".rstrip("/"), "command": command, "arguments": str(arguments)}
+        attributes = {
+            "object": f"{WINDOW}/{where}".rstrip("/"),
+            "command": command,
+            "arguments": str(arguments),
+        }
         ElementTree.SubElement(self.events, "pqevent", attributes)
-
-    def check(self, where, name, value):
-        attributes = {"object": f"{WINDOW}/{where}", "property": name, "arguments": value}
-        ElementTree.SubElement(self.events, "pqcheck", attributes)
 
     def choose(self, menu, item):
         self.do("menubar", arguments=menu.split("/")[0])
@@ -32,6 +34,9 @@ class Gui:
     def pick_file(self, action, dialog, name):
         self.choose("menu_File", action)
         self.do(dialog, "filesSelected", self.folder / name)
+
+    def type(self, where, text):
+        self.do(f"{PROPERTIES}/ProxyPanel/{where}", "set_string", text)
 
     def apply(self):
         self.do(f"{PANEL}/Accept")
@@ -62,8 +67,14 @@ class Gui:
 
     def save_picture(self, name):
         self.choose("menu_File", "actionFileSaveScreenshot")
-        self.do("FileSaveScreenshotDialog", "filesSelected", self.folder / name)
+        self.do("SaveScreenshotFileDialog", "filesSelected", self.folder / name)
         self.do("SaveScreenshotDialog/widget/OKButton")
+
+    def python(self, line):
+        if not self.has_shell:
+            self.choose("menu_View", "Python Shell")
+            self.has_shell = True
+        self.do("pythonShellDock/pythonShell/consoleWidget", "executeCommand", line)
 
     def command(self):
         ElementTree.ElementTree(self.events).write(self.folder / "events.xml")
@@ -71,6 +82,9 @@ class Gui:
         return [paraview, "--dr", f"--test-script={self.folder / 'events.xml'}", "--exit"]
 
     def play(self):
-        """Fails on any message from ParaView."""
+        """Fails on any message from ParaView, which after a failed event may wait in a dialog."""
         leave_mpi()
-        run([*XVFB, *self.command()], self.folder, quiet=True)
+        said = run(
+            ["sh", "-c", '"$@" 2>&1', "sh", *XVFB, "timeout", 100, *self.command()], self.folder
+        )
+        assert not re.search(r"ERR\||WARN\||critical:|Traceback", said), said

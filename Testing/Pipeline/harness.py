@@ -32,6 +32,8 @@ SWIRL = (
     " -0.4 * cos(pi * x) * sin(pi * y) * cos(pi * z),"
     " -(0.6 + sin(3 * t) / 2) * cos(pi * x) * cos(pi * y) * sin(pi * z), dtype=float32)"
 )
+# The same, while it drifts along the cube's diagonal.
+DRIFT = f"{SWIRL} / 4 + float32(0.25)"
 
 
 class Messages:

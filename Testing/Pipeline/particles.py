@@ -36,6 +36,12 @@ def gathered(parts):
     return {name: values[order] for name, values in found.items()}
 
 
+def default_paths(flow):
+    """The points of the pathlines that Apply gives, once the reader is shown."""
+    flow.UpdatePipeline()
+    return gathered(pieces(simple.SluicePathlines(Input=flow)))
+
+
 def shown(reader, time=None, **properties):
     """The particles and the field data."""
     simple.SetProperties(reader, **properties)

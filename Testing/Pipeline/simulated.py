@@ -18,9 +18,9 @@ def extract(kind, source, **settings):
 """
 
 
-def start(folder, launcher, field, times, script, ghosts=0, pause=False):
+def start(folder, launcher, field, times, script, ghosts=0, pause=False, header=HEADER):
     """With `pause`, the run says "step" after each one, and waits for a line on its input."""
-    Path(folder, "script.py").write_text(HEADER + script)
+    Path(folder, "script.py").write_text(header + script)
     plan = json.dumps({"field": field, "times": times, "ghosts": ghosts, "pause": pause})
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen([*launcher, __file__, plan], cwd=folder, text=True, **pipes)

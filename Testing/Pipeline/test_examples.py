@@ -1,7 +1,9 @@
 """The examples run, and do what they say."""
 
 import importlib.util
+import os
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +11,7 @@ import pytest
 from harness import ROOT, SWIRL, XVFB, launcher, real_data, run, run_script, source, spec
 from paraview import simple
 from particles import shown
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOImage import vtkPNGReader
-
-
-def coloured_pixels(path):
-    """A colour bar alone has under 6,000."""
-    picture = vtkPNGReader()
-    picture.SetFileName(str(path))
-    picture.Update()
-    pixels = vtk_to_numpy(picture.GetOutput().GetPointData().GetScalars()).astype(int)
-    return (np.ptp(pixels[:, :3], axis=1) > 60).sum()
+from pictures import coloured_pixels
 
 
 def demo(folder, *arguments):
@@ -85,3 +77,33 @@ def test_the_readme_example(tmp_path):
     series(tmp_path)
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
     run_script(tmp_path, example + "assert paths.GetDataInformation().GetNumberOfCells() > 0")
+
+
+def test_particles_are_refined_while_their_radius_shrinks(tmp_path):
+    said = run([*XVFB, *launcher(), ROOT / "Examples/progressive_particles.py"], tmp_path)
+    counts, radii = np.array(re.findall(r"(\d+) particles of radius ([\d.]+)", said), float).T
+    assert (np.diff(counts) > 0).all() and counts[-1] == 200_000
+    assert (np.diff(radii) < 0).all() and radii[-1] == 0.004
+    assert all(coloured_pixels(tmp_path / f"level_{level}.png") > 3000 for level in (1, 7))
+
+
+SRUN = """#!/bin/bash
+while [[ $1 == --* ]]; do shift; done
+if [[ $1 == pvbatch ]]; then {pvbatch} "${{@:2}}" && find "$SLURM_TMPDIR" -type f; else "$@"; fi
+"""
+
+
+def test_the_slurm_script_with_a_mock_srun(tmp_path):
+    simple.SaveData(str(tmp_path / "run.blocklets"), source(spec(velocity=SWIRL, times=[0, 1])))
+    scratch, srun = tmp_path / "node local", tmp_path / "srun"
+    scratch.mkdir()
+    srun.write_text(SRUN.format(pvbatch=shlex.join(launcher(2))))
+    srun.chmod(0o755)
+    job = {"SLURM_JOB_ID": "7", "SLURM_JOB_NUM_NODES": "1", "SLURM_CPUS_PER_TASK": "1"}
+    job.update(SLURM_TMPDIR=str(scratch), PATH=f"{tmp_path}:{os.environ['PATH']}")
+    files = tmp_path / "run.blocklets", tmp_path / "paths.lodparticles"
+    said = run(
+        ["bash", "trace.sbatch", *files, 50], ROOT / "Examples/Cluster", env={**os.environ, **job}
+    )
+    assert f"{scratch}/sluice-7/" in said and not list(scratch.iterdir())
+    assert shown(simple.OpenDataFile(str(files[1])))[0]["IntegrationTime"].max() == 1

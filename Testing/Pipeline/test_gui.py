@@ -1,51 +1,131 @@
-"""The real GUI, under Xvfb: open a store, add a tracer, press Apply."""
+"""The real GUI, under Xvfb, and what it saves."""
 
-import os
-import subprocess
-from pathlib import Path
-
-from harness import SWIRL, XVFB, source, spec
+import numpy as np
+import pytest
+import simulated
+from gui import PANEL, Gui
+from harness import DRIFT, XVFB, assert_holds, complaints, launcher, run, source, spec
+from own_files import write_bov
 from paraview import simple
+from particles import cloud, cloud_source, default_paths, shown
+from pictures import changed_pixels, coloured_pixels
 
-PANEL = "pqClientMainWindow/propertiesDock/propertiesPanel"
-EVENTS = """<pqevents>
-  <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menu_File"/>
-  <pqevent object="pqClientMainWindow/menubar/menu_File" command="activate"
-           arguments="actionFileOpen"/>
-  <pqevent object="pqClientMainWindow/FileOpenDialog" command="filesSelected" arguments="{path}"/>
-  <pqevent object="{panel}/Accept" command="activate" arguments=""/>
-  <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
-  <pqevent object="pqClientMainWindow/menubar/menuFilters/Alphabetical" command="activate"
-           arguments="SluicePathlines"/>
-  <pqevent object="{panel}/Accept" command="activate" arguments=""/>
-  <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menu_File"/>
-  <pqevent object="pqClientMainWindow/menubar/menu_File" command="activate"
-           arguments="actionFileSaveServerState"/>
-  <pqevent object="pqClientMainWindow/FileSaveServerStateDialog" command="filesSelected"
-           arguments="{state}"/>
-</pqevents>"""
+FIELD = spec(velocity=DRIFT, times=[0, 1, 2])
+COUNT = """
+from paraview.simple import *
+{load}
+for (name, _), proxy in sorted(GetSources().items()):
+    proxy.UpdatePipeline(2)
+    print(name, proxy.GetDataInformation().GetNumberOfPoints(), file=open({to!r}, "a"))
+"""
+TRACERS = ["Streamlines", "Pathlines", "SourceDestination", "StreakSurface", "FTLE"]
 
 
-def test_open_trace_and_save_a_state_that_loads(path):
-    simple.SaveData(str(path), source(spec(velocity=SWIRL, times=[0, 1, 2])))
-    state, script = path.with_name("state.pvsm"), path.with_name("events.xml")
-    script.write_text(EVENTS.format(path=path, panel=PANEL, state=state))
-    paraview = Path(os.environ["SLUICE_PVPYTHON"]).with_name("paraview")
-    command = [*XVFB, paraview, "--dr", f"--test-script={script}", "--exit"]
-    done = subprocess.run(command, text=True, capture_output=True, timeout=300)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "ERR|" not in done.stderr
+@pytest.fixture
+def gui(tmp_path):
+    simple.SaveData(str(tmp_path / "run.blocklets"), source(FIELD))
+    return Gui(tmp_path)
 
-    said = subprocess.run(
-        [
-            *(*XVFB, os.environ["SLUICE_PVPYTHON"], "-c"),
-            "import sys; from paraview.simple import *\n"
-            f"LoadState({str(state)!r})\n"
-            "paths = FindSource('SluicePathlines1'); paths.UpdatePipeline()\n"
-            "print(paths.GetDataInformation().GetNumberOfCells(), paths.SampleArrays)",
-        ],
-        text=True,
-        capture_output=True,
-        timeout=300,
-    )
-    assert said.stdout.split() == ["1001", "[]"], said.stderr
+
+def test_each_tracer_makes_a_picture_with_no_typing(gui):
+    gui.open("run.blocklets")
+    gui.go_to_last_time()
+    for name in TRACERS:
+        gui.add(f"Sluice{name}")
+        gui.save_picture(f"{name}.png")
+        gui.do(f"{PANEL}/Delete")
+    gui.save_picture("none.png")
+    gui.play()
+    for name in TRACERS:
+        picture = gui.folder / f"{name}.png"
+        assert changed_pixels(picture, gui.folder / "none.png") > 5000, name
+        assert coloured_pixels(picture) > 1000, name
+
+
+def test_each_format_is_opened_traced_and_saved(gui):
+    simple.SaveData(str(gui.folder / "cloud.lodparticles"), cloud_source(cloud()))
+    gui.open("run.blocklets")
+    gui.save_data("copy.patches")
+    gui.open("copy.patches")
+    gui.save_data("copy.blocklets")
+    gui.add("SluicePathlines")
+    gui.save_data("paths.lodparticles")
+    gui.open("cloud.lodparticles")
+    gui.save_data("copy.lodparticles")
+    gui.play()
+
+    def opened(name):
+        return simple.OpenDataFile(str(gui.folder / name))
+
+    for time in FIELD["times"]:
+        assert_holds(opened("copy.blocklets"), FIELD, time)
+    paths = default_paths(opened("run.blocklets"))
+    np.testing.assert_equal(shown(opened("paths.lodparticles"))[0]["points"], paths["points"])
+    np.testing.assert_equal(*(shown(opened(f"{n}.lodparticles"))[0] for n in ("copy", "cloud")))
+
+
+def test_the_in_place_reader_waits_quietly_for_its_files(gui):
+    path = write_bov(gui.folder / "flow.bov", np.full((9, 9, 9, 3), [1, 0, 0], "f4"))
+    gui.choose("menuSources/Sluice", "SluiceInPlaceReader")
+    gui.type("FileName/FileChooser/FileLineEdit", path)
+    gui.apply()
+    gui.add("SluiceStreamlines")
+    gui.save_picture("lines.png")
+    gui.play()
+    assert coloured_pixels(gui.folder / "lines.png") > 10000
+
+
+def test_states_and_traces_replay(gui):
+    gui.python("from paraview import smtrace; smtrace.start_trace()")
+    gui.open("run.blocklets")
+    for name in TRACERS[1:]:
+        gui.select([0])
+        gui.choose("menuFilters/Sluice", f"Sluice{name}")
+        gui.type(
+            "Duration/DoubleRangeWidget/DoubleLineEdit"
+            if name in TRACERS[3:]
+            else "Duration/DoubleLineEdit0",
+            0.5,
+        )
+        gui.apply()
+    gui.python("print(smtrace.stop_trace(), file=open('trace.py', 'w'))")
+    gui.save_state("state.pvsm")
+    gui.python("from paraview import smstate")
+    gui.python("print(smstate.get_state(), file=open('state.py', 'w'))")
+    gui.python(f"exec({COUNT.format(load='', to='gui')!r})")
+    gui.play()
+
+    wanted = (gui.folder / "gui").read_text()
+    assert len(wanted.splitlines()) == 5 and " 0\n" not in wanted
+    for name in ("state.pvsm", "state.py", "trace.py"):
+        load = f"LoadState({name!r})" if name == "state.pvsm" else f"exec(open({name!r}).read())"
+        script = COUNT.format(load=load, to=f"{name}.txt")
+        run([*XVFB, *launcher(), "-c", script], gui.folder, quiet=True)
+        assert (gui.folder / f"{name}.txt").read_text() == wanted, name
+
+
+def test_an_exported_catalyst_script_runs_in_a_simulation(gui):
+    (gui.folder / "run.blocklets").rename(gui.folder / "flow.blocklets")
+    (gui.folder / "run_blocklets").rename(gui.folder / "flow_blocklets")
+    gui.open("flow.blocklets")
+    gui.python("from paraview.simple import *; RenameSource('flow')")
+    gui.choose("menuExtractors/Data", "SluiceBlocklets")
+    gui.select([0])
+    gui.add("SluicePathlines")
+    gui.python("GetActiveSource().Live = 1; Hide()")
+    gui.choose("menuExtractors/Data", "SluiceParticles")
+    gui.pick_file("actionFileSaveCatalystState", "SaveCatalystStateFileDialog", "exported.py")
+    gui.do("ProxyWidgetDialog/widget/OKButton")
+    gui.play()
+
+    script = (gui.folder / "exported.py").read_text()
+    doubled = {**FIELD, "point": {"Velocity": f"2 * {DRIFT}"}}
+    start = [*XVFB, *launcher(1, True)]
+    with simulated.start(gui.folder, start, doubled, FIELD["times"], script, header="") as running:
+        said, errors = running.communicate(timeout=300)
+    assert (said, complaints(errors)) == ("finished\n", "")
+    flow = simple.OpenDataFile(str(gui.folder / "datasets/flow.blocklets"))
+    assert_holds(flow, doubled, 2)
+    paths = simple.OpenDataFile(str(next(gui.folder.glob("datasets/*.lodparticles"))))
+    wanted = default_paths(flow)
+    np.testing.assert_equal(shown(paths, 2)[0]["points"], wanted["points"])

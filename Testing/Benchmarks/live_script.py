@@ -1,0 +1,39 @@
+# script-version: 2.0
+"""The Catalyst script of the live benchmark. It prints each rank's memory and moving particles."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from paraview import catalyst, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+flow = simple.TrivialProducer(registrationName="flow")
+seeds = simple.Plane(
+    Origin=[6, 0.5, 0], Point1=[17, 0.5, 0], Point2=[6, 5.5, 0], XResolution=99, YResolution=99
+)
+# What leaves at the outlet comes back at the inlet, so that the particles keep moving.
+paths = simple.SluicePathlines(
+    Input=flow,
+    SeedSource=seeds,
+    Vectors=["POINTS", "Velocity"],
+    Period=[18, 0, 0],
+    Live=True,
+    RecordEvery=0,
+    MaximumSteps=0,
+    Threads=1,
+)
+options = catalyst.Options()
+traces = os.environ["SLUICE_BENCH_TRACES"] == "1"
+
+
+def catalyst_execute(info: Any) -> None:
+    if not traces:
+        return
+    paths.UpdatePipeline(info.time)
+    if info.timestep % 100 == 0:
+        ends = paths.GetClientSideObject().GetOutputDataObject(1).GetPointData()
+        moving = int((vtk_to_numpy(ends.GetArray("ReasonForTermination")) == 8).sum())
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+        print(json.dumps({"step": info.timestep, "moving": moving, "resident": resident}))
