@@ -6,11 +6,28 @@
 namespace sluice {
 namespace {
 
-// Vector loads read past a tuple's three values.
+// Vector loads read up to two values past a tuple's three.
 constexpr int64_t kOverreadBytes = 16;
+
+// What a flat grid's frame does: it takes x and y as they are, and ignores z.
+constexpr Matrix3 kOntoPlane{{{1, 0, 0}, {0, 1, 0}, {0, 0, 0}}};
+
+template <class From, class To>
+void CopyOntoPlane(const BoxView& page, const Box& whole, std::byte* frame) {
+  ForEachIndex({{}, {1, page.box.Size(1), page.box.Size(2)}}, [&](const Index3& row) {
+    const std::byte* from = page.data + page.box.OffsetOf(row) * page.components * sizeof(From);
+    auto* to = reinterpret_cast<std::array<To, 3>*>(frame) + whole.OffsetOf(row);
+    for (int64_t at = 0; at < page.box.Size(0); ++at, from += page.components * sizeof(From)) {
+      std::array<From, 2> pair{};
+      std::memcpy(&pair, from, sizeof(pair));
+      to[at] = {static_cast<To>(pair[0]), static_cast<To>(pair[1]), 0};
+    }
+  });
+}
 
 template <class From, class To>
 void Convert(const BoxView& page, const Matrix3& to_frame, const Box& whole, std::byte* frame) {
+  if (to_frame == kOntoPlane) return CopyOntoPlane<From, To>(page, whole, frame);
   ForEachIndex(page.box, [&](const Index3& at) {
     std::array<To, 3> converted{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -79,6 +96,13 @@ bool VelocityForm::MayBeMasked(uint32_t step) const {
   return !facts->IsComplete(recipe_.velocity) || !recipe_.missing.declared().empty() ||
          recipe_.heights ||
          std::ranges::any_of(masks_, [&](uint32_t mask) { return facts->Has(mask); });
+}
+
+bool VelocityForm::MayHideCells(uint32_t step) const {
+  const auto facts = source_.FactsAt(step);
+  return std::ranges::any_of(masks_, [&](uint32_t mask) {
+    return facts->Has(mask) && Array(mask).centering == Centering::kCells;
+  });
 }
 
 std::string VelocityForm::Signature() const {

@@ -26,6 +26,8 @@ class VelocityForm final : public FrameForm {
   [[nodiscard]] const MissingValues& missing() const { return recipe_.missing; }
   // False only if every cell of that step is open.
   [[nodiscard]] bool MayBeMasked(uint32_t step) const;
+  // False only if no frame of that step has a hidden cell; see FrameLayout::hidden_at.
+  [[nodiscard]] bool MayHideCells(uint32_t step) const;
 
   [[nodiscard]] std::string Signature() const override;
   [[nodiscard]] Box Blocklets(uint32_t zone) const override {

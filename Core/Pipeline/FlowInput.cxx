@@ -7,6 +7,9 @@
 namespace sluice {
 namespace {
 
+// A page of a flat grid then has about as many points as one of a solid grid.
+constexpr Index3 kFlatBlockletCells{32, 32, 1};
+
 uint32_t Include(std::vector<ArrayInfo>& arrays, const ArrayInfo& array) {
   if (!FindArray(arrays, array.name, array.centering)) arrays.push_back(array);
   return *FindArray(arrays, array.name, array.centering);
@@ -126,6 +129,8 @@ KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) con
   KeptStep plan{{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}},
                 {},
                 options_.conventions.Over(data.conventions())};
+  const auto is_flat = [](const Zone& zone) { return zone.grid.IsFlat(2); };
+  if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
   if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
   for (const uint32_t array : chosen.samples)
     plan.arrays.samples.push_back(Include(plan.catalog.arrays, data.arrays()[array]));

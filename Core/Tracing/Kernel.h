@@ -30,6 +30,7 @@ struct KernelSetup {
   bool is_layered = false;
   bool grid_moves = false;
   bool checks_steps = false;  // Whether anything but the walls can be in a step's way.
+  bool hides_cells = false;
 
   bool is_blended = false;  // See Interval.
   double frozen_weight = 0;

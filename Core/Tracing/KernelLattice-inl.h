@@ -54,7 +54,7 @@ class LatticeSampler {
     Sample* peak = stage == 0 && setup_.step_size == 0 ? lanes_.peak.data() : nullptr;
     Interpolate({layout_, corners_, weight_, time_weight, setup_.is_blended}, found, velocity,
                 peak);
-    if (setup_.checks_steps && layout_.hidden_at != 0) EraseHidden(found, velocity);
+    if (setup_.hides_cells && layout_.hidden_at != 0) EraseHidden(found, velocity);
     return missed;
   }
 
@@ -123,6 +123,7 @@ class LatticeSampler {
       Put(cell, prefetched_, at);
     }
     lanes &= ~same;
+    if (lanes == 0) return;
     Address();
     const PageWindow::Slot* const slots = window_.slots();
     const uint64_t slot_mask = window_.slot_mask();

@@ -56,6 +56,7 @@ StepRules::StepRules(const Domain& domain, const TraceOptions& options, const In
   const bool endless = NeedsSafetyLimit(options, interval);
   const double terminal = options.terminal_speed;
   const auto may_be_masked = [&](uint32_t step) { return domain.form().MayBeMasked(step); };
+  const auto may_hide_cells = [&](uint32_t step) { return domain.form().MayHideCells(step); };
   setup_ = {
       .domain = &domain,
       .site = domain.VelocitySite(interval.steps),
@@ -63,6 +64,7 @@ StepRules::StepRules(const Domain& domain, const TraceOptions& options, const In
       .is_layered = domain.heights().has_value(),
       .checks_steps =
           domain.mesh() != nullptr || std::ranges::any_of(interval.steps, may_be_masked),
+      .hides_cells = std::ranges::any_of(interval.steps, may_hide_cells),
       .is_blended = interval.IsBlended(),
       .frozen_weight = interval.frozen_weight,
       .weight_per_age = interval.WeightPerAge(),

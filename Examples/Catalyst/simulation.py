@@ -1,4 +1,4 @@
-"""A street of point vortices that runs a Catalyst script: pvbatch --sym simulation.py SCRIPT STEPS."""
+"""Point vortices that run a Catalyst script: pvbatch --sym simulation.py SCRIPT STEPS."""
 
 import sys
 from typing import Any

@@ -15,16 +15,18 @@ def particles(context: Context) -> None:
     build = context.folder / "solver"
     context.output("cmake", "-G", "Ninja", "-S", HERE.parents[1] / "Examples/Catalyst", "-B", build)
     context.output("cmake", "--build", build)
+    os.environ["PYTHONPATH"] = context.tools["build"] + "/lib/sluice/python"
 
-    def simulate(traces: bool, steps: int) -> tuple[float, float, str]:
-        os.environ["SLUICE_BENCH_TRACES"] = str(int(traces))
+    def simulate(method: str, steps: int, cells: int = 32) -> tuple[float, float, str]:
+        os.environ["SLUICE_BENCH_METHOD"] = method
         solver = context.tools["mpiexec"], "-n", 2, build / "vortex_street"
-        said = context.output(*solver, HERE / "live_script.py", steps)
+        said = context.output(*solver, HERE / "live_script.py", steps, cells)
         ((solving, in_situ),) = re.findall(r"solving: (\S+); in situ: (\S+)", said)
         return float(solving) / steps, float(in_situ) / steps, said
 
-    idle = simulate(False, STEPS // 10)[1]
-    solving, in_situ, said = simulate(True, STEPS)
+    idle = simulate("nothing", STEPS // 10)[1]
+    updating = simulate("UpdatePipeline", STEPS // 10)[1]
+    solving, in_situ, said = simulate("advance", STEPS)
     reports = [json.loads(text) for text in re.findall(r"{.*?}", said)]
 
     def total(name: str, step: int) -> int:
@@ -32,8 +34,11 @@ def particles(context: Context) -> None:
 
     note(f"A step: solving {1e3 * solving:.1f} ms, in situ {1e3 * in_situ:.2f} ms")
     note(f"Of that, Catalyst and the adaptor take {1e3 * idle:.2f} ms with no tracer")
+    note(f"With UpdatePipeline in place of sluice.advance, in situ takes {1e3 * updating:.2f} ms")
     note(f"Still moving at the end: {total('moving', STEPS)} particles")
     at_most("Time added to the solver's", 100 * in_situ / solving, 10, "%")
+    solving, in_situ, _ = simulate("advance", STEPS // 20, 64)
+    note(f"At twice the resolution: solving {1e3 * solving:.0f} ms, in situ {1e3 * in_situ:.1f} ms")
     growth = total("resident", STEPS) - total("resident", 100)
     note(f"Resident at step 100, on both ranks: {total('resident', 100) / MIB:.0f} MiB")
     at_most("Growth from there to the end", growth / MIB, 4, " MiB")

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import sluice
 from paraview import catalyst, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -25,15 +26,19 @@ paths = simple.SluicePathlines(
     Threads=1,
 )
 options = catalyst.Options()
-traces = os.environ["SLUICE_BENCH_TRACES"] == "1"
+method = os.environ["SLUICE_BENCH_METHOD"]
 
 
 def catalyst_execute(info: Any) -> None:
-    if not traces:
+    if method == "nothing":
         return
-    paths.UpdatePipeline(info.time)
+    if method == "advance":
+        sluice.advance(paths, info.time)
+    else:
+        paths.UpdatePipeline(info.time)
     if info.timestep % 100 == 0:
         ends = paths.GetClientSideObject().GetOutputDataObject(1).GetPointData()
         moving = int((vtk_to_numpy(ends.GetArray("ReasonForTermination")) == 8).sum())
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-        print(json.dumps({"step": info.timestep, "moving": moving, "resident": resident}))
+        report = {"step": info.timestep, "moving": moving, "resident": resident}
+        os.write(1, json.dumps(report).encode())  # ParaView drops what other ranks print.

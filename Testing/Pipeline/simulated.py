@@ -15,6 +15,7 @@ def extract(kind, source, **settings):
     extractor = CreateExtractor(kind, source)
     for name, value in settings.items():
         setattr(extractor.Writer, name, value)
+    return extractor
 """
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import simulated
 from harness import (
+    BUILD,
     SWIRL,
     assert_holds,
     complaints,
@@ -54,6 +55,14 @@ def assert_steps(readers, fields):
         assert (gathered(pieces(particles, time))["points"] == time).all()
 
 
+def assert_paths_from_the_rake(folder):
+    rake = np.linspace([0.25, 0, 0.25], [1, 0.5, 0.75], 5)
+    later = pathlines(source({**FIELD, "times": [0, 0.5, 1]}), rake)
+    wanted = np.concatenate([curve["points"] for curve in later.curves])
+    found = gathered(pieces(simple.OpenDataFile(str(folder / "paths.lodparticles")), 1))
+    np.testing.assert_allclose(found["points"], wanted[np.lexsort(wanted.T)], atol=1e-12)
+
+
 @pytest.mark.parametrize(("ranks", "ghosts"), [(1, 0), (4, 0), (4, 1)])
 def test_pieces_on_one_lattice_are_one_grid(tmp_path, ranks, ghosts):
     script = ALL_THREE.format(append=False) + (
@@ -65,12 +74,20 @@ def test_pieces_on_one_lattice_are_one_grid(tmp_path, ranks, ghosts):
     readers = opened(tmp_path)
     assert_steps(readers, dict.fromkeys([0, 0.5, 1], FIELD))
     assert pieces(readers[0])[0]["bounds"] == pytest.approx([0.1, 1.1, -0.3, 0.7, 0, 1])
+    assert_paths_from_the_rake(tmp_path)
 
-    rake = np.linspace([0.25, 0, 0.25], [1, 0.5, 0.75], 5)
-    later = pathlines(source({**FIELD, "times": [0, 0.5, 1]}), rake)
-    wanted = np.concatenate([curve["points"] for curve in later.curves])
-    found = gathered(pieces(simple.OpenDataFile(str(tmp_path / "paths.lodparticles")), 1))
-    np.testing.assert_allclose(found["points"], wanted[np.lexsort(wanted.T)], atol=1e-12)
+
+def test_advance_shows_a_tracer_the_steps_that_are_not_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(BUILD / "lib/sluice/python"))
+    script = (
+        "import sluice\n"
+        "rake = Line(Point1=[0.25, 0, 0.25], Point2=[1, 0.5, 0.75], Resolution=4)\n"
+        "paths = SluicePathlines(Input=flow, SeedSource=rake, Live=True)\n"
+        "extract('SluiceParticles', paths, FileName='paths.lodparticles').Trigger.Frequency = 2\n"
+        "def catalyst_execute(info): sluice.advance(paths, info.time)"
+    )
+    assert simulate(tmp_path, [0, 0.5, 1], script, 2) == ""
+    assert_paths_from_the_rake(tmp_path)
 
 
 def test_another_paraview_follows_the_run(tmp_path):

@@ -83,4 +83,5 @@ for time in range(5):
     reader.UpdatePipeline()
     print(reader.GetDataInformation().GetNumberOfPoints())
 """
-    assert run_script(tmp_path, script, prefix=XVFB).stdout.split() == ["32", "96", "224", "480", "992"]
+    said = run_script(tmp_path, script, prefix=XVFB).stdout
+    assert said.split() == ["32", "96", "224", "480", "992"]
