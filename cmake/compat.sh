@@ -2,7 +2,7 @@
 # ./dev compat: builds that differ from the usual one. Each takes minutes, so CI leaves them out.
 
 paraview6_libraries=(python=3.13 vtk-base=9.5.2=py313h0134e64_2 libprotobuf=6.31.1 libharu libzip
-  libcurl numpy matplotlib-base cxx-compiler=1.11 zfp cmake ninja eigen expat tbb-devel
+  libcurl numpy=2.3 matplotlib-base cxx-compiler=1.11 zfp cmake ninja eigen expat tbb-devel
   libboost-devel liblzma-devel libgl-devel libopengl-devel zlib libhwy zstd xxhash pkg-config pytest
   h5py netcdf4 gtest gmock rapidcheck libhiredis)
 # These do not solve together with their CGNS, which Sluice does not need.
@@ -53,7 +53,7 @@ test_paraview6() {
   environment=$(paraview6_environment)
   find_public_data
   in_conda "$environment" cmake -S "$root" -B "$folder" --preset release -DCMAKE_INSTALL_LIBDIR=lib \
-    "-DCMAKE_PREFIX_PATH=$environment" --log-level=WARNING
+    "-DCMAKE_PREFIX_PATH=$environment" --log-level=WARNING -Wno-dev
   in_conda "$environment" cmake --build "$folder"
   in_conda "$environment" ctest --test-dir "$folder" --output-on-failure -j "$(nproc)" -LE 'gui|example'
 }

@@ -126,6 +126,11 @@ def scattered(count):
     return np.random.default_rng(7).random((count, 3))
 
 
+def set_properties(proxy, properties):
+    for name, value in properties.items():
+        setattr(proxy, name, value)
+
+
 def stored(path, proxy, reader=None, **options):
     """Saves `proxy` and opens what was saved."""
     simple.SaveData(str(path), proxy, **options)

@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 from clouds import whole
-from harness import call_on_ranks, pieces, statistics
+from harness import call_on_ranks, pieces, set_properties, statistics
 from paraview import simple
 
 MIB = 2**20
@@ -44,7 +44,7 @@ def default_paths(flow):
 
 def shown(reader, time=None, **properties):
     """The particles and the field data."""
-    simple.SetProperties(reader, **properties)
+    set_properties(reader, properties)
     parts = pieces(reader, time)
     return gathered(parts), statistics(parts)
 

@@ -2,7 +2,17 @@
 
 import numpy as np
 import pytest
-from harness import assert_empty, error, image, pathlines, pieces, run_script, stored, warning
+from harness import (
+    assert_empty,
+    error,
+    image,
+    pathlines,
+    pieces,
+    run_script,
+    set_properties,
+    stored,
+    warning,
+)
 from own_files import in_place, summary, write_netcdf
 from paraview import simple
 
@@ -263,7 +273,7 @@ def test_what_cannot_be_interpreted_names_the_variable_and_the_property(
     with error(*parts):
         reader = in_place(write_netcdf(tmp_path / "odd.nc", field))
         assert_empty(reader)
-    simple.SetProperties(reader, **remedy)
+    set_properties(reader, remedy)
     np.testing.assert_allclose(pathlines(reader, SEEDS).ends["points"], wanted, 1e-9)
 
 

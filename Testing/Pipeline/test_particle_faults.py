@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import RANKS, SWIRL, assert_empty, error, source, spec, warning, zones
+from harness import RANKS, SWIRL, assert_empty, error, set_properties, source, spec, warning, zones
 from paraview import simple
 from particles import assert_holds_cloud, cloud, cloud_source, data_files, saved
 
@@ -104,7 +104,7 @@ def test_a_property_of_the_other_aggregation_warns(path):
 )
 def test_bad_reader_properties(path, properties, part):
     reader = saved(path, GOOD)
-    simple.SetProperties(reader, **properties)
+    set_properties(reader, properties)
     with error(part):
         assert_empty(reader)
     for name in properties:

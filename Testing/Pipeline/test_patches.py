@@ -17,6 +17,7 @@ from harness import (
     pieces,
     real_data,
     scattered,
+    set_properties,
     source,
     spec,
     statistics,
@@ -50,7 +51,7 @@ def data_files(path):
 
 
 def bytes_read(reader, **properties):
-    simple.SetProperties(reader, **properties)
+    set_properties(reader, properties)
     return statistics(pieces(reader))["OriginBytes"]
 
 
