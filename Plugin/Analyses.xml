@@ -96,7 +96,7 @@
         <Documentation>From the default Duration to the longest that suits the input.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
-                            default_values="0">
+                            default_values="1e-300">
         <DoubleRangeDomain name="range" default_mode="min">
           <RequiredProperties>
             <Property name="DurationRange" function="Range"/>

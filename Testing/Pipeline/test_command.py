@@ -8,7 +8,18 @@ import time
 
 import numpy as np
 import pytest
-from harness import BUILD, SWIRL, assert_holds, image, launcher, pieces, real_data, source, spec
+from harness import (
+    BUILD,
+    SWIRL,
+    assert_holds,
+    image,
+    launcher,
+    mpi,
+    pieces,
+    real_data,
+    source,
+    spec,
+)
 from own_files import write_bov
 from paraview import simple
 
@@ -75,6 +86,7 @@ def test_help_exit_codes_and_no_overwriting(tmp_path, sluice):
 
 
 def test_components_are_joined_on_several_ranks_with_a_bar_on_a_terminal(tmp_path, sluice):
+    mpi(2)
     save_series(tmp_path, spec(point={"a b": "x + t", "c": "y"}, times=[0, 1]))
     reader, terminal = pty.openpty()
     sluice(

@@ -1,6 +1,7 @@
 """The three extractors and live tracers, in Catalyst runs of other processes."""
 
 import numpy as np
+import paraview
 import pytest
 import simulated
 from harness import (
@@ -117,6 +118,7 @@ def test_a_restart_is_refused_without_append_and_replaces_later_steps_with_it(tm
     assert_steps(opened(tmp_path), {0: FIELD, 1: again, 1.5: again})
 
 
+@pytest.mark.skipif(paraview.__version__ >= "6", reason="its bridge lets no time go back")
 @pytest.mark.parametrize(("append", "kept"), [(False, [0, 1, 2, 3]), (True, [0, 0.5, 3])])
 def test_time_that_goes_back_within_a_run(tmp_path, append, kept):
     errors = simulate(tmp_path, [0, 1, 2, 0.5, 3], ALL_THREE.format(append=append))

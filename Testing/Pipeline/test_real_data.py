@@ -53,7 +53,8 @@ def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     same_steps = pathlines(flow, start, StepSize=1 / 1024)
     assert same_steps.ends["points"] == pytest.approx(wanted, abs=1e-10)
     assert (same_steps.ends["ReasonForTermination"] == 8).all()
-    assert pathlines(flow, start).ends["points"] == pytest.approx(wanted, abs=0.01 * 0.0025)
+    # ParaView 6 resamples the cells' own values, which is a rougher field.
+    assert pathlines(flow, start).ends["points"] == pytest.approx(wanted, abs=0.04 * 0.0025)
     pathlines(resampled, start, StepSize=1 / 1024, Vectors=["POINTS", "U"]).assert_identical(
         same_steps
     )

@@ -169,7 +169,7 @@ def test_damage_between_runs_is_mended(store, tmp_path, name):
     check(reader(store, **options))
     file = next(tmp_path.glob(f"sluice-*/{name}"))
     damaged = bytearray(file.read_bytes())
-    damaged[100::4999] = bytes(byte ^ 1 for byte in damaged[100::4999])
+    damaged[100::499] = bytes(byte ^ 1 for byte in damaged[100::499])
     file.write_bytes(damaged)
     with one_warning("SSDCacheDirectory", name, "damaged"):
         assert check(reader(store, **options))["OriginBytes"] > 0
