@@ -41,6 +41,7 @@ else ()
 endif ()
 include(cmake/Packaging.cmake)
 
+add_subdirectory(Testing/Support)
 add_subdirectory(Testing/Benchmarks)
 if (BUILD_TESTING)
   enable_testing()

@@ -1,5 +1,7 @@
 # Labels: unit, pipeline, mpi, gui, example, install, layout.
 add_subdirectory(Unit)
+add_subdirectory(Fuzz)
+add_subdirectory(Stress)
 
 add_test(NAME layering
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"

@@ -8,6 +8,13 @@ function(sluice_enable_warnings target)
   endif ()
 endfunction()
 
+# A test's own code is not what takes the time, and builds much sooner this way.
+function(sluice_compile_as_test target)
+  target_compile_options(${target} PRIVATE -O1)
+  sluice_enable_warnings(${target})
+  sluice_join_sources(${target})
+endfunction()
+
 # With SLUICE_JOIN_SOURCES, compiles each folder's files as one. Most of the time that the compiler
 # and clang-tidy take goes to the standard headers, which they then read once a folder.
 function(sluice_join_sources target)

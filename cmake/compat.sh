@@ -9,12 +9,12 @@ paraview6_libraries=(python=3.13 vtk-base=9.5.2=py313h0134e64_2 libprotobuf=6.31
 paraview6_builds=(paraview=6.0.1=py313h2dafebf_5 vtk-io-ffmpeg=9.5.2=h0227780_0)
 
 # An installation and a package, from a clone that is deleted before they run.
-test_clone() {
+compat_clone() {
   SLUICE_TEST_CLONE=1 "$root/dev" test -L install
 }
 
 # Leaves out each optional library in turn.
-test_optional() {
+compat_optional() {
   need build test
   local folder=$root/build/optional absent name options
   for absent in CURL HIREDIS NETCDF; do
@@ -47,7 +47,7 @@ paraview6_environment() {
 }
 
 # conda-forge's ParaView 6.0.1, which has no MPI and whose GUI does not start.
-test_paraview6() {
+compat_paraview6() {
   need render servers
   local folder=$root/build/paraview6 environment
   environment=$(paraview6_environment)
@@ -56,13 +56,4 @@ test_paraview6() {
     "-DCMAKE_PREFIX_PATH=$environment" --log-level=WARNING -Wno-dev
   in_conda "$environment" cmake --build "$folder"
   in_conda "$environment" ctest --test-dir "$folder" --output-on-failure -j "$(nproc)" -LE 'gui|example'
-}
-
-test_other_builds() {
-  local name
-  [[ $# -gt 0 ]] || set -- clone optional paraview6
-  for name in "$@"; do
-    [[ $name =~ ^(clone|optional|paraview6)$ ]] || fail "Usage: ./dev compat [clone|optional|paraview6]..."
-  done
-  for name in "$@"; do "test_$name"; done
 }

@@ -12,6 +12,7 @@ declare -A debian_packages=(
   [catalyst]="libx11-dev libxt-dev libxcursor-dev libglew-dev libgl-dev libfreetype-dev libboost-dev
     libtheora-dev libxml2-dev libpng-dev libjpeg-dev libtiff-dev"
   [package]="dpkg-dev file"
+  [fuzz]="clang libclang-rt-dev"
   [servers]="nginx-light redis-server openssl"
   [lint]="clang-format clang-tidy python3-venv"
   [bench]="python3-venv gfortran python3-h5py-mpi python3-mpi4py python3-netcdf4"
@@ -22,6 +23,7 @@ declare -A programs=(
   [render]=$([[ -n ${DISPLAY:-} ]] || echo xvfb-run)
   [test]=""
   [catalyst]=""
+  [fuzz]="clang++"
   [package]="dpkg-shlibdeps file"
   [servers]="nginx redis-server openssl"
   [lint]="clang-format clang-tidy"

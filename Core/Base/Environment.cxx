@@ -15,7 +15,7 @@ constexpr std::string_view kNameCharacters =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 
 std::string Required(std::string_view name) {
-  std::string value = Variable(std::string(name));
+  std::string value = EnvironmentVariable(std::string(name));
   if (value.empty()) throw Error("The variable ", name, " is not set.");
   return value;
 }
@@ -28,7 +28,7 @@ std::string HostName() {
   return name.data();
 }
 
-std::string Variable(const std::string& name) {
+std::string EnvironmentVariable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? value : "";
 }

@@ -52,8 +52,8 @@ class FileSystem {
 
   // Fails if the file exists.
   virtual std::unique_ptr<WritableFile> Create(const std::string& path) = 0;
-  // Null if a conflicting lock is held, by this process too. An exclusive lock creates the file.
-  // Always granted where the file system has no locks.
+  // Null if a conflicting lock is held, by this process too. An exclusive lock creates the file,
+  // but never through a symbolic link. Always granted where the file system has no locks.
   virtual std::unique_ptr<FileLock> TryLock(const std::string& path, LockKind kind) = 0;
 
   virtual bool Exists(const std::string& path) = 0;

@@ -80,7 +80,9 @@ class LocalWritableFile final : public WritableFile {
 class LocalLock final : public FileLock {
  public:
   LocalLock(const std::string& path, LockKind kind)
-      : file_(path, O_NONBLOCK | (kind == LockKind::kShared ? O_RDONLY : O_RDWR | O_CREAT), "lock"),
+      : file_(path,
+              O_NONBLOCK | (kind == LockKind::kShared ? O_RDONLY : O_RDWR | O_CREAT | O_NOFOLLOW),
+              "lock"),
         operation_(kind == LockKind::kShared ? LOCK_SH : LOCK_EX) {}
 
   [[nodiscard]] bool Acquire() const {

@@ -70,9 +70,9 @@ void Save(const std::string& path, const HintChanges& changes) {
 }
 
 std::string CacheFolder() {
-  if (const std::string cache = Variable("XDG_CACHE_HOME"); !cache.empty())
+  if (const std::string cache = EnvironmentVariable("XDG_CACHE_HOME"); !cache.empty())
     return cache + "/sluice/hints";
-  const std::string home = Variable("HOME");
+  const std::string home = EnvironmentVariable("HOME");
   return home.empty() ? "" : home + "/.cache/sluice/hints";
 }
 

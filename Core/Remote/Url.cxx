@@ -75,7 +75,7 @@ std::string EncodeUrlText(std::string_view text) {
 }
 
 double NetworkTimeoutSeconds() {
-  const std::string text = Variable("SLUICE_NETWORK_TIMEOUT");
+  const std::string text = EnvironmentVariable("SLUICE_NETWORK_TIMEOUT");
   if (text.empty()) return 10;
   double seconds = 0;
   const char* end = text.data() + text.size();

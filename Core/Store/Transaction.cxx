@@ -7,13 +7,13 @@
 namespace sluice {
 namespace {
 
-void AddFilesOf(const Manifest& manifest, StoreFiles& store, std::set<std::string>& paths) {
+void KeepFilesOf(const Manifest& manifest, StoreFiles& store, std::set<std::string>& garbage) {
   for (const auto& [step, ref] : manifest.steps) {
-    if (!paths.insert(store.paths().Step(ref.file)).second) continue;
+    garbage.erase(store.paths().Step(ref.file));
     const auto contents = store.Step(step, ref);
-    for (const TableInfo& table : contents->tables) paths.insert(store.paths().Table(table.file));
+    for (const TableInfo& table : contents->tables) garbage.erase(store.paths().Table(table.file));
     for (uint32_t file = 0; file < contents->bulk_files; ++file) {
-      paths.insert(store.paths().Bulk(contents->bulk_commit, step, file));
+      garbage.erase(store.paths().Bulk(contents->bulk_commit, step, file));
     }
   }
 }
@@ -89,7 +89,7 @@ void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) 
     step_files.insert(paths_.Step(ref.file));
     live_commits.insert(ref.file.commit);
   }
-  std::vector<std::string> ours;
+  std::set<std::string> garbage;
   std::vector<std::string> leased;
   bool may_have_garbage = !only_adds_steps;
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
@@ -97,7 +97,7 @@ void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) 
     if (!commit) continue;
     const std::string path = paths_.Inside(name);
     if (path != paths_.Snapshot(*commit)) {
-      ours.push_back(path);
+      garbage.insert(path);
       may_have_garbage = may_have_garbage || !live_commits.contains(*commit) ||
                          (path.ends_with(".step") && !step_files.contains(path));
     } else if (*commit != commit_) {
@@ -108,16 +108,16 @@ void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) 
   if (!may_have_garbage) return;
 
   StoreFiles store(files_, paths_);
-  std::set<std::string> needed;
-  AddFilesOf(current, store, needed);
+  KeepFilesOf(current, store, garbage);
   for (const std::string& path : leased) {
     const Bytes sealed = ReadSealedFile(paths_.kind().manifest, files_, path);
-    AddFilesOf(DecodeManifest(paths_.kind(), sealed, path), store, needed);
+    KeepFilesOf(DecodeManifest(paths_.kind(), sealed, path), store, garbage);
   }
   // Step files go last, so that the next commit sees if this one stops halfway.
-  std::ranges::partition(ours, [](const std::string& path) { return !path.ends_with(".step"); });
-  for (const std::string& path : ours) {
-    if (!needed.contains(path)) files_.Remove(path);
+  for (const bool steps : {false, true}) {
+    for (const std::string& path : garbage) {
+      if (path.ends_with(".step") == steps) files_.Remove(path);
+    }
   }
 }
 

@@ -75,8 +75,8 @@ class Connection {
 
   // A server's error may repeat the command, so it is not shown.
   void LogIn() {
-    const std::string user = Variable("SLUICE_REDIS_USER");
-    const std::string password = Variable("SLUICE_REDIS_PASSWORD");
+    const std::string user = EnvironmentVariable("SLUICE_REDIS_USER");
+    const std::string password = EnvironmentVariable("SLUICE_REDIS_PASSWORD");
     if (password.empty()) return;
     user.empty() ? Queue({"AUTH", password}) : Queue({"AUTH", user, password});
     if (ReceiveAny()->type == REDIS_REPLY_ERROR) {

@@ -1,4 +1,4 @@
-foreach (program IN ITEMS Codecs Flat Plans)
+foreach (program IN ITEMS Codecs Flat Plans Synthetic)
   add_executable(Sluice${program} EXCLUDE_FROM_ALL ${program}.cxx)
   target_link_libraries(Sluice${program} PRIVATE Sluice::Core)
   sluice_enable_warnings(Sluice${program})

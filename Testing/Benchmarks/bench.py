@@ -15,6 +15,7 @@ import live
 import machine
 import particles
 import patches
+import scale
 import steady
 import unsteady
 from context import Context
@@ -22,6 +23,8 @@ from context import Context
 BENCHMARKS = {
     "ends": steady.ends,
     "curves": steady.curves,
+    "lattice": steady.flow_map,
+    "warm": steady.pathlines,
     "scaling": steady.scaling,
     "post": curvilinear.post,
     "search": curvilinear.search,
@@ -45,6 +48,9 @@ BENCHMARKS = {
     "codecs": patches.codecs,
     "levels": patches.levels,
     "uneven": patches.uneven,
+    "growth": scale.growth,
+    "huge": scale.huge,
+    "keys": scale.keys,
 }
 NEED_MUCH_ROOM = {
     "write",
@@ -56,6 +62,7 @@ NEED_MUCH_ROOM = {
     "own",
     "prefetch",
     "overhead",
+    "huge",
 }
 NEEDED_BYTES = 55e9
 

@@ -2,6 +2,8 @@
 
 import json
 import statistics
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from context import HERE, REPEATS, Context, Json, Series, at_least, median_run, note
@@ -39,21 +41,21 @@ def report(name: str, seconds: float, steps: int = SEEDS * STEPS) -> float:
     return steps / seconds
 
 
-def viskores(context: Context, series: Series, mode: str) -> float:
-    ends = context.folder / "viskores-ends.raw"
-    work = (
-        series.files[0],
-        f"{POINTS} " * 3,
-        context.random_seeds(SEEDS),
-        STEP_SIZE,
-        STEPS,
-        REPEATS,
-        ends,
-    )
-    seconds = statistics.median(context.run(context.tools["viskores"], mode, *work)["seconds"])
-    apart = (np.fromfile(ends) - np.fromfile(context.folder / "sluice-ends.raw")).reshape(-1, 3)
+def viskores(
+    context: Context, series: Series, mode: str, work: tuple[Path, int], ends: tuple[Path, Path]
+) -> float:
+    """`work` has the seeds and their steps, and `ends` the files of our end points and theirs."""
+    (seeds, steps), (ours, theirs) = work, ends
+    arguments = series.files[0], f"{POINTS} " * 3, seeds, STEP_SIZE, steps, REPEATS, theirs
+    seconds = statistics.median(context.run(context.tools["viskores"], mode, *arguments)["seconds"])
+    apart = (np.fromfile(theirs) - np.fromfile(ours)).reshape(-1, 3)
     note(f"Viskores ends a median {np.median(np.linalg.norm(apart, axis=1)) * 255:.1g} cells away")
-    return report("Viskores 1.2", seconds)
+    return report("Viskores 1.2", seconds, len(apart) * steps)
+
+
+def viskores_on_random_seeds(context: Context, series: Series, mode: str) -> float:
+    ends = context.folder / "sluice-ends.raw", context.folder / "viskores-ends.raw"
+    return viskores(context, series, mode, (context.random_seeds(SEEDS), STEPS), ends)
 
 
 def vtk(context: Context, series: Series) -> float:
@@ -76,7 +78,9 @@ def ends(context: Context) -> None:
     first, warm = trace(context, series, curves=False)
     report("Sluice, first update, loading its pages", first["seconds"])
     ours = report("Sluice", warm["seconds"])
-    at_least("End points against Viskores", ours / viskores(context, series, "ends"), 4)
+    at_least(
+        "End points against Viskores", ours / viskores_on_random_seeds(context, series, "ends"), 6
+    )
 
 
 def curves(context: Context) -> None:
@@ -88,8 +92,53 @@ def curves(context: Context) -> None:
     note(
         f"Output {warm['output'] / 2**20:.0f} MiB; memory grew by {warm['growth'] / 2**20:.0f} MiB"
     )
-    at_least("Curves against Viskores", ours / viskores(context, series, "curves"), 2)
-    at_least("Curves against VTK", ours / vtk(context, series), 6)
+    at_least(
+        "Curves against Viskores", ours / viskores_on_random_seeds(context, series, "curves"), 2
+    )
+    at_least("Curves against VTK", ours / vtk(context, series), 10)
+
+
+def flow_map(context: Context) -> None:
+    """The flow map of a lattice of 64 x 64 x 64 seeds, for 100 steps."""
+    series, side, steps = context.stored(POINTS, 1), 64, 100
+    ours, theirs = (context.folder / f"{name}-map.raw" for name in ("sluice", "viskores"))
+    bounds = [0.01, 0.99]
+    properties = {"Duration": steps * STEP_SIZE, "StepSize": STEP_SIZE, "Threads": 1}
+    runs = context.sluice(
+        "trace",
+        store=series.store,
+        budget=1024,
+        filter="SluiceFTLE",
+        properties={"SampleDimensions": [side] * 3, "SampleBounds": bounds * 3, **properties},
+        repeats=1 + 5,
+        save={"port": 0, "array": "FlowMap", "path": ours},
+    )["runs"]
+    speed = report("Sluice, with the exponents", median_run(runs[1:])["seconds"], side**3 * steps)
+    lattice = np.stack(
+        np.meshgrid(*[np.linspace(bounds[0], bounds[1], side)] * 3, indexing="ij")[::-1], -1
+    )
+    seeds = context.save_points("lattice.raw", lattice)
+    peer = viskores(context, series, "ends", (seeds, steps), (ours, theirs))
+    at_least("The flow map against Viskores", speed / peer, 10)
+
+
+def pathlines(context: Context) -> None:
+    """The 48,000 seeds as pathlines through three steps that are in memory, end points only."""
+    steady = report("Streamlines", trace(context, context.stored(POINTS, 1), False)[1]["seconds"])
+    series = replace(context.series(POINTS, 3), interval=STEPS * STEP_SIZE / 2)
+    context.write(series)
+    runs = context.sluice(
+        "trace",
+        store=series.store,
+        budget=2048,
+        filter="SluicePathlines",
+        properties={"StepSize": STEP_SIZE, "RecordEvery": 0, "Threads": 1},
+        seeds=context.random_seeds(SEEDS),
+        repeats=1 + 5,
+    )["runs"]
+    warm = median_run(runs[1:])
+    unsteady = report("Pathlines", warm["seconds"], warm["Steps"])
+    at_least("Pathlines against streamlines, in steps a second", unsteady / steady, 0.5)
 
 
 def scaling(context: Context) -> None:

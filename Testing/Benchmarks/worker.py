@@ -1,16 +1,20 @@
 """Does one measurement of Sluice in a process of its own. It takes and prints JSON."""
 
 import json
+import resource
 import sys
 from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import flows
 import machine
 import numpy as np
 from paraview import servermanager, simple
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
 
 Json = dict[str, Any]
 Proxy = Any
@@ -46,6 +50,44 @@ def write(work: Json) -> Json:
     return {
         "seconds": machine.timed(lambda: simple.SaveData(work["store"], series, **work["writer"]))
     }
+
+
+def producer_of(data: Any) -> Proxy:
+    producer = simple.TrivialProducer()
+    producer.GetClientSideObject().SetOutput(data)
+    producer.UpdatePipeline()
+    return producer
+
+
+def write_zones(work: Json) -> Json:
+    """The unit cube in columns, ten along x."""
+    zones, rows = vtkMultiBlockDataSet(), work["zones"] // 10
+    velocity = numpy_to_vtk(flows.cells(9, 0).reshape(-1, 3), deep=True)
+    velocity.SetName("Velocity")
+    for number in range(work["zones"]):
+        zone = vtkImageData()
+        zone.SetDimensions(9, 9, 9)
+        zone.SetOrigin(number % 10 / 10, number // 10 / rows, 0)
+        zone.SetSpacing(1 / 80, 1 / 8 / rows, 1 / 8)
+        zone.GetPointData().SetVectors(velocity)
+        zones.SetBlock(number, zone)
+    writer = simple.SluiceBlockletWriter(Input=producer_of(zones), FileName=work["store"])
+    return {"seconds": machine.timed(writer.UpdatePipeline)}
+
+
+def write_and_read_particles(work: Json) -> Json:
+    """The time is of both, and the memory that of reading."""
+    cloud = vtkPolyData()
+    cloud.SetPoints(vtkPoints())
+    cloud.GetPoints().SetData(numpy_to_vtk(np.random.default_rng(0).random((work["count"], 3))))
+    writer = simple.SluiceParticleWriter(Input=producer_of(cloud), FileName=work["path"])
+    seconds = machine.timed(writer.UpdatePipeline)
+    reader = simple.SluiceParticleReader(FileName=work["path"], ParticleBudget=0)
+    resident = machine.reset_peak_memory()
+    seconds += machine.timed(reader.SMProxy.UpdatePipeline)
+    growth = machine.peak_memory() - resident
+    output = 1024 * reader.GetDataInformation().GetMemorySize()
+    return {"seconds": seconds, "growth": growth, "output": output}
 
 
 def compress(work: Json) -> Json:
@@ -123,8 +165,12 @@ def save(what: Json, tracer: Proxy) -> None:
 
 def main() -> None:
     request = json.loads(sys.argv[1])
+    if "open_files" in request:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (request["open_files"],) * 2)
     actions = {
         "write": write,
+        "write_zones": write_zones,
+        "write_and_read_particles": write_and_read_particles,
         "compress": compress,
         "open": open_and_show,
         "trace": trace,

@@ -29,7 +29,7 @@ function(sluice_add_pytest name label ranks)
   set_tests_properties(${name} PROPERTIES
     LABELS ${label}
     PROCESSORS ${ranks}
-    TIMEOUT 900
+    TIMEOUT 1800
     ENVIRONMENT "${environment}"
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
@@ -57,6 +57,7 @@ sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)
 sluice_add_pytest(pipeline.extractors pipeline 1 test_extractors.py)
 sluice_add_pytest(examples.catalyst example 1 test_catalyst_examples.py)
 sluice_add_pytest(examples example 1 test_examples.py)
+sluice_add_pytest(pipeline.kills pipeline 1 test_kills.py --capture=no)
 sluice_add_pytest(pipeline.proxies pipeline 1 test_proxies.py)
 sluice_add_pytest(pipeline.client_server pipeline 1 test_client_server.py)
 sluice_add_pytest(installed install 1 test_installed.py)

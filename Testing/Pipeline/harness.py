@@ -22,6 +22,8 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 BUILD = Path(os.environ.get("PV_PLUGIN_PATH", "/lib/sluice/Sluice")).parents[2]
 RANKS = servermanager.ActiveConnection.GetNumberOfDataPartitions()
+# ./dev stress tries more, and on more ranks.
+STRESS = bool(os.environ.get("SLUICE_STRESS"))
 
 # Without -noreset, the server restarts between two of ParaView's connections.
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]

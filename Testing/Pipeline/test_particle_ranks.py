@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from clouds import whole
-from harness import limit_file_size, run_script
+from harness import STRESS, limit_file_size, run_script
 from paraview import simple
 from particles import (
     assert_disjoint,
@@ -37,7 +37,8 @@ assert not messages.errors
 
 def test_each_count_reads_what_the_others_wrote_and_picks_the_same_sample(tmp_path):
     results = []
-    for ranks, earlier in ((1, []), (4, [1]), (8, [1, 4]), (3, [1, 4, 8]), (1, [3, 4, 8])):
+    most = 16 if STRESS else 8
+    for ranks, earlier in ((1, []), (4, [1]), (most, [1, 4]), (3, [1, 4, most]), (1, [3, 4, most])):
         script = ROUND_TRIP.format(
             described=CLOUD, lone=ON_ONE_RANK, earlier=earlier, queries=QUERIES
         )

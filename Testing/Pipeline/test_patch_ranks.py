@@ -3,7 +3,7 @@
 import subprocess
 
 import numpy as np
-from harness import BUILD, image, launcher, pieces, run_script, source, spec
+from harness import BUILD, STRESS, image, launcher, pieces, run_script, source, spec
 from paraview import simple
 
 UNEVEN = spec((70, 66, 50), point={"f": "x + sin(i * j * k) * exp(-9 * (x + y + z))"})
@@ -17,16 +17,17 @@ assert not messages.errors
 
 
 def test_values_do_not_depend_on_the_ranks_and_files_are_even(tmp_path):
-    for ranks in (1, 3, 8):
+    counts = 1, 3, 16 if STRESS else 8
+    for ranks in counts:
         run_script(tmp_path, WRITE.format(field=UNEVEN), ranks)
     for codec in ("WaveletZFP", "Predictive"):
         found = [
             image(pieces(simple.OpenDataFile(str(tmp_path / f"{codec}{ranks}.patches"))))["f"]
-            for ranks in (1, 3, 8)
+            for ranks in counts
         ]
         assert found[0].tobytes() == found[1].tobytes() == found[2].tobytes()
-        sizes = [file.stat().st_size for file in tmp_path.glob(f"{codec}8_patches/*.levels")]
-        assert len(sizes) == 8 and abs(sizes / np.mean(sizes) - 1).max() < 0.1
+        sizes = [file.stat().st_size for file in tmp_path.glob(f"{codec}{counts[-1]}_patches/*.levels")]
+        assert len(sizes) == counts[-1] and abs(sizes / np.mean(sizes) - 1).max() < len(sizes) / 80
 
 
 def test_the_micro_benchmark_balances_a_measured_load_and_cleans_up(tmp_path):

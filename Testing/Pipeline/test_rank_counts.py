@@ -3,10 +3,21 @@
 import pickle
 
 import numpy as np
-from harness import SWIRL, assert_holds, pathlines, run_script, scattered, source, spec, stored
+from harness import (
+    STRESS,
+    SWIRL,
+    assert_holds,
+    pathlines,
+    run_script,
+    scattered,
+    source,
+    spec,
+    stored,
+)
 from paraview import simple
 
 FIELD = spec((30, 21, 17), SWIRL, cell={"c": "i + j * t"}, times=[0, 0.3, 1], split="pieces")
+MOST = 16 if STRESS else 7
 
 SCRIPT = """
 field = {field!r}
@@ -26,7 +37,7 @@ Path("results").write_bytes(pickle.dumps(results))
 def test_each_count_reads_what_another_wrote_and_traces_the_same_curves(tmp_path):
     flow = stored(tmp_path / "1.blocklets", source(FIELD))
     wanted = [pathlines(flow, scattered(count), SampleArrays=["c"]) for count in (5, 0)] * 2
-    for earlier, ranks in ((1, 7), (7, 2), (2, 3)):
+    for earlier, ranks in ((1, MOST), (MOST, 2), (2, 3)):
         run_script(tmp_path, SCRIPT.format(field=FIELD, earlier=earlier), ranks)
         for found, right in zip(
             pickle.loads((tmp_path / "results").read_bytes()), wanted, strict=True
@@ -57,7 +68,7 @@ Path("results").write_bytes(pickle.dumps(results))
 def test_the_analyses_are_identical_on_any_rank_count_and_either_input(tmp_path):
     simple.SaveData(str(tmp_path / "1.blocklets"), source(FIELD))
     found = []
-    for ranks in (1, 2, 5):
+    for ranks in (1, 2, 16 if STRESS else 5):
         run_script(tmp_path, ANALYSES.format(field=FIELD), ranks)
         results = pickle.loads((tmp_path / "results").read_bytes())
         found += [results[:6], results[6:]]

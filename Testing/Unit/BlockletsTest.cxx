@@ -1,7 +1,7 @@
 #include "Core/Blocklets/BlockletStore.h"
 #include "Core/Blocklets/FieldWriter.h"
 #include "Core/Paging/ReadBox.h"
-#include "Testing/Unit/FormulaSource.h"
+#include "Testing/Support/FormulaSource.h"
 #include "Testing/Unit/StoreFixture.h"
 
 namespace sluice {

@@ -2,7 +2,7 @@ add_executable(SluiceUnitTests
   BlockletsTest.cxx
   CodecTest.cxx
   CrashTest.cxx
-  FakeFileSystem.cxx
+  DamageTest.cxx
   GridTest.cxx
   KernelTest.cxx
   MeshTest.cxx
@@ -15,15 +15,12 @@ add_executable(SluiceUnitTests
   StoreTest.cxx
   TierTest.cxx
   TracingTest.cxx)
-target_link_libraries(SluiceUnitTests PRIVATE Sluice::Core GTest::gmock_main rapidcheck hwy::hwy)
+target_link_libraries(SluiceUnitTests PRIVATE SluiceTestSupport GTest::gmock_main rapidcheck hwy::hwy)
 target_compile_definitions(SluiceUnitTests PRIVATE
   "SLUICE_FORMATS=\"${PROJECT_SOURCE_DIR}/Testing/Formats\"")
-# Their own code is not what takes the time, and builds much sooner this way.
-target_compile_options(SluiceUnitTests PRIVATE -O1)
-sluice_enable_warnings(SluiceUnitTests)
-sluice_join_sources(SluiceUnitTests)
+sluice_compile_as_test(SluiceUnitTests)
 
-foreach (suite IN ITEMS Blocklets Codec Crash Grid Kernel Mesh Pager Particle Patch Prefetch
+foreach (suite IN ITEMS Blocklets Codec Crash Damage Grid Kernel Mesh Pager Particle Patch Prefetch
                        Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "Testing/Unit/FormulaSource.h"
+#include "Testing/Support/FormulaSource.h"
 
 namespace sluice {
 namespace {

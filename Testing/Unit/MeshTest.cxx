@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "Core/Paging/HeldSteps.h"
-#include "Testing/Unit/FormulaSource.h"
+#include "Testing/Support/FormulaSource.h"
 
 namespace sluice {
 namespace {

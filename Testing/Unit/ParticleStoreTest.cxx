@@ -143,32 +143,6 @@ TEST(ParticleStore, EveryParticleIsAsLikelyToBeInASample) {
   }
 }
 
-TEST(ParticleStore, AFullDiskOrAPowerLossLeavesTheOldParticlesOrTheNew) {
-  const Swarm swarm(200, 50, 1);
-  Swarm old = swarm;
-  old.ids.resize(100);
-  for (const bool power_loss : {false, true}) {
-    for (int64_t operation = 0;; ++operation) {
-      ParticleFixture store;
-      store.Write(old, 1e-3);
-      store.disk.FailFrom(operation, power_loss);
-      bool reported = false;
-      try {
-        store.Write(swarm, 1e-3);
-      } catch (const Error&) {
-        reported = true;
-      }
-      ASSERT_EQ(reported, store.disk.has_failed());
-      store.disk.Recover(power_loss);
-      const std::vector<int32_t> found = store.Read({}, swarm);
-      ASSERT_TRUE(found == swarm.ids || (reported && found == old.ids)) << operation;
-      if (reported) continue;
-      EXPECT_GT(operation, 20);
-      break;
-    }
-  }
-}
-
 TEST(ParticleStore, EveryFlippedByteOfADataFileIsNoticed) {
   const Swarm swarm(70, 50, 1);
   ParticleFixture store;

@@ -3,8 +3,8 @@
 #include <latch>
 
 #include "Core/Paging/HintFile.h"
-#include "Testing/Unit/FormulaSource.h"
-#include "Testing/Unit/ScratchFolder.h"
+#include "Testing/Support/FormulaSource.h"
+#include "Testing/Support/ScratchFolder.h"
 
 namespace sluice {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "Core/Store/Compaction.h"
 #include "Core/Store/StoreWriter.h"
-#include "Testing/Unit/FakeFileSystem.h"
+#include "Testing/Support/FakeFileSystem.h"
 
 namespace sluice {
 

@@ -8,7 +8,8 @@
 #include "Core/Remote/Url.h"
 #include "Core/Tiers/LocalTier.h"
 #include "Core/Tiers/TierChain.h"
-#include "Testing/Unit/ScratchFolder.h"
+#include "Testing/Support/SampleBlobs.h"
+#include "Testing/Support/ScratchFolder.h"
 
 namespace sluice {
 namespace {
@@ -16,29 +17,10 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-BlobId IdOf(uint64_t number) { return BlobId::Of({number}); }
-
-// Up to 3,000 bytes that depend on the number alone.
-Bytes ContentsOf(uint64_t number) {
-  Bytes bytes(Mix(number + 1) % 3000);
-  for (size_t at = 0; at < bytes.size(); ++at) bytes[at] = static_cast<std::byte>(Mix(number + at));
-  return bytes;
-}
-
-void Put(Tier& tier, const std::vector<uint64_t>& numbers) {
-  std::vector<Blob> blobs;
-  for (const uint64_t n : numbers)
-    blobs.push_back({IdOf(n), std::make_shared<Bytes>(ContentsOf(n))});
-  tier.Put(blobs);
-}
-
 bool Has(Tier& tier, uint64_t number) {
-  bool found = false;
-  tier.Get(std::array{IdOf(number)}, [&](size_t, ByteView bytes, bool) {
-    EXPECT_TRUE(std::ranges::equal(bytes, ContentsOf(number)));
-    found = true;
-  });
-  return found;
+  const SampleTally tally = GetSamples(tier, number, 1);
+  EXPECT_EQ(tally.wrong, 0);
+  return tally.right > 0;
 }
 
 std::unique_ptr<Tier> Open(const ScratchFolder& folder, int64_t limit) {
@@ -48,18 +30,18 @@ std::unique_ptr<Tier> Open(const ScratchFolder& folder, int64_t limit) {
 // Returns how many came from the origin.
 int64_t Read(TierChain& chain, uint64_t first, uint64_t count) {
   std::vector<BlobId> ids;
-  for (uint64_t at = 0; at < count; ++at) ids.push_back(IdOf(first + at));
+  for (uint64_t at = 0; at < count; ++at) ids.push_back(SampleId(first + at));
   int64_t fetched = 0;
   std::vector<int> deliveries(count);
   chain.Read(
       ids,
       [&](size_t at, ByteView bytes) {
-        EXPECT_TRUE(std::ranges::equal(bytes, ContentsOf(first + at)));
+        EXPECT_TRUE(std::ranges::equal(bytes, SampleBlob(first + at)));
         ++deliveries[at];
       },
       [&](std::span<const size_t> positions, const TierChain::Deliver& deliver) {
         fetched += std::ssize(positions);
-        for (const size_t at : positions) deliver(at, ContentsOf(first + at));
+        for (const size_t at : positions) deliver(at, SampleBlob(first + at));
       });
   EXPECT_THAT(deliveries, testing::Each(1));
   return fetched;
@@ -74,7 +56,7 @@ TEST(Tier, GivesBackWhatWasPutOrNothingAndKeepsItsLimit) {
       for (int batch = 0; batch < 4; ++batch) {
         const auto numbers =
             *rc::gen::container<std::vector<uint64_t>>(rc::gen::inRange(0UL, 60UL));
-        Put(*tier, numbers);
+        PutSamples(*tier, numbers);
         RC_ASSERT(folder.BytesUsed() <= limit);
         if (!numbers.empty()) RC_ASSERT(Has(*tier, numbers.back()));
         for (uint64_t number = 0; number < 60; ++number) Has(*tier, number);
@@ -87,10 +69,10 @@ TEST(Tier, AClaimHoldsOthersOffUntilItIsAbandonedOrMet) {
   const ScratchFolder folder;
   const auto one = Open(folder, kMiB);
   const auto other = Open(folder, kMiB);
-  const std::array ids{IdOf(1), IdOf(2), IdOf(3)};
+  const std::array ids{SampleId(1), SampleId(2), SampleId(3)};
   EXPECT_THAT(one->Claim(std::span(ids).first(2), 0), ElementsAre(0, 1));
   EXPECT_THAT(other->Claim(ids, 0), ElementsAre(2));
-  Put(*one, {1});
+  PutSamples(*one, {1});
   one->Abandon(std::span(ids).first(2));
   EXPECT_THAT(other->Claim(ids, 0), ElementsAre(1));
   EXPECT_THAT(other->Claim(ids, other->Mark()), ElementsAre(0));

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "Testing/Unit/FormulaSource.h"
+#include "Testing/Support/FormulaSource.h"
 
 namespace sluice {
 namespace {

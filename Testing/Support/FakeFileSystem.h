@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "Core/Base/FileSystem.h"
@@ -17,6 +18,11 @@ class FakeFileSystem final : public FileSystem {
   [[nodiscard]] bool has_failed() const { return failed_; }
   // Ends the failures. After a power loss, only synced contents and synced names are left.
   void Recover(bool power_loss);
+
+  // From now on, using any file but the manifest and those in the folder ends the program.
+  void Confine(std::string manifest, std::string folder) {
+    confined_to_ = {std::move(manifest), std::move(folder)};
+  }
 
   [[nodiscard]] std::vector<std::string> Paths() const;
   Bytes& Contents(const std::string& path) { return names_.at(path)->bytes; }
@@ -44,10 +50,12 @@ class FakeFileSystem final : public FileSystem {
   class Lock;
 
   void Change(const std::string& path);
+  void Touch(const std::string& path) const;
 
   std::map<std::string, std::shared_ptr<File>> names_;
   std::map<std::string, std::shared_ptr<File>> synced_names_;
   std::set<std::string> folders_;
+  std::optional<std::pair<std::string, std::string>> confined_to_;
   int64_t changes_left_ = INT64_MAX;
   bool removals_fail_ = false;
   bool failed_ = false;

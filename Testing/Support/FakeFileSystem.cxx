@@ -1,4 +1,4 @@
-#include "Testing/Unit/FakeFileSystem.h"
+#include "Testing/Support/FakeFileSystem.h"
 
 #include <algorithm>
 
@@ -15,7 +15,8 @@ class FakeFileSystem::Reader final : public ReadableFile {
       : file_(std::move(file)), path_(std::move(path)) {}
   [[nodiscard]] uint64_t Size() const override { return file_->bytes.size(); }
   void Read(uint64_t offset, ByteSpan out) const override {
-    if (offset + out.size() > Size()) throw CorruptData(path_, "it is truncated");
+    if (offset > Size() || out.size() > Size() - offset)
+      throw CorruptData(path_, "it is truncated");
     std::copy_n(file_->bytes.data() + offset, out.size(), out.data());
   }
   void WillRead(uint64_t /*offset*/, uint64_t /*bytes*/) const override {}
@@ -76,17 +77,20 @@ std::vector<std::string> FakeFileSystem::Paths() const {
 }
 
 std::unique_ptr<ReadableFile> FakeFileSystem::Open(const std::string& path) {
+  Touch(path);
   if (!names_.contains(path)) throw Error("Cannot open ", Quoted(path), ": No such file.");
   return std::make_unique<Reader>(names_.at(path), path);
 }
 
 std::unique_ptr<WritableFile> FakeFileSystem::Create(const std::string& path) {
+  Touch(path);
   Change(path);
   if (!names_.emplace(path, std::make_shared<File>()).second) throw Error(path, " exists");
   return std::make_unique<Writer>(*this, path);
 }
 
 std::unique_ptr<FileLock> FakeFileSystem::TryLock(const std::string& path, LockKind kind) {
+  Touch(path);
   if (kind == LockKind::kExclusive) names_.emplace(path, std::make_shared<File>());
   if (!names_.contains(path)) throw Error("Cannot lock ", Quoted(path), ": No such file.");
   const auto& file = names_.at(path);
@@ -99,12 +103,15 @@ bool FakeFileSystem::Exists(const std::string& path) {
 }
 
 void FakeFileSystem::Rename(const std::string& from, const std::string& to) {
+  Touch(from);
+  Touch(to);
   Change(to);
   names_[to] = names_.extract(from).mapped();
 }
 
 // A removal is durable at once, which is the worst case.
 bool FakeFileSystem::Remove(const std::string& path) {
+  Touch(path);
   if (failed_ && removals_fail_) return false;
   if (folders_.contains(path)) return ListFolder(path).empty() && folders_.erase(path) > 0;
   synced_names_.erase(path);
@@ -125,6 +132,12 @@ void FakeFileSystem::SyncFolder(const std::string& path) {
   for (const auto& [name, file] : names_) {
     if (FolderOf(name) == path) synced_names_[name] = file;
   }
+}
+
+void FakeFileSystem::Touch(const std::string& path) const {
+  if (!confined_to_) return;
+  const auto& [manifest, folder] = *confined_to_;
+  if (path != manifest && path != folder && FolderOf(path) != folder) std::abort();
 }
 
 void FakeFileSystem::Change(const std::string& path) {

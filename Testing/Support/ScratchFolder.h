@@ -2,10 +2,19 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 
+#include "Core/Base/FileSystem.h"
 #include "Core/Base/Hash.h"
 
 namespace sluice {
+
+inline Bytes ReadWholeFile(const std::string& path) {
+  const auto file = LocalFileSystem().Open(path);
+  Bytes contents(file->Size());
+  file->Read(0, contents);
+  return contents;
+}
 
 class ScratchFolder {
  public:
@@ -18,6 +27,14 @@ class ScratchFolder {
   }
 
   [[nodiscard]] const std::string& path() const { return path_; }
+
+  [[nodiscard]] Bytes Read(const std::string& name) const {
+    return ReadWholeFile(path_ + "/" + name);
+  }
+  void Write(const std::string& name, ByteView contents) const {
+    std::filesystem::remove(path_ + "/" + name);
+    std::ofstream(path_ + "/" + name, std::ios::binary) << AsText(contents);
+  }
 
   [[nodiscard]] int64_t BytesUsed() const {
     int64_t bytes = 0;

@@ -1,0 +1,92 @@
+"""Writers that are killed at random moments, on the real disk."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from harness import BUILD, STRESS, mpi, run
+
+PROGRAM = BUILD / "bin/SluiceWriteLoop"
+KILLS = 200 if STRESS else 4
+OPERATIONS = ["create 1 0 1", "append 2 1 2", "compact", "overwrite 3 5 6"]
+STATES = [{}, {0: 1, 1: 1}, {0: 1, 1: 2, 2: 2}, {0: 1, 1: 2, 2: 2}, {5: 3, 6: 3}]
+
+
+def start(ranks, *arguments):
+    """Returns it once it is ready, with the ids of its ranks."""
+    launch = [] if ranks == 1 else [*mpi(ranks), "env", "SLUICE_ON_RANKS=1"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    job = subprocess.Popen([*launch, PROGRAM, *arguments], text=True, **pipes)
+    assert job.stdout.readline() == "ready\n"
+    tasks = Path(f"/proc/{job.pid}/task").glob("*/children")
+    children = [int(child) for task in tasks for child in task.read_text().split()]
+    return job, [job.pid] if ranks == 1 else children
+
+
+def kill(job, ranks, chance):
+    """One rank goes first, and the others soon after, as in a real job. Returns what it printed."""
+    for rank in chance.sample(ranks, len(ranks)):
+        try:
+            os.kill(rank, signal.SIGKILL)
+        except ProcessLookupError:
+            continue
+        time.sleep(chance.random() * 1e-3)
+    job.kill()
+    return job.communicate(timeout=60)[0]
+
+
+def stored(folder, kind):
+    return dict(
+        map(int, line.split()) for line in run([PROGRAM, folder, kind], folder).splitlines()
+    )
+
+
+def seconds_of_each(folder, kind, ranks):
+    job, _ = start(ranks, folder, kind, *OPERATIONS)
+    seconds = []
+    for _ in OPERATIONS:
+        begun = time.monotonic()
+        assert job.stdout.readline() == "done\n"
+        seconds.append(time.monotonic() - begun)
+    job.communicate(timeout=60)
+    assert stored(folder, kind) == STATES[-1]
+    return seconds
+
+
+@pytest.mark.parametrize("ranks", [1, 4])
+@pytest.mark.parametrize("kind", ["blocklets", "lodparticles", "patches"])
+def test_what_opens_afterwards_is_the_old_data_or_the_new(tmp_path, kind, ranks):
+    chance, outcomes = random.Random(1), Counter()
+    seconds = seconds_of_each(tmp_path, kind, ranks)
+    for trial in range(KILLS):
+        folder, victim = tmp_path / str(trial), trial % len(OPERATIONS)
+        folder.mkdir()
+        job, processes = start(ranks, folder, kind, *OPERATIONS[: victim + 1])
+        for _ in range(victim):
+            assert job.stdout.readline() == "done\n"
+        time.sleep(chance.random() * seconds[victim])
+        finished = "done" in kill(job, processes, chance)
+        found = stored(folder, kind)
+        assert found in STATES[victim + finished : victim + 2], (trial, OPERATIONS[victim])
+        outcomes["finished" if finished else "cut short"] += 1
+
+        run([PROGRAM, folder, kind, "append 4 9"], folder)
+        assert stored(folder, kind) == {**found, 9: 4}
+    print(kind, ranks, dict(outcomes))
+    assert KILLS < 100 or outcomes["cut short"] > KILLS // 3
+
+
+@pytest.mark.parametrize("ranks", [1, 4])
+def test_a_tier_gives_no_wrong_page_afterwards(tmp_path, ranks):
+    chance = random.Random(1)
+    for _ in range(KILLS):
+        job, processes = start(ranks, tmp_path, "tier", "fill")
+        time.sleep(chance.random() * 0.02)
+        assert "wrong" not in kill(job, processes, chance)
+        right, wrong = map(int, run([PROGRAM, tmp_path, "tier"], tmp_path).split())
+        assert right > 0 and wrong == 0

@@ -1,0 +1,7 @@
+add_executable(SluiceWriteLoop WriteLoop.cxx)
+target_link_libraries(SluiceWriteLoop PRIVATE SluiceTestSupport)
+sluice_compile_as_test(SluiceWriteLoop)
+if (PARAVIEW_USE_MPI)
+  target_link_libraries(SluiceWriteLoop PRIVATE MPI::MPI_C)
+  target_compile_definitions(SluiceWriteLoop PRIVATE SLUICE_HAVE_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif ()
