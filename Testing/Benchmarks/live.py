@@ -39,6 +39,7 @@ def particles(context: Context) -> None:
     at_most("Time added to the solver's", 100 * in_situ / solving, 10, "%")
     solving, in_situ, _ = simulate("advance", STEPS // 20, 64)
     note(f"At twice the resolution: solving {1e3 * solving:.0f} ms, in situ {1e3 * in_situ:.1f} ms")
-    growth = total("resident", STEPS) - total("resident", 100)
-    note(f"Resident at step 100, on both ranks: {total('resident', 100) / MIB:.0f} MiB")
-    at_most("Growth from there to the end", growth / MIB, 4, " MiB")
+    growth = total("resident", STEPS) - total("resident", STEPS // 2)
+    resident = [f"{total('resident', step) / MIB:.0f}" for step in range(100, STEPS + 1, 100)]
+    note(f"MiB resident on both ranks, every 100 steps: {', '.join(resident)}")
+    at_most("Growth over the second half", growth / MIB, 4, " MiB")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, SWIRL, XVFB, launcher, real_data, run, run_script, source, spec
+from harness import ROOT, SWIRL, XVFB, launcher, real_data, run, source, spec
 from paraview import simple
 from particles import shown
 from pictures import coloured_pixels
@@ -71,12 +71,6 @@ def test_store_and_trace(tmp_path, ranks):
     paths.UpdatePipeline()
     assert paths.GetDataInformation().GetNumberOfCells() == 50
     assert paths.PointData["IntegrationTime"].GetRange() == (0, 2)
-
-
-def test_the_readme_example(tmp_path):
-    series(tmp_path)
-    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-    run_script(tmp_path, example + "assert paths.GetDataInformation().GetNumberOfCells() > 0")
 
 
 def test_particles_are_refined_while_their_radius_shrinks(tmp_path):

@@ -26,7 +26,9 @@ def test_values_do_not_depend_on_the_ranks_and_files_are_even(tmp_path):
             for ranks in counts
         ]
         assert found[0].tobytes() == found[1].tobytes() == found[2].tobytes()
-        sizes = [file.stat().st_size for file in tmp_path.glob(f"{codec}{counts[-1]}_patches/*.levels")]
+        sizes = [
+            file.stat().st_size for file in tmp_path.glob(f"{codec}{counts[-1]}_patches/*.levels")
+        ]
         assert len(sizes) == counts[-1] and abs(sizes / np.mean(sizes) - 1).max() < len(sizes) / 80
 
 
