@@ -17,7 +17,6 @@ class Retiling {
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Tiling& tiling(uint32_t zone) const { return tilings_[zone]; }
-  [[nodiscard]] bool IsClosed(int axis) const { return closed_[axis]; }
   [[nodiscard]] bool ChangesNothing() const { return changes_nothing_; }
   [[nodiscard]] std::string Signature() const;
 

@@ -63,7 +63,10 @@ inline std::string InPlaceOptions::Signature() const {
   }
   for (const auto* pairs : {&units, &fixed_indices}) {
     AppendValue(all, pairs->size());
-    for (const auto& [name, value] : *pairs) AppendSequence(all, name + '\0' + value);
+    for (const auto& [name, value] : *pairs) {
+      AppendSequence(all, name);
+      AppendSequence(all, value);
+    }
   }
   AppendSequence(all, times);
   AppendSequence(all, axis_order);

@@ -64,7 +64,7 @@ def test_the_snippets_run(tmp_path, page, monkeypatch):
     if page == "tutorial.md":
         size = sum(file.stat().st_size for file in tmp_path.glob("winds_blocklets/*"))
         assert float(said.stdout.split()[0]) < size / 100
-        assert coloured_pixels(tmp_path / "sahara.png") > 3000
+        assert coloured_pixels(tmp_path / "coast.png") > 3000
 
 
 def test_the_reference_is_current():
