@@ -88,6 +88,8 @@ void UseDataSet(const StoreKind& kind, ByteView input) {
   UnpackFiles(input, paths, disk);
   disk.Confine(paths.manifest(), paths.folder());
   const Origin origin{{std::shared_ptr<void>(), &disk}, paths.manifest()};
+  // With the magic number of another format, its own folder is the one of that format.
+  if (&KindOfStore(origin) != &kind) return;
   (void)Verify(job, origin);
   if (&kind == &kParticleKind) {
     UseParticles(job, origin);
