@@ -1,6 +1,7 @@
 """Public data sets, against other tracers. They are skipped without SLUICE_TEST_DATA."""
 
 import numpy as np
+import paraview
 import pytest
 import reference
 from harness import image, pathlines, pieces, real_data, stored, streamlines
@@ -54,7 +55,8 @@ def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     assert same_steps.ends["points"] == pytest.approx(wanted, abs=1e-10)
     assert (same_steps.ends["ReasonForTermination"] == 8).all()
     # ParaView 6 resamples the cells' own values, which is a rougher field.
-    assert pathlines(flow, start).ends["points"] == pytest.approx(wanted, abs=0.04 * 0.0025)
+    cells = 0.04 if paraview.__version__ >= "6" else 0.01
+    assert pathlines(flow, start).ends["points"] == pytest.approx(wanted, abs=cells * 0.0025)
     pathlines(resampled, start, StepSize=1 / 1024, Vectors=["POINTS", "U"]).assert_identical(
         same_steps
     )

@@ -52,6 +52,34 @@ TEST(DamageOfFiles, ToADataSetGivesAnErrorThatNamesTheFileOrTheRightAnswerAndVer
   }
 }
 
+TEST(DamageOfFiles, EveryFlippedByteAndTruncationGivesAnErrorOrTheRightAnswer) {
+  StoreFixture store;
+  store.Write(WriteMode::kReplace, Numbered(0, 6, "a"));
+  store.Write(WriteMode::kUpdate, Numbered(0, 3, "b"));
+  const Model right = ContentsOf(store.Open());
+  int errors = 0;
+  const auto check = [&](const std::string& path) {
+    try {
+      EXPECT_EQ(ContentsOf(store.Open()), right) << path;
+    } catch (const Error& failure) {
+      EXPECT_THAT(failure.what(), testing::HasSubstr(path));
+      ++errors;
+    }
+  };
+  for (const std::string& path : store.disk.Paths()) {
+    Bytes& bytes = store.disk.Contents(path);
+    const Bytes whole = bytes;
+    for (size_t at = 0; at < whole.size(); ++at) {
+      bytes[at] ^= std::byte{1} << (at % 8);
+      check(path);
+      bytes.resize(at);
+      check(path);
+      bytes = whole;
+    }
+  }
+  EXPECT_GT(errors, 800);
+}
+
 TEST(DamageOfFiles, ToAHintFileLosesAllItsHints) {
   const ScratchFolder folder;
   const std::array paths{folder.path() + "/hints"};
