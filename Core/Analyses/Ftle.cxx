@@ -109,6 +109,8 @@ int64_t Ftle::AuxiliaryOf(const Index3& at, int number) const {
 double Ftle::Exponent(const Index3& at) const {
   const Space& space = domain_->space();
   const int64_t own = traced_.OffsetOf(at);
+  const Vec3 start = PointAt(at);
+  const Vec3 end = EndOf(own);
   bool is_valid = map_->WentAllTheWay(own);
   // From the lower neighbour to the upper on each axis, at the start and at the end.
   Matrix3 before = Transposed(samples_.direction);
@@ -116,8 +118,8 @@ double Ftle::Exponent(const Index3& at) const {
   const auto compare = [&](int axis, const Vec3& lower_start, const Vec3& upper_start,
                            int64_t lower, int64_t upper) {
     is_valid = is_valid && map_->WentAllTheWay(lower) && map_->WentAllTheWay(upper);
-    before[axis] = space.Span(PointAt(at), lower_start, upper_start);
-    after[axis] = space.Span(EndOf(own), EndOf(lower), EndOf(upper));
+    before[axis] = space.Span(start, lower_start, upper_start);
+    after[axis] = space.Span(end, EndOf(lower), EndOf(upper));
   };
   for (int axis = 0; axis < 3; ++axis) {
     if (samples_.IsFlat(axis)) continue;
@@ -133,7 +135,7 @@ double Ftle::Exponent(const Index3& at) const {
     compare(axis, Beside(at, axis, -1), Beside(at, axis, 1), first, first + 1);
   }
   // At a pole, the neighbours in longitude are the point itself.
-  if (!is_valid || (space.is_globe && std::abs(PointAt(at)[1]) > 90 - 1e-6)) return kNaN;
+  if (!is_valid || (space.is_globe && std::abs(start[1]) > 90 - 1e-6)) return kNaN;
   const Matrix3 inverse = Transposed(Reciprocal(before));
   const Matrix3 columns{SumOfRows(after, inverse[0]), SumOfRows(after, inverse[1]),
                         SumOfRows(after, inverse[2])};

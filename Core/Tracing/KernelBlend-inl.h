@@ -7,136 +7,140 @@
 #define SLUICE_KERNEL_BLEND_INL_H
 #endif
 
-#include "Core/Tracing/KernelVectors-inl.h"
+#include "Core/Tracing/KernelCells-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
-// The lowest corner of each lane's cell, at each step.
-using LaneCorners = std::array<std::array<const std::byte*, kLanes>, 2>;
+// Each lane's copy of its cell. Most stages stay in the cell of the one before, and turning floats
+// into doubles costs more than blending them.
+class CellCopies {
+ public:
+  explicit CellCopies(const KernelSetup& setup)
+      : layout_(setup.domain->form().layout(0)),
+        is_blended_(setup.is_blended),
+        keeps_peaks_(setup.step_size == 0) {}
 
-struct CellsToBlend {
-  const FrameLayout& layout;
-  const LaneCorners& corners;
-  const LaneVectors& weights;
-  const LaneValues& time_weights;
-  bool is_blended;
-};
-
-// The components of one vector.
-using Within = hn::CappedTag<double, 4>;
-
-template <class V>
-HWY_INLINE V Lerp(V a, V b, V weight) {
-  return hn::MulAdd(b - a, weight, a);
-}
-
-template <class T, bool kPeak, class D>
-HWY_INLINE hn::Vec<D> Corner(D d, const std::byte* at, hn::Vec<D>& peak) {
-  const auto stored = hn::LoadU(hn::Rebind<T, D>(), reinterpret_cast<const T*>(at));
-  hn::Vec<D> value;
-  if constexpr (std::is_same_v<T, float>) {
-    value = hn::PromoteTo(d, stored);
-  } else {
-    value = stored;
-  }
-  if constexpr (kPeak) peak = hn::Max(peak, hn::Abs(value));
-  return value;
-}
-
-template <class T, bool kPeak, class D>
-HWY_INLINE hn::Vec<D> Face(D d, const std::byte* at, const Index3& strides, hn::Vec<D> y,
-                           hn::Vec<D> z, hn::Vec<D>& peak) {
-  const auto near =
-      Lerp(Corner<T, kPeak>(d, at, peak), Corner<T, kPeak>(d, at + strides[1], peak), y);
-  if (strides[2] == 0) return near;
-  at += strides[2];
-  return Lerp(
-      near, Lerp(Corner<T, kPeak>(d, at, peak), Corner<T, kPeak>(d, at + strides[1], peak), y), z);
-}
-
-// Blends one cell, from the component at `at` on.
-template <class T, bool kPeak>
-struct ByCorners {
-  static HWY_INLINE hn::Vec<Within> Cell(const std::byte* at, const Index3& strides,
-                                         const Vec3& weights, hn::Vec<Within>& peak) {
-    const Within d;
-    const auto y = hn::Set(d, weights[1]);
-    const auto z = hn::Set(d, weights[2]);
-    return Lerp(Face<T, kPeak>(d, at, strides, y, z, peak),
-                Face<T, kPeak>(d, at + strides[0], strides, y, z, peak), hn::Set(d, weights[0]));
-  }
-};
-
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-// The same arithmetic in half the instructions: one load has both ends of an edge along x.
-template <class T, bool kPeak>
-struct ByEdges {
-  static HWY_INLINE hn::Vec<Within> Cell(const std::byte* at, const Index3& strides,
-                                         const Vec3& weights, hn::Vec<Within>& peak) {
-    const Within d;
-    alignas(64) static constexpr std::array<int64_t, 8> kFarEnd{3, 4, 5, 6, 3, 4, 5, 6};
-    const auto far_end = hn::SetTableIndices(Across(), kFarEnd.data());
-    Values top = All(0);
-    const Values edge =
-        Face<T, kPeak>(Across(), at, strides, All(weights[1]), All(weights[2]), top);
-    if constexpr (kPeak)
-      peak = hn::Max(peak, hn::LowerHalf(d, hn::Max(top, hn::TableLookupLanes(top, far_end))));
-    return Lerp(hn::LowerHalf(d, edge), hn::LowerHalf(d, hn::TableLookupLanes(edge, far_end)),
-                hn::Set(d, weights[0]));
-  }
-};
-#else
-template <class T, bool kPeak>
-using ByEdges = ByCorners<T, kPeak>;
-#endif
-
-template <class Method, class T, bool kBlended, bool kPeak>
-HWY_NOINLINE void Blend(const CellsToBlend& cells, LaneMask lanes, Sample* velocity, Sample* peak) {
-  const Within d;
-  const Index3 strides = cells.layout.corner_strides;
-  const auto [layout, corners, weights, time_weights, is_blended] = cells;
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const int lane = std::countr_zero(lanes);
-    const Vec3 place = At(weights, lane);
-    for (size_t component = 0; component < 3; component += hn::Lanes(d)) {
-      auto top = hn::Zero(d);
-      auto value = Method::Cell(corners[0][lane] + component * sizeof(T), strides, place, top);
-      if constexpr (kBlended) {
-        const auto later =
-            Method::Cell(corners[1][lane] + component * sizeof(T), strides, place, top);
-        value = Lerp(value, later, hn::Set(d, time_weights[lane]));
-      }
-      hn::Store(value, d, velocity[lane].data() + component);
-      if constexpr (kPeak) hn::Store(top, d, peak[lane].data() + component);
+  HWY_INLINE void Copy(const LaneCorners& corners, LaneMask lanes) {
+    if (lanes == 0) return;
+    if (layout_.is_float) {
+      keeps_peaks_ ? CopyAs<float, true>(corners, lanes) : CopyAs<float, false>(corners, lanes);
+    } else {
+      keeps_peaks_ ? CopyAs<double, true>(corners, lanes) : CopyAs<double, false>(corners, lanes);
     }
   }
-}
 
-template <class T, bool kPeak>
-HWY_INLINE void InterpolateAs(const CellsToBlend& cells, LaneMask lanes, Sample* velocity,
-                              Sample* peak) {
-  using Edges = ByEdges<T, kPeak>;
-  using Corners = ByCorners<T, kPeak>;
-  const bool has_edges = cells.layout.corner_strides[0] != 0;
-  const auto blend =
-      cells.is_blended
-          ? (has_edges ? Blend<Edges, T, true, kPeak> : Blend<Corners, T, true, kPeak>)
-          : (has_edges ? Blend<Edges, T, false, kPeak> : Blend<Corners, T, false, kPeak>);
-  blend(cells, lanes, velocity, peak);
-}
+  // Makes all of the cell missing data.
+  void Erase(int lane) { cells_[0][lane].start[0].fill(kNaN); }
 
-// Fills `velocity`, and `peak` if it is not null, for those lanes.
-HWY_INLINE void Interpolate(const CellsToBlend& cells, LaneMask lanes, Sample* velocity,
-                            Sample* peak) {
-  if (cells.layout.is_float) {
-    peak != nullptr ? InterpolateAs<float, true>(cells, lanes, velocity, peak)
-                    : InterpolateAs<float, false>(cells, lanes, velocity, peak);
-  } else {
-    peak != nullptr ? InterpolateAs<double, true>(cells, lanes, velocity, peak)
-                    : InterpolateAs<double, false>(cells, lanes, velocity, peak);
+  HWY_INLINE void Blend(const LaneVectors& weights, const LaneValues& time_weights, LaneMask lanes,
+                        Sample* velocity) const {
+    is_blended_ ? BlendAs<true>(weights, time_weights, lanes, velocity)
+                : BlendAs<false>(weights, time_weights, lanes, velocity);
   }
-}
+
+  // The largest size of each component at the corners, if steps are automatic.
+  [[nodiscard]] const Sample& peak(int lane) const { return peaks_[lane]; }
+
+ private:
+  // The components of one vector.
+  using Within = hn::CappedTag<double, 4>;
+  using Vector = hn::Vec<Within>;
+
+  // A vector at the lower x, and one at the upper.
+  using Edge = std::array<double, 8>;
+  // At the lower and the upper z: the edge at the lower y, and how the other differs from it.
+  struct alignas(64) Cell {
+    std::array<Edge, 2> start;
+    std::array<Edge, 2> change;
+  };
+
+  template <class V>
+  static HWY_INLINE V Lerp(V a, V b, V weight) {
+    return hn::MulAdd(b - a, weight, a);
+  }
+
+  template <class T>
+  static HWY_INLINE Vector Corner(const std::byte* at) {
+    const auto stored = hn::LoadU(hn::Rebind<T, Within>(), reinterpret_cast<const T*>(at));
+    if constexpr (std::is_same_v<T, float>) {
+      return hn::PromoteTo(Within(), stored);
+    } else {
+      return stored;
+    }
+  }
+
+  template <class T, bool kPeak>
+  HWY_NOINLINE void CopyAs(const LaneCorners& corners, LaneMask lanes) {
+    const Within d;
+    const auto [dx, dy, dz] = layout_.corner_strides;
+    const int steps = is_blended_ ? 2 : 1;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
+        Vector top = hn::Zero(d);
+        for (int step = 0; step < steps; ++step) {
+          const std::byte* const lowest = corners.At(step, lane) + first * sizeof(T);
+          Cell& cell = cells_[step][lane];
+          for (int z = 0; z < 2; ++z) {
+            for (int x = 0; x < 2; ++x) {
+              const Vector near = Corner<T>(lowest + x * dx + z * dz);
+              const Vector far = Corner<T>(lowest + x * dx + z * dz + dy);
+              hn::Store(near, d, &cell.start[z][4 * x + first]);
+              hn::Store(far - near, d, &cell.change[z][4 * x + first]);
+              if constexpr (kPeak) top = hn::Max(hn::Max(top, hn::Abs(near)), hn::Abs(far));
+            }
+          }
+        }
+        if constexpr (kPeak) hn::Store(top, d, &peaks_[lane][first]);
+      }
+    }
+  }
+
+  template <class D>
+  static HWY_INLINE hn::Vec<D> AlongYAndZ(D d, const Cell& cell, size_t first, const Vec3& place) {
+    const auto along_y = [&](int z) HWY_ATTR {
+      return hn::MulAdd(hn::Load(d, &cell.change[z][first]), hn::Set(d, place[1]),
+                        hn::Load(d, &cell.start[z][first]));
+    };
+    return Lerp(along_y(0), along_y(1), hn::Set(d, place[2]));
+  }
+
+  static HWY_INLINE Vector ValueIn(const Cell& cell, size_t first, const Vec3& place) {
+    const Within d;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    const Values edge = AlongYAndZ(Across(), cell, first, place);
+    return Lerp(hn::LowerHalf(d, edge), hn::UpperHalf(d, edge), hn::Set(d, place[0]));
+#else
+    return Lerp(AlongYAndZ(d, cell, first, place), AlongYAndZ(d, cell, 4 + first, place),
+                hn::Set(d, place[0]));
+#endif
+  }
+
+  template <bool kBlended>
+  HWY_NOINLINE void BlendAs(const LaneVectors& weights, const LaneValues& time_weights,
+                            LaneMask lanes, Sample* velocity) const {
+    const Within d;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const Vec3 place = At(weights, lane);
+      for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
+        Vector value = ValueIn(cells_[0][lane], first, place);
+        if constexpr (kBlended) {
+          value =
+              Lerp(value, ValueIn(cells_[1][lane], first, place), hn::Set(d, time_weights[lane]));
+        }
+        hn::Store(value, d, &velocity[lane][first]);
+      }
+    }
+  }
+
+  std::array<std::array<Cell, kLanes>, 2> cells_;  // At each step.
+  std::array<Sample, kLanes> peaks_;
+  const FrameLayout& layout_;
+  bool is_blended_;
+  bool keeps_peaks_;
+};
 
 }  // namespace sluice::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,0 +1,219 @@
+// The part of the lattice kernel that finds the cells of a batch of positions, and where they are
+// in memory.
+#if defined(SLUICE_KERNEL_CELLS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_CELLS_INL_H
+#undef SLUICE_KERNEL_CELLS_INL_H
+#else
+#define SLUICE_KERNEL_CELLS_INL_H
+#endif
+
+#include <hwy/cache_control.h>
+
+#include "Core/Tracing/KernelVectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sluice::HWY_NAMESPACE {
+
+// The lowest corner of each lane's cell: its blocklet's frame at each step, and its place there.
+struct LaneCorners {
+  [[nodiscard]] const std::byte* At(int step, int lane) const {
+    return frames[step][lane] + offsets[lane];
+  }
+
+  std::array<int64_t, kLanes> offsets;
+  std::array<std::array<const std::byte*, kLanes>, 2> frames;
+};
+
+class LatticeCells {
+ public:
+  // Of the last positions located.
+  alignas(64) LaneVectors cell;
+  alignas(64) LaneVectors weight;
+  alignas(64) LaneVectors cells_per_length;
+  // Of the last ones resolved.
+  LaneCorners corners;
+
+  explicit LatticeCells(const KernelWork& work)
+      : lattice_(*work.setup.domain->lattice()),
+        layout_(work.setup.domain->form().layout(0)),
+        window_(work.window),
+        occupied_(work.lanes.occupied),
+        end_(std::bit_width(occupied_)),
+        steps_(work.setup.is_blended ? 2 : 1) {
+    for (int index = 0; index < 3; ++index) {
+      const Axis& axis = lattice_.axis(index);
+      const auto size = static_cast<double>(work.setup.blocklet_cells[index]);
+      axes_[index] = {.start = axis.start,
+                      .scale = axis.cells_per_length,
+                      .period = axis.sign * axis.period,
+                      .last = static_cast<double>(axis.cells - 1),
+                      .size = size,
+                      .inverse_size = 1 / size,
+                      .half_inverse_size = 0.5 / size,
+                      .tag_stride = static_cast<double>(window_.tag_strides()[index]),
+                      .stride = static_cast<double>(layout_.cell_strides[index]),
+                      .is_even = axis.knots.empty()};
+      is_even_ = is_even_ && axis.knots.empty();
+      is_plain_ = is_plain_ && is_even_ && axis.period == 0;
+      for (size_t at = 0; at < end_; at += Width()) {
+        Put(All(std::abs(axis.cells_per_length)), cells_per_length[index], at);
+        Put(All(0), cell[index], at);
+        Put(All(0), weight[index], at);
+      }
+    }
+    resolved_tags_.fill(-1);
+  }
+
+  HWY_INLINE void Locate(const LaneVectors& position) {
+    is_plain_ ? LocateAs<true>(position) : LocateAs<false>(position);
+  }
+
+  // The lanes whose corners are those of another cell.
+  [[nodiscard]] LaneMask moved() const { return moved_; }
+
+  // Finds the corners for the `wanted` lanes whose pages are in memory, and returns the others.
+  HWY_INLINE LaneMask Resolve(LaneMask wanted, KernelReport& report) {
+    LaneMask missed = 0;
+    for (wanted &= moved_; wanted != 0; wanted &= wanted - 1) {
+      const int lane = std::countr_zero(wanted);
+      const uint64_t tag = TagOf(lane);
+      const PageWindow::Slot& slot = window_.slots()[tag & window_.slot_mask()];
+      if (HWY_UNLIKELY(slot.tag != tag) && (tag == absent_tag_ || !window_.Fill(tag))) {
+        missed |= Bit(lane);
+        absent_tag_ = tag;
+        report.missed_spots[lane] = window_.SpotOf(tag);
+        continue;
+      }
+      resolved_tags_[lane] = tags_[lane];
+      resolved_offsets_[lane] = offsets_[lane];
+      corners.offsets[lane] = static_cast<int64_t>(offsets_[lane]);
+      corners.frames[0][lane] = slot.frames[0];
+      corners.frames[1][lane] = slot.frames[1];
+    }
+    return missed;
+  }
+
+  // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at
+  // hand. It leaves uneven grids alone, where finding a cell costs more than this saves.
+  void Prefetch(const LaneVectors& position, LaneMask lanes) {
+    if (!is_even_) return;
+    Locate(position);
+    for (size_t at = 0; at < end_; at += Width()) {
+      // Only equality counts, and a chance one costs only time.
+      const Values number = hn::MulAdd(hn::MulAdd(Get(cell[2], at), All(0x1p17), Get(cell[1], at)),
+                                       All(0x1p17), Get(cell[0], at));
+      lanes &= ~BitsOf(number == Get(prefetched_, at), at);
+      Put(number, prefetched_, at);
+    }
+    steps_ == 2 ? PrefetchCells<2>(lanes) : PrefetchCells<1>(lanes);
+  }
+
+ private:
+  struct AxisTerms {
+    double start, scale, period, last;
+    double size, inverse_size, half_inverse_size;  // Of a blocklet.
+    double tag_stride, stride;
+    bool is_even;
+  };
+
+  [[nodiscard]] uint64_t TagOf(int lane) const { return static_cast<int64_t>(tags_[lane]); }
+
+  // Also splits each cell into its blocklet's tag and its offset in the frame. Those are whole
+  // numbers below 2^52, so doubles are exact.
+  template <bool kPlain>
+  HWY_NOINLINE void LocateAs(const LaneVectors& position) {
+    for (int index = 0; !kPlain && index < 3; ++index) {
+      if (!axes_[index].is_even) LocateUneven(index, position[index]);
+    }
+    LaneMask stayed = 0;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Values tag = All(0);
+      Values offset = All(0);
+      for (int index = 0; index < 3; ++index) {
+        const AxisTerms& axis = axes_[index];
+        const Values whole = kPlain || axis.is_even
+                                 ? LocateEven<kPlain>(index, Get(position[index], at), at)
+                                 : Get(cell[index], at);
+        const Values blocklet =
+            hn::Floor(hn::MulAdd(whole, All(axis.inverse_size), All(axis.half_inverse_size)));
+        tag = hn::MulAdd(blocklet, All(axis.tag_stride), tag);
+        offset =
+            hn::MulAdd(hn::NegMulAdd(blocklet, All(axis.size), whole), All(axis.stride), offset);
+      }
+      Put(tag, tags_, at);
+      Put(offset, offsets_, at);
+      stayed |=
+          BitsOf(hn::And(tag == Get(resolved_tags_, at), offset == Get(resolved_offsets_, at)), at);
+    }
+    moved_ = ~stayed;
+  }
+
+  // The very arithmetic of Axis::Locate, so that both find the same cell.
+  template <bool kPlain>
+  HWY_INLINE Values LocateEven(int index, Values x, size_t at) {
+    const AxisTerms& axis = axes_[index];
+    const Values start = All(axis.start);
+    if (!kPlain && axis.period != 0)
+      x = x - All(axis.period) * hn::Floor((x - start) / All(axis.period));
+    const Values place = (x - start) * All(axis.scale);
+    const Values whole = Bound(hn::Floor(place), All(0), All(axis.last));
+    Put(whole, cell[index], at);
+    Put(Bound(place - whole, All(-1), All(2)), weight[index], at);
+    return whole;
+  }
+
+  void LocateUneven(int index, const LaneValues& coordinates) {
+    const Axis& axis = lattice_.axis(index);
+    for (LaneMask rest = occupied_; rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      const AxisPlace place =
+          axis.Locate(coordinates[lane], static_cast<int64_t>(cell[index][lane]));
+      cell[index][lane] = static_cast<double>(place.cell);
+      weight[index][lane] = place.weight;
+      cells_per_length[index][lane] = place.cells_per_length;
+    }
+  }
+
+  template <int kSteps>
+  HWY_INLINE void PrefetchCells(LaneMask lanes) const {
+    const PageWindow::Slot* const slots = window_.slots();
+    const uint64_t slot_mask = window_.slot_mask();
+    const auto [dx, dy, dz] = layout_.corner_strides;
+    const int64_t row_end = dx + layout_.cell_strides[0];
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const uint64_t tag = TagOf(lane);
+      const PageWindow::Slot& slot = slots[tag & slot_mask];
+      if (slot.tag != tag) continue;
+      for (int step = 0; step < kSteps; ++step) {
+        const std::byte* const corner = slot.frames[step] + static_cast<int64_t>(offsets_[lane]);
+        for (const int64_t row : {int64_t{0}, dy, dz, dy + dz}) {
+          hwy::Prefetch(corner + row);
+          hwy::Prefetch(corner + row + row_end);
+        }
+      }
+    }
+  }
+
+  alignas(64) LaneValues tags_;
+  alignas(64) LaneValues offsets_;
+  alignas(64) LaneValues resolved_tags_;
+  alignas(64) LaneValues resolved_offsets_{};
+  alignas(64) LaneValues prefetched_{};  // The last cell, as one number.
+  std::array<AxisTerms, 3> axes_;
+  const Lattice& lattice_;
+  const FrameLayout& layout_;
+  PageWindow& window_;
+  LaneMask occupied_;
+  LaneMask moved_ = 0;
+  size_t end_;  // Past the last occupied lane.
+  int steps_;
+  bool is_even_ = true;
+  bool is_plain_ = true;                // Even, and without periods.
+  uint64_t absent_tag_ = ~uint64_t{0};  // Spares the pager the same question from a crowd.
+};
+
+}  // namespace sluice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
