@@ -18,6 +18,11 @@ int64_t HintShare(const HierarchyOptions& options) {
                            2 * kMaxSavedHints * sizeof(Hint));
 }
 
+// For the buffers of reads and the threads' tables. The smallest budgets cannot spare it.
+int64_t WorkingShare(const HierarchyOptions& options) {
+  return std::clamp<int64_t>(options.budget_bytes / 8 - 2 * kMiB, 0, 4 * kMiB);
+}
+
 // Collective. All ranks' changes on rank 0, in shares that one file can hold.
 HintChanges GatherChanges(Communicator& ranks, HintChanges mine) {
   mine.added.resize(std::min(mine.added.size(), kMaxSavedHints / ranks.size() + 1));
@@ -45,7 +50,7 @@ Hierarchy::Hierarchy(std::shared_ptr<PagedField> origin, HierarchyOptions option
 void Hierarchy::BuildMemory(const Communicator& ranks) {
   if (pager_) return;
   const int64_t budget = options_.budget_bytes;
-  int64_t for_pages = budget - index_bytes_ - HintShare(options_);
+  int64_t for_pages = budget - index_bytes_ - HintShare(options_) - WorkingShare(options_);
   std::shared_ptr<PageSource> source = tiered_;
   if (options_.peer_cache && ranks.size() > 1) {
     // The pool is worth more the less of it is spent on copies.

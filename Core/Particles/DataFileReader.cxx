@@ -3,7 +3,8 @@
 namespace sluice {
 namespace {
 
-constexpr int64_t kGroupBytes = 8 * kMiB;
+// Each reading thread holds about twice this.
+constexpr int64_t kGroupBytes = 2 * kMiB;
 
 void ColumnsToTuples(const std::byte* columns, int64_t stride, const ArrayInfo& array,
                      std::span<const uint32_t> which, std::byte* to) {

@@ -10,27 +10,39 @@
 namespace sluice {
 namespace {
 
+// 0, 1, 2 and so on.
 template <class Array>
-vtkSmartPointer<vtkCellArray> Consecutive(ThreadTeam& team, std::span<const int64_t> offsets) {
+vtkSmartPointer<Array> Counting(ThreadTeam& team, int64_t count) {
   using Id = typename Array::ValueType;
   constexpr int64_t kIdsPerItem = 1 << 20;
-  const int64_t points = offsets.back();
-  vtkNew<Array> starts;
-  vtkNew<Array> ids;
-  if (!starts->SetNumberOfValues(std::ssize(offsets)) || !ids->SetNumberOfValues(points)) {
-    throw std::bad_alloc();
-  }
-  std::ranges::transform(offsets, starts->GetPointer(0),
-                         [](int64_t offset) { return static_cast<Id>(offset); });
+  auto ids = vtkSmartPointer<Array>::New();
+  if (!ids->SetNumberOfValues(count)) throw std::bad_alloc();
   Id* const out = ids->GetPointer(0);
-  PreferHugePages(out, points * sizeof(Id));
-  team.ForEach((points + kIdsPerItem - 1) / kIdsPerItem, [&](int64_t item) {
+  PreferHugePages(out, count * sizeof(Id));
+  team.ForEach((count + kIdsPerItem - 1) / kIdsPerItem, [&](int64_t item) {
     const int64_t first = item * kIdsPerItem;
-    std::iota(out + first, out + std::min(first + kIdsPerItem, points), static_cast<Id>(first));
+    std::iota(out + first, out + std::min(first + kIdsPerItem, count), static_cast<Id>(first));
+  });
+  return ids;
+}
+
+// Without `offsets`, each point is a cell.
+template <class Array>
+vtkSmartPointer<vtkCellArray> Consecutive(ThreadTeam& team, int64_t points,
+                                          std::span<const int64_t> offsets) {
+  const auto starts = Counting<Array>(team, offsets.empty() ? points + 1 : std::ssize(offsets));
+  std::ranges::transform(offsets, starts->GetPointer(0), [](int64_t offset) {
+    return static_cast<typename Array::ValueType>(offset);
   });
   auto cells = vtkSmartPointer<vtkCellArray>::New();
-  cells->SetData(starts, ids);
+  cells->SetData(starts.Get(), Counting<Array>(team, points).Get());
   return cells;
+}
+
+vtkSmartPointer<vtkCellArray> NarrowestCells(ThreadTeam& team, int64_t points,
+                                             std::span<const int64_t> offsets) {
+  return points < INT32_MAX ? Consecutive<vtkTypeInt32Array>(team, points, offsets)
+                            : Consecutive<vtkTypeInt64Array>(team, points, offsets);
 }
 
 }  // namespace
@@ -44,14 +56,11 @@ Vec3* AddPoints(vtkPolyData* output, int64_t count) {
 }
 
 vtkSmartPointer<vtkCellArray> ConsecutiveCells(ThreadTeam& team, std::span<const int64_t> offsets) {
-  return offsets.back() <= INT32_MAX ? Consecutive<vtkTypeInt32Array>(team, offsets)
-                                     : Consecutive<vtkTypeInt64Array>(team, offsets);
+  return NarrowestCells(team, offsets.back(), offsets);
 }
 
 vtkSmartPointer<vtkCellArray> Vertices(ThreadTeam& team, int64_t points) {
-  std::vector<int64_t> offsets(points + 1);
-  std::iota(offsets.begin(), offsets.end(), 0);
-  return ConsecutiveCells(team, offsets);
+  return NarrowestCells(team, points, {});
 }
 
 }  // namespace sluice
