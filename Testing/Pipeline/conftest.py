@@ -3,14 +3,20 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "particles", "own_files")
+pytest.register_assert_rewrite("harness", "outputs", "processes", "particles", "own_files")
 
-from harness import call_on_ranks, messages, source, stored  # noqa: E402
+from harness import call_on_ranks, messages  # noqa: E402
+from inputs import source, stored  # noqa: E402
 from paged import copy_store  # noqa: E402
 from paraview import simple  # noqa: E402
 
 # Collecting a proxy calls the other ranks, which hangs if it happens within a programmable source.
 gc.disable()
+
+
+def pytest_collection_finish():
+    """Each programmable source runs the collector, which would walk all modules every time."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

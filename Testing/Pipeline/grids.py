@@ -1,7 +1,7 @@
 """Curvilinear grids and flows on them that have closed forms."""
 
 import numpy as np
-from harness import spec
+from inputs import spec
 
 # It keeps the faces of the unit cube.
 WARP = (

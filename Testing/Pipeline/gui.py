@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import XVFB, leave_mpi, run
+from processes import XVFB, leave_mpi, run
 
 WINDOW = "pqClientMainWindow"
 PANEL = "propertiesDock/propertiesPanel"

@@ -1,10 +1,9 @@
-"""The bodies of the tests' programmable sources and sink, which run on every rank."""
+"""The bodies of the tests' programmable sources, which run on every rank."""
 
+import gc
 import json
 import os
-import pickle
 import signal
-from pathlib import Path
 
 import clouds
 import fields
@@ -16,7 +15,6 @@ from vtkmodules.vtkCommonDataModel import (
     vtkDataObject,
     vtkDataObjectTypes,
     vtkMultiPieceDataSet,
-    vtkPolyData,
 )
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm, vtkExtentTranslator
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
@@ -25,6 +23,11 @@ from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 def rank():
     return vtkMultiProcessController.GetGlobalController().GetLocalProcessId()
+
+
+# See conftest.py, which does this for rank 0.
+if rank() > 0:
+    gc.freeze()
 
 
 def piece_of(whole, piece, pieces, ghosts=0):
@@ -208,56 +211,3 @@ def set_variables(_, text):
             del os.environ[name]
         else:
             os.environ[name] = value
-
-
-def arrays_of(data):
-    arrays = (data.GetAbstractArray(at) for at in range(data.GetNumberOfArrays()))
-    return {
-        array.GetName(): vtk_to_numpy(array).copy()
-        if array.IsNumeric() and not array.IsA("vtkBitArray")
-        else [array.GetValue(at) for at in range(array.GetNumberOfValues())]
-        for array in arrays
-    }
-
-
-def describe_blocks(data):
-    blocks, walk = {}, data.NewIterator()
-    while not walk.IsDoneWithTraversal():
-        name = walk.GetCurrentMetaData().Get(vtkCompositeDataSet.NAME())
-        blocks[name] = describe(walk.GetCurrentDataObject())
-        walk.GoToNextItem()
-    return {"blocks": blocks, "count": data.GetNumberOfPoints()}
-
-
-def describe(data):
-    if isinstance(data, vtkCompositeDataSet):
-        return describe_blocks(data)
-    piece = {
-        "kind": data.GetClassName(),
-        "count": data.GetNumberOfPoints(),
-        "bounds": data.GetBounds(),
-        "point": arrays_of(data.GetPointData()),
-        "cell": arrays_of(data.GetCellData()),
-        "field": arrays_of(data.GetFieldData()),
-    }
-    if hasattr(data, "GetExtent"):
-        piece["extent"] = list(data.GetExtent())
-    if data.IsA("vtkPointSet") and data.GetPoints() is not None:
-        piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
-    if isinstance(data, vtkPolyData):
-        for name, cells in (
-            ("lines", data.GetLines()),
-            ("polys", data.GetPolys()),
-            ("verts", data.GetVerts()),
-        ):
-            ids = vtk_to_numpy(cells.GetConnectivityArray()).copy()
-            offsets = vtk_to_numpy(cells.GetOffsetsArray())
-            piece[name] = np.split(ids, offsets[1:-1]) if len(offsets) > 1 else []
-    return piece
-
-
-def dump(sink, folder):
-    """Writes what each rank holds to a file of its own."""
-    piece = describe(sink.GetInputDataObject(0, 0))
-    Path(json.loads(folder), f"{rank():03}.pickle").write_bytes(pickle.dumps(piece))
-    vtkMultiProcessController.GetGlobalController().Barrier()

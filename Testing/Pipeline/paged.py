@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import SWIRL, result, scattered, seeds, source, spec
+from inputs import SWIRL, scattered, seeds, source, spec
+from outputs import result
 from paraview import simple
 
 FIELD = spec((73, 65, 65), SWIRL, times=[0, 1, 2])

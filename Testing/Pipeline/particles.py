@@ -3,7 +3,9 @@
 import h5py
 import numpy as np
 from clouds import whole
-from harness import call_on_ranks, pieces, set_properties, statistics
+from harness import call_on_ranks
+from inputs import set_properties
+from outputs import pieces, statistics
 from paraview import simple
 
 MIB = 2**20

@@ -4,19 +4,9 @@ import math
 import shutil
 
 import pytest
-from harness import (
-    RANKS,
-    SWIRL,
-    assert_empty,
-    assert_holds,
-    error,
-    result,
-    scattered,
-    seeds,
-    source,
-    spec,
-    stored,
-)
+from harness import RANKS, error
+from inputs import SWIRL, scattered, seeds, source, spec, stored
+from outputs import assert_empty, assert_holds, result
 from paraview import simple
 
 FIELD = spec(velocity=SWIRL, times=[0, 1, 2])

@@ -4,21 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from harness import (
-    SWIRL,
-    assert_empty,
-    assert_holds,
-    error,
-    pathlines,
-    pieces,
-    result,
-    scattered,
-    seeds,
-    source,
-    spec,
-    stored,
-    streamlines,
-)
+from harness import error
+from inputs import SWIRL, scattered, seeds, source, spec, stored
+from outputs import assert_empty, assert_holds, pathlines, pieces, result, streamlines
 from paraview import simple
 from pytest import approx
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
-from harness import ROOT, build_example, image, launcher, mpi, pieces, run
+from harness import ROOT
+from outputs import image, pieces
 from paraview import simple
 from particles import gathered
+from processes import build_example, launcher, mpi, run
 
 FOLDER = ROOT / "Examples/Catalyst"
 STEPS, END = 40, 5

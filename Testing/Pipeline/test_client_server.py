@@ -5,10 +5,12 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from harness import DRIFT, XVFB, assert_holds, launcher, mpi, run, source, spec
+from inputs import DRIFT, source, spec
+from outputs import assert_holds
 from paraview import simple
 from particles import default_paths, shown
 from pictures import coloured_pixels
+from processes import XVFB, launcher, mpi, run
 from servers import free_port
 
 FIELD = spec(velocity=DRIFT, times=[0, 1, 2])

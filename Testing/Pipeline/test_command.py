@@ -8,20 +8,12 @@ import time
 
 import numpy as np
 import pytest
-from harness import (
-    BUILD,
-    SWIRL,
-    assert_holds,
-    image,
-    launcher,
-    mpi,
-    pieces,
-    real_data,
-    source,
-    spec,
-)
+from harness import BUILD, real_data
+from inputs import SWIRL, source, spec
+from outputs import assert_holds, image, pieces
 from own_files import write_bov
 from paraview import simple
+from processes import launcher, mpi
 
 FIELD = spec(velocity=SWIRL, times=[0, 0.5, 1])
 

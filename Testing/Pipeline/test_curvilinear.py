@@ -3,22 +3,9 @@
 import numpy as np
 import pytest
 from grids import CIRCLE, SPIRAL, WARP, central, reasons, ring, spiral
-from harness import (
-    SWIRL,
-    assert_empty,
-    assert_holds,
-    error,
-    image,
-    joined,
-    pathlines,
-    pieces,
-    scattered,
-    seeds,
-    source,
-    spec,
-    stored,
-    streamlines,
-)
+from harness import error
+from inputs import SWIRL, scattered, seeds, source, spec, stored
+from outputs import assert_empty, assert_holds, image, joined, pathlines, pieces, streamlines
 from paraview import simple
 from pytest import approx
 

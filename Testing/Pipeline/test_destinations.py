@@ -2,18 +2,9 @@
 
 import numpy as np
 import pytest
-from harness import (
-    SWIRL,
-    assert_empty,
-    error,
-    pathlines,
-    result,
-    scattered,
-    seeds,
-    source,
-    spec,
-    warning,
-)
+from harness import error, warning
+from inputs import SWIRL, scattered, seeds, source, spec
+from outputs import assert_empty, pathlines, result
 from paraview import simple
 from pytest import approx
 

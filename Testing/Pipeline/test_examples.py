@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, SWIRL, XVFB, launcher, real_data, run, source, spec
+from harness import ROOT, real_data
+from inputs import SWIRL, source, spec
 from paraview import simple
 from particles import shown
 from pictures import coloured_pixels
+from processes import XVFB, launcher, run
 
 
 def demo(folder, *arguments):

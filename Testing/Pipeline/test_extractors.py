@@ -4,19 +4,12 @@ import numpy as np
 import paraview
 import pytest
 import simulated
-from harness import (
-    BUILD,
-    SWIRL,
-    assert_holds,
-    complaints,
-    launcher,
-    pathlines,
-    pieces,
-    source,
-    spec,
-)
+from harness import BUILD
+from inputs import SWIRL, source, spec
+from outputs import assert_holds, pathlines, pieces
 from paraview import simple
 from particles import gathered
+from processes import complaints, launcher
 
 FIELD = spec(velocity=SWIRL, origin=[0.1, -0.3, 0], cell={"Heat": "i + 20 * j + 400 * k + t"})
 ALL_THREE = """

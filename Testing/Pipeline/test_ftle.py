@@ -3,19 +3,9 @@
 import numpy as np
 import pytest
 import reference
-from harness import (
-    RANKS,
-    SWIRL,
-    assert_empty,
-    error,
-    image,
-    pathlines,
-    pieces,
-    source,
-    spec,
-    statistics,
-    stored,
-)
+from harness import RANKS, error
+from inputs import SWIRL, source, spec, stored
+from outputs import assert_empty, image, pathlines, pieces, statistics
 from paraview import simple
 from pytest import approx
 

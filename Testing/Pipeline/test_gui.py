@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 import simulated
 from gui import PANEL, Gui
-from harness import DRIFT, XVFB, assert_holds, complaints, launcher, run, source, spec
+from inputs import DRIFT, source, spec
+from outputs import assert_holds
 from own_files import write_bov
 from paraview import simple
 from particles import cloud, cloud_source, default_paths, shown
 from pictures import changed_pixels, coloured_pixels
+from processes import XVFB, complaints, launcher, run
 
 FIELD = spec(velocity=DRIFT, times=[0, 1, 2])
 COUNT = """

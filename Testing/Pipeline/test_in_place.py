@@ -4,20 +4,9 @@ import fields
 import h5py
 import numpy as np
 import pytest
-from harness import (
-    SWIRL,
-    assert_empty,
-    assert_holds,
-    error,
-    image,
-    pathlines,
-    pieces,
-    scattered,
-    source,
-    spec,
-    warning,
-    zones,
-)
+from harness import error, warning
+from inputs import SWIRL, scattered, source, spec, zones
+from outputs import assert_empty, assert_holds, image, pathlines, pieces
 from own_files import in_place, summary, write_bov, write_plot3d
 from paraview import simple
 

@@ -6,7 +6,9 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
-from harness import image, pathlines, pieces, real_data, stored
+from harness import real_data
+from inputs import stored
+from outputs import image, pathlines, pieces
 from own_files import in_place
 from paraview import simple
 

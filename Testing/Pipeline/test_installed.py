@@ -7,8 +7,10 @@ import os
 import shutil
 
 import pytest
-from harness import BUILD, ROOT, SWIRL, build_example, launcher, leave_mpi, run, source, spec
+from harness import BUILD, ROOT
+from inputs import SWIRL, source, spec
 from paraview import simple
+from processes import build_example, launcher, leave_mpi, run
 
 JOB = """
 from paraview.simple import *

@@ -9,7 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import BUILD, STRESS, mpi, run
+from harness import BUILD, STRESS
+from processes import mpi, run
 
 PROGRAM = BUILD / "bin/SluiceWriteLoop"
 KILLS = 200 if STRESS else 4

@@ -3,18 +3,9 @@
 import numpy as np
 import pytest
 from grids import reasons
-from harness import (
-    assert_empty,
-    error,
-    image,
-    pathlines,
-    pieces,
-    scattered,
-    source,
-    spec,
-    stored,
-    streamlines,
-)
+from harness import error
+from inputs import scattered, source, spec, stored
+from outputs import assert_empty, image, pathlines, pieces, streamlines
 from paraview import simple
 from pytest import approx
 

@@ -4,25 +4,9 @@ import json
 
 import numpy as np
 import pytest
-from harness import (
-    RANKS,
-    SWIRL,
-    assert_empty,
-    error,
-    image,
-    joined,
-    one_warning,
-    pathlines,
-    pieces,
-    result,
-    scattered,
-    seeds,
-    source,
-    spec,
-    statistics,
-    triangles,
-    zones,
-)
+from harness import RANKS, error, one_warning
+from inputs import SWIRL, scattered, seeds, source, spec, zones
+from outputs import assert_empty, image, joined, pathlines, pieces, result, statistics, triangles
 from paraview import simple
 
 TIMES = [0, 0.25, 0.5, 1, 1.25, 1.5]

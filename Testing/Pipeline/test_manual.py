@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import servers
-from harness import BUILD, ROOT, SWIRL, XVFB, leave_mpi, real_data, run, run_script, source, spec
+from harness import BUILD, ROOT, real_data
+from inputs import SWIRL, source, spec
 from own_files import write_netcdf
 from paraview import simple
 from pictures import coloured_pixels
+from processes import XVFB, leave_mpi, run, run_script
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 NAVY = Path("/usr/share/ferret-vis/data/monthly_navy_winds.cdf")

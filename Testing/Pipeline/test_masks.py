@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from grids import box, reasons
-from harness import SWIRL, pathlines, scattered, source, spec, stored, streamlines
+from inputs import SWIRL, scattered, source, spec, stored
+from outputs import pathlines, streamlines
 from pytest import approx
 
 EAST = "vec(1, 0, 0)"

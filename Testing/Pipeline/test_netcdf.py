@@ -2,19 +2,12 @@
 
 import numpy as np
 import pytest
-from harness import (
-    assert_empty,
-    error,
-    image,
-    pathlines,
-    pieces,
-    run_script,
-    set_properties,
-    stored,
-    warning,
-)
+from harness import error, warning
+from inputs import set_properties, stored
+from outputs import assert_empty, image, pathlines, pieces
 from own_files import in_place, summary, write_netcdf
 from paraview import simple
+from processes import run_script
 
 HOURS = "hours since 2000-01-01 00:00:00"
 SEEDS = [[11, 41, -30], [12.5, 42, -60]]

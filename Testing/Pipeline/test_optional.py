@@ -3,7 +3,9 @@
 import os
 
 import numpy as np
-from harness import SWIRL, assert_empty, error, pathlines, scattered, source, spec, stored, warning
+from harness import error, warning
+from inputs import SWIRL, scattered, source, spec, stored
+from outputs import assert_empty, pathlines
 from own_files import write_netcdf
 from paraview import simple
 from servers import free_port

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
-from harness import RANKS, SWIRL, assert_empty, error, set_properties, source, spec, warning, zones
+from harness import RANKS, error, warning
+from inputs import SWIRL, set_properties, source, spec, zones
+from outputs import assert_empty
 from paraview import simple
 from particles import assert_holds_cloud, cloud, cloud_source, data_files, saved
 

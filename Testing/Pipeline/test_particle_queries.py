@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from clouds import FIRST_ID, whole
-from harness import RANKS, one_warning, pieces
+from harness import RANKS, one_warning
+from outputs import pieces
 from paraview import simple
 from particles import assert_same, cloud, data_files, saved, shown
 

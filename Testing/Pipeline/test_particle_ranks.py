@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from clouds import whole
-from harness import STRESS, limit_file_size, run_script
+from harness import STRESS
 from paraview import simple
 from particles import (
     assert_disjoint,
@@ -17,6 +17,7 @@ from particles import (
     saved,
     shown,
 )
+from processes import limit_file_size, run_script
 
 CLOUD = cloud(20000, "u ** 2")
 ON_ONE_RANK = cloud(1000, split="last")

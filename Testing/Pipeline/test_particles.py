@@ -7,7 +7,9 @@ import h5py
 import numpy as np
 import pytest
 from clouds import whole
-from harness import RANKS, ROOT, SWIRL, pieces, real_data, source, spec, stored, warning, zones
+from harness import RANKS, ROOT, real_data, warning
+from inputs import SWIRL, source, spec, stored, zones
+from outputs import pieces
 from paraview import simple
 from particles import (
     MIB,

@@ -3,8 +3,11 @@
 import subprocess
 
 import numpy as np
-from harness import BUILD, STRESS, image, launcher, pieces, run_script, source, spec
+from harness import BUILD, STRESS
+from inputs import source, spec
+from outputs import image, pieces
 from paraview import simple
+from processes import launcher, run_script
 
 UNEVEN = spec((70, 66, 50), point={"f": "x + sin(i * j * k) * exp(-9 * (x + y + z))"})
 

@@ -5,26 +5,9 @@ import shutil
 import fields
 import numpy as np
 import pytest
-from harness import (
-    RANKS,
-    ROOT,
-    SWIRL,
-    assert_empty,
-    assert_holds,
-    error,
-    image,
-    pathlines,
-    pieces,
-    real_data,
-    scattered,
-    set_properties,
-    source,
-    spec,
-    statistics,
-    stored,
-    warning,
-    zones,
-)
+from harness import RANKS, ROOT, error, real_data, warning
+from inputs import SWIRL, scattered, set_properties, source, spec, stored, zones
+from outputs import assert_empty, assert_holds, image, pathlines, pieces, statistics
 from paraview import simple
 from servers import nginx
 

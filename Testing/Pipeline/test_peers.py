@@ -2,20 +2,9 @@
 
 import numpy as np
 import pytest
-from harness import (
-    RANKS,
-    assert_empty,
-    error,
-    image,
-    one_warning,
-    pieces,
-    result,
-    scattered,
-    seeds,
-    source,
-    statistics,
-    triangles,
-)
+from harness import RANKS, error, one_warning
+from inputs import scattered, seeds, source
+from outputs import assert_empty, image, pieces, result, statistics, triangles
 from paged import FIELD, check, reader, tracer
 from paraview import simple
 

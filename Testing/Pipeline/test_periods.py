@@ -3,20 +3,9 @@
 import numpy as np
 import pytest
 from grids import box, reasons
-from harness import (
-    assert_empty,
-    error,
-    image,
-    joined,
-    pathlines,
-    pieces,
-    result,
-    seeds,
-    source,
-    spec,
-    stored,
-    streamlines,
-)
+from harness import error
+from inputs import seeds, source, spec, stored
+from outputs import assert_empty, image, joined, pathlines, pieces, result, streamlines
 from paraview import simple
 from pytest import approx
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 import servers
-from harness import image, pieces, result, scattered, seeds, source, spec, statistics, triangles
+from inputs import scattered, seeds, source, spec
+from outputs import image, pieces, result, statistics, triangles
 from paged import check, reader, tracer
 from paraview import simple
 

@@ -4,17 +4,10 @@ import pickle
 import subprocess
 
 import pytest
-from harness import (
-    SWIRL,
-    assert_holds,
-    limit_file_size,
-    pathlines,
-    run_script,
-    scattered,
-    source,
-    spec,
-)
+from inputs import SWIRL, scattered, source, spec
+from outputs import assert_holds, pathlines
 from paraview import simple
+from processes import limit_file_size, run_script
 
 OLD = spec(velocity=SWIRL, times=[0, 1])
 NEW = spec((60, 60, 60), "vec(1, 2, t)", times=[0, 1, 2, 3])

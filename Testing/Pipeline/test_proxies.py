@@ -3,9 +3,11 @@
 from xml.etree import ElementTree
 
 import pytest
-from harness import ROOT, SWIRL, XVFB, run_script, source, spec
+from harness import ROOT
+from inputs import SWIRL, source, spec
 from paraview import servermanager, simple
 from particles import cloud, saved
+from processes import XVFB, run_script
 
 FILES = [ElementTree.parse(path) for path in sorted(ROOT.glob("Plugin/*.xml"))]
 PROXIES = [

@@ -3,18 +3,11 @@
 import pickle
 
 import numpy as np
-from harness import (
-    STRESS,
-    SWIRL,
-    assert_holds,
-    pathlines,
-    run_script,
-    scattered,
-    source,
-    spec,
-    stored,
-)
+from harness import STRESS
+from inputs import SWIRL, scattered, source, spec, stored
+from outputs import assert_holds, pathlines
 from paraview import simple
+from processes import run_script
 
 FIELD = spec((30, 21, 17), SWIRL, cell={"c": "i + j * t"}, times=[0, 0.3, 1], split="pieces")
 MOST = 16 if STRESS else 7

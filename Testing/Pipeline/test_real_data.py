@@ -4,7 +4,9 @@ import numpy as np
 import paraview
 import pytest
 import reference
-from harness import image, pathlines, pieces, real_data, stored, streamlines
+from harness import real_data
+from inputs import stored
+from outputs import image, pathlines, pieces, streamlines
 from paraview import simple
 from stream_tracer import stream_tracer_ends
 from vtkmodules.util.numpy_support import vtk_to_numpy

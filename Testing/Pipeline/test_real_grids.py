@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from grids import reasons
-from harness import assert_empty, error, pathlines, pieces, real_data, stored, streamlines
+from harness import error, real_data
+from inputs import stored
+from outputs import assert_empty, pathlines, pieces, streamlines
 from paraview import simple
 from pytest import approx
 from stream_tracer import stream_tracer_ends

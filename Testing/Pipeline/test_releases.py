@@ -4,8 +4,9 @@ import json
 import shutil
 
 import pytest
-from harness import ROOT, XVFB, run_script
+from harness import ROOT
 from paraview import servermanager
+from processes import XVFB, run_script
 
 RELEASES = sorted(ROOT.glob("Testing/Formats/state-*"))
 LOAD = """

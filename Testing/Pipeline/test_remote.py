@@ -4,7 +4,8 @@ import itertools
 
 import pytest
 import servers
-from harness import RANKS, assert_empty, assert_holds, error, messages
+from harness import RANKS, error, messages
+from outputs import assert_empty, assert_holds
 from paged import FIELD, SMALL, check, reader, tracer
 from paraview import simple
 

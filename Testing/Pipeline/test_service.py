@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 import servers
-from harness import assert_empty, error, messages, one_warning
+from harness import error, messages, one_warning
+from outputs import assert_empty
 from paged import SMALL, check, reader
 from paraview import simple
 

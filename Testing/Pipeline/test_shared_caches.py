@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import servers
-from harness import limit_file_size, run_script
 from paged import PAGES, SMALL, bytes_in, check, reader, right_answer
+from processes import limit_file_size, run_script
 
 TRACE = """
 from paged import reader, tracer

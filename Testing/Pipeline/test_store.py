@@ -6,21 +6,9 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import (
-    RANKS,
-    ROOT,
-    SWIRL,
-    assert_holds,
-    joined,
-    pathlines,
-    pieces,
-    scattered,
-    source,
-    spec,
-    statistics,
-    stored,
-    warning,
-)
+from harness import RANKS, ROOT, warning
+from inputs import SWIRL, scattered, source, spec, stored
+from outputs import assert_holds, joined, pathlines, pieces, statistics
 from paraview import simple
 from pytest import approx
 

@@ -5,19 +5,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from harness import (
-    SWIRL,
-    assert_empty,
-    error,
-    joined,
-    pieces,
-    seeds,
-    source,
-    spec,
-    statistics,
-    triangles,
-    warning,
-)
+from harness import error, warning
+from inputs import SWIRL, seeds, source, spec
+from outputs import assert_empty, joined, pieces, statistics, triangles
 from paraview import simple
 from pytest import approx
 

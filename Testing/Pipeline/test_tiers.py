@@ -8,17 +8,9 @@ import stat
 
 import pytest
 import servers
-from harness import (
-    assert_empty,
-    assert_holds,
-    error,
-    one_warning,
-    pieces,
-    result,
-    source,
-    spec,
-    statistics,
-)
+from harness import error, one_warning
+from inputs import source, spec
+from outputs import assert_empty, assert_holds, pieces, result, statistics
 from paged import FIELD, PAGES, SMALL, bytes_in, check, reader, right_answer, tracer
 from paraview import simple
 

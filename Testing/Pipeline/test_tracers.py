@@ -6,21 +6,9 @@ import fields
 import numpy as np
 import pytest
 import reference
-from harness import (
-    RANKS,
-    SWIRL,
-    assert_holds,
-    pathlines,
-    pieces,
-    result,
-    scattered,
-    seeds,
-    source,
-    spec,
-    stored,
-    streamlines,
-    warning,
-)
+from harness import RANKS, warning
+from inputs import SWIRL, scattered, seeds, source, spec, stored
+from outputs import assert_holds, pathlines, pieces, result, streamlines
 from paraview import simple
 from pytest import approx
 

@@ -3,20 +3,9 @@
 import numpy as np
 import pytest
 from grids import SPIRAL, WARP, box, central, reasons, ring, spiral
-from harness import (
-    SWIRL,
-    assert_empty,
-    error,
-    pathlines,
-    pieces,
-    scattered,
-    seeds,
-    source,
-    spec,
-    stored,
-    streamlines,
-    zones,
-)
+from harness import error
+from inputs import SWIRL, scattered, seeds, source, spec, stored, zones
+from outputs import assert_empty, pathlines, pieces, streamlines
 from paraview import simple
 from pytest import approx
 
