@@ -13,4 +13,5 @@ sluice_add_module(Sluice::Filters
     InputPace.cxx
     LiveRun.cxx
     SeamCuts.cxx
+    StatisticsOutput.cxx
     StreakOutput.cxx)

@@ -6,8 +6,8 @@
 #include <vtkDataSetAttributes.h>
 
 #include "Core/Pipeline/FieldConventions.h"
+#include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PipelineInformation.h"
-#include "Core/Pipeline/Upstream.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {

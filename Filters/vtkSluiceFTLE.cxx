@@ -2,9 +2,11 @@
 
 #include "Core/Analyses/Ftle.h"
 #include "Core/Analyses/FtlePlan.h"
+#include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/PolyDataParts.h"
+#include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Filters/InputPace.h"
 #include "Filters/TraceRequest.h"

@@ -1,8 +1,7 @@
 #include "vtkSluiceTracer.h"
 
 #include "Core/Pipeline/Boundary.h"
-#include "Core/Pipeline/VtkArrays.h"
-#include "Filters/TraceRequest.h"
+#include "Filters/StatisticsOutput.h"
 #include "vtkSluiceExecutive.h"
 
 #include <vtkDataObject.h>
@@ -46,26 +45,6 @@ std::optional<double> PipelineTime(vtkInformation* request, vtkInformationVector
     }
   }
   return std::nullopt;
-}
-
-void Report(const sluice::TraceStatistics& statistics, double startTime, vtkFieldData* to)
-{
-  sluice::AddNumber(to, "StartTime", startTime);
-  sluice::AddCount(to, "Steps", statistics.steps);
-  for (const auto& field : sluice::SourceCounts::Counts())
-  {
-    sluice::AddCount(to, field.name, statistics.reads.*field.member);
-  }
-  for (const auto& field : sluice::SourceCounts::Times())
-  {
-    sluice::AddNumber(to, field.name, statistics.reads.*field.member);
-  }
-  sluice::AddCount(to, "PrefetchedPages", statistics.prefetched.pages);
-  sluice::AddCount(to, "PrefetchedPagesUsed", statistics.prefetched.used);
-  sluice::AddCount(to, "BorrowedParticles", statistics.borrowed_particles);
-  sluice::AddCount(to, "PeakCacheBytes", statistics.peak_cache_bytes);
-  sluice::AddNumber(to, "IntegrationSeconds", statistics.integration_seconds);
-  sluice::AddNumber(to, "WaitSeconds", statistics.wait_seconds);
 }
 }
 
@@ -252,11 +231,7 @@ void vtkSluiceTracer::AdvanceRun(sluice::TraceRequest& request)
 void vtkSluiceTracer::Finish(sluice::TraceRequest& request)
 {
   request.Close();
-  const sluice::Conventions& conventions = request.input.conventions();
-  vtkFieldData* fieldData = vtkDataObject::GetData(request.outputs)->GetFieldData();
-  Report(request.statistics, request.start_time, fieldData);
-  sluice::AddNumber(fieldData, "SecondsPerTimeUnit", conventions.SecondsPerTimeUnit());
-  sluice::AddNumber(fieldData, "MetersPerLengthUnit", conventions.MetersPerLengthUnit());
+  sluice::WriteStatistics(request, vtkDataObject::GetData(request.outputs)->GetFieldData());
   // The outputs would otherwise have the time of whatever the input shows.
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
   {

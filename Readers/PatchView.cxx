@@ -6,6 +6,7 @@
 #include "Core/Blocklets/Preview.h"
 #include "Core/Grid/Lattice.h"
 #include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {

@@ -7,6 +7,7 @@
 #include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {

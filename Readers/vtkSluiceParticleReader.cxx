@@ -5,6 +5,7 @@
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkParticles.h"
 
 #include <vtkErrorCode.h>

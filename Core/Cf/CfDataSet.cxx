@@ -17,7 +17,7 @@ class CfDataSet {
  public:
   CfDataSet(SourceFiles& sources, const InPlaceOptions& options) : options_(options) {
     for (uint32_t number = 0; number < options.files.size(); ++number) {
-      files_.emplace_back(OpenedFile{&sources, number, OpenNetcdf}, options);
+      files_.emplace_back(OpenedFile{&sources, number, options.open_netcdf}, options);
     }
     velocity_ = FindCfVelocity(files_, found_);
   }

@@ -106,7 +106,7 @@ Interpretation InterpretHdf5(SourceFiles& files, const InPlaceOptions& given) {
   Interpretation found;
   Series series;
   for (uint32_t number = 0; number < options.files.size(); ++number) {
-    const OpenedFile file{&files, number, OpenHdf5};
+    const OpenedFile file{&files, number, options.open_hdf5};
     const std::vector<Variable> objects = file.Get()->List();
     found.format = FindVariable(objects, "VTKHDF") != nullptr ? "VTKHDF" : "HDF5";
     const std::optional<Grid> grid = found.format == "VTKHDF"

@@ -18,6 +18,10 @@ struct InPlaceOptions {
   Vec3 origin{};
   Vec3 spacing{1, 1, 1};
 
+  // Not properties: the fuzzer has its own.
+  OpenArrayFile open_hdf5 = OpenHdf5;
+  OpenArrayFile open_netcdf = OpenNetcdf;
+
   [[nodiscard]] bool Wants(const std::string& name) const {
     return variables.empty() ||
            std::ranges::count(variables, name) + std::ranges::count(vector_components, name) > 0;

@@ -19,8 +19,8 @@ bool IsHdf5(SourceFiles& files, uint32_t file) {
 }
 
 // NetCDF-4 is HDF5 whose dimensions are scales.
-bool IsNetcdf4(SourceFiles& files, uint32_t file) {
-  const std::vector<Variable> objects = files.Arrays(file, OpenHdf5)->List();
+bool IsNetcdf4(SourceFiles& files, uint32_t file, const InPlaceOptions& options) {
+  const std::vector<Variable> objects = files.Arrays(file, options.open_hdf5)->List();
   files.CloseAll();  // The other library may share this one.
   return FindVariable(objects, "VTKHDF") == nullptr &&
          std::ranges::any_of(objects, [](const Variable& object) {
@@ -31,14 +31,14 @@ bool IsNetcdf4(SourceFiles& files, uint32_t file) {
          });
 }
 
-Interpreter InterpreterOf(SourceFiles& files, uint32_t file) {
+Interpreter InterpreterOf(SourceFiles& files, uint32_t file, const InPlaceOptions& options) {
   const Bytes start = files.Peek(file, 0, 4096);
   if (start.empty()) throw Error(Quoted(files.path(file)), " is empty.");
   if (AsText(start).starts_with("SLUICE"))
     throw Error(Quoted(files.path(file)),
                 " is one of Sluice's own files. Open it with OpenDataFile.");
   if (AsText(start).starts_with("CDF")) return InterpretNetcdf;
-  if (IsHdf5(files, file)) return IsNetcdf4(files, file) ? InterpretNetcdf : InterpretHdf5;
+  if (IsHdf5(files, file)) return IsNetcdf4(files, file, options) ? InterpretNetcdf : InterpretHdf5;
   const bool is_bov = Lowered(files.path(file)).ends_with(".bov") ||
                       Lowered(AsText(start)).find("data_file") != std::string::npos;
   return is_bov ? InterpretBov : InterpretPlot3d;
@@ -72,7 +72,7 @@ Interpretation Interpret(SourceFiles& files, const InPlaceOptions& options) {
       throw Error("FileName is a URL, but files are read in place only from a path.");
     files.Add(path);
   }
-  Interpretation found = InterpreterOf(files, 0)(files, options);
+  Interpretation found = InterpreterOf(files, 0, options)(files, options);
   for (const std::string& name : options.variables) {
     if (found.Find(name) != nullptr ||
         (name.starts_with('/') && found.Find(name.substr(1)) != nullptr))

@@ -9,6 +9,7 @@ sluice_add_module(Sluice::Pipeline
     FieldConventions.cxx
     FlowInput.cxx
     GridInput.cxx
+    Lineage.cxx
     LocalGrid.cxx
     PagedHandle.cxx
     PipelineInformation.cxx
@@ -18,6 +19,7 @@ sluice_add_module(Sluice::Pipeline
     SharedPoints.cxx
     Upstream.cxx
     VtkArrays.cxx
+    VtkFieldData.cxx
     VtkGrids.cxx
     VtkParticles.cxx
     WriterInput.cxx)

@@ -10,9 +10,9 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
-#include <set>
 
 #include "Core/Grid/Times.h"
+#include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkGrids.h"
@@ -21,64 +21,6 @@ namespace sluice {
 namespace {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
-
-struct Port {
-  vtkAlgorithm* algorithm = nullptr;
-  int index = 0;
-
-  [[nodiscard]] vtkInformation* Info() const { return algorithm->GetOutputInformation(index); }
-};
-
-Port InputOf(vtkAlgorithm* consumer, int port, int connection) {
-  Port input;
-  input.algorithm = consumer->GetInputAlgorithm(port, connection, input.index);
-  return input;
-}
-
-// Steps over the filters that `passes` accepts.
-template <class Test>
-Port Behind(Port port, const Test& passes) {
-  while (passes(port.algorithm) && port.algorithm->GetNumberOfInputConnections(0) == 1) {
-    port = InputOf(port.algorithm, 0, 0);
-  }
-  return port;
-}
-
-// ParaView puts one of these after every output, and another before some writers.
-bool IsHidden(vtkAlgorithm* filter) {
-  return filter->IsA("vtkPVPostFilter") || filter->IsA("vtkCompleteArrays");
-}
-
-bool IsPointwise(vtkAlgorithm* filter) {
-  return IsHidden(filter) || filter->IsA("vtkArrayCalculator") ||
-         filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale");
-}
-
-bool StartsInSimulation(const Port& port) {
-  const Port source =
-      Behind(port, [](vtkAlgorithm* filter) { return filter->GetNumberOfInputPorts() > 0; });
-  return (source.algorithm->IsA("vtkTrivialProducer") ||
-          source.algorithm->IsA("vtkConduitSource")) &&
-         !AdvertisedTimes(source.Info()).empty();
-}
-
-void RefusePreviews(const Port& port, const std::string& property, std::set<vtkAlgorithm*>& seen) {
-  // A tracer's output comes from the full field.
-  if (!seen.insert(port.algorithm).second || port.algorithm->IsA("vtkSluiceTracer")) return;
-  if (const PagedHandle* source = PagedHandle::In(port.Info())) {
-    if (!source->failure.empty()) throw Error(property, ": ", source->failure);
-    if (!source->shows_reduced) return;
-    throw Error(property, " is computed from the coarse preview of ",
-                Quoted(source->field()->name()),
-                ". Attach to the reader directly, or set the reader's Resolution to Full and any ",
-                "Level to -1.");
-  }
-  for (int input = 0; input < port.algorithm->GetNumberOfInputPorts(); ++input) {
-    for (int at = 0; at < port.algorithm->GetNumberOfInputConnections(input); ++at) {
-      RefusePreviews(InputOf(port.algorithm, input, at), property, seen);
-    }
-  }
-}
 
 // Many readers report an error, and then succeed with arrays that they never filled.
 class ErrorWatch {
@@ -103,15 +45,6 @@ class ErrorWatch {
 
 }  // namespace
 
-PagedHandle* DirectPagedSource(vtkAlgorithm* consumer) {
-  if (consumer->GetNumberOfInputConnections(0) == 0) return nullptr;
-  return PagedHandle::In(Behind(InputOf(consumer, 0, 0), IsHidden).Info());
-}
-
-bool ComesFromSimulation(vtkAlgorithm* consumer) {
-  return StartsInSimulation(InputOf(consumer, 0, 0));
-}
-
 Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property)
     : job_(job), property_(std::move(property)) {
   if (consumer->GetNumberOfInputConnections(port) == 0) throw Error(property_, " is not set.");
@@ -132,15 +65,14 @@ Upstream::~Upstream() {
 }
 
 PagedHandle* Upstream::FindPagedSource() const {
-  const Port direct = Behind({producer_, producer_port_}, IsHidden);
+  const Port direct = VisibleProducer({producer_, producer_port_});
   PagedHandle* source = PagedHandle::In(direct.Info());
   if (source != nullptr && source->HasChanged(job_)) {
     direct.algorithm->Modified();
     producer_->UpdateInformation();
   }
   if (source != nullptr && source->failure.empty()) return source;
-  std::set<vtkAlgorithm*> seen;
-  RefusePreviews(direct, property_, seen);
+  RefusePreviews(direct, property_);
   return nullptr;
 }
 
@@ -178,9 +110,7 @@ std::optional<std::array<double, 2>> Upstream::ContinuousRange() const {
 Box Upstream::WholeExtent() const { return AdvertisedExtent(info_); }
 
 bool Upstream::CanStream() const {
-  const Port source = Behind({producer_, producer_port_}, IsPointwise);
-  return !latest_ && source.algorithm->GetTotalNumberOfInputConnections() == 0 &&
-         source.Info()->Get(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT()) != 0 && !WholeExtent().Empty();
+  return !latest_ && GivesAnyExtent({producer_, producer_port_}) && !WholeExtent().Empty();
 }
 
 vtkDataObject* Upstream::Update(std::optional<double> time, const std::optional<Box>& extent) {

@@ -18,12 +18,6 @@ namespace sluice {
 
 class PagedHandle;
 
-// The paged source that is attached directly to the first input, even if it has failed; or null.
-PagedHandle* DirectPagedSource(vtkAlgorithm* consumer);
-
-// See Upstream::IsSimulation; of the first input, which is connected.
-bool ComesFromSimulation(vtkAlgorithm* consumer);
-
 // For one execution. What it reads from the pipeline's information is the same on all ranks.
 class Upstream {
  public:

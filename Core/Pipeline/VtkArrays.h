@@ -5,7 +5,6 @@
 #include <vtkSmartPointer.h>
 
 #include "Core/Paging/PagedField.h"
-#include "Core/Parallel/Communicator.h"
 
 class vtkDataSet;
 class vtkDataSetAttributes;
@@ -41,15 +40,5 @@ T* DataOf(vtkDataArray* array) {
 void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array);
 // The same for one of a grid's arrays, which may be its points.
 void AttachToDataSet(vtkDataSet* to, const ArrayInfo& info, vtkDataArray* array);
-
-// Numbers and text. Throws Error if they are too large for a step's field data.
-std::vector<FieldValue> ReadFieldData(vtkFieldData* data);
-void WriteFieldData(const std::vector<FieldValue>& values, vtkFieldData* to);
-
-// Adds an array with that one value.
-void AddCount(vtkFieldData* to, const char* name, int64_t value);
-void AddNumber(vtkFieldData* to, const char* name, double value);
-// Collective. Adds OriginReads and OriginBytes, summed over the ranks.
-void AddReads(Communicator& ranks, int64_t reads, int64_t bytes, vtkFieldData* to);
 
 }  // namespace sluice

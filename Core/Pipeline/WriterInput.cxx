@@ -6,6 +6,7 @@
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {

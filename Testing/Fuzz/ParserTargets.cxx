@@ -19,7 +19,7 @@
 namespace sluice {
 namespace {
 
-const ScratchFolder& Scratch() {
+const ScratchFolder& WorkFolder() {
   static const ScratchFolder folder;
   return folder;
 }
@@ -75,9 +75,9 @@ std::array<std::string, 3> CacheFiles() {
 }
 
 void UseCacheFolder() {
-  const std::array hints{Scratch().path() + "/hints"};
+  const std::array hints{WorkFolder().path() + "/hints"};
   HintGraph(4096).Include(LoadHints(hints));
-  const auto tier = OpenLocalTier(Scratch().path(), kMinTierBytes, [](const std::string&) {});
+  const auto tier = OpenLocalTier(WorkFolder().path(), kMinTierBytes, [](const std::string&) {});
   GetSamples(*tier, 0, 6);
   tier->Claim(std::array{SampleId(3), SampleId(9)}, tier->Mark());
   PutSamples(*tier, {0, 1, 2});
@@ -87,38 +87,29 @@ void UseCaches(ByteView input) {
   std::vector<Bytes> parts = SplitParts(input);
   parts.resize(3);
   Reseal(parts[0]);
-  std::filesystem::create_directory(Text(Scratch().path(), "/sluice-", geteuid()));
-  for (size_t at = 0; at < 3; ++at) Scratch().Write(CacheFiles()[at], parts[at]);
+  std::filesystem::create_directory(Text(WorkFolder().path(), "/sluice-", geteuid()));
+  for (size_t at = 0; at < 3; ++at) WorkFolder().Write(CacheFiles()[at], parts[at]);
   UseCacheFolder();
 }
 
 std::vector<Bytes> SampleCaches() {
-  SaveHints(std::array{Scratch().path() + "/hints"}, {{}, {{1, 2}, {1, 3, -1}, {4, 5, 1, 9}}});
+  SaveHints(std::array{WorkFolder().path() + "/hints"}, {{}, {{1, 2}, {1, 3, -1}, {4, 5, 1, 9}}});
   UseCacheFolder();
   std::vector<Bytes> parts;
-  for (const std::string& name : CacheFiles()) parts.push_back(Scratch().Read(name));
+  for (const std::string& name : CacheFiles()) parts.push_back(WorkFolder().Read(name));
   return {JoinParts(parts)};
 }
 
 // The parts are a grid and its solutions.
 void UsePlot3d(ByteView input) {
-  InPlaceOptions options;
-  for (const Bytes& part : SplitParts(input)) {
-    // Other formats are for their own libraries to parse, and a header could name any file.
+  const std::vector<Bytes> parts = SplitParts(input);
+  for (const Bytes& part : parts) {
+    // Other formats have their own target, and a header could name any file.
     if (AsText(part).find_first_of("CD\x89") == 0 ||
         Lowered(AsText(part)).find("data_file") != std::string::npos)
       return;
-    const std::string name = Text("plot3d-", options.files.size() % 3);
-    Scratch().Write(name, part);
-    options.files.push_back(Scratch().path() + "/" + name);
   }
-  Job job(SingleProcess(), 1);
-  InPlaceField field(job, options);
-  field.PrepareToTrace(job);
-  for (uint32_t array = 0; array < field.catalog().arrays.size(); ++array) {
-    const uint32_t zone = field.catalog().ZoneCount() - 1;
-    field.Read(std::array{Key{0, zone, array, 0}}, [](size_t, ByteView) {});
-  }
+  ReadInPlace(parts);
 }
 
 std::vector<Bytes> SamplePlot3d() {
@@ -175,6 +166,22 @@ std::vector<Bytes> SampleTexts() {
 }
 
 }  // namespace
+
+void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options) {
+  for (const Bytes& file : files) {
+    const std::string name = Text("own-", options.files.size() % 3);
+    WorkFolder().Write(name, file);
+    options.files.push_back(WorkFolder().path() + "/" + name);
+  }
+  Job job(SingleProcess(), 1);
+  InPlaceField field(job, options);
+  field.PrepareToTrace(job);
+  const uint32_t step = field.catalog().StepCount() - 1;
+  const uint32_t zone = field.catalog().ZoneCount() - 1;
+  const auto facts = field.FactsAt(step);
+  for (const uint32_t array : facts->arrays)
+    field.Read(std::array{Key{step, zone, array, 0}}, [](size_t, ByteView) {});
+}
 
 std::vector<FuzzTarget> ParserTargets() {
   return {{"codecs", Decode, EncodedSamples},

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "Core/Base/Bytes.h"
+#include "Core/Formats/Interpretation.h"
 
 namespace sluice {
 
@@ -17,6 +17,10 @@ struct FuzzTarget {
 
 std::vector<FuzzTarget> DataSetTargets();
 std::vector<FuzzTarget> ParserTargets();
+FuzzTarget ArrayTarget();
+
+// Opens them as a user's own files, and reads a page of each array.
+void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options = {});
 
 // Throws std::out_of_range for an unknown name.
 FuzzTarget FindFuzzTarget(const std::string& name);
