@@ -34,7 +34,7 @@ function(sluice_add_pytest name label ranks)
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS bad_input cases curvilinear destinations ftle in_place layers live masks particles
+foreach (topic IN ITEMS aborts bad_input cases curvilinear destinations ftle in_place layers live masks particles
                        particle_faults particle_queries patches periods prefetch real_data
                        real_grids remote service store streaks tiers tracers zones)
   sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
