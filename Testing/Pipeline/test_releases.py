@@ -1,14 +1,18 @@
 """What was saved with a release keeps working. Never change its files in Testing/Formats."""
 
+import hashlib
 import json
 import shutil
 
 import pytest
 from harness import ROOT
-from paraview import servermanager
+from inputs import set_properties
+from outputs import assert_holds, pieces
+from paraview import servermanager, simple
 from processes import XVFB, run_script
 
 RELEASES = sorted(ROOT.glob("Testing/Formats/state-*"))
+RECORDS = sorted(ROOT.glob("Testing/Formats/*/*.record"))
 LOAD = """
 LoadState("every_proxy.pvsm")
 counts = {}
@@ -35,3 +39,33 @@ def test_every_property_is_still_there(release):
     for kind, properties in json.loads((release / "properties.json").read_text()).items():
         proxy = servermanager.ProxyManager().GetPrototypeProxy(*kind.split("/"))
         assert [name for name in properties.split() if not proxy.GetProperty(name)] == [], kind
+
+
+def fingerprint(reader, time):
+    (piece,) = pieces(reader, time)
+    vectors = reader.GetClientSideObject().GetOutputDataObject(0).GetPointData().GetVectors()
+    digests = {
+        f"{where} {name}": hashlib.sha256(values.tobytes()).hexdigest()[:16]
+        for where in ("point", "cell")
+        for name, values in piece[where].items()
+    }
+    return {
+        "extent": piece["extent"],
+        "bounds": list(piece["bounds"]),
+        "vectors": [vectors.GetName(), vectors.GetComponentName(1)],
+        **digests,
+    }
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_previews_levels_and_lossy_values_decode_to_the_same_bits(record):
+    """A record has the field that was saved, and what each view of it gave on release."""
+    recorded = json.loads(record.read_text())
+    reader = simple.OpenDataFile(str(record.with_suffix("")))
+    for view in recorded["views"]:
+        set_properties(reader, view["properties"])
+        assert fingerprint(reader, view["time"]) == view["gives"], view["properties"]
+    field = recorded["field"]
+    reader = simple.OpenDataFile(str(record.with_suffix("")), Resolution="Full")
+    for time in field["times"]:
+        assert_holds(reader, field, time, tolerance=recorded["tolerance"])
