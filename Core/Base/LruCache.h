@@ -20,9 +20,10 @@ class LruCache {
   explicit LruCache(int64_t capacity) : capacity_(capacity) {}
 
   // The object under `key`, from `load()` if absent; `T::Charge()` gives its weight. Concurrent
-  // misses on one key share a single load and its exception. A key always names one type.
+  // misses on one key share a single load and its exception. Each type has keys of its own.
   template <class T, class Load>
-  std::shared_ptr<const T> Get(const Key& key, const Load& load) {
+  std::shared_ptr<const T> Get(const Key& name, const Load& load) {
+    const TypedKey key{TypeOf<T>(), name};
     std::unique_lock lock(mutex_);
     if (const auto found = entries_.find(key); found != entries_.end()) {
       Entry& entry = found->second;
@@ -60,7 +61,7 @@ class LruCache {
   template <class T>
   std::shared_ptr<const T> Find(const Key& key) {
     const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(key);
+    const auto found = entries_.find({TypeOf<T>(), key});
     if (found == entries_.end() || !found->second.loaded) return nullptr;
     order_.splice(order_.end(), order_, found->second.place);
     return std::static_pointer_cast<const T>(found->second.object.get());
@@ -84,14 +85,22 @@ class LruCache {
   }
 
  private:
+  // Keys come from files, which may give one name to things of different types.
+  using TypedKey = std::pair<uintptr_t, Key>;
   using Object = std::shared_ptr<const void>;
   using Pending = std::shared_future<Object>;
   struct Entry {
     Pending object;
     bool loaded = false;
     int64_t charge = 0;
-    typename std::list<Key>::iterator place;
+    typename std::list<TypedKey>::iterator place;
   };
+
+  template <class T>
+  static uintptr_t TypeOf() {
+    static char tag;
+    return reinterpret_cast<uintptr_t>(&tag);
+  }
 
   void TrimTo(int64_t limit) {
     while (charged_ > limit && !order_.empty()) {
@@ -103,8 +112,8 @@ class LruCache {
   }
 
   std::mutex mutex_;
-  std::map<Key, Entry> entries_;
-  std::list<Key> order_;  // Loaded entries, oldest first.
+  std::map<TypedKey, Entry> entries_;
+  std::list<TypedKey> order_;  // Loaded entries, oldest first.
   int64_t capacity_;
   int64_t charged_ = 0;
   int64_t peak_ = 0;

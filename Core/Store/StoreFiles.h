@@ -23,7 +23,7 @@ class StoreFiles {
     std::unique_ptr<ReadableFile> file;
     [[nodiscard]] static int64_t Charge() { return 1; }
   };
-  // A file, and the offset in it of the part that was decoded.
+  // A file, and a number that tells its decoded parts of one type apart.
   using IndexKey = std::pair<FileId, uint64_t>;
 
   StoreFiles(FileSystem& files, StorePaths paths) : files_(files), paths_(std::move(paths)) {}

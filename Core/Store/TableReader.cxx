@@ -31,8 +31,8 @@ struct TableReader::Index {
 TableReader::TableReader(StoreFiles& files, const TableInfo& table)
     : files_(files),
       table_(table),
-      directory_(files.indexes().Get<Directory>({table.file, 0}, [&] { return LoadDirectory(); })) {
-}
+      directory_(files.indexes().Get<Directory>({table.file, table.blocks},
+                                                [&] { return LoadDirectory(); })) {}
 
 bool TableReader::MayHold(const Key& key) {
   const BlockInfo* block = BlockOf(key);
@@ -59,7 +59,7 @@ std::vector<TableEntry> TableReader::Entries(size_t block) {
   const BlockInfo& info = directory_->blocks[block];
   const Index& index = IndexOf(info);
   std::vector<TableEntry> entries;
-  for (size_t at = 0; at < info.keys; ++at) {
+  for (size_t at = 0; at < index.blocklets.size(); ++at) {
     entries.push_back(index.Entry({table_.first_key.step, info.zone, info.array}, at));
   }
   return entries;
@@ -78,6 +78,7 @@ std::shared_ptr<const TableReader::Directory> TableReader::LoadDirectory() const
   auto directory = std::make_shared<Directory>();
   directory->blocks =
       ToVector<BlockInfo>(files_.Cached(table_.file, table_.directory_checksum, load));
+  if (directory->blocks.size() != table_.blocks) Fail("its directory is inconsistent");
   // The cache tells a table's parts apart by their offsets, so no two may share one.
   uint64_t bloom_offset = 0;
   uint64_t index_offset = directory->blocks.back().bloom_offset;

@@ -154,6 +154,22 @@ TEST_F(Store, OtherPeoplesFilesInTheFolderStay) {
   EXPECT_THAT(disk.ListFolder("/data/run_blocklets"), testing::IsSupersetOf(names));
 }
 
+TEST_F(Store, AStepFileThatNamesOneFileTwiceIsRefused) {
+  for (const bool names_itself : {false, true}) {
+    Write(WriteMode::kReplace, Numbered(0, 500, "a"));
+    Manifest manifest = Open().manifest();
+    StepRef& ref = manifest.steps.at(0);
+    StepContents step = *Open().Step(0);
+    TableInfo twin = step.tables[0];
+    twin.blocks = 8;
+    if (names_itself) twin.file = ref.file;
+    step.tables.push_back(twin);
+    ref.checksum = SealChecksum(disk.Contents(kStorePaths.Step(ref.file)) = EncodeStep(step));
+    disk.Contents(kStorePath) = EncodeManifest(kBlockletKind, manifest);
+    EXPECT_THAT([&] { ContentsOf(Open()); }, ThrowsError(kStorePaths.Table(twin.file)));
+  }
+}
+
 TEST_F(Store, ANewerVersionIsNamed) {
   Write(WriteMode::kReplace, {});
   disk.Contents(kStorePath)[8] = std::byte{2};
