@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <new>
+#include <stdexcept>
 
 namespace sluice {
 namespace {
@@ -67,6 +68,22 @@ class Stream {
   std::unique_ptr<zfp_stream, decltype(&zfp_stream_close)> zfp_{nullptr, zfp_stream_close};
 };
 
+// Some of ZFP's build options change what a stream decodes to, and no stream records them. The
+// failure is no Error, which callers would take for damage to a file.
+void RequireUsualBuild() {
+  static const bool is_usual = [] {
+    const uint64_t bits = 0x9e3779b97f4a7d01;
+    const Stream probe({{4, 1, 1}}, 0.125, std::as_bytes(std::span(&bits, 1)));
+    std::array<float, 4> values{};
+    zfp_decode_block_float_1(probe.zfp(), values.data());
+    return values == std::array{2.6484375F, 3.5703125F, 0.8671875F, 0.2890625F};
+  }();
+  if (is_usual) return;
+  throw std::runtime_error(
+      "This ZFP library decodes to other values than the usual one. Use one that is built with "
+      "the default ZFP_ROUNDING_MODE.");
+}
+
 // The axes of a block along which it has several samples, first to last.
 struct Block {
   size_t first = 0;
@@ -112,6 +129,7 @@ void Code(zfp_stream* zfp, Data* values, const Block& b, In1 in1, In2 in2, In3 i
 
 template <class T>
 Bytes EncodeZfp(std::span<const T> values, const PageShape& shape, double tolerance) {
+  RequireUsualBuild();
   Stream stream(shape, tolerance, {});
   ForEachBlock(shape, [&](const Block& block) {
     if constexpr (std::is_same_v<T, float>) {
@@ -129,6 +147,7 @@ Bytes EncodeZfp(std::span<const T> values, const PageShape& shape, double tolera
 
 template <class T>
 void DecodeZfp(ByteView stream, const PageShape& shape, double tolerance, std::span<T> values) {
+  RequireUsualBuild();
   const Stream from(shape, tolerance, stream);
   ForEachBlock(shape, [&](const Block& block) {
     if constexpr (std::is_same_v<T, float>) {
