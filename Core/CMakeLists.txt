@@ -12,6 +12,7 @@ add_library(SluiceCore SHARED
   Base/Zstd.cxx
   Parallel/Communicator.cxx
   Parallel/Job.cxx
+  Remote/ContentRange.cxx
   Remote/Origin.cxx
   Remote/Url.cxx
   Grid/Bounds.cxx

@@ -3,6 +3,7 @@
 #include <vtkCellData.h>
 #include <vtkPointData.h>
 
+#include "Core/Grid/Masks.h"
 #include "Core/Pipeline/PolyDataParts.h"
 #include "Filters/SeamCuts.h"
 
@@ -36,7 +37,7 @@ std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points
 void CheckOutputNames(const FlowField& field, const std::vector<std::string_view>& reserved) {
   const auto check = [&](uint32_t array, const char* property) {
     const std::string& name = field.catalog().arrays[array].name;
-    if (std::ranges::count(reserved, name) == 0 && name != "vtkGhostType") return;
+    if (std::ranges::count(reserved, name) == 0 && name != kGhostArrayName) return;
     throw Error(property, ": the name ", Quoted(name),
                 " has its own meaning in the output. Rename the array first.");
   };

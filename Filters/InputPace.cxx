@@ -5,6 +5,7 @@
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
+#include "Core/Grid/Globe.h"
 #include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PipelineInformation.h"
@@ -12,8 +13,6 @@
 
 namespace sluice {
 namespace {
-
-constexpr double kMetersPerDegree = 111'195;
 
 // Of the active vectors, or else of the first array that could be a velocity.
 double TopSpeed(vtkDataSet* data) {

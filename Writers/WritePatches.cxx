@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "Writers/WriteSteps.h"
 
 namespace sluice {
@@ -9,15 +7,10 @@ namespace {
 std::vector<Box> PlanPatchChunks(const Pyramid& pyramid, int64_t most_points, int ranks) {
   const Box all = pyramid.Patches();
   const int64_t most_patches = ranks == 1 ? all.Count() : all.Count() / (4 * int64_t{ranks});
-  auto side = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::ranges::max(all.end)));
-  for (; side > 1; side /= 2) {
-    const Box first = Intersection(all, {{}, {side, side, side}});
-    if (first.Count() <= most_patches &&
-        pyramid.Samples(Centering::kPoints, first).Count() <= most_points) {
-      break;
-    }
-  }
-  return MortonChunks(all, side);
+  return LargestMortonChunks(all, [&](const Box& first) {
+    return first.Count() <= most_patches &&
+           pyramid.Samples(Centering::kPoints, first).Count() <= most_points;
+  });
 }
 
 // Ranks take turns at the chunks, so those that are done are always the first in Morton order.

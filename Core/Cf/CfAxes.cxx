@@ -18,6 +18,13 @@ bool HasDegrees(const CfFile& file, const Variable& variable, const std::string&
                   Text("degree", direction.substr(0, 1), " degrees", direction.substr(0, 1))));
 }
 
+bool IsAngleCalled(const CfFile& file, const Variable& variable, const std::string& name) {
+  const std::string units = Lowered(file.UnitsOf(variable));
+  return (IsAmong(variable["standard_name"].text, Text(name, " grid_", name)) ||
+          IsAmong(Lowered(variable.name), Text(name, " ", name.substr(0, 3)))) &&
+         (units.empty() || units.starts_with("deg"));
+}
+
 bool IsTimeCoordinate(const CfFile& file, const Variable& variable) {
   const std::string& standard = variable["standard_name"].text;
   return standard == "time" ||
@@ -113,19 +120,11 @@ std::vector<double> FirstCell(const Placement& placed, int which) {
 }  // namespace
 
 bool IsLongitude(const CfFile& file, const Variable& variable) {
-  const bool is_named = IsAmong(variable["standard_name"].text, "longitude grid_longitude") ||
-                        IsAmong(Lowered(variable.name), "lon longitude");
-  return HasDegrees(file, variable, "east") ||
-         (is_named &&
-          (file.UnitsOf(variable).empty() || Lowered(file.UnitsOf(variable)).starts_with("deg")));
+  return HasDegrees(file, variable, "east") || IsAngleCalled(file, variable, "longitude");
 }
 
 bool IsLatitude(const CfFile& file, const Variable& variable) {
-  const bool is_named = IsAmong(variable["standard_name"].text, "latitude grid_latitude") ||
-                        IsAmong(Lowered(variable.name), "lat latitude");
-  return HasDegrees(file, variable, "north") ||
-         (is_named &&
-          (file.UnitsOf(variable).empty() || Lowered(file.UnitsOf(variable)).starts_with("deg")));
+  return HasDegrees(file, variable, "north") || IsAngleCalled(file, variable, "latitude");
 }
 
 AxisRoles FindRoles(const CfFile& file, const Variable& main, Interpretation& found) {

@@ -152,4 +152,12 @@ ColumnSample SampleColumns(const FrameLayout& layout, const std::byte* frame,
   return sample;
 }
 
+bool IsOpenCell(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
+                const Index3& cell, double height) {
+  if (layout.heights_at == 0)
+    return layout.IsOpen(frame, cell) && (later == nullptr || layout.IsOpen(later, cell));
+  return !std::isnan(
+      SampleColumns(layout, frame, later, 0, {cell, {0.5, 0.5}, height}).velocity[0]);
+}
+
 }  // namespace sluice

@@ -53,4 +53,8 @@ struct ColumnSample {
 ColumnSample SampleColumns(const FrameLayout& layout, const std::byte* frame,
                            const std::byte* later, double time_weight, const ColumnQuery& query);
 
+// Whether a particle can be in the cell at both steps; in a layered grid, at that height.
+bool IsOpenCell(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
+                const Index3& cell, double height);
+
 }  // namespace sluice

@@ -11,14 +11,8 @@ Bounds MeshView::BoundsAt(uint32_t zone, double time_weight) const {
 }
 
 bool MeshView::IsOpen(const CellAddress& address, const Frames& frames, double height) const {
-  const FrameLayout& in_zone = layout(address.spot.zone);
-  const std::byte* later = frames[kValuesSlot + 1];
-  if (mesh_.is_layered()) {
-    const ColumnQuery centre{address.in_page, {0.5, 0.5}, height};
-    return !std::isnan(SampleColumns(in_zone, frames[kValuesSlot], later, 0, centre).velocity[0]);
-  }
-  return in_zone.IsOpen(frames[kValuesSlot], address.in_page) &&
-         (later == nullptr || in_zone.IsOpen(later, address.in_page));
+  return IsOpenCell(layout(address.spot.zone), frames[kValuesSlot], frames[kValuesSlot + 1],
+                    address.in_page, height);
 }
 
 CellState MeshView::StateOf(const Location& cell, const CellAddress& address,

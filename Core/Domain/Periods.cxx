@@ -42,9 +42,8 @@ Space SpaceOf(const Conventions& conventions, const Bounds& bounds) {
       throw Error("Coordinates is Geographic, but y runs from ", bounds.low[1], " to ",
                   bounds.high[1], ". Longitude must be x and latitude y, both in degrees.");
     }
-    const double meters_per_degree = kEarthRadiusMeters * kRadiansPerDegree;
-    space.velocity_scale[0] = space.velocity_scale[1] = seconds / meters_per_degree;
-    space.length_per_degree = meters_per_degree / meters;
+    space.velocity_scale[0] = space.velocity_scale[1] = seconds / kMetersPerDegree;
+    space.length_per_degree = kMetersPerDegree / meters;
     if (conventions.period[0] == 0) space.period[0] = kTurn;
   }
   for (int axis = 0; axis < 3; ++axis) {

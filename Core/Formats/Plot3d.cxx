@@ -101,12 +101,12 @@ Interpretation InterpretPlot3d(SourceFiles& files, const InPlaceOptions& options
       found.notes.push_back(
           Text("Mach ", mach, ", angle of attack ", angle, ", Reynolds number ", reynolds, "."));
     const LazyArray density =
-        ViewOfPlanes(files, file, layout, 0, {"Density", {}, layout.type, 1, 0, 1});
+        ViewOfPlanes(files, file, layout, 0, {"Density", {}, layout.type, 1, 0, kActiveScalars});
     const LazyArray momentum = ViewOfVector(files, file, layout, 1, "Momentum");
     const LazyArray energy = ViewOfPlanes(files, file, layout, layout.dimensions + 1,
                                           {"StagnationEnergy", {}, layout.type});
     // Solvers leave a density of zero where there is no flow, and ParaView takes it for one.
-    const LazyArray velocity = Derive({kVelocityName, {}, layout.type, 3, 0, 2},
+    const LazyArray velocity = Derive({kVelocityName, {}, layout.type, 3, 0, kActiveVectors},
                                       {density, momentum}, [](const double* in, double* out) {
                                         for (int axis = 0; axis < 3; ++axis)
                                           out[axis] = in[1 + axis] * (in[0] != 0 ? 1 / in[0] : 1);

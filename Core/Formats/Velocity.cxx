@@ -5,8 +5,6 @@
 namespace sluice {
 namespace {
 
-constexpr uint32_t kIsVectors = 1 << 1;  // See ArrayInfo::roles.
-
 // After the first two, any may be the third.
 constexpr std::array kUsualNames{"u v w omega wap",
                                  "uo vo wo",
@@ -86,11 +84,12 @@ void AddVelocity(const std::vector<std::string>& components, const Vec3& scales,
       grid.IsFlat(0) != grid.IsFlat(1)) {
     axes = {grid.IsFlat(0) ? size_t{1} : 0, 2};
   }
-  const ArrayInfo info{kVelocityName, inputs[0].info.centering, WidestOf(inputs), 3, 0, kIsVectors};
+  const ArrayInfo info{kVelocityName, inputs[0].info.centering, WidestOf(inputs), 3, 0,
+                       kActiveVectors};
   const size_t count = inputs.size();
   std::erase_if(found.arrays,
                 [](const LazyArray& array) { return array.info.name == kVelocityName; });
-  for (LazyArray& array : found.arrays) array.info.roles &= ~kIsVectors;
+  for (LazyArray& array : found.arrays) array.info.roles &= ~kActiveVectors;
   found.arrays.push_back(Derive(info, std::move(inputs), [=](const double* in, double* out) {
     for (size_t at = 0; at < count; ++at) out[axes[at]] = scales[at] * in[at];
   }));

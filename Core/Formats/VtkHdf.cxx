@@ -96,8 +96,9 @@ Grid AddVtkHdfArrays(const OpenedFile& file, const std::vector<Variable>& object
       LazyArray array = ViewOfVariable(file, object, *map, centering);
       array.info.name = name;
       const Variable& group = *FindVariable(objects, folder);
-      array.info.roles = (group["Scalars"].text == name ? 1 : 0) |
-                         (group["Vectors"].text == name && array.info.components == 3 ? 2 : 0);
+      array.info.roles =
+          (group["Scalars"].text == name ? kActiveScalars : 0) |
+          (group["Vectors"].text == name && array.info.components == 3 ? kActiveVectors : 0);
       if (values != nullptr) {
         const Variable* offsets =
             FindVariable(objects, Text("VTKHDF/Steps/", kind, "Offsets/", name));

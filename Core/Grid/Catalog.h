@@ -15,6 +15,9 @@ inline constexpr int kMaxComponents = 4096;
 inline constexpr int64_t kMaxPageBytes = 256 * kMiB;
 inline constexpr size_t kMaxZones = 1 << 17;
 inline constexpr size_t kMaxBlockDepth = 64;
+// Two of an array's roles.
+inline constexpr uint32_t kActiveScalars = 1 << 0;
+inline constexpr uint32_t kActiveVectors = 1 << 1;
 
 // The points of curvilinear zones are paged as a point array with no name.
 struct ArrayInfo {

@@ -7,8 +7,9 @@
 
 namespace sluice {
 
-inline constexpr double kEarthRadiusMeters = 6371e3;
 inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+inline constexpr double kEarthRadiusMeters = 6371e3;
+inline constexpr double kMetersPerDegree = kEarthRadiusMeters * kRadiansPerDegree;
 
 // A map around one point, on which a step from there is integrated. Its axes are east and north at
 // that point, in degrees of arc. Near a pole it is the azimuthal map about the pole, where motion

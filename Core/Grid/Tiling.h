@@ -1,6 +1,8 @@
 // How a grid is cut into blocklets.
 #pragma once
 
+#include <functional>
+
 #include "Core/Grid/Grid.h"
 
 namespace sluice {
@@ -80,5 +82,8 @@ class Tiling {
 // Cuts `blocklets`, which starts at the origin, into boxes of `side`, a power of two. Each is a
 // range of Morton codes, and they come in Morton order.
 std::vector<Box> MortonChunks(const Box& blocklets, int64_t side);
+// The same with the largest side for which the first box `fits`, or else with 1.
+std::vector<Box> LargestMortonChunks(const Box& blocklets,
+                                     const std::function<bool(const Box&)>& fits);
 
 }  // namespace sluice

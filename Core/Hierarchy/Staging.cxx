@@ -79,7 +79,6 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
   }
   const int64_t count = std::ssize(chunks) * catalog.StepCount();
   const int64_t first = ShareOf(count, job.ranks()).first;
-  std::atomic<int64_t> done = 0;
   std::atomic<int64_t> fetched = 0;
   const auto stage_chunk = [&](int64_t turn) {
     const int64_t at = (first + turn) % count;
@@ -93,12 +92,9 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
       if (keys.empty()) continue;
       fetched += source.Stage(tier, keys, since);
     }
-    ++done;
   };
-  ThreadTeam(kThreads).ForEach(count, stage_chunk, [&] {
-    job.SetProgress(static_cast<double>(done) / static_cast<double>(count));
-    job.Poll();
-  });
+  ThreadTeam team(kThreads);
+  job.ForEach(count, stage_chunk, &team);
   tier.Flush();
   return fetched;
 }

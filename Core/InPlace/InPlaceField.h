@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-// Half of the budget keeps the chunks that pages are cut from, for formats that have them.
+// A third of the budget keeps the chunks that pages are cut from, for formats that have them.
 class InPlaceField final : public PagedField {
  public:
   // Collective. Every rank reads every file's header. Warns of what had to be assumed.

@@ -111,15 +111,8 @@ Verification CheckAll(Job& job, const StoreReader& store, const std::vector<doub
     ++found.files;
   }
   std::vector<std::optional<Damage>> outcomes(checks.size());
-  std::atomic<int64_t> done = 0;
-  const auto run = [&](int64_t at) {
-    outcomes[at] = Attempt(checks[at]);
-    ++done;
-  };
-  job.team().ForEach(std::ssize(checks), run, [&] {
-    job.SetProgress(static_cast<double>(done) / static_cast<double>(checks.size()));
-    job.Poll();
-  });
+  const auto run = [&](int64_t at) { outcomes[at] = Attempt(checks[at]); };
+  job.ForEach(std::ssize(checks), run);
   for (std::optional<Damage>& damage : outcomes) {
     if (damage) found.damaged.push_back(std::move(*damage));
   }

@@ -1,7 +1,5 @@
 #include "Core/Paging/ReadBox.h"
 
-#include <atomic>
-
 namespace sluice {
 
 void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
@@ -16,17 +14,12 @@ void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
     bytes = 0;
   }
   const int64_t batches = std::ssize(starts) - 1;
-  std::atomic<int64_t> done = 0;
   const auto read_batch = [&](int64_t batch) {
     const size_t first = starts[batch];
     source.Read(keys.subspan(first, starts[batch + 1] - first),
                 [&](size_t at, ByteView page) { deliver(first + at, page); });
-    ++done;
   };
-  job.team().ForEach(batches, read_batch, [&] {
-    job.SetProgress(static_cast<double>(done) / static_cast<double>(batches));
-    job.Poll();
-  });
+  job.ForEach(batches, read_batch);
 }
 
 uint32_t StepOfPages(const PageSource& source, const ArrayAt& which) {

@@ -1,11 +1,9 @@
 #include "Core/Parallel/Communicator.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <cassert>
 
+#include "Core/Base/Environment.h"
 #include "Core/Base/Hash.h"
 #include "Core/Base/ThreadTeam.h"
 
@@ -40,9 +38,7 @@ std::vector<Bytes> Gather(Communicator& ranks, Bytes mine) {
 
 int CoresOfThisRank(Communicator& ranks) {
   const std::vector<int> cores = AllowedCores();
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  const uint64_t place = Checksum(std::as_bytes(std::span(cores)), Checksum(AsBytes(host.data())));
+  const uint64_t place = Checksum(std::as_bytes(std::span(cores)), Checksum(AsBytes(HostName())));
   const auto sharers = std::ranges::count(AllGatherValue(ranks, place), place);
   return static_cast<int>(std::max<int64_t>(1, std::ssize(cores) / sharers));
 }

@@ -1,6 +1,7 @@
 #include "Core/Parallel/Job.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <new>
 #include <thread>
@@ -103,6 +104,18 @@ void Job::BeginStage(double from, double to) {
   stage_from_ = from;
   stage_to_ = to;
   stage_fraction_ = 0;
+}
+
+void Job::ForEach(int64_t count, const std::function<void(int64_t)>& work, ThreadTeam* team) {
+  std::atomic<int64_t> done = 0;
+  const auto counted = [&](int64_t item) {
+    work(item);
+    ++done;
+  };
+  (team != nullptr ? *team : team_).ForEach(count, counted, [&] {
+    SetProgress(static_cast<double>(done) / static_cast<double>(count));
+    Poll();
+  });
 }
 
 void Job::Warn(const std::string& message) const {

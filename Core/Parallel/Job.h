@@ -49,6 +49,8 @@ class Job {
   // What follows covers this part of the whole job; SetProgress then takes 0 to 1 within it.
   void BeginStage(double from, double to);
   void SetProgress(double fraction) { stage_fraction_ = fraction; }
+  // As ThreadTeam::ForEach, on `team` or the job's own. It polls, and the items make up the stage.
+  void ForEach(int64_t count, const std::function<void(int64_t)>& work, ThreadTeam* team = nullptr);
 
   // Shown by rank 0 alone.
   void Warn(const std::string& message) const;

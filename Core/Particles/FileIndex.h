@@ -1,4 +1,4 @@
-// The index that ends a particle data file. docs/format.md describes each byte.
+// The index that ends a particle data file. docs/format-particles.md describes each byte.
 #pragma once
 
 #include "Core/Base/SealedFile.h"

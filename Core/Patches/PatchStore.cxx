@@ -46,7 +46,6 @@ void PatchStore::ReadLevel(Job& job, const ArrayAt& which, int level, const Box&
   // Coarse chunks are small, so many are read with one request.
   const int64_t batch = std::clamp<int64_t>(kMiB / 2 / Box{{}, tile}.Count(), 1, 1024);
   const int64_t batches = (std::ssize(patches) + batch - 1) / batch;
-  std::atomic<int64_t> done = 0;
   const auto read_batch = [&](int64_t at) {
     const auto rest = std::span(patches).subspan(at * batch);
     DecodePatches(*chunks, which.array, level, rest.first(std::min<size_t>(rest.size(), batch)),
@@ -54,12 +53,8 @@ void PatchStore::ReadLevel(Job& job, const ArrayAt& which, int level, const Box&
                     CopyBox(Intersection(decoded.box, samples), info.TupleBytes(),
                             decoded.tuples.data(), decoded.box, out, samples);
                   });
-    ++done;
   };
-  job.team().ForEach(batches, read_batch, [&] {
-    job.SetProgress(static_cast<double>(done) / static_cast<double>(batches));
-    job.Poll();
-  });
+  job.ForEach(batches, read_batch);
 }
 
 std::vector<std::string> PatchStore::Notes() const {

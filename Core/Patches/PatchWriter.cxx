@@ -82,15 +82,10 @@ void PatchWriter::Encode(BoxExchange& exchange, std::span<const uint64_t> patche
     held_.push_back({code, std::vector<Bytes>(arrays * options_.layout.levels)});
   }
   const int64_t count = std::ssize(patches) * arrays;
-  std::atomic<int64_t> done = 0;
   const auto encode = [&](int64_t item) {
     EncodeArray(exchange, static_cast<uint32_t>(item % arrays), held_[first + item / arrays]);
-    ++done;
   };
-  job_.team().ForEach(count, encode, [&] {
-    job_.SetProgress(static_cast<double>(done) / static_cast<double>(count));
-    job_.Poll();
-  });
+  job_.ForEach(count, encode);
 }
 
 double PatchWriter::ToleranceOf(size_t array) const {

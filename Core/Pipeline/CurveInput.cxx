@@ -31,8 +31,7 @@ Bytes LinesOf(vtkDataObject* data) {
 
 std::vector<Polyline> ReadPolylines(Job& job, vtkDataObject* data, int64_t max_points) {
   const std::vector<Seed> mine = ReadSeeds(job, data);
-  int64_t points = 0;
-  for (const int64_t count : AllGatherValue(job.ranks(), std::ssize(mine))) points += count;
+  const int64_t points = SumOverRanks(job.ranks(), std::ssize(mine));
   if (points > max_points) {
     throw Error("SeedSource has ", points, " points, more than MaximumParticles, ", max_points,
                 ".");

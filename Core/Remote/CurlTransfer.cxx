@@ -1,20 +1,12 @@
 #include "Core/Remote/CurlTransfer.h"
 
 #include <algorithm>
-#include <charconv>
 #include <new>
 
 namespace sluice {
 namespace {
 
 constexpr size_t kProgressBytes = 4096;
-
-// The number that `text` starts with.
-std::optional<uint64_t> Number(std::string_view text) {
-  uint64_t number = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-  return parsed.ec == std::errc() ? std::optional(number) : std::nullopt;
-}
 
 CurlTransfer::Outcome Failed(std::string why, bool may_pass) {
   return {{.failure = std::move(why)}, may_pass};
@@ -72,7 +64,7 @@ void CurlTransfer::Begin(const HttpRange& range) {
   body_.clear();
   body_.reserve(bytes_);
   overflowed_ = false;
-  first_byte_ = file_bytes_ = std::nullopt;
+  sent_ = {};
   curl_easy_setopt(handle_, CURLOPT_URL, range.url.c_str());
   curl_easy_setopt(handle_, CURLOPT_RANGE, Text(offset_, "-", offset_ + bytes_ - 1).c_str());
 }
@@ -87,7 +79,7 @@ CurlTransfer::Outcome CurlTransfer::End(CURLcode code) {
   long status = 0;
   curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);
   if (status == 206) return JudgeRange();
-  if (status == 416) return {{.file_bytes = std::min(file_bytes_.value_or(offset_), offset_)}};
+  if (status == 416) return {{.file_bytes = std::min(sent_.file_bytes.value_or(offset_), offset_)}};
   if (status != 200) return Refused(status);
   if (offset_ > 0 || overflowed_) {
     return Failed("the server ignores range requests. Use one that honours them, such as nginx",
@@ -98,30 +90,23 @@ CurlTransfer::Outcome CurlTransfer::End(CURLcode code) {
 }
 
 CurlTransfer::Outcome CurlTransfer::JudgeRange() {
-  if (overflowed_ || first_byte_ != offset_ || !file_bytes_ ||
-      *file_bytes_ < offset_ + body_.size()) {
+  if (overflowed_ || sent_.first_byte != offset_ || !sent_.file_bytes ||
+      *sent_.file_bytes < offset_ + body_.size()) {
     return Failed("the server answered with another range than the one asked for", false);
   }
-  const uint64_t expected = std::min(bytes_, *file_bytes_ - offset_);
+  const uint64_t expected = std::min(bytes_, *sent_.file_bytes - offset_);
   if (body_.size() < expected) {
     return Failed(
         Text("the server's answer was short, with ", body_.size(), " of ", expected, " bytes"),
         true);
   }
-  return {{std::move(body_), *file_bytes_}};
+  return {{std::move(body_), *sent_.file_bytes}};
 }
 
-// Looks for "Content-Range: bytes 0-99/1234", or "bytes */1234".
 size_t CurlTransfer::OnHeader(char* data, size_t size, size_t count, void* self) {
-  constexpr std::string_view kName = "content-range:";
-  const std::string_view line(data, size * count);
-  if (line.size() > kName.size() && curl_strnequal(data, kName.data(), kName.size()) != 0) {
-    auto& transfer = *static_cast<CurlTransfer*>(self);
-    const size_t first = std::min(line.find_first_of("0123456789*"), line.size());
-    transfer.first_byte_ = Number(line.substr(first));
-    transfer.file_bytes_ = Number(line.substr(line.find('/') + 1));
-  }
-  return line.size();
+  if (const auto range = ParseContentRange({data, size * count}))
+    static_cast<CurlTransfer*>(self)->sent_ = *range;
+  return size * count;
 }
 
 // Stops at once if the server sends more than was asked for, which could be a terabyte.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "Core/Base/Stopwatch.h"
+#include "Core/Remote/ContentRange.h"
 #include "Core/Remote/HttpClient.h"
 
 namespace sluice {
@@ -42,8 +43,7 @@ class CurlTransfer {
   Stopwatch progress_;
   Bytes body_;
   bool overflowed_ = false;
-  std::optional<uint64_t> first_byte_;  // From Content-Range.
-  std::optional<uint64_t> file_bytes_;
+  ContentRange sent_;
 };
 
 }  // namespace sluice

@@ -1,10 +1,10 @@
 #include "Core/Remote/Url.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "Core/Base/Environment.h"
 #include "Core/Base/Error.h"
+#include "Core/Base/Words.h"
 
 namespace sluice {
 namespace {
@@ -27,15 +27,13 @@ std::string TakeUntil(std::string_view& text, std::string_view ends) {
 std::optional<Url> Url::Parse(std::string_view text, std::string_view property,
                               std::string_view password_advice) {
   // Pasted addresses often bring white space with them.
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  Url url{TakeUntil(text, ":")};
+  text = Trimmed(text);
+  Url url{Lowered(TakeUntil(text, ":"))};
   if (!text.starts_with("://") || url.scheme.empty() ||
       !std::ranges::all_of(url.scheme, [](char c) { return IsLetter(c) || IsDigit(c); })) {
     return std::nullopt;
   }
   if (text.size() > kMaxUrlBytes) throw Error(property, " is over ", kMaxUrlBytes, " bytes long.");
-  for (char& c : url.scheme) c = IsLetter(c) ? static_cast<char>(c | 0x20) : c;
   text.remove_prefix(3);
   url.authority = TakeUntil(text, "/?#");
 
@@ -77,11 +75,8 @@ std::string EncodeUrlText(std::string_view text) {
 double NetworkTimeoutSeconds() {
   const std::string text = EnvironmentVariable("SLUICE_NETWORK_TIMEOUT");
   if (text.empty()) return 10;
-  double seconds = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, seconds).ptr == end && seconds >= 0.01 && seconds <= 3600) {
-    return seconds;
-  }
+  const double seconds = ParseNumber(text).value_or(0);
+  if (seconds >= 0.01 && seconds <= 3600) return seconds;
   throw Error("SLUICE_NETWORK_TIMEOUT is ", Quoted(text),
               "; it must be from 0.01 to 3600 seconds.");
 }

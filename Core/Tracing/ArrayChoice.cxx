@@ -3,8 +3,6 @@
 namespace sluice {
 namespace {
 
-constexpr uint32_t kActiveVectors = 1 << 1;  // See ArrayInfo::roles.
-
 std::optional<uint32_t> FindByName(const std::vector<ArrayInfo>& arrays, const std::string& name,
                                    std::optional<Centering> centering) {
   const auto found = FindArray(arrays, name, centering.value_or(Centering::kPoints));

@@ -46,15 +46,6 @@ class Course {
   int64_t last_;
 };
 
-bool IsOpen(const FrameLayout& layout, const Frames& frames, const Index3& cell, double height) {
-  const std::byte* later = frames[kValuesSlot + 1];
-  if (layout.heights_at == 0)
-    return layout.IsOpen(frames[kValuesSlot], cell) &&
-           (later == nullptr || layout.IsOpen(later, cell));
-  return !std::isnan(
-      SampleColumns(layout, frames[kValuesSlot], later, 0, {cell, {0.5, 0.5}, height}).velocity[0]);
-}
-
 }  // namespace
 
 bool CheckChord(const KernelWork& work, int lane, KernelReport& report) {
@@ -87,7 +78,8 @@ bool CheckChord(const KernelWork& work, int lane, KernelReport& report) {
     const Frames* frames = work.window.Find(report.missed_spots[lane]);
     if (frames == nullptr) return false;
     is_open =
-        IsOpen(domain.form().layout(0), *frames, cell, from[2] + next[first] * (to[2] - from[2]));
+        IsOpenCell(domain.form().layout(0), (*frames)[kValuesSlot], (*frames)[kValuesSlot + 1],
+                   cell, from[2] + next[first] * (to[2] - from[2]));
     ++crossed[first];
   }
   if (!is_open) work.lanes.spoiled |= Bit(lane);

@@ -29,8 +29,7 @@ class Stepper {
 
   // Returns whether every lane can go on.
   HWY_INLINE bool Step(KernelReport& report) {
-    LaneMask resumed = 0;
-    for (const LaneMask lanes : lanes_.resumed) resumed |= lanes;
+    const LaneMask resumed = lanes_.AllResumed();
     LaneMask moving = Stage<0>(lanes_.occupied & ~resumed, report);
     report.halted = moving & (ChooseStep() | lanes_.stopped);
     moving &= ~report.halted;

@@ -81,6 +81,12 @@ struct alignas(64) Lanes {
   std::array<Chart, kLanes> charts{};          // On the globe, around the step's start.
   std::array<Walk, kLanes> walks{};
 
+  [[nodiscard]] LaneMask AllResumed() const {
+    LaneMask all = 0;
+    for (const LaneMask lanes : resumed) all |= lanes;
+    return all;
+  }
+
   // The first barrier counts.
   void Block(int lane, const Barrier& barrier) {
     if ((blocked & Bit(lane)) == 0 || barrier.fraction < barriers[lane].fraction)

@@ -35,8 +35,7 @@ MeshWalker::MeshWalker(const KernelWork& work, LaneVectors& position, const Lane
 LaneMask MeshWalker::HoldCells(int stage, LaneMask wanted, LaneMask& missed, KernelReport& report) {
   obstructed_ = 0;
   LaneMask ready = wanted;
-  LaneMask resumed = 0;
-  for (const LaneMask lanes : lanes_.resumed) resumed |= lanes;
+  const LaneMask resumed = lanes_.AllResumed();
   ForEachLane(stage == 0 ? wanted : wanted & resumed, [&](int lane) {
     Walk& walk = lanes_.walks[lane];
     const bool is_idle = walk.phase == Walk::Phase::kIdle;

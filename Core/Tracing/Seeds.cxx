@@ -18,8 +18,7 @@ struct Landmark {
 // The last place of each rank's share but the final one, from a regular sample of all seeds.
 std::vector<OrderKey> ChooseSplits(Communicator& ranks, int shares,
                                    const std::vector<OrderKey>& sorted) {
-  int64_t total = 0;
-  for (const int64_t count : AllGatherValue(ranks, std::ssize(sorted))) total += count;
+  const int64_t total = SumOverRanks(ranks, std::ssize(sorted));
   const int64_t stride = std::max<int64_t>(1, total / (int64_t{256} * ranks.size()));
   Bytes mine;
   for (int64_t begin = 0; begin < std::ssize(sorted); begin += stride) {

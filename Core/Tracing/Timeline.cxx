@@ -29,9 +29,7 @@ std::vector<Interval> IntervalsFrom(std::span<const double> times, double start,
 
 double StartTime(std::span<const double> times, double offset, int direction) {
   if (times.size() < 2) {
-    if (!std::isfinite(offset) || offset < 0) {
-      throw Error("StartOffset is ", offset, "; it must be finite and not negative.");
-    }
+    CheckNotNegative(offset, "StartOffset");
     return (times.empty() ? 0 : times[0]) + direction * offset;
   }
   const double start =

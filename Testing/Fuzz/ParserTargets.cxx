@@ -9,6 +9,7 @@
 #include "Core/Formats/BovHeader.h"
 #include "Core/InPlace/InPlaceField.h"
 #include "Core/Paging/HintFile.h"
+#include "Core/Remote/ContentRange.h"
 #include "Core/Remote/Url.h"
 #include "Core/Tiers/LocalTier.h"
 #include "Core/Tiers/RedisTier.h"
@@ -142,6 +143,7 @@ void ParseText(ByteView input) {
   const size_t bar = std::min(text.find('|'), text.size());
   switch (AsText(input)[0]) {
     case 'b': return void(ParseBovHeader(text, "a.bov"));
+    case 'c': return void(ParseContentRange(text));
     case 'd':
       return void(SecondsToDate(text.substr(0, bar), text.substr(std::min(bar + 1, text.size()))));
     case 'r': return void(RedisAddress::Parse(text));
@@ -156,6 +158,7 @@ std::vector<Bytes> SampleTexts() {
                   "x\nVARIABLE: \"v\"\n"
                   "DATA_ENDIAN: BIG\nCENTERING: zonal\nBRICK_ORIGIN: 0 0 1e3\nBRICK_SIZE: 1 2 3\n"
                   "BYTE_OFFSET: 4\nDATA_COMPONENTS: 3\n"),
+          ToBytes("cContent-Range: bytes 0-99/1234\r\n"),
           ToBytes("d1992-10-8 15:15:42.5 -6:00|gregorian"),
           ToBytes("d2000-02-30T00:00Z|360_day"),
           ToBytes("rredis://[::1]:6379/2"),
