@@ -26,7 +26,7 @@ GYRE_STEP_SIZE = 0.2
 def streaks(context: Context) -> None:
     """A streak surface at the end of the 13 GB series, from a cold cache."""
     series = context.stored(POINTS, STEPS)
-    curve = context.save_points("curve.raw", np.linspace([0.3, 0.3, 0.3], [0.3, 0.5, 0.3], 200))
+    curve = context.streak_curve()
     work: Json = {
         "filter": "SluiceStreakSurface",
         "properties": {"ReleaseInterval": 1 / 256},
@@ -107,9 +107,8 @@ def gyre(context: Context) -> None:
 
     sluice(0, 1)
     seconds, error = sluice(GYRE_STEP_SIZE, 5)
-    tolerances = [
-        (10.0**-n, 10.0 ** -(n + 2)) for n in (6, 5, 4, 3, 2)
-    ]  # The first is its default.
+    # The first is its default.
+    tolerances = [(10.0**-n, 10.0 ** -(n + 2)) for n in (6, 5, 4, 3, 2)]
     work = {
         "files": files,
         "exact": context.save_points("gyre-exact.raw", exact),

@@ -109,13 +109,16 @@ class Context:
         np.asarray(points, float).tofile(self.folder / name)
         return self.folder / name
 
+    def streak_curve(self) -> Path:
+        return self.save_points("curve.raw", np.linspace([0.3, 0.3, 0.3], [0.3, 0.5, 0.3], 200))
+
     def random_seeds(self, count: int) -> Path:
         return self.save_points(f"seeds-{count}.raw", np.random.default_rng(0).random((count, 3)))
 
 
 def remove_store(manifest: Path) -> None:
     manifest.unlink(missing_ok=True)
-    shutil.rmtree(manifest.with_name(manifest.stem + "_blocklets"), ignore_errors=True)
+    shutil.rmtree(machine.store_folder(manifest), ignore_errors=True)
 
 
 def median_run(runs: Sequence[Json]) -> Json:

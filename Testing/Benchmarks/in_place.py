@@ -53,7 +53,7 @@ def write_netcdf(series: Series, path: Path) -> None:
 def own_files(context: Context) -> None:
     """The streak surface of the 13 GB series, cold, from NetCDF-4 and flat files in place."""
     series, netcdf = context.stored(POINTS, STEPS), context.folder / "cells.nc"
-    curve = context.save_points("curve.raw", np.linspace([0.3, 0.3, 0.3], [0.3, 0.5, 0.3], 200))
+    curve = context.streak_curve()
     ends = context.folder / "ends.raw"
     work: Json = {
         "filter": "SluiceStreakSurface",

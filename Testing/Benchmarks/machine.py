@@ -8,8 +8,12 @@ from pathlib import Path
 MIB = 2**20
 
 
+def store_folder(manifest: Path) -> Path:
+    return manifest.with_name(manifest.stem + "_blocklets")
+
+
 def store_files(manifest: Path) -> list[Path]:
-    return [manifest, *manifest.with_name(manifest.stem + "_blocklets").iterdir()]
+    return [manifest, *store_folder(manifest).iterdir()]
 
 
 def total_size(files: Iterable[Path]) -> int:

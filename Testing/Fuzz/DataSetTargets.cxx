@@ -8,8 +8,8 @@
 #include "Core/Store/Compaction.h"
 #include "Testing/Fuzz/Targets.h"
 #include "Testing/Support/FakeFileSystem.h"
-#include "Testing/Support/FormulaSource.h"
 #include "Testing/Support/SampleData.h"
+#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {

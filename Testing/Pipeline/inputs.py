@@ -70,3 +70,8 @@ def stored(path, proxy, reader=None, **options):
     """Saves `proxy` and opens what was saved."""
     simple.SaveData(str(path), proxy, **options)
     return simple.SluiceBlockletReader(FileName=str(path), **(reader or {}))
+
+
+def save_series(folder, field):
+    """As run.pvd, in a mode that every ParaView reads."""
+    simple.SaveData(str(folder / "run.pvd"), source(field), WriteTimeSteps=1, DataMode="Binary")

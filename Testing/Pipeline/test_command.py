@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pytest
 from harness import BUILD, real_data
-from inputs import SWIRL, source, spec
+from inputs import SWIRL, save_series, source, spec
 from outputs import assert_holds, image, pieces
 from own_files import write_bov
 from paraview import simple
@@ -32,15 +32,11 @@ def sluice(tmp_path):
     return run
 
 
-def save_series(folder, field=FIELD):
-    simple.SaveData(str(folder / "run.pvd"), source(field), WriteTimeSteps=1, DataMode="Binary")
-
-
 @pytest.mark.parametrize(
     "kind, data", [("blocklets", "table"), ("patches", "levels"), ("lodparticles", "h5part")]
 )
 def test_convert_info_verify_and_compact(tmp_path, sluice, kind, data):
-    save_series(tmp_path)
+    save_series(tmp_path, FIELD)
     name = f"-é 'a'.{kind}"
     assert sluice("convert", "--", "run.pvd", name).stderr == ""
     info = json.loads(sluice("info", "--json", f"./{name}").stdout)

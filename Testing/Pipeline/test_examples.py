@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import ROOT, real_data
-from inputs import SWIRL, source, spec
+from inputs import SWIRL, save_series, source, spec
 from paraview import simple
 from particles import shown
 from pictures import coloured_pixels
@@ -55,18 +55,9 @@ def test_the_demo_on_a_users_file(tmp_path, name):
     assert demo(tmp_path, real_data(name)) > 0
 
 
-def series(folder):
-    simple.SaveData(
-        str(folder / "run.pvd"),
-        source(spec(velocity=SWIRL, times=[0, 1, 2])),
-        WriteTimeSteps=1,
-        DataMode="Binary",
-    )
-
-
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_store_and_trace(tmp_path, ranks):
-    series(tmp_path)
+    save_series(tmp_path, spec(velocity=SWIRL, times=[0, 1, 2]))
     script = ROOT / "Examples/store_and_trace.py"
     run([*launcher(ranks), script, "run.pvd", "run.blocklets", "paths.pvtp"], tmp_path)
     paths = simple.OpenDataFile(str(tmp_path / "paths.pvtp"))

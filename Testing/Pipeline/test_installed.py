@@ -8,8 +8,7 @@ import shutil
 
 import pytest
 from harness import BUILD, ROOT
-from inputs import SWIRL, source, spec
-from paraview import simple
+from inputs import SWIRL, save_series, spec
 from processes import build_example, launcher, leave_mpi, run
 
 JOB = """
@@ -50,8 +49,7 @@ def environment(**paths):
 
 
 def assert_main_job_runs(folder, prefix, **paths):
-    data = source(spec(velocity=SWIRL, times=[0, 1]))
-    simple.SaveData(str(folder / "run.pvd"), data, WriteTimeSteps=1, DataMode="Binary")
+    save_series(folder, spec(velocity=SWIRL, times=[0, 1]))
     command = prefix / "bin/sluice"
     run([command, "convert", "run.pvd", "run.blocklets"], folder, env=environment())
     said = run([*launcher(), "-c", JOB], folder, quiet=True, env=environment(**paths))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import servers
 from harness import BUILD, ROOT, real_data
-from inputs import SWIRL, source, spec
+from inputs import SWIRL, save_series, source, spec
 from own_files import write_netcdf
 from paraview import simple
 from pictures import coloured_pixels
@@ -32,9 +32,9 @@ def snippets(page, language):
 
 
 def provide_inputs(folder, text):
-    data = source(spec(velocity=SWIRL, times=[0, 1]))
-    simple.SaveData(str(folder / "run.pvd"), data, WriteTimeSteps=1, DataMode="Binary")
-    simple.SaveData(str(folder / "run.blocklets"), data)
+    field = spec(velocity=SWIRL, times=[0, 1])
+    save_series(folder, field)
+    simple.SaveData(str(folder / "run.blocklets"), source(field))
     for name in "uv":
         variables = {
             axis: (axis, np.arange(4.0), {"units": "m", "axis": axis.upper()}) for axis in "xy"

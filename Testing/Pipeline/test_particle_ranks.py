@@ -99,6 +99,9 @@ with h5py.File(file) as opened:
 """
 
 
-@pytest.mark.skipif("SLUICE_TEST_HUGE" not in os.environ, reason="it takes 12 GB of memory")
+MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+
+
+@pytest.mark.skipif(not STRESS or MEMORY < 16e9, reason="it takes 12 GB of memory")
 def test_a_message_of_over_2_gib(tmp_path):
     run_script(tmp_path, HUGE, 2)

@@ -47,7 +47,7 @@ def test_every_sample_is_within_the_tolerance(path, points, codec, tolerance):
 
 
 @pytest.mark.parametrize("codec", CODECS)
-def test_cases_16_and_17_hard_values_and_fills(path, codec):
+def test_very_different_magnitudes_and_fill_values(path, codec):
     special = (
         "choose((i + 3 * j + k) % 23, [nan, inf, -inf, 1e20, -9999, -12.5, *[sin(9 * x)] * 17])"
     )

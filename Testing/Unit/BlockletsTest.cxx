@@ -2,6 +2,7 @@
 #include "Core/Blocklets/FieldWriter.h"
 #include "Core/Paging/ReadBox.h"
 #include "Testing/Support/FormulaSource.h"
+#include "Testing/Support/Tracer.h"
 #include "Testing/Unit/StoreFixture.h"
 
 namespace sluice {

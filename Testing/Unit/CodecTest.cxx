@@ -84,7 +84,7 @@ TEST(Codec, ZfpStillCompressesAroundMissingValues) {
   EXPECT_EQ(decoded[400], 1e20F);
 }
 
-TEST(Codec, DamagedPagesAreRefusedOrDecodedInBounds) {
+TEST(Codec, ATruncatedPageIsRefused) {
   std::vector<double> values(125, 0.5);
   for (size_t at = 0; at < values.size(); ++at) values[at] = at == 7 ? NAN : std::sqrt(at);
   const PageShape shape = ShapeFor<double>({5, 5, 5}, 1);

@@ -3,6 +3,7 @@
 #include <hwy/targets.h>
 
 #include "Testing/Support/FormulaSource.h"
+#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "Core/Paging/HeldSteps.h"
 #include "Testing/Support/FormulaSource.h"
+#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {

@@ -5,6 +5,7 @@
 #include "Core/Paging/HintFile.h"
 #include "Testing/Support/FormulaSource.h"
 #include "Testing/Support/ScratchFolder.h"
+#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "Testing/Support/FormulaSource.h"
+#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {
