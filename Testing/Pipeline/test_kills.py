@@ -64,8 +64,9 @@ def seconds_of_each(folder, kind, ranks):
 def test_what_opens_afterwards_is_the_old_data_or_the_new(tmp_path, kind, ranks):
     chance, outcomes = random.Random(1), Counter()
     seconds = seconds_of_each(tmp_path, kind, ranks)
-    for trial in range(KILLS):
-        folder, victim = tmp_path / str(trial), trial % len(OPERATIONS)
+    while outcomes["cut short"] < KILLS:
+        trial, victim = outcomes.total(), outcomes["cut short"] % len(OPERATIONS)
+        folder = tmp_path / str(trial)
         folder.mkdir()
         job, processes = start(ranks, folder, kind, *OPERATIONS[: victim + 1])
         for _ in range(victim):
@@ -75,11 +76,12 @@ def test_what_opens_afterwards_is_the_old_data_or_the_new(tmp_path, kind, ranks)
         found = stored(folder, kind)
         assert found in STATES[victim + finished : victim + 2], (trial, OPERATIONS[victim])
         outcomes["finished" if finished else "cut short"] += 1
+        # This keeps the moments spread over all of the operation, whatever the machine's load.
+        seconds[victim] *= 0.7 if finished else 1.05
 
         run([PROGRAM, folder, kind, "append 4 9"], folder)
         assert stored(folder, kind) == {**found, 9: 4}
     print(kind, ranks, dict(outcomes))
-    assert KILLS < 100 or outcomes["cut short"] > KILLS // 3
 
 
 @pytest.mark.parametrize("ranks", [1, 4])
