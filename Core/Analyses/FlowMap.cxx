@@ -31,48 +31,50 @@ FlowMap::FlowMap(const FlowField& field, std::vector<Vec3> starts, double start_
 
 void FlowMap::Advance(FlowField& field, std::span<const Interval> intervals) {
   Job& job = field.job();
+  std::vector<Particle> batch;
   for (const Interval& interval : intervals) {
     if (!AnyRank(job.ranks(), std::ranges::find(reasons_, StopReason::kNone) != reasons_.end()))
       break;
     const double reached = std::min(model_.age / options_.duration, 1.0);
     const double span = std::min(interval.AgeAtEnd(model_) / options_.duration, 1.0) - reached;
     field.Visit(interval, [&] {
-      Cross(field.advector(), interval, [&](double from, double to) {
+      Cross(field.advector(), interval, batch, [&](double from, double to) {
         job.BeginStage(reached + from * span, reached + to * span);
       });
     });
   }
 }
 
-void FlowMap::Cross(Advector& advector, const Interval& interval,
+void FlowMap::Cross(Advector& advector, const Interval& interval, std::vector<Particle>& batch,
                     const std::function<void(double, double)>& begin_stage) {
   const std::vector<uint32_t> order = MovingInMortonOrder(advector);
   const auto count = static_cast<double>(order.size());
-  std::vector<Particle> batch;
   for (int64_t first = 0; first < std::ssize(order); first += kBatchParticles) {
     const auto members =
         std::span(order).subspan(first, std::min(kBatchParticles, std::ssize(order) - first));
     begin_stage(static_cast<double>(first) / count,
                 static_cast<double>(first + std::ssize(members)) / count);
-    batch.resize(members.size());
-    for (size_t at = 0; at < members.size(); ++at) batch[at] = Expand(members[at]);
+    if (batch.size() < members.size()) batch.resize(members.size());
+    const auto particles = std::span(batch).first(members.size());
+    advector.job().team().ForEachSmall(std::ssize(members),
+                                       [&](int64_t at) { Expand(members[at], particles[at]); });
     if (members.size() == order.size()) {
-      advector.Cross(interval, options_, batch, nullptr);
+      advector.Cross(interval, options_, particles, nullptr);
     } else {
-      advector.CrossInOrder(interval, options_, batch);
+      advector.CrossInOrder(interval, options_, particles);
     }
-    for (size_t at = 0; at < members.size(); ++at) Keep(members[at], batch[at]);
+    advector.job().team().ForEachSmall(std::ssize(members),
+                                       [&](int64_t at) { Keep(members[at], particles[at]); });
   }
   model_.age = interval.AgeAtEnd(model_);
 }
 
-Particle FlowMap::Expand(uint32_t at) const {
-  Particle particle = model_;
+void FlowMap::Expand(uint32_t at, Particle& particle) const {
+  particle = model_;
   particle.position = positions_[at];
   if (!step_limits_.empty()) particle.step_limit = step_limits_[at];
   if (!steps_.empty()) particle.steps = steps_[at];
   if (!locations_.empty()) particle.location = locations_[at];
-  return particle;
 }
 
 void FlowMap::Keep(uint32_t at, const Particle& particle) {
@@ -91,12 +93,9 @@ std::vector<uint32_t> FlowMap::MovingInMortonOrder(const Advector& advector) con
   const auto stopped = static_cast<uint32_t>((last >> shift) + 1);
   const int64_t size = std::ssize(positions_);
   std::vector<uint32_t> buckets(size);
-  advector.job().team().ForEach((size + kBatchParticles - 1) / kBatchParticles, [&](int64_t part) {
-    const int64_t end = std::min((part + 1) * kBatchParticles, size);
-    for (int64_t at = part * kBatchParticles; at < end; ++at) {
-      buckets[at] =
-          reasons_[at] != StopReason::kNone ? stopped : domain.OrderOf(positions_[at]) >> shift;
-    }
+  advector.job().team().ForEachSmall(size, [&](int64_t at) {
+    buckets[at] =
+        reasons_[at] != StopReason::kNone ? stopped : domain.OrderOf(positions_[at]) >> shift;
   });
   std::vector<uint32_t> starts(stopped + 2);
   for (const uint32_t bucket : buckets) ++starts[bucket + 1];

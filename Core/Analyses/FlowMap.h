@@ -27,9 +27,9 @@ class FlowMap {
 
  private:
   // `begin_stage` is told which part of the interval's work comes next.
-  void Cross(Advector& advector, const Interval& interval,
+  void Cross(Advector& advector, const Interval& interval, std::vector<Particle>& batch,
              const std::function<void(double, double)>& begin_stage);
-  [[nodiscard]] Particle Expand(uint32_t at) const;
+  void Expand(uint32_t at, Particle& particle) const;
   void Keep(uint32_t at, const Particle& particle);
   [[nodiscard]] std::vector<uint32_t> MovingInMortonOrder(const Advector& advector) const;
 

@@ -1,6 +1,7 @@
 // Threads that run one function together, and the number of cores there are for them.
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -31,6 +32,15 @@ class ThreadTeam {
   // Member 0 calls `between` after each of its items and while it waits.
   void ForEach(int64_t count, const std::function<void(int64_t)>& work,
                const std::function<void()>& between = {});
+
+  // The same for items of a few nanoseconds each, which are taken by the thousand.
+  template <class Work>
+  void ForEachSmall(int64_t count, const Work& work) {
+    constexpr int64_t kPart = 1 << 13;
+    ForEach((count + kPart - 1) / kPart, [&](int64_t part) {
+      for (int64_t at = part * kPart; at < std::min((part + 1) * kPart, count); ++at) work(at);
+    });
+  }
 
  private:
   void Serve(int member, uint64_t seen_round);

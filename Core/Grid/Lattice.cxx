@@ -76,9 +76,9 @@ AxisPlace Axis::Locate(double x, int64_t hint) const {
   if (period > 0) x -= sign * period * Turns(x);
   if (knots.empty()) {
     const double index = (x - start) * cells_per_length;
-    const double cell =
-        index >= 0 ? std::min(std::floor(index), static_cast<double>(cells - 1)) : 0;
-    return {static_cast<int64_t>(cell), bounded(index - cell), std::abs(cells_per_length)};
+    const auto cell =
+        static_cast<int64_t>(index >= 0 ? std::min(index, static_cast<double>(cells - 1)) : 0);
+    return {cell, bounded(index - static_cast<double>(cell)), std::abs(cells_per_length)};
   }
   x *= sign;
   int64_t cell = hint;
@@ -174,8 +174,11 @@ bool Lattice::Admit(Vec3& point) const {
 }
 
 Index3 Lattice::CellOf(const Vec3& point) const {
-  return {axes_[0].Locate(point[0]).cell, axes_[1].Locate(point[1]).cell,
-          axes_[2].Locate(point[2]).cell};
+  Index3 cell{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axes_[axis].cells > 1) cell[axis] = axes_[axis].Locate(point[axis]).cell;
+  }
+  return cell;
 }
 
 }  // namespace sluice

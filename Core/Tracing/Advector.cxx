@@ -2,14 +2,10 @@
 
 #include <numeric>
 
+#include "Core/Base/RadixSort.h"
+
 namespace sluice {
 namespace {
-
-int64_t TotalSteps(std::span<const Particle> particles) {
-  int64_t steps = 0;
-  for (const Particle& particle : particles) steps += particle.steps;
-  return steps;
-}
 
 std::vector<int64_t> InOrder(size_t count) {
   std::vector<int64_t> order(count);
@@ -27,6 +23,12 @@ Advector::Advector(Job& job, Pager& pager, const Domain& domain, const PagingPla
       loans_(job),
       batches_(job.team().size()) {
   if (plan.hints != nullptr) scout_.emplace(pager, *plan.hints, domain, plan.prefetch_depth);
+}
+
+int64_t Advector::steps() const {
+  int64_t steps = 0;
+  for (const auto& batch : batches_) steps += batch ? batch->steps() : 0;
+  return steps;
 }
 
 Particle Advector::Release(const Vec3& point, double time, int direction) const {
@@ -67,7 +69,6 @@ void Advector::CrossBorrowed(const Interval& interval, Loan& loan, CurveLog* log
 void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options) {
   LoanTerms terms{options, std::nullopt};
   if (crossing.log != nullptr) terms.log = crossing.log->shape();
-  steps_ -= TotalSteps(crossing.particles);
   UsingPager(job_, pager_, [&] {
     Loans::Offer offer(loans_, terms, crossing.particles);
     OnlyServes() ? LendAll(crossing.order) : Run(crossing);
@@ -79,7 +80,6 @@ void Advector::RunAndLend(const Crossing& crossing, const TraceOptions& options)
         Run({crossing.rules, crossing.particles, recalled, crossing.log, crossing.scout});
     }
   });
-  steps_ += TotalSteps(crossing.particles);
 }
 
 void Advector::LendAll(std::span<const int64_t> order) {
@@ -114,13 +114,15 @@ void Advector::Run(const Crossing& crossing) {
 // Neighbours then share pages and cache lines, and their reads can be joined.
 std::vector<int64_t> Advector::MovingInMortonOrder(const StepRules& rules,
                                                    std::span<const Particle> particles) const {
-  std::vector<std::pair<uint64_t, int64_t>> keyed;
-  for (int64_t at = 0; at < std::ssize(particles); ++at) {
+  constexpr int64_t kAtRest = -1;
+  std::vector<std::pair<uint64_t, int64_t>> keyed(particles.size(), {0, kAtRest});
+  job_.team().ForEachSmall(std::ssize(particles), [&](int64_t at) {
     const Particle& particle = particles[at];
     if (particle.reason == StopReason::kNone && rules.HasWork(particle))
-      keyed.emplace_back(domain_.OrderOf(particle.position), at);
-  }
-  std::ranges::sort(keyed);
+      keyed[at] = {domain_.OrderOf(particle.position), at};
+  });
+  std::erase_if(keyed, [](const auto& entry) { return entry.second == kAtRest; });
+  RadixSort(keyed, [](const auto& entry) { return entry.first; });
   std::vector<int64_t> order;
   order.reserve(keyed.size());
   for (const auto& [blocklet, at] : keyed) order.push_back(at);

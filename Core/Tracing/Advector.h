@@ -31,8 +31,9 @@ class Advector {
   }
   [[nodiscard]] bool has_float_velocity() const { return domain_.form().layout(0).is_float; }
 
-  // Since it was made. Seconds are the mean over the threads that worked.
-  [[nodiscard]] int64_t steps() const { return steps_; }
+  // Since it was made, for borrowed particles too. Seconds are the mean over the threads that
+  // worked.
+  [[nodiscard]] int64_t steps() const;
   [[nodiscard]] const WorkSeconds& seconds() const { return seconds_; }
 
   // A particle at a point in the world; stopped already if that is plainly outside the domain.
@@ -74,7 +75,6 @@ class Advector {
   std::optional<Scout> scout_;
   Loans loans_;
   std::vector<std::unique_ptr<Batch>> batches_;
-  int64_t steps_ = 0;
   WorkSeconds seconds_;
 };
 

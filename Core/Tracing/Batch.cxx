@@ -163,6 +163,7 @@ void Batch::Unload(int lane) {
   to.age = lanes.age[lane];
   to.length = lanes.length[lane];
   to.step_limit = lanes.step_limit[lane];
+  steps_ += static_cast<int64_t>(lanes.steps[lane]) - to.steps;
   to.steps = static_cast<int64_t>(lanes.steps[lane]);
   to.next_record = static_cast<int64_t>(lanes.next_record[lane]);
 }

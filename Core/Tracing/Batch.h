@@ -38,7 +38,7 @@ struct Watch {
   std::vector<Sighting> sightings;
 };
 
-class Batch {
+class alignas(64) Batch {
  public:
   Batch(Pager& pager, const Domain& domain, int thread);
 
@@ -50,6 +50,8 @@ class Batch {
   [[nodiscard]] PageWindow& window() { return window_; }
   [[nodiscard]] bool Empty() const { return lanes_->occupied == 0; }
   [[nodiscard]] bool Full() const { return lanes_->occupied == ~LaneMask{0}; }
+  // Taken by all the particles that have left it.
+  [[nodiscard]] int64_t steps() const { return steps_; }
 
   // Both need a free lane.
   void Add(int64_t particle);
@@ -82,6 +84,7 @@ class Batch {
   const StepRules* rules_ = nullptr;
   std::span<Particle> particles_;
   CurveLog* log_ = nullptr;
+  int64_t steps_ = 0;
 };
 
 }  // namespace sluice

@@ -19,14 +19,15 @@ class CellCopies {
   explicit CellCopies(const KernelSetup& setup)
       : layout_(setup.domain->form().layout(0)),
         is_blended_(setup.is_blended),
+        is_plane_(layout_.corner_strides[2] == 0),
         keeps_peaks_(setup.step_size == 0) {}
 
   HWY_INLINE void Copy(const LaneCorners& corners, LaneMask lanes) {
     if (lanes == 0) return;
     if (layout_.is_float) {
-      keeps_peaks_ ? CopyAs<float, true>(corners, lanes) : CopyAs<float, false>(corners, lanes);
+      is_plane_ ? CopyFaces<float, 1>(corners, lanes) : CopyFaces<float, 2>(corners, lanes);
     } else {
-      keeps_peaks_ ? CopyAs<double, true>(corners, lanes) : CopyAs<double, false>(corners, lanes);
+      is_plane_ ? CopyFaces<double, 1>(corners, lanes) : CopyFaces<double, 2>(corners, lanes);
     }
   }
 
@@ -35,8 +36,13 @@ class CellCopies {
 
   HWY_INLINE void Blend(const LaneVectors& weights, const LaneValues& time_weights, LaneMask lanes,
                         Sample* velocity) const {
-    is_blended_ ? BlendAs<true>(weights, time_weights, lanes, velocity)
-                : BlendAs<false>(weights, time_weights, lanes, velocity);
+    if (is_plane_) {
+      is_blended_ ? BlendAs<1, true>(weights, time_weights, lanes, velocity)
+                  : BlendAs<1, false>(weights, time_weights, lanes, velocity);
+    } else {
+      is_blended_ ? BlendAs<2, true>(weights, time_weights, lanes, velocity)
+                  : BlendAs<2, false>(weights, time_weights, lanes, velocity);
+    }
   }
 
   // The largest size of each component at the corners, if steps are automatic.
@@ -70,7 +76,13 @@ class CellCopies {
     }
   }
 
-  template <class T, bool kPeak>
+  template <class T, int kFaces>
+  HWY_INLINE void CopyFaces(const LaneCorners& corners, LaneMask lanes) {
+    keeps_peaks_ ? CopyAs<T, kFaces, true>(corners, lanes)
+                 : CopyAs<T, kFaces, false>(corners, lanes);
+  }
+
+  template <class T, int kFaces, bool kPeak>
   HWY_NOINLINE void CopyAs(const LaneCorners& corners, LaneMask lanes) {
     const Within d;
     const auto [dx, dy, dz] = layout_.corner_strides;
@@ -82,7 +94,7 @@ class CellCopies {
         for (int step = 0; step < steps; ++step) {
           const std::byte* const lowest = corners.At(step, lane) + first * sizeof(T);
           Cell& cell = cells_[step][lane];
-          for (int z = 0; z < 2; ++z) {
+          for (int z = 0; z < kFaces; ++z) {
             for (int x = 0; x < 2; ++x) {
               const Vector near = Corner<T>(lowest + x * dx + z * dz);
               const Vector far = Corner<T>(lowest + x * dx + z * dz + dy);
@@ -97,27 +109,28 @@ class CellCopies {
     }
   }
 
-  template <class D>
+  template <int kFaces, class D>
   static HWY_INLINE hn::Vec<D> AlongYAndZ(D d, const Cell& cell, size_t first, const Vec3& place) {
     const auto along_y = [&](int z) HWY_ATTR {
       return hn::MulAdd(hn::Load(d, &cell.change[z][first]), hn::Set(d, place[1]),
                         hn::Load(d, &cell.start[z][first]));
     };
-    return Lerp(along_y(0), along_y(1), hn::Set(d, place[2]));
+    return kFaces == 1 ? along_y(0) : Lerp(along_y(0), along_y(1), hn::Set(d, place[2]));
   }
 
+  template <int kFaces>
   static HWY_INLINE Vector ValueIn(const Cell& cell, size_t first, const Vec3& place) {
     const Within d;
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    const Values edge = AlongYAndZ(Across(), cell, first, place);
+    const Values edge = AlongYAndZ<kFaces>(Across(), cell, first, place);
     return Lerp(hn::LowerHalf(d, edge), hn::UpperHalf(d, edge), hn::Set(d, place[0]));
 #else
-    return Lerp(AlongYAndZ(d, cell, first, place), AlongYAndZ(d, cell, 4 + first, place),
-                hn::Set(d, place[0]));
+    return Lerp(AlongYAndZ<kFaces>(d, cell, first, place),
+                AlongYAndZ<kFaces>(d, cell, 4 + first, place), hn::Set(d, place[0]));
 #endif
   }
 
-  template <bool kBlended>
+  template <int kFaces, bool kBlended>
   HWY_NOINLINE void BlendAs(const LaneVectors& weights, const LaneValues& time_weights,
                             LaneMask lanes, Sample* velocity) const {
     const Within d;
@@ -125,10 +138,10 @@ class CellCopies {
       const int lane = std::countr_zero(lanes);
       const Vec3 place = At(weights, lane);
       for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
-        Vector value = ValueIn(cells_[0][lane], first, place);
+        Vector value = ValueIn<kFaces>(cells_[0][lane], first, place);
         if constexpr (kBlended) {
-          value =
-              Lerp(value, ValueIn(cells_[1][lane], first, place), hn::Set(d, time_weights[lane]));
+          value = Lerp(value, ValueIn<kFaces>(cells_[1][lane], first, place),
+                       hn::Set(d, time_weights[lane]));
         }
         hn::Store(value, d, &velocity[lane][first]);
       }
@@ -139,6 +152,7 @@ class CellCopies {
   std::array<Sample, kLanes> peaks_;
   const FrameLayout& layout_;
   bool is_blended_;
+  bool is_plane_;  // Nothing changes along z, so the lower face is all of a cell.
   bool keeps_peaks_;
 };
 

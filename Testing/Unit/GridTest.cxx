@@ -2,6 +2,7 @@
 // RapidCheck needs GoogleTest first.
 #include <rapidcheck/gtest.h>
 
+#include "Core/Base/RadixSort.h"
 #include "Core/Blocklets/Preview.h"
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Lattice.h"
@@ -18,6 +19,19 @@ Index3 AnySize(int64_t most) {
 RC_GTEST_PROP(GridProperty, MortonCodesRoundTrip, ()) {
   const Index3 at = AnySize(kMaxPointsPerAxis - 1);
   RC_ASSERT(MortonIndex(MortonCode(at)) == at);
+}
+
+RC_GTEST_PROP(GridProperty, CodesSortStablyWhicheverBitsDiffer, ()) {
+  const auto any = rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>());
+  const uint64_t differing = *any & *any;
+  std::vector<std::pair<uint64_t, size_t>> items;
+  for (const uint64_t code : *rc::gen::container<std::vector<uint64_t>>(any)) {
+    for (int twice = 0; twice < 2; ++twice) items.emplace_back(code | ~differing, items.size());
+  }
+  auto expected = items;
+  std::ranges::sort(expected);
+  RadixSort(items, [](const auto& item) { return item.first; });
+  RC_ASSERT(items == expected);
 }
 
 RC_GTEST_PROP(GridProperty, EverySampleHasOneOwner, (bool cells)) {
