@@ -42,16 +42,15 @@ class LatticeCells {
         steps_(work.setup.is_blended ? 2 : 1) {
     for (int index = 0; index < 3; ++index) {
       const Axis& axis = lattice_.axis(index);
-      const auto size = static_cast<double>(work.setup.blocklet_cells[index]);
+      const int64_t size = work.setup.blocklet_cells[index];
       axes_[index] = {.start = axis.start,
                       .scale = axis.cells_per_length,
                       .period = axis.sign * axis.period,
                       .last = static_cast<double>(axis.cells - 1),
+                      .inverse_size = 1 / static_cast<double>(size),
                       .size = size,
-                      .inverse_size = 1 / size,
-                      .half_inverse_size = 0.5 / size,
-                      .tag_stride = static_cast<double>(window_.tag_strides()[index]),
-                      .stride = static_cast<double>(layout_.cell_strides[index]),
+                      .tag_stride = window_.tag_strides()[index],
+                      .stride = layout_.cell_strides[index],
                       .is_even = axis.knots.empty()};
       is_even_ = is_even_ && axis.knots.empty();
       is_plain_ = is_plain_ && is_even_ && axis.period == 0;
@@ -59,9 +58,10 @@ class LatticeCells {
         Put(All(std::abs(axis.cells_per_length)), cells_per_length[index], at);
         Put(All(0), cell[index], at);
         Put(All(0), weight[index], at);
+        Put(All(-1), resolved_[index], at);
+        Put(All(-1), ahead_[index], at);
       }
     }
-    resolved_tags_.fill(-1);
   }
 
   HWY_INLINE void Locate(const LaneVectors& position) {
@@ -76,7 +76,7 @@ class LatticeCells {
     LaneMask missed = 0;
     for (wanted &= moved_; wanted != 0; wanted &= wanted - 1) {
       const int lane = std::countr_zero(wanted);
-      const uint64_t tag = TagOf(lane);
+      const auto [tag, offset] = AddressOf(cell, lane);
       const PageWindow::Slot& slot = window_.slots()[tag & window_.slot_mask()];
       if (HWY_UNLIKELY(slot.tag != tag) && (tag == absent_tag_ || !window_.Fill(tag))) {
         missed |= Bit(lane);
@@ -84,9 +84,8 @@ class LatticeCells {
         report.missed_spots[lane] = window_.SpotOf(tag);
         continue;
       }
-      resolved_tags_[lane] = tags_[lane];
-      resolved_offsets_[lane] = offsets_[lane];
-      corners.offsets[lane] = static_cast<int64_t>(offsets_[lane]);
+      Set(resolved_, lane, At(cell, lane));
+      corners.offsets[lane] = offset;
       corners.frames[0][lane] = slot.frames[0];
       corners.frames[1][lane] = slot.frames[1];
     }
@@ -97,69 +96,88 @@ class LatticeCells {
   // hand. It leaves uneven grids alone, where finding a cell costs more than this saves.
   void Prefetch(const LaneVectors& position, LaneMask lanes) {
     if (!is_even_) return;
-    Locate(position);
-    for (size_t at = 0; at < end_; at += Width()) {
-      // Only equality counts, and a chance one costs only time.
-      const Values number = hn::MulAdd(hn::MulAdd(Get(cell[2], at), All(0x1p17), Get(cell[1], at)),
-                                       All(0x1p17), Get(cell[0], at));
-      lanes &= ~BitsOf(number == Get(prefetched_, at), at);
-      Put(number, prefetched_, at);
-    }
+    lanes &= is_plain_ ? LocateAhead<true>(position) : LocateAhead<false>(position);
     steps_ == 2 ? PrefetchCells<2>(lanes) : PrefetchCells<1>(lanes);
   }
 
  private:
   struct AxisTerms {
     double start, scale, period, last;
-    double size, inverse_size, half_inverse_size;  // Of a blocklet.
-    double tag_stride, stride;
+    double inverse_size;  // Of a blocklet.
+    int64_t size, tag_stride, stride;
     bool is_even;
   };
 
-  [[nodiscard]] uint64_t TagOf(int lane) const { return static_cast<int64_t>(tags_[lane]); }
+  // A cell's blocklet, and its place in the frame.
+  struct Address {
+    uint64_t tag = 0;
+    int64_t offset = 0;
+  };
 
-  // Also splits each cell into its blocklet's tag and its offset in the frame. Those are whole
-  // numbers below 2^52, so doubles are exact.
+  // Few lanes change their cell at any one stage, so this is not worth doing in vectors.
+  [[nodiscard]] HWY_INLINE Address AddressOf(const LaneVectors& cells, int lane) const {
+    Address address;
+    for (int index = 0; index < 3; ++index) {
+      const AxisTerms& axis = axes_[index];
+      const double whole = cells[index][lane];
+      const auto blocklet = static_cast<int64_t>((whole + 0.5) * axis.inverse_size);
+      address.tag += blocklet * axis.tag_stride;
+      address.offset += (static_cast<int64_t>(whole) - blocklet * axis.size) * axis.stride;
+    }
+    return address;
+  }
+
   template <bool kPlain>
   HWY_NOINLINE void LocateAs(const LaneVectors& position) {
     for (int index = 0; !kPlain && index < 3; ++index) {
       if (!axes_[index].is_even) LocateUneven(index, position[index]);
     }
+    const std::array<AxisTerms, 3> axes = axes_;  // So that they can stay in registers.
     LaneMask stayed = 0;
     for (size_t at = 0, end = end_; at < end; at += Width()) {
-      Values tag = All(0);
-      Values offset = All(0);
+      Mask stays = hn::FirstN(Across(), Width());
       for (int index = 0; index < 3; ++index) {
-        const AxisTerms& axis = axes_[index];
-        const Values whole = kPlain || axis.is_even
-                                 ? LocateEven<kPlain>(index, Get(position[index], at), at)
-                                 : Get(cell[index], at);
-        const Values blocklet =
-            hn::Floor(hn::MulAdd(whole, All(axis.inverse_size), All(axis.half_inverse_size)));
-        tag = hn::MulAdd(blocklet, All(axis.tag_stride), tag);
-        offset =
-            hn::MulAdd(hn::NegMulAdd(blocklet, All(axis.size), whole), All(axis.stride), offset);
+        if (kPlain || axes[index].is_even) {
+          const Values place = PlaceOn<kPlain>(axes[index], Get(position[index], at));
+          const Values whole = CellAt(axes[index], place);
+          Put(whole, cell[index], at);
+          Put(Bound(place - whole, All(-1), All(2)), weight[index], at);
+        }
+        stays = hn::And(stays, Get(cell[index], at) == Get(resolved_[index], at));
       }
-      Put(tag, tags_, at);
-      Put(offset, offsets_, at);
-      stayed |=
-          BitsOf(hn::And(tag == Get(resolved_tags_, at), offset == Get(resolved_offsets_, at)), at);
+      stayed |= BitsOf(stays, at);
     }
     moved_ = ~stayed;
   }
 
-  // The very arithmetic of Axis::Locate, so that both find the same cell.
+  // Returns the lanes whose cell ahead is a new one.
   template <bool kPlain>
-  HWY_INLINE Values LocateEven(int index, Values x, size_t at) {
-    const AxisTerms& axis = axes_[index];
+  HWY_INLINE LaneMask LocateAhead(const LaneVectors& position) {
+    const std::array<AxisTerms, 3> axes = axes_;
+    LaneMask stayed = 0;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Mask stays = hn::FirstN(Across(), Width());
+      for (int index = 0; index < 3; ++index) {
+        const Values whole =
+            CellAt(axes[index], PlaceOn<kPlain>(axes[index], Get(position[index], at)));
+        stays = hn::And(stays, whole == Get(ahead_[index], at));
+        Put(whole, ahead_[index], at);
+      }
+      stayed |= BitsOf(stays, at);
+    }
+    return ~stayed;
+  }
+
+  // These two are the very arithmetic of Axis::Locate, so that both find the same cell.
+  template <bool kPlain>
+  static HWY_INLINE Values PlaceOn(const AxisTerms& axis, Values x) {
     const Values start = All(axis.start);
     if (!kPlain && axis.period != 0)
       x = x - All(axis.period) * hn::Floor((x - start) / All(axis.period));
-    const Values place = (x - start) * All(axis.scale);
-    const Values whole = Bound(hn::Floor(place), All(0), All(axis.last));
-    Put(whole, cell[index], at);
-    Put(Bound(place - whole, All(-1), All(2)), weight[index], at);
-    return whole;
+    return (x - start) * All(axis.scale);
+  }
+  static HWY_INLINE Values CellAt(const AxisTerms& axis, Values place) {
+    return Bound(hn::Floor(place), All(0), All(axis.last));
   }
 
   void LocateUneven(int index, const LaneValues& coordinates) {
@@ -182,11 +200,11 @@ class LatticeCells {
     const int64_t row_end = dx + layout_.cell_strides[0];
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const uint64_t tag = TagOf(lane);
+      const auto [tag, offset] = AddressOf(ahead_, lane);
       const PageWindow::Slot& slot = slots[tag & slot_mask];
       if (slot.tag != tag) continue;
       for (int step = 0; step < kSteps; ++step) {
-        const std::byte* const corner = slot.frames[step] + static_cast<int64_t>(offsets_[lane]);
+        const std::byte* const corner = slot.frames[step] + offset;
         for (const int64_t row : {int64_t{0}, dy, dz, dy + dz}) {
           hwy::Prefetch(corner + row);
           hwy::Prefetch(corner + row + row_end);
@@ -195,11 +213,8 @@ class LatticeCells {
     }
   }
 
-  alignas(64) LaneValues tags_;
-  alignas(64) LaneValues offsets_;
-  alignas(64) LaneValues resolved_tags_;
-  alignas(64) LaneValues resolved_offsets_{};
-  alignas(64) LaneValues prefetched_{};  // The last cell, as one number.
+  alignas(64) LaneVectors resolved_;  // The cells that `corners` belong to.
+  alignas(64) LaneVectors ahead_;     // The last ones prefetched.
   std::array<AxisTerms, 3> axes_;
   const Lattice& lattice_;
   const FrameLayout& layout_;

@@ -68,11 +68,13 @@ class LatticeSampler {
 
   // After the first stage. A layered sample's extra value is its vertical scale.
   HWY_INLINE void KeepScale(Values extra, size_t at) {
+    const bool is_layered = setup_.is_layered;
     for (int axis = 0; axis < 3; ++axis) {
-      Put(axis == 2 && setup_.is_layered ? extra : Get(cells_.cells_per_length[axis], at),
+      Put(axis == 2 && is_layered ? extra : Get(cells_.cells_per_length[axis], at),
           start_scale_[axis], at);
-      if (setup_.checks_steps) Put(Get(cells_.cell[axis], at), start_cell_[axis], at);
     }
+    if (!setup_.checks_steps) return;
+    for (int axis = 0; axis < 3; ++axis) Put(Get(cells_.cell[axis], at), start_cell_[axis], at);
   }
   // For the stage that was just sampled.
   [[nodiscard]] HWY_INLINE Values CellsPerTime(Values x, Values y, Values z, Values extra,

@@ -15,6 +15,8 @@ namespace sluice::HWY_NAMESPACE {
 // go through the same arithmetic, and masks discard what comes of it.
 //
 // Slopes and moves are in coordinates, or on the globe in the chart around the step's start.
+//
+// A vector store may alias anything, so the busiest loops copy what they consult into locals.
 template <const Tableau& kMethod, class Sampler>
 class Stepper {
  public:
@@ -60,36 +62,45 @@ class Stepper {
   // Returns the lanes that got their velocity.
   template <int kStage>
   HWY_INLINE LaneMask Stage(LaneMask wanted, KernelReport& report) {
-    for (size_t at = 0; at < end_; at += Width()) Place<kStage>(at);
+    Place<kStage>();
     if (kStage > 0 && space_.is_globe) LeaveCharts(sampler_.position);
     report.missed[kStage] = sampler_.Evaluate(kStage, wanted, report);
-    for (size_t at = 0; at < end_; at += Width()) Collect<kStage>(at);
+    Collect<kStage>();
     if (space_.is_globe) EnterCharts(kStage);
     return wanted & ~report.missed[kStage];
   }
 
   template <int kStage>
-  HWY_INLINE void Place(size_t at) {
-    const Values step = kStage == 0 ? All(0) : Get(lanes_.step, at);
-    const Values signed_step = step * Get(lanes_.direction, at);
-    for (int axis = 0; axis < 3; ++axis) {
-      Values position = kStage > 0 && space_.is_globe ? All(0) : Get(lanes_.position[axis], at);
-      for (int earlier = 0; earlier < kStage; ++earlier) {
-        const double share = kMethod.mix[kStage][earlier];
-        if (share == 0) continue;
-        position = hn::MulAdd(signed_step * All(share), Get(slopes_[earlier][axis], at), position);
+  HWY_INLINE void Place() {
+    const Lanes& lanes = lanes_;
+    const bool is_charted = kStage > 0 && space_.is_globe;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      const Values signed_step = Get(lanes.step, at) * Get(lanes.direction, at);
+      for (int axis = 0; axis < 3; ++axis) {
+        Values position = is_charted ? All(0) : Get(lanes.position[axis], at);
+        for (int earlier = 0; earlier < kStage; ++earlier) {
+          const double share = kMethod.mix[kStage][earlier];
+          if (share == 0) continue;
+          position =
+              hn::MulAdd(signed_step * All(share), Get(slopes_[earlier][axis], at), position);
+        }
+        Put(position, sampler_.position[axis], at);
       }
-      Put(position, sampler_.position[axis], at);
     }
-    PlaceInTime(step, kMethod.times[kStage], at);
+    PlaceInTime(kMethod.times[kStage]);
   }
 
-  HWY_INLINE void PlaceInTime(Values step, double share, size_t at) {
+  // At that share of the step.
+  HWY_INLINE void PlaceInTime(double share) {
     if (!setup_.is_blended) return;
-    const Values elapsed =
-        hn::MulAdd(step, All(share), Get(lanes_.age, at) - Get(lanes_.age_at_start, at));
-    Put(hn::MulAdd(elapsed, All(setup_.weight_per_age), All(setup_.frozen_weight)),
-        sampler_.time_weight, at);
+    const Lanes& lanes = lanes_;
+    const Values per_age = All(setup_.weight_per_age);
+    const Values frozen = All(setup_.frozen_weight);
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Values elapsed = Get(lanes.age, at) - Get(lanes.age_at_start, at);
+      if (share != 0) elapsed = hn::MulAdd(Get(lanes.step, at), All(share), elapsed);
+      Put(hn::MulAdd(elapsed, per_age, frozen), sampler_.time_weight, at);
+    }
   }
 
   HWY_NOINLINE void LeaveCharts(LaneVectors& offsets) const {
@@ -107,29 +118,34 @@ class Stepper {
   }
 
   template <int kStage>
-  HWY_INLINE void Collect(size_t at) {
-    Values x;
-    Values y;
-    Values z;
-    Values extra;
-    hn::LoadInterleaved4(Across(), lanes_.velocity[kStage][at].data(), x, y, z, extra);
-    if constexpr (kStage == 0) Put(SquaredNorm(x, y, z), speed_squared_, at);
-    if (HWY_UNLIKELY(is_scaled_)) {
-      x = x * All(space_.velocity_scale[0]);
-      y = y * All(space_.velocity_scale[1]);
-      z = z * All(space_.velocity_scale[2]);
-    }
-    Put(x, slopes_[kStage][0], at);
-    Put(y, slopes_[kStage][1], at);
-    Put(z, slopes_[kStage][2], at);
-    if constexpr (kStage == 0) {
-      sampler_.KeepScale(extra, at);
-      if (setup_.checks_steps)
-        Put(sampler_.CellsPerTime(x, y, z, extra, at), lanes_.start_rate, at);
-      Put(All(0), lanes_.reach, at);
-    } else if (is_automatic_) {
-      const Values cells = sampler_.CellsPerTime(x, y, z, extra, at) * Get(lanes_.step, at);
-      Put(hn::Max(Get(lanes_.reach, at), cells), lanes_.reach, at);
+  HWY_INLINE void Collect() {
+    Lanes& lanes = lanes_;
+    const bool is_scaled = is_scaled_;
+    const bool is_automatic = is_automatic_;
+    const bool checks_steps = setup_.checks_steps;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Values x;
+      Values y;
+      Values z;
+      Values extra;
+      hn::LoadInterleaved4(Across(), lanes.velocity[kStage][at].data(), x, y, z, extra);
+      if constexpr (kStage == 0) Put(SquaredNorm(x, y, z), speed_squared_, at);
+      if (HWY_UNLIKELY(is_scaled)) {
+        x = x * All(space_.velocity_scale[0]);
+        y = y * All(space_.velocity_scale[1]);
+        z = z * All(space_.velocity_scale[2]);
+      }
+      Put(x, slopes_[kStage][0], at);
+      Put(y, slopes_[kStage][1], at);
+      Put(z, slopes_[kStage][2], at);
+      if constexpr (kStage == 0) {
+        sampler_.KeepScale(extra, at);
+        if (checks_steps) Put(sampler_.CellsPerTime(x, y, z, extra, at), lanes.start_rate, at);
+        Put(All(0), lanes.reach, at);
+      } else if (is_automatic) {
+        const Values cells = sampler_.CellsPerTime(x, y, z, extra, at) * Get(lanes.step, at);
+        Put(hn::Max(Get(lanes.reach, at), cells), lanes.reach, at);
+      }
     }
   }
 
@@ -154,10 +170,11 @@ class Stepper {
 
   // Has the cells where the next step will end on their way while this one is computed.
   HWY_INLINE void LookAhead(LaneMask moving) {
-    for (size_t at = 0; at < end_; at += Width()) {
-      const Values ahead = All(2) * Get(lanes_.step, at) * Get(lanes_.direction, at);
+    const Lanes& lanes = lanes_;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      const Values ahead = All(2) * Get(lanes.step, at) * Get(lanes.direction, at);
       for (int axis = 0; axis < 3; ++axis) {
-        Put(hn::MulAdd(ahead, Get(slopes_[0][axis], at), Get(lanes_.position[axis], at)),
+        Put(hn::MulAdd(ahead, Get(slopes_[0][axis], at), Get(lanes.position[axis], at)),
             sampler_.position[axis], at);
       }
     }
@@ -186,22 +203,25 @@ class Stepper {
 
   // Returns the lanes whose moves are finite.
   HWY_INLINE LaneMask FindEnds() {
+    Lanes& lanes = lanes_;
+    const bool is_charted = space_.is_globe;
+    const bool has_max_length = setup_.max_length < kInfinity;
     LaneMask finite = 0;
-    for (size_t at = 0; at < end_; at += Width()) {
-      const Values signed_step = Get(lanes_.step, at) * Get(lanes_.direction, at);
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      const Values signed_step = Get(lanes.step, at) * Get(lanes.direction, at);
       Values squared = All(0);
       for (int axis = 0; axis < 3; ++axis) {
         const Values move = signed_step * Combine(kMethod.weights, axis, at);
         Put(move, moves_[axis], at);
-        Put(space_.is_globe ? move : Get(lanes_.position[axis], at) + move, lanes_.end[axis], at);
+        Put(is_charted ? move : Get(lanes.position[axis], at) + move, lanes.end[axis], at);
         squared = hn::MulAdd(move, move, squared);
       }
-      if (setup_.max_length < kInfinity) Put(hn::Sqrt(squared), lanes_.chord, at);
+      if (has_max_length) Put(hn::Sqrt(squared), lanes.chord, at);
       finite |= BitsOf(squared < All(kInfinity), at);
     }
     if (!space_.is_globe) return finite;
     LeaveCharts(lanes_.end);
-    ForEachLane(setup_.max_length < kInfinity ? lanes_.occupied : 0, [&](int lane) {
+    ForEachLane(has_max_length ? lanes_.occupied : 0, [&](int lane) {
       lanes_.chord[lane] = space_.Distance(At(lanes_.position, lane), At(lanes_.end, lane));
     });
     return finite;
@@ -212,8 +232,8 @@ class Stepper {
     for (size_t at = 0; at < end_; at += Width()) {
       for (int axis = 0; axis < 3; ++axis)
         Put(Get(lanes_.end[axis], at), sampler_.position[axis], at);
-      PlaceInTime(Get(lanes_.step, at), 1, at);
     }
+    PlaceInTime(1);
     report.missed[kMethod.stages] = sampler_.Check(moving & finite, report);
     return moving & ~report.missed[kMethod.stages];
   }
