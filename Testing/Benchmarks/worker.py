@@ -130,11 +130,12 @@ def trace(work: Json) -> Json:
         resident = machine.reset_peak_memory()
         run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
         run["growth"] = machine.peak_memory() - resident
-        ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
-        run["output"] = 1024 * sum(
-            tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports
-        )
-        run.update({array.Name: array.GetRange()[0] for array in tracer.FieldData})
+        if repeat == 0 or work.get("describe_repeats", True):  # It scans the whole output.
+            ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
+            run["output"] = 1024 * sum(
+                tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports
+            )
+            run.update({array.Name: array.GetRange()[0] for array in tracer.FieldData})
         runs.append(run)
         if repeat == 0 and "save" in work:
             save(work["save"], tracer)
