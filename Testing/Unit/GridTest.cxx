@@ -23,7 +23,8 @@ RC_GTEST_PROP(GridProperty, MortonCodesRoundTrip, ()) {
 
 RC_GTEST_PROP(GridProperty, CodesSortStablyWhicheverBitsDiffer, ()) {
   const auto any = rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>());
-  const uint64_t differing = *any & *any;
+  const uint64_t mask = *any;
+  const uint64_t differing = *any & mask;
   std::vector<std::pair<uint64_t, size_t>> items;
   for (const uint64_t code : *rc::gen::container<std::vector<uint64_t>>(any)) {
     for (int twice = 0; twice < 2; ++twice) items.emplace_back(code | ~differing, items.size());
