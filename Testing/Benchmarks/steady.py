@@ -12,13 +12,9 @@ POINTS, SEEDS, STEPS, STEP_SIZE = 256, 48_000, 500, 0.5 / 255
 
 
 def trace(
-    context: Context, series: Series, curves: bool, shape: tuple[int, int] | None = None
+    context: Context, series: Series, curves: bool, threads: int = 1, ranks: int = 1
 ) -> tuple[Json, Json]:
-    """The first update, which loads the pages, and the median of those after it.
-
-    With a `shape`, of threads and ranks, the second has only its time.
-    """
-    threads, ranks = shape or (1, 1)
+    """The first update, which loads the pages, and the median of those after it."""
     properties = {
         "StepSize": STEP_SIZE,
         "MaximumSteps": STEPS,
@@ -34,10 +30,9 @@ def trace(
         properties=properties,
         seeds=context.random_seeds(SEEDS),
         repeats=1 + 5,
-        describe_repeats=shape is None,
         save={"port": 1, "path": context.folder / "sluice-ends.raw"},
     )["runs"]
-    assert all(run["Steps"] == SEEDS * STEPS for run in (runs[:1] if shape else runs))
+    assert all(run["Steps"] == SEEDS * STEPS for run in runs)
     return runs[0], median_run(runs[1:])
 
 
@@ -153,7 +148,7 @@ def scaling(context: Context) -> None:
         seconds: dict[tuple[int, int], list[float]] = {(1, 1): [], (2, 1): [], (1, 2): []}
         for _ in range(5):  # In turns, so that the machine's moods hit all alike.
             for shape, turns in seconds.items():
-                turns.append(trace(context, series, keep, shape)[1]["seconds"])
+                turns.append(trace(context, series, keep, *shape)[1]["seconds"])
         one, threads, ranks = map(statistics.median, seconds.values())
         note(f"{name}: {one:.3f} s; two threads {threads:.3f} s; two ranks {ranks:.3f} s")
         at_least(f"{name}, two threads", one / threads, 1.7)

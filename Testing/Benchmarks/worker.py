@@ -119,23 +119,31 @@ def make_tracer(work: Json, flow: Proxy) -> Proxy:
     return getattr(simple, work["filter"])(Input=flow, **properties)
 
 
+def output_bytes(tracer: Proxy) -> int:
+    """On all ranks. It is slow, as ParaView also finds the range of every array."""
+    ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
+    return 1024 * sum(int(tracer.SMProxy.GetDataInformation(p).GetMemorySize()) for p in ports)
+
+
+def statistics_of(tracer: Proxy) -> Json:
+    fields = tracer.GetClientSideObject().GetOutputDataObject(0).GetFieldData()
+    arrays = map(fields.GetArray, range(fields.GetNumberOfArrays()))
+    return {array.GetName(): array.GetRange()[0] for array in arrays if array}
+
+
 def trace(work: Json) -> Json:
     """Times the filter's whole update. Repeats share the reader, and so its pages."""
     reader = simple.SluiceInPlaceReader if "files" in work else simple.SluiceBlockletReader
     name = work.get("files") or work["store"]
     flow = reader(FileName=name, MemoryBudget=work["budget"], **work.get("reader", {}))
-    runs = []
+    runs: list[Json] = []
     for repeat in range(work.get("repeats", 1)):
         tracer = make_tracer(work, flow)
         resident = machine.reset_peak_memory()
         run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
         run["growth"] = machine.peak_memory() - resident
-        if repeat == 0 or work.get("describe_repeats", True):  # It scans the whole output.
-            ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
-            run["output"] = 1024 * sum(
-                tracer.SMProxy.GetDataInformation(p).GetMemorySize() for p in ports
-            )
-            run.update({array.Name: array.GetRange()[0] for array in tracer.FieldData})
+        run["output"] = runs[0]["output"] if runs else output_bytes(tracer)
+        run.update(statistics_of(tracer))
         runs.append(run)
         if repeat == 0 and "save" in work:
             save(work["save"], tracer)
