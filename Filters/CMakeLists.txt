@@ -1,17 +1,1 @@
-sluice_add_module(Sluice::Filters
-  CLASSES
-    vtkSluiceCurveTracer
-    vtkSluiceFTLE
-    vtkSluicePathlines
-    vtkSluiceSeededTracer
-    vtkSluiceSourceDestination
-    vtkSluiceStreakSurface
-    vtkSluiceStreamlines
-    vtkSluiceTracer
-  SOURCES
-    CurveOutput.cxx
-    InputPace.cxx
-    LiveRun.cxx
-    SeamCuts.cxx
-    StatisticsOutput.cxx
-    StreakOutput.cxx)
+sluice_add_module(Sluice::Filters)

@@ -1,11 +1,1 @@
-sluice_add_module(Sluice::Readers
-  CLASSES
-    vtkSluiceBlockletReader
-    vtkSluiceInPlaceReader
-    vtkSluicePagedReader
-    vtkSluiceParticleReader
-    vtkSluicePatchReader
-  SOURCES
-    FieldView.cxx
-    PatchView.cxx
-    ZonesView.cxx)
+sluice_add_module(Sluice::Readers)

@@ -7,7 +7,8 @@ set(layers Base Parallel Remote Grid Codec Store Tiers Paging Hierarchy Blocklet
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"
   "hwy/=Core/(Tracing/Kernel|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
-  "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Formats/Netcdf")
+  "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Formats/Netcdf"
+  "proj=Core/Cf/Projection" "udunits=Core/Base/Units")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"
   "${ROOT}/Core/*.h" "${ROOT}/Core/*.cxx" "${ROOT}/Readers/*.h" "${ROOT}/Readers/*.cxx"

@@ -1,11 +1,1 @@
-sluice_add_module(Sluice::Writers
-  CLASSES
-    vtkSluiceBlockletWriter
-    vtkSluiceDataSetTool
-    vtkSluiceGridWriter
-    vtkSluiceParticleWriter
-    vtkSluicePatchWriter
-    vtkSluiceWriter
-  SOURCES
-    WriteBlocklets.cxx
-    WritePatches.cxx)
+sluice_add_module(Sluice::Writers)

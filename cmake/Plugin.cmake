@@ -1,9 +1,13 @@
 # Builds the VTK modules and the ParaView plugin over them.
 
-# Called by each module's CMakeLists.txt. CLASSES are public; SOURCES are the module's own.
+# Called by each module's CMakeLists.txt. The vtk* classes are public; the rest is the module's own.
 function(sluice_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CLASSES;SOURCES")
-  vtk_module_add_module(${name} CLASSES ${arg_CLASSES} SOURCES ${arg_SOURCES})
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
+  set(classes ${sources})
+  list(FILTER classes INCLUDE REGEX "^vtk")
+  list(TRANSFORM classes REPLACE "\\.cxx$" "")
+  list(FILTER sources EXCLUDE REGEX "^vtk")
+  vtk_module_add_module(${name} CLASSES ${classes} SOURCES ${sources})
   vtk_module_link(${name} PRIVATE Sluice::Core)
   _vtk_module_real_target(target ${name})
   sluice_enable_warnings(${target})

@@ -68,6 +68,9 @@ void Write(const Conventions& conventions, proto::Conventions& out) {
   out.mutable_fill_values()->Add(conventions.fill_values.begin(), conventions.fill_values.end());
   out.set_vertical_unit(conventions.vertical_unit);
   out.set_time_units(conventions.time_units);
+  out.set_z_is_pressure(conventions.z_is_pressure);
+  const std::vector<double>& map_scale = conventions.map_scale.numbers();
+  out.mutable_map_scale()->Add(map_scale.begin(), map_scale.end());
 }
 
 Conventions Read(const proto::Conventions& message) {
@@ -81,7 +84,9 @@ Conventions Read(const proto::Conventions& message) {
                           message.meters_per_length_unit(),
                           {message.fill_values().begin(), message.fill_values().end()},
                           message.time_units(),
-                          message.vertical_unit()};
+                          message.vertical_unit(),
+                          message.z_is_pressure(),
+                          MapScale({message.map_scale().begin(), message.map_scale().end()})};
   std::ranges::copy(message.period(), conventions.period.begin());
   conventions.Check();
   return conventions;

@@ -59,7 +59,9 @@ Conventions Conventions::Over(const Conventions& source) const {
                    either(meters_per_length_unit, source.meters_per_length_unit),
                    fill_values,
                    either(time_units, source.time_units),
-                   either(vertical_unit, source.vertical_unit)};
+                   either(vertical_unit, source.vertical_unit),
+                   z_is_pressure || source.z_is_pressure,
+                   either(map_scale, source.map_scale)};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));

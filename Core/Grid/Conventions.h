@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "Core/Grid/Vec3.h"
+#include "Core/Grid/MapScale.h"
 
 namespace sluice {
 
@@ -23,8 +23,10 @@ struct Conventions {
   double seconds_per_time_unit = 0;
   double meters_per_length_unit = 0;
   std::vector<double> fill_values;
-  std::string time_units;    // As CF has them: "days since 1950-01-01".
-  double vertical_unit = 0;  // One unit of z in metres, or in pascals, if not that of x and y.
+  std::string time_units;      // As CF has them: "days since 1950-01-01".
+  double vertical_unit = 0;    // One unit of z in metres, or in pascals, if not that of x and y.
+  bool z_is_pressure = false;  // Then z is no length, and counts in no distance.
+  MapScale map_scale;          // Of a projected grid, whose velocity is that on the ground.
 
   bool operator==(const Conventions&) const = default;
 

@@ -80,8 +80,14 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
   for (const auto& [key, number] :
        {std::pair("SluiceSecondsPerTimeUnit", given.seconds_per_time_unit),
         {"SluiceMetersPerLengthUnit", given.meters_per_length_unit},
-        {"SluiceVerticalUnit", given.vertical_unit}}) {
+        {"SluiceVerticalUnit", given.vertical_unit},
+        {"SluiceZIsPressure", given.z_is_pressure ? 1.0 : 0.0}}) {
     if (number > 0) values.push_back(NumberValue(key, number));
+  }
+  if (!given.map_scale.empty()) {
+    values.push_back(NumberValue("SluiceMapScale", 0));
+    const ByteView table = std::as_bytes(std::span(given.map_scale.numbers()));
+    values.back().tuples.assign(table.begin(), table.end());
   }
   return values;
 }

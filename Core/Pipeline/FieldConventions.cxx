@@ -59,8 +59,11 @@ Conventions ReadConventions(vtkFieldData* data) {
                           NumbersOf(data, "SluiceMetersPerLengthUnit", 1)[0],
                           NumbersOf(data, "SluiceFillValues", 0),
                           TextOf(data, "time_units"),
-                          NumbersOf(data, "SluiceVerticalUnit", 1)[0]};
+                          NumbersOf(data, "SluiceVerticalUnit", 1)[0],
+                          NumbersOf(data, "SluiceZIsPressure", 1)[0] != 0};
+  std::vector<double> map_scale = NumbersOf(data, "SluiceMapScale", 0);
   try {
+    conventions.map_scale = MapScale(std::move(map_scale));
     conventions.Check();
   } catch (const Error& failure) {
     throw Error("Input: the field data Sluice", failure.what());

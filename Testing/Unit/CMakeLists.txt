@@ -1,20 +1,5 @@
-add_executable(SluiceUnitTests
-  BlockletsTest.cxx
-  CodecTest.cxx
-  CrashTest.cxx
-  DamageTest.cxx
-  GridTest.cxx
-  KernelTest.cxx
-  MeshTest.cxx
-  PagerTest.cxx
-  ParticlePlanTest.cxx
-  ParticleStoreTest.cxx
-  PatchCodecTest.cxx
-  PatchPlanTest.cxx
-  PrefetchTest.cxx
-  StoreTest.cxx
-  TierTest.cxx
-  TracingTest.cxx)
+file(GLOB sources CONFIGURE_DEPENDS *.cxx)
+add_executable(SluiceUnitTests ${sources})
 target_link_libraries(SluiceUnitTests PRIVATE SluiceTestSupport GTest::gmock_main rapidcheck hwy::hwy)
 target_compile_definitions(SluiceUnitTests PRIVATE
   "SLUICE_FORMATS=\"${PROJECT_SOURCE_DIR}/Testing/Formats\"")
