@@ -1,9 +1,10 @@
-// Blocks of memory that the usual allocator serves badly.
+// Blocks of memory that the usual allocator serves badly, and how much memory there is.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 namespace sluice {
 
@@ -37,5 +38,20 @@ Scratch TakeScratch(size_t bytes);
 void PreferHugePages(void* data, size_t bytes);
 
 int64_t PhysicalMemoryBytes();
+
+// The most memory that this process can fill: its share of the machine's or of its control
+// groups', whichever is less, and no more than `ulimit -v` and `ulimit -d` leave beside what is
+// mapped and not filled. It can differ between ranks, and from call to call.
+int64_t MemoryLimitBytes();
+
+// What is left of that limit now.
+int64_t FreeMemoryBytes();
+
+// Says how many ranks share this node's memory. Until then it is one.
+void ShareMemoryAmong(int ranks_on_node);
+
+// The least limit of a process's control groups and their ancestors, of either version, given the
+// text of its /proc files "cgroup" and "mountinfo".
+int64_t ControlGroupLimitBytes(std::string_view groups, std::string_view mounts);
 
 }  // namespace sluice

@@ -16,7 +16,7 @@ ThreadTeam::~ThreadTeam() {
     closing_ = true;
   }
   start_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void ThreadTeam::Run(int64_t members, const std::function<void(int)>& work,
@@ -24,7 +24,8 @@ void ThreadTeam::Run(int64_t members, const std::function<void(int)>& work,
   const int count = static_cast<int>(std::clamp<int64_t>(members, 1, size_));
   std::unique_lock lock(mutex_);
   while (std::ssize(threads_) < count - 1) {
-    threads_.emplace_back(&ThreadTeam::Serve, this, static_cast<int>(threads_.size()) + 1, round_);
+    threads_.emplace_back(
+        std::bind_front(&ThreadTeam::Serve, this, static_cast<int>(threads_.size()) + 1, round_));
   }
   work_ = &work;
   members_ = count;

@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "Core/Base/Thread.h"
+
 namespace sluice {
 
 // Member 0 is the calling thread. The others start when first needed and sleep between calls.
@@ -47,7 +49,7 @@ class ThreadTeam {
   void Guard(const std::function<void()>& action);
 
   int size_;
-  std::vector<std::thread> threads_;
+  std::vector<Thread> threads_;
   std::mutex mutex_;
   std::condition_variable start_;
   std::condition_variable finish_;

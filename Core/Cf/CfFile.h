@@ -1,7 +1,7 @@
 // One NetCDF file, with its values and units as the CF conventions mean them.
 #pragma once
 
-#include "Core/Cf/Units.h"
+#include "Core/Base/Units.h"
 #include "Core/Formats/Interpretation.h"
 #include "Core/Formats/VariableView.h"
 

@@ -1,7 +1,7 @@
 #include "Core/Cf/CfTimes.h"
 
+#include "Core/Base/Calendar.h"
 #include "Core/Base/Words.h"
-#include "Core/Cf/Calendar.h"
 
 namespace sluice {
 namespace {

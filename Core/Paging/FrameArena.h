@@ -9,26 +9,32 @@
 
 namespace sluice {
 
-// Hands out parts of one mapping, so that the process never grows by more than its size, however
-// frames of different sizes come and go. Not thread-safe.
+// Hands out parts of a few mappings, which are made as they are needed. Together they never exceed
+// its capacity, however frames of different sizes come and go. Not thread-safe.
 class FrameArena {
  public:
   // Frames are whole cache lines.
   static constexpr int64_t Rounded(int64_t bytes) { return (bytes + 63) / 64 * 64; }
 
-  explicit FrameArena(int64_t bytes);
+  explicit FrameArena(int64_t capacity_bytes) : capacity_(capacity_bytes) {}
 
-  // Null if no gap is large enough. `bytes` is Rounded.
+  // Null if no gap is large enough and no more can be mapped. `bytes` is Rounded. Throws
+  // std::bad_alloc if it holds no frame and still has no room for this one.
   std::byte* Allocate(int64_t bytes);
   void Free(std::byte* frame, int64_t bytes);
 
  private:
-  void AddGap(int64_t offset, int64_t bytes);
-  void RemoveGap(int64_t offset, int64_t bytes);
+  bool Grow(int64_t frame_bytes);
+  void UnmapUnused();
+  void AddGap(std::byte* start, int64_t bytes);
+  void RemoveGap(std::byte* start, int64_t bytes);
 
-  MappedMemory memory_;
-  std::map<int64_t, int64_t> gaps_by_offset_;
-  std::set<std::pair<int64_t, int64_t>> gaps_by_size_;
+  int64_t capacity_;
+  int64_t mapped_bytes_ = 0;
+  int64_t largest_frame_ = 0;
+  std::map<std::byte*, MappedMemory> mappings_;
+  std::map<std::byte*, int64_t> gaps_by_start_;  // None spans two mappings.
+  std::set<std::pair<int64_t, std::byte*>> gaps_by_size_;
 };
 
 }  // namespace sluice

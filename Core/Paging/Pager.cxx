@@ -12,18 +12,12 @@ PinnedPages::~PinnedPages() {
 
 Pager::Pager(std::shared_ptr<PageSource> source, const PageBudget& budget)
     : source_(std::move(source)),
-      budget_(budget),
-      cache_(std::min(budget.page_bytes, PhysicalMemoryBytes())),
+      // Whatever the budget, pages leave half of the memory to particles and to ParaView.
+      budget_{budget.total_bytes, std::min(budget.page_bytes, MemoryLimitBytes() / 2)},
+      cache_(budget_.page_bytes),
       gauge_(source_->IsRemote()) {}
 
-Pager::~Pager() {
-  {
-    const std::lock_guard lock(mutex_);
-    closing_ = true;
-  }
-  queued_.notify_all();
-  for (std::thread& reader : readers_) reader.join();
-}
+Pager::~Pager() { EndReaders(); }
 
 int64_t Pager::Capacity(const Site& site) const {
   const Catalog& catalog = source_->catalog();
@@ -180,6 +174,8 @@ void Pager::Settle(const std::function<void()>& serve) {
   prefetch_failed_ = false;
   failure_ = nullptr;
   failed_ = false;
+  lock.unlock();
+  EndReaders();
 }
 
 void Pager::Demote(uint32_t step) {

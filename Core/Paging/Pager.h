@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "Core/Base/Thread.h"
 #include "Core/Paging/FrameForm.h"
 #include "Core/Paging/Pace.h"
 #include "Core/Paging/PageSource.h"
@@ -117,7 +118,7 @@ class Pager {
   void Notify();
 
   // Ends a job's use: drops queued reads, waits for those under way while calling `serve`, and
-  // forgets any failure. Reads that take long are interrupted.
+  // forgets any failure. Reads that take long are interrupted. The reading threads end.
   void Settle(const std::function<void()>& serve);
 
   // Says that `step` is behind us, so its pages should be the first to go.
@@ -140,6 +141,7 @@ class Pager {
   [[nodiscard]] bool MayGrantWishes() const;
   void GrantWishes();
   void RunReader();
+  void EndReaders();
   std::vector<CachedPage*> TakeBatch(Queue& queue) const;
   std::exception_ptr Load(const std::vector<CachedPage*>& batch, bool is_ahead, Pace& pace);
 
@@ -164,7 +166,7 @@ class Pager {
 
   std::condition_variable queued_;
   std::condition_variable happened_;
-  std::vector<std::thread> readers_;
+  std::vector<Thread> readers_;
   int busy_readers_ = 0;
   bool closing_ = false;
   std::exception_ptr failure_;

@@ -24,12 +24,24 @@ bool AreNeighbours(const Key& a, const Key& b) {
 
 void Pager::StartReads() {
   std::unique_lock lock(mutex_);
-  if (!HasWork()) return;
+  if (closing_ || !HasWork()) return;
   const int useful = IsSlow() ? kSlowReaders : source_->UsefulReaders();
   if (busy_readers_ >= useful) return;
-  if (busy_readers_ == std::ssize(readers_)) readers_.emplace_back(&Pager::RunReader, this);
+  if (busy_readers_ == std::ssize(readers_)) readers_.emplace_back([this] { RunReader(); });
   lock.unlock();
   queued_.notify_one();
+}
+
+// An idle thread would keep its stack and one of the allocator's arenas from other pagers.
+void Pager::EndReaders() {
+  std::unique_lock lock(mutex_);
+  closing_ = true;
+  std::vector<Thread> ending = std::exchange(readers_, {});
+  lock.unlock();
+  queued_.notify_all();
+  ending.clear();
+  lock.lock();
+  closing_ = false;
 }
 
 bool Pager::HasWork() const { return !queue_.empty() || !granted_.empty() || MayGrantWishes(); }
@@ -59,7 +71,11 @@ void Pager::RunReader() {
   for (;;) {
     queued_.wait(lock, [&] { return closing_ || HasWork(); });
     if (closing_) return;
-    GrantWishes();
+    try {
+      GrantWishes();
+    } catch (const std::bad_alloc&) {
+      wishes_.DropWishes();
+    }
     const bool is_ahead = queue_.empty();
     const std::vector<CachedPage*> batch = TakeBatch(is_ahead ? granted_ : queue_);
     if (batch.empty()) continue;

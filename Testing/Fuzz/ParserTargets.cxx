@@ -1,10 +1,10 @@
 // The codecs, the caches, and what is read of users' own files and text.
 #include <unistd.h>
 
+#include "Core/Base/Calendar.h"
 #include "Core/Base/Environment.h"
+#include "Core/Base/Units.h"
 #include "Core/Base/Words.h"
-#include "Core/Cf/Calendar.h"
-#include "Core/Cf/Units.h"
 #include "Core/Codec/PatchCodec.h"
 #include "Core/Formats/BovHeader.h"
 #include "Core/InPlace/InPlaceField.h"

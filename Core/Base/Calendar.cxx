@@ -1,4 +1,4 @@
-#include "Core/Cf/Calendar.h"
+#include "Core/Base/Calendar.h"
 
 #include <algorithm>
 #include <array>
@@ -53,6 +53,8 @@ std::optional<double> SecondsToDate(std::string_view date, std::string_view cale
   for (const std::string_view zone : {"utc", "gmt", "z"}) {
     if (text.ends_with(zone)) text.resize(text.size() - zone.size());
   }
+  std::ranges::replace(text, '/', '-');
+  std::ranges::replace(text, '_', ' ');
   const size_t day_end = std::min(text.find_first_of(" t"), text.size());
   const size_t zone_start = std::min(text.find_first_of("+-", day_end), text.size());
   const std::vector<std::string> clocks =
@@ -70,12 +72,20 @@ std::optional<double> SecondsToDate(std::string_view date, std::string_view cale
   if (day[0] > 1e5)
     day = {std::floor(day[0] / 1e4), std::fmod(std::floor(day[0] / 100), 100),
            std::fmod(day[0], 100)};
+  if (!clocks.empty() && clocks[0].find(':') == std::string::npos && clocks[0].size() >= 4) {
+    const double digits = clocks[0].size() == 4 ? 100 * clock[0] : clock[0];
+    clock = {std::floor(digits / 1e4), std::fmod(std::floor(digits / 100), 100),
+             std::fmod(digits, 100)};
+  }
   if (zone[0] > 24) zone = {std::floor(zone[0] / 100), std::fmod(zone[0], 100)};
   if (day[0] < 0 || day[1] < 1 || day[1] > 12 || day[2] < 1 || day[2] > 31 || clock[0] > 24)
     return {};
+  const std::string name = Lowered(Trimmed(calendar));
+  // The historical calendars go from the year -1 to the year 1, and the others have a year 0.
+  const bool has_year_zero = family != "standard" || name == "proleptic_gregorian";
+  if (text.starts_with('-')) day[0] = (has_year_zero || day[0] == 0 ? 0 : 1) - day[0];
   const double east = (text[zone_start] == '-' ? -1 : 1) * (3600 * zone[0] + 60 * zone[1]);
-  return 86400 * DaysTo(day, Lowered(Trimmed(calendar))) + 3600 * clock[0] + 60 * clock[1] +
-         clock[2] - east;
+  return 86400 * DaysTo(day, name) + 3600 * clock[0] + 60 * clock[1] + clock[2] - east;
 }
 
 }  // namespace sluice
