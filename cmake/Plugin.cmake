@@ -31,6 +31,39 @@ paraview_plugin_build(
   ADD_INSTALL_RPATHS ON
   PLUGINS ${plugins})
 
+# ParaView opens every *.so in a plugin's folder, and puts it and all that it links in the process's
+# global scope. So only the loader has such a name; see Plugin/Loader.cxx.
+set(SLUICE_LIBRARY_SUFFIX "${CMAKE_SHARED_LIBRARY_SUFFIX}.0")
+set(private_libraries SluiceCore Sluice)
+foreach (module IN ITEMS Pipeline Readers Filters Writers)
+  _vtk_module_real_target(target Sluice::${module})
+  list(APPEND private_libraries ${target})
+endforeach ()
+set_target_properties(${private_libraries} PROPERTIES SUFFIX "${SLUICE_LIBRARY_SUFFIX}")
+set_target_properties(Sluice PROPERTIES PREFIX lib OUTPUT_NAME SluicePlugin)
+
+add_library(SluiceLoader MODULE Plugin/Loader.cxx)
+target_link_libraries(SluiceLoader PRIVATE ParaView::RemotingCore ${CMAKE_DL_LIBS})
+target_compile_definitions(SluiceLoader PRIVATE
+  "SLUICE_PLUGIN_LIBRARY=\"libSluicePlugin${SLUICE_LIBRARY_SUFFIX}\"")
+sluice_enable_warnings(SluiceLoader)
+set_target_properties(SluiceLoader PROPERTIES PREFIX "" OUTPUT_NAME Sluice
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SLUICE_PLUGIN_DIR}")
+add_dependencies(Sluice SluiceLoader)
+install(TARGETS SluiceLoader LIBRARY DESTINATION "${SLUICE_PLUGIN_DIR}")
+
+# ParaView would open the libraries that an earlier release left in the same folder.
+set(earlier_libraries "${SLUICE_PLUGIN_DIR}/lib*Sluice*${CMAKE_SHARED_LIBRARY_SUFFIX}")
+file(GLOB stale "${PROJECT_BINARY_DIR}/${earlier_libraries}")
+foreach (library IN LISTS stale)
+  file(REMOVE "${library}")
+endforeach ()
+install(CODE "
+  file(GLOB stale \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${earlier_libraries}\")
+  foreach (library IN LISTS stale)
+    file(REMOVE \"\${library}\")
+  endforeach ()")
+
 # Tells ./dev where the tools of this ParaView are.
 set(tools "mpiexec=${MPIEXEC_EXECUTABLE}\n")
 foreach (tool IN ITEMS pvpython pvbatch)
