@@ -159,11 +159,10 @@ class CfDataSet {
       series.Add(std::move(array), placed.file->path(), times.Of(placed));
     }
     series.Finish(options_.times, found_);
-    if (const Placement* earliest = times.earliest())
-      found_.conventions.time_units = earliest->file->UnitsOf(*earliest->time);
-    const Unit unit = velocity_.empty() ? Unit() : times.TimeUnit();
-    if (unit.dimension == kDuration) found_.conventions.seconds_per_time_unit = unit.in_si;
-    if (!velocity_.empty() && unit.dimension != kDuration) found_.conventions.time_units.clear();
+    const auto has_speed = [](const Placement& placed) {
+      return ParseUnit(placed.file->UnitsOf(*placed.variable)).value_or(Unit()).dimension == kSpeed;
+    };
+    times.Describe(!velocity_.empty(), std::ranges::any_of(Components(), has_speed), found_);
     found_.notes.emplace_back(
         "Fill values, missing values and those out of their valid range are NaN, and stop "
         "particles.");

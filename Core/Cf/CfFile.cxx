@@ -1,104 +1,9 @@
 #include "Core/Cf/CfFile.h"
 
 #include "Core/Base/Words.h"
+#include "Core/Formats/Packing.h"
 
 namespace sluice {
-namespace {
-
-// What the library leaves where nothing was written. Any byte may be data.
-std::optional<double> DefaultFillOf(ScalarType type) {
-  constexpr std::array<double, 8> kFills{-32767,
-                                         65535,
-                                         -2147483647,
-                                         4294967295,
-                                         -0x1p63,
-                                         0x1p64,
-                                         9.9692099683868690e36F,
-                                         9.9692099683868690e36};
-  if (SizeOf(type) == 1) return std::nullopt;
-  return kFills[static_cast<int>(type) - static_cast<int>(ScalarType::kInt16)];
-}
-
-class Packing {
- public:
-  explicit Packing(const Variable& variable) : stored_(variable.type) {
-    const Attribute& scale = variable["scale_factor"];
-    const Attribute& offset = variable["add_offset"];
-    const bool is_packed = !scale.numbers.empty() || !offset.numbers.empty();
-    if (!scale.numbers.empty()) scale_ = scale.numbers[0];
-    if (!offset.numbers.empty()) offset_ = offset.numbers[0];
-    const auto is_double = [](const Attribute& a) {
-      return !a.numbers.empty() && a.type != ScalarType::kFloat32;
-    };
-    is_float_ = stored_ == ScalarType::kFloat32 ||
-                (SizeOf(stored_) <= 2 && !is_double(scale) && !is_double(offset));
-    if (Lowered(variable["_Unsigned"].text) == "true" && !IsFloating(stored_))
-      wrap_ = std::ldexp(1, 8 * static_cast<int>(SizeOf(stored_)));
-
-    for (const char* name : {"_FillValue", "missing_value"}) {
-      for (const double fill : variable[name].numbers) fills_.push_back(AsStored(fill));
-      if (const auto fill = ParseNumber(variable[name].text)) fills_.push_back(AsStored(*fill));
-    }
-    SetValidRange(variable, is_packed);
-    changes_ =
-        IsFloating(stored_) || is_packed || wrap_ > 0 || !fills_.empty() || valid_ != kAnyValue;
-    const auto fill = DefaultFillOf(stored_);
-    if (fill && variable["_FillValue"].numbers.empty()) fills_.push_back(AsStored(*fill));
-  }
-
-  // Plain integers stay as they are.
-  [[nodiscard]] bool changes() const { return changes_; }
-  [[nodiscard]] ScalarType type() const {
-    return is_float_ ? ScalarType::kFloat32 : ScalarType::kFloat64;
-  }
-
-  [[nodiscard]] double Unpack(double stored) const {
-    if (stored < 0) stored += wrap_;
-    for (const double fill : fills_) {
-      if (stored == fill) return kNaN;
-    }
-    double value = stored;
-    if (scale_ != 1 || offset_ != 0) {
-      value = is_float_ ? static_cast<float>(stored) * static_cast<float>(scale_) +
-                              static_cast<float>(offset_)
-                        : stored * scale_ + offset_;
-    }
-    const double tested = is_range_unpacked_ ? value : stored;
-    return tested < valid_[0] || tested > valid_[1] ? kNaN : value;
-  }
-
- private:
-  static constexpr std::array<double, 2> kAnyValue{-kInfinity, kInfinity};
-
-  [[nodiscard]] double AsStored(double value) const {
-    if (stored_ == ScalarType::kFloat32) return static_cast<float>(value);
-    return value < 0 ? value + wrap_ : value;
-  }
-
-  // It should be of the packed type, but that of packed integers is often given as unpacked floats.
-  void SetValidRange(const Variable& variable, bool is_packed) {
-    const auto take = [&](const Attribute& limits, size_t from, size_t to) {
-      if (limits.numbers.size() <= from) return;
-      is_range_unpacked_ = is_packed && !IsFloating(stored_) && IsFloating(limits.type);
-      valid_[to] = is_range_unpacked_ ? limits.numbers[from] : AsStored(limits.numbers[from]);
-    };
-    take(variable["valid_min"], 0, 0);
-    take(variable["valid_max"], 0, 1);
-    for (const size_t end : {0, 1}) take(variable["valid_range"], end, end);
-  }
-
-  ScalarType stored_;
-  double scale_ = 1;
-  double offset_ = 0;
-  double wrap_ = 0;
-  std::vector<double> fills_;
-  std::array<double, 2> valid_ = kAnyValue;
-  bool is_float_ = false;
-  bool is_range_unpacked_ = false;
-  bool changes_ = false;
-};
-
-}  // namespace
 
 CfFile::CfFile(const OpenedFile& file, const InPlaceOptions& options)
     : file_(file), options_(options), variables_(file.Get()->List()) {
@@ -138,11 +43,7 @@ Unit CfFile::UnitOf(const Variable& variable, std::string_view text,
 }
 
 LazyArray CfFile::View(const Variable& variable, const AxisMap& map) const {
-  LazyArray stored = ViewOfVariable(file_, variable, map, Centering::kPoints);
-  const Packing packing(variable);
-  if (!packing.changes()) return stored;
-  return Derive({variable.name, Centering::kPoints, packing.type()}, {std::move(stored)},
-                [packing](const double* in, double* out) { *out = packing.Unpack(*in); });
+  return Packing(variable).Unpacked(ViewOfVariable(file_, variable, map, Centering::kPoints));
 }
 
 // A coordinate cannot be missing, and its valid range is often rounded too tightly.

@@ -171,10 +171,6 @@ void AddCfVelocity(std::vector<Placement> components, const VerticalAxis& vertic
     found.Warn(Quoted(first.axes[0].dimension),
                " has no units, and is taken to be in metres. Set Units to say.");
   }
-  if (unit.dimension == kSpeed && found.times.size() > 1 &&
-      conventions.seconds_per_time_unit == 0) {
-    found.Warn("The times have no units, and are taken to be in seconds. Set Units to say.");
-  }
   Vec3 scales{unit.in_si, unit_of(components[1]).in_si, 0};
   if (components.size() == 3) {
     const bool is_unplaced =

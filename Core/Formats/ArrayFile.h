@@ -29,6 +29,8 @@ struct Variable {
   bool is_filtered = false;    // Then a chunk can only be read whole.
   std::vector<std::string> dimensions;
   std::map<std::string, Attribute, std::less<>> attributes;
+  std::vector<std::string> other_files;  // Those that it is linked to, or takes its values from.
+  std::string fault;                     // A clause, if its values cannot be had.
 
   [[nodiscard]] const Attribute& operator[](std::string_view attribute) const {
     static const Attribute absent;

@@ -6,6 +6,22 @@
 #include "Core/Formats/Velocity.h"
 
 namespace sluice {
+namespace {
+
+LazyArray ViewOfBrick(SourceFiles& files, uint32_t file, const BovHeader& header) {
+  LazyArray stored = ViewOfBricks(files, file, header.array,
+                                  {{header.offset.value_or(0), header.size}}, header.is_big_endian);
+  if (!header.byte_range) return stored;
+  ArrayInfo info = header.array;
+  info.type = ScalarType::kFloat32;
+  return Derive(
+      info, {std::move(stored)},
+      [range = *header.byte_range, count = info.components](const double* in, double* out) {
+        for (int at = 0; at < count; ++at) out[at] = std::lerp(range[0], range[1], in[at] / 255);
+      });
+}
+
+}  // namespace
 
 Interpretation InterpretBov(SourceFiles& files, const InPlaceOptions& options) {
   Interpretation found{"BOV"};
@@ -34,9 +50,7 @@ Interpretation InterpretBov(SourceFiles& files, const InPlaceOptions& options) {
     if (static_cast<double>(files.Size(data)) > needed && !header.offset) {
       throw Error(sizes, "; BYTE_OFFSET: 0 says that the rest is to be left.");
     }
-    series.Add(ViewOfBricks(files, data, header.array, {{header.offset.value_or(0), header.size}},
-                            header.is_big_endian),
-               path, {header.time});
+    series.Add(ViewOfBrick(files, data, header), path, {header.time});
   }
   series.Finish(options.times, found);
   if (!found.zones.empty()) AddVelocityByName(options, found);

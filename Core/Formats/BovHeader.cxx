@@ -110,6 +110,14 @@ void ReadBovArray(BovEntries& entries, BovHeader& header) {
                      {"little", "big"}) == 1;
   for (const double offset : entries.Numbers("BYTE_OFFSET", 1))
     header.offset = entries.Whole("BYTE_OFFSET", offset, 0, int64_t{1} << 53);
+  // For wider types, these only say what the values' range is.
+  const std::vector<double> least = entries.Numbers("VARIABLE_MIN", 1);
+  const std::vector<double> most = entries.Numbers("VARIABLE_MAX", 1);
+  if (array.type != ScalarType::kUInt8 || (least.empty() && most.empty())) return;
+  if (least.empty() || most.empty())
+    entries.Fail(least.empty() ? "VARIABLE_MIN" : "VARIABLE_MAX",
+                 "is missing, and bytes are scaled by both");
+  header.byte_range = {least[0], most[0]};
 }
 
 void ReadBovGrid(BovEntries& entries, BovHeader& header) {

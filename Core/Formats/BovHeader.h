@@ -16,6 +16,7 @@ struct BovHeader {
   Index3 size{};  // In samples.
   std::optional<double> time;
   std::optional<int64_t> offset;
+  std::optional<std::array<double, 2>> byte_range;  // The values that bytes of 0 and 255 stand for.
   bool is_big_endian = false;
   std::vector<std::string> warnings;
 };

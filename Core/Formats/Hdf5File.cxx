@@ -1,10 +1,10 @@
-#include "Core/Base/Hdf5Id.h"
-#include "Core/Formats/ArrayFile.h"
+#include "Core/Formats/Hdf5Sources.h"
 
 namespace sluice {
 namespace {
 
 constexpr hssize_t kMaxAttributeValues = 4096;
+constexpr size_t kMaxGroupDepth = 64;
 
 // Holds the libraries' lock, and keeps HDF5 from printing its errors.
 class Hdf5Turn {
@@ -37,7 +37,8 @@ Attribute ReadHdf5Attribute(hid_t object, const std::string& name) {
   const Hdf5Id type(H5Aget_type(attribute));
   const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
   Attribute read;
-  if (ScalarTypeOf(type) && count > 0 && count <= kMaxAttributeValues) {
+  if (const auto scalar = ScalarTypeOf(type); scalar && count > 0 && count <= kMaxAttributeValues) {
+    read.type = *scalar;
     read.numbers.resize(count);
     Hdf5Did(H5Aread(attribute, H5T_NATIVE_DOUBLE, read.numbers.data()) >= 0);
   } else if (count == 1 && H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) > 0) {
@@ -53,9 +54,8 @@ Attribute ReadHdf5Attribute(hid_t object, const std::string& name) {
   return read;
 }
 
-Variable DescribeObject(hid_t file, const std::string& name) {
+Variable DescribeObject(hid_t object, const std::string& name) {
   Variable variable{name};
-  const Hdf5Id object(H5Oopen(file, name.empty() ? "/" : name.c_str(), H5P_DEFAULT));
   const auto note = [](hid_t, const char* attribute, const H5A_info_t*, void* to) -> herr_t {
     static_cast<Variable*>(to)->attributes.try_emplace(attribute);
     return 0;
@@ -71,12 +71,64 @@ Variable DescribeObject(hid_t file, const std::string& name) {
   const int rank = H5Sget_simple_extent_dims(Hdf5Id(H5Dget_space(object)), sizes.data(), nullptr);
   Hdf5Did(rank >= 0);
   variable.shape.assign(sizes.begin(), sizes.begin() + rank);
-  const Hdf5Id creation(H5Dget_create_plist(object));
-  if (H5Pget_layout(creation) != H5D_CHUNKED) return variable;
-  Hdf5Did(H5Pget_chunk(creation, rank, sizes.data()) == rank);
-  variable.chunk.assign(sizes.begin(), sizes.begin() + rank);
-  variable.is_filtered = H5Pget_nfilters(creation) > 0;
+  DescribeHdf5Storage(object, variable);
   return variable;
+}
+
+// Equal for two handles of one open object.
+std::string IdentityOf(hid_t object) {
+  H5O_info_t info{};
+#if H5_VERSION_GE(1, 12, 0)
+  Hdf5Did(H5Oget_info(object, &info, H5O_INFO_BASIC) >= 0);
+  return Text(info.fileno, ":", AsText(std::as_bytes(std::span(&info.token, 1))));
+#else
+  Hdf5Did(H5Oget_info2(object, &info, H5O_INFO_BASIC) >= 0);
+  return Text(info.fileno, ":", info.addr);
+#endif
+}
+
+std::string DescribeBrokenLink(hid_t group, const std::string& name) {
+  H5L_info_t link{};
+  Hdf5Did(H5Lget_info(group, name.c_str(), &link, H5P_DEFAULT) >= 0);
+  if (link.type == H5L_TYPE_HARD) throw Error("the object ", Quoted(name), " is damaged");
+  std::vector<char> value(link.u.val_size + 1);
+  Hdf5Did(H5Lget_val(group, name.c_str(), value.data(), link.u.val_size, H5P_DEFAULT) >= 0);
+  const char* file = nullptr;
+  const char* target = value.data();
+  if (link.type == H5L_TYPE_EXTERNAL)
+    Hdf5Did(H5Lunpack_elink_val(value.data(), link.u.val_size, nullptr, &file, &target) >= 0);
+  return Text("it is a link to ", Quoted(target), file != nullptr ? " of " + Quoted(file) : "",
+              ", which is missing");
+}
+
+// Follows every link, but for those that lead back to a group in `above`.
+void ListObjects(hid_t object, const std::string& name, const std::string& own_path,
+                 std::vector<std::string> above, std::vector<Variable>& variables) {
+  if (variables.size() >= kMaxVariables) throw Error("it has over ", kMaxVariables, " objects");
+  if (above.size() > kMaxGroupDepth) throw Error("its groups are over ", kMaxGroupDepth, " deep");
+  const bool is_group = H5Iget_type(object) == H5I_GROUP;
+  if (is_group && std::ranges::count(above, IdentityOf(object)) > 0) return;
+  variables.push_back(DescribeObject(object, name));
+  if (const std::string path = Hdf5FileOf(object); path != own_path)
+    variables.back().other_files.push_back(path);
+  if (!is_group) return;
+  above.push_back(IdentityOf(object));
+  std::vector<std::string> links;
+  const auto note = [](hid_t, const char* link, const H5L_info_t*, void* to) -> herr_t {
+    auto& found = *static_cast<std::vector<std::string>*>(to);
+    found.emplace_back(link);
+    return found.size() > kMaxVariables ? 1 : 0;
+  };
+  Hdf5Did(H5Literate(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &links) >= 0);
+  for (const std::string& link : links) {
+    const std::string path = name.empty() ? link : Text(name, "/", link);
+    const hid_t member = H5Oopen(object, link.c_str(), H5P_DEFAULT);
+    if (member >= 0) {
+      ListObjects(Hdf5Id(member), path, own_path, above, variables);
+    } else {
+      variables.push_back({.name = path, .fault = DescribeBrokenLink(object, link)});
+    }
+  }
 }
 
 class Hdf5File final : public ArrayFile {
@@ -96,19 +148,12 @@ class Hdf5File final : public ArrayFile {
     file_.reset();
   }
 
-  // The root has no name. Links to other files are not followed.
+  // The root has no name.
   [[nodiscard]] std::vector<Variable> List() const override {
     std::vector<Variable> variables;
     InTurn([&] {
-      std::vector<std::string> names{""};
-      const auto note = [](hid_t, const char* name, const H5L_info_t* link, void* to) -> herr_t {
-        auto& found = *static_cast<std::vector<std::string>*>(to);
-        if (link->type == H5L_TYPE_HARD) found.emplace_back(name);
-        return found.size() > kMaxVariables ? 1 : 0;
-      };
-      Hdf5Did(H5Lvisit(*file_, H5_INDEX_NAME, H5_ITER_INC, note, &names) >= 0);
-      if (names.size() > kMaxVariables) throw Error("it has over ", kMaxVariables, " objects");
-      for (const std::string& name : names) variables.push_back(DescribeObject(*file_, name));
+      const Hdf5Id root(H5Oopen(*file_, "/", H5P_DEFAULT));
+      ListObjects(root, "", Hdf5FileOf(root), {}, variables);
     });
     return variables;
   }

@@ -36,6 +36,7 @@ struct Interpretation {
   std::vector<Zone> zones;
   std::vector<double> times;
   Conventions conventions;
+  std::string calendar;  // Of the times; empty is the standard one.
   std::vector<LazyArray> arrays;
   std::vector<std::string> notes;     // Sentences.
   std::vector<std::string> warnings;  // Of what had to be assumed.

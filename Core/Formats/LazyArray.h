@@ -1,6 +1,7 @@
 // Arrays that are read, or computed from others, a few boxes at a time.
 #pragma once
 
+#include "Core/Formats/ChunkLoad.h"
 #include "Core/Paging/Tiles.h"
 
 namespace sluice {
@@ -11,6 +12,7 @@ struct LazyArray {
   std::function<void(uint32_t step, uint32_t zone, std::span<const BoxTarget>)> read;
   std::vector<bool> steps;  // Which have it; empty for all.
   Index3 packed_tile{};     // If not 0, reading a sample decompresses a box of this size.
+  ChunkLoad chunks;
 
   [[nodiscard]] bool IsAt(uint32_t step) const { return steps.empty() || steps[step]; }
 };
@@ -40,6 +42,7 @@ LazyArray Derive(ArrayInfo info, std::vector<LazyArray> inputs, Formula formula)
       if (!input.steps[step]) derived.steps[step] = false;
     }
     if (input.packed_tile != Index3{}) derived.packed_tile = input.packed_tile;
+    derived.chunks.Add(input.chunks);
   }
   derived.read = [to = derived.info, inputs = std::move(inputs), formula](
                      uint32_t step, uint32_t zone, std::span<const BoxTarget> targets) {

@@ -1,4 +1,5 @@
 #include "Core/Base/Words.h"
+#include "Core/Formats/OtherFormats.h"
 #include "Core/Formats/Plot3dLayout.h"
 #include "Core/Formats/RawBrick.h"
 #include "Core/Formats/Series.h"
@@ -47,11 +48,14 @@ std::pair<uint32_t, Plot3dLayout> FindGrid(
   for (uint32_t file = 0; file < solutions.size(); ++file) {
     const std::vector<Plot3dLayout> layouts = GridLayouts(files, file);
     if (layouts.empty() && solutions[file].empty()) {
-      throw Error(Quoted(files.path(file)),
-                  " is not NetCDF, HDF5 or a BOV header, and its size fits no binary PLOT3D grid "
-                  "or solution. ",
-                  "It may be truncated. PLOT3D files of text, of functions, in planes or with "
-                  "records of over 2 GiB are not supported.");
+      RefuseOtherFormat(files.path(file), AsText(files.Peek(file, 0, 4096)));
+      throw Error(
+          Quoted(files.path(file)),
+          " is not NetCDF, HDF5 or a BOV header, and its size fits no binary PLOT3D grid "
+          "or solution. ",
+          "Open another format with ParaView's own reader, and raw values through a BOV header. "
+          "If it is PLOT3D, it is truncated, or has functions, planes or records of over 2 GiB, "
+          "which ParaView's PLOT3D reader can take.");
     }
     for (const Plot3dLayout& layout : layouts) {
       uint32_t other = 0;

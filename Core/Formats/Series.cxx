@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "Core/Formats/FileOrder.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
@@ -26,7 +27,38 @@ void Series::Add(LazyArray array, const std::string& file, RecordTimes times) {
     }
     group.records.push_back({group.parts.size(), index, times[index]});
   }
-  group.parts.push_back({std::move(array), file});
+  Part& part = group.parts.emplace_back(Part{std::move(array), file});
+  for (const std::optional<double>& time : times) {
+    if (time) part.times.push_back(*time);
+  }
+  std::ranges::sort(part.times);
+}
+
+void Series::SortByName(Group& group, bool has_given_times) {
+  std::vector<std::string> paths;
+  for (const Part& part : group.parts) paths.push_back(part.file);
+  if (has_given_times && !AreInAlphabeticalOrder(paths)) return;
+  std::vector<size_t> places(paths.size());
+  size_t next = 0;
+  for (const size_t part : NumericOrder(paths)) places[part] = next++;
+  std::ranges::stable_sort(group.records, {},
+                           [&](const Record& record) { return places[record.part]; });
+}
+
+// For each file, the first and last times of the run that wrote it. A file of several steps is a
+// run, and so are files of one step each that follow each other with rising times.
+std::vector<std::array<double, 2>> Series::SpansOfRuns(const Group& group) {
+  const std::vector<Part>& parts = group.parts;
+  std::vector<std::array<double, 2>> spans(parts.size());
+  for (size_t first = 0, end = 1; first < parts.size(); first = end++) {
+    if (parts[first].times.empty()) continue;
+    while (end < parts.size() && parts[first].times.size() == 1 && parts[end].times.size() == 1 &&
+           parts[end].times[0] > parts[end - 1].times[0])
+      ++end;
+    for (size_t at = first; at < end; ++at)
+      spans[at] = {parts[first].times[0], parts[end - 1].times.back()};
+  }
+  return spans;
 }
 
 void Series::TimeInOrder(const std::vector<double>& times) {
@@ -58,13 +90,16 @@ void Series::Finish(const std::vector<double>& given, Interpretation& found) {
   if (!given.empty()) {
     if (given.size() != most)
       throw Error("Times has ", given.size(), " values, but the files have ", most, " steps.");
+    for (Group& group : groups_) SortByName(group, true);
     TimeInOrder(times = given);
   } else if (times.empty() && most > 1) {
     times.resize(most);
     std::iota(times.begin(), times.end(), 0);
+    for (Group& group : groups_) SortByName(group, false);
     TimeInOrder(times);
     found.Warn(
-        "The files give no times, so their steps are at 0, 1, 2 and so on, in the order given. Set "
+        "The files give no times, so their steps are at 0, 1, 2 and so on, by the numbers in their "
+        "names or else in the order given. Set "
         "Times to say when they are.");
   }
   for (Group& group : groups_) found.arrays.push_back(Merge(std::move(group), times));
@@ -80,9 +115,14 @@ LazyArray Series::Merge(Group group, const std::vector<double>& times) {
     };
     return constant;
   }
-  LazyArray merged{first.array.info, {}, std::vector<bool>(times.size()), first.array.packed_tile};
+  LazyArray merged{first.array.info,
+                   {},
+                   std::vector<bool>(times.size()),
+                   first.array.packed_tile,
+                   first.array.chunks};
   const std::string& name = merged.info.name;
   for (const Part& part : group.parts) {
+    if (group.parts.size() > 1) merged.chunks.Alternate(part.array.chunks);
     if (part.array.info.type != merged.info.type) merged.info.type = ScalarType::kFloat64;
     if (part.array.info.components == merged.info.components) continue;
     throw Error(Quoted(name), " has other components in ", Quoted(part.file), " than in ",
@@ -91,6 +131,18 @@ LazyArray Series::Merge(Group group, const std::vector<double>& times) {
   for (Part& part : group.parts) {
     if (part.array.info.type != merged.info.type) part.array = Joined(merged.info, {part.array});
   }
+  const std::vector<std::array<double, 2>> spans = SpansOfRuns(group);
+  // Two files of one step each are a restart only if the second's run starts later and goes on.
+  const auto restarts = [&](size_t later, size_t earlier) {
+    const auto& [start, end] = spans[later];
+    const bool starts_later = start > spans[earlier][0] && !IsSameTime(start, spans[earlier][0]);
+    const bool ends_later = end > spans[earlier][1] && !IsSameTime(end, spans[earlier][1]);
+    const std::vector<double>& own = group.parts[later].times;
+    const std::vector<double>& other = group.parts[earlier].times;
+    if (own.size() == 1 && other.size() == 1) return starts_later && ends_later;
+    if (!IsSameTime(own[0], other[0])) return own[0] > other[0];
+    return own.back() > other.back() && !IsSameTime(own.back(), other.back());
+  };
   std::vector<Record> by_step(times.size());
   for (const Record& record : group.records) {
     const std::string& file = group.parts[record.part].file;
@@ -98,7 +150,8 @@ LazyArray Series::Merge(Group group, const std::vector<double>& times) {
       throw Error(Quoted(name), " has no time in ", Quoted(file),
                   ", but has in other files. Set Times.");
     const size_t step = std::ranges::upper_bound(times, *record.time) - times.begin() - 1;
-    if (merged.steps[step]) {
+    if (merged.steps[step] && restarts(by_step[step].part, record.part)) continue;
+    if (merged.steps[step] && !restarts(record.part, by_step[step].part)) {
       throw Error(Quoted(name), " is at time ", times[step], " both in ",
                   Quoted(group.parts[by_step[step].part].file), " and in ", Quoted(file),
                   ". Leave one out, or give each step its time with Times.");

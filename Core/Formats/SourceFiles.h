@@ -4,7 +4,7 @@
 #include "Core/Base/FileSystem.h"
 #include "Core/Base/LruCache.h"
 #include "Core/Formats/ArrayFile.h"
-#include "Core/Paging/Tiles.h"
+#include "Core/Formats/ChunkCache.h"
 
 namespace sluice {
 
@@ -35,11 +35,13 @@ class SourceFiles {
     return {.origin_reads = reads_, .origin_bytes = bytes_};
   }
 
-  // Parts of variables, under a NewSerial and their first indices.
-  [[nodiscard]] LruCache<std::vector<int64_t>>& tiles() { return tiles_; }
-  int64_t NewSerial() { return serials_++; }
+  [[nodiscard]] ChunkCache& chunks() { return chunks_; }
 
-  void CloseAll() { open_.Clear(); }
+  // Ends a job's use.
+  void CloseAll() {
+    open_.Clear();
+    chunks_.SetTracing(false);
+  }
 
  private:
   struct Stamp {
@@ -66,8 +68,7 @@ class SourceFiles {
 
   std::vector<File> files_;
   LruCache<std::pair<uint32_t, uintptr_t>> open_{32};
-  LruCache<std::vector<int64_t>> tiles_{16 * kMiB};
-  std::atomic<int64_t> serials_ = 0;
+  ChunkCache chunks_;
   std::atomic<int64_t> reads_ = 0;
   std::atomic<int64_t> bytes_ = 0;
 };

@@ -6,6 +6,11 @@ namespace {
 constexpr double kLargestPlainChunk = kMiB;
 constexpr double kLargestChunk = 2048.0 * kMiB;
 
+// Smaller chunks are decoded again if the budget is short, which costs milliseconds. Of large ones,
+// each component's current one must stay. Of huge ones, so must all that one page touches.
+constexpr double kLargeChunk = kMiB;
+constexpr double kHugeChunk = 32 * kMiB;
+
 // Whole chunks, unless a part of a large one can be read alone. Else short planes of long rows.
 std::vector<int64_t> TileShape(const OpenedFile& file, const Variable& variable,
                                const AxisMap& map) {
@@ -47,6 +52,27 @@ class VariableReader {
     return size;
   }
 
+  [[nodiscard]] ChunkLoad Load() const {
+    if (!variable_.is_filtered) return {};
+    auto decoded = static_cast<double>(SizeOf(variable_.type));
+    double kept = decoded;
+    for (const int64_t size : variable_.chunk) decoded *= static_cast<double>(size);
+    for (const int64_t size : tile_) kept *= static_cast<double>(size);
+    decoded = std::clamp(decoded, 0.0, 2 * kLargestChunk);
+    if (decoded <= kLargeChunk) return {};
+    double touched = kept + 256;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (map_.space[axis] < 0) continue;
+      const int64_t size = tile_[map_.space[axis]];
+      const int64_t points = variable_.shape[map_.space[axis]];
+      touched *= static_cast<double>(std::min((kDefaultBlockletCells[axis] + size - 1) / size + 1,
+                                              (points + size - 1) / size));
+    }
+    return {static_cast<int64_t>(decoded < kHugeChunk ? kept + 256 : touched),
+            static_cast<int64_t>(touched), static_cast<int64_t>(decoded),
+            map_.time >= 0 && tile_[map_.time] < variable_.shape[map_.time]};
+  }
+
   [[nodiscard]] int64_t Components() const {
     return map_.components < 0 ? 1 : variable_.shape[map_.components];
   }
@@ -81,18 +107,16 @@ class VariableReader {
     }
     std::vector<int64_t> key = start;
     key.push_back(serial_);
-    const auto tile = file_.files->tiles().Get<Tile>(key, [&] {
-      auto loaded = std::make_shared<Tile>(Tile{{}, Bytes(bytes)});
-      file_.Get()->Read(variable_, start, count, loaded->tuples.data());
+    const auto tile = file_.files->chunks().Get(key, bytes, [&](std::byte* out) {
+      file_.Get()->Read(variable_, start, count, out);
       file_.files->FinishReads(file_.number, 1, bytes);
-      return loaded;
     });
     const auto stride = [&](int dimension) { return dimension < 0 ? 0 : strides[dimension]; };
     const std::array steps{stride(map_.space[0]), stride(map_.space[1]), stride(map_.space[2]),
                            stride(map_.components)};
     for (const BoxTarget* target : targets) {
       WithScalarType(variable_.type, [&](auto value) {
-        Gather<sizeof(value)>(&tile->tuples[first], box, steps, *target);
+        Gather<sizeof(value)>(&tile->data[first], box, steps, *target);
       });
     }
   }
@@ -115,13 +139,20 @@ class VariableReader {
   Variable variable_;
   AxisMap map_;
   std::vector<int64_t> tile_;
-  int64_t serial_ = file_.files->NewSerial();
+  int64_t serial_ = file_.files->chunks().NewSerial();
 };
 
 }  // namespace
 
+void CheckReadable(const OpenedFile& file, const Variable& variable) {
+  if (variable.fault.empty()) return;
+  throw Error("Cannot read ", Quoted(variable.name), " in ", Quoted(file.path()), ": ",
+              variable.fault, ". Restore what is missing, or choose other arrays with Variables.");
+}
+
 LazyArray ViewOfVariable(const OpenedFile& file, Variable variable, AxisMap map,
                          Centering centering) {
+  CheckReadable(file, variable);
   LazyArray array{{variable.name, centering, variable.type}};
   const bool is_filtered = variable.is_filtered;
   const auto reader =
@@ -135,10 +166,12 @@ LazyArray ViewOfVariable(const OpenedFile& file, Variable variable, AxisMap map,
     reader->Read(step, targets);
   };
   if (is_filtered) array.packed_tile = reader->TileInSpace();
+  array.chunks = reader->Load();
   return array;
 }
 
 std::vector<double> ReadSmallVariable(const OpenedFile& file, const Variable& variable) {
+  CheckReadable(file, variable);
   if (variable.Count() > kMaxPointsPerAxis || !variable.is_numeric) {
     throw Error(Quoted(variable.name), " in ", Quoted(file.path()), " must hold at most ",
                 kMaxPointsPerAxis, " numbers.");

@@ -25,6 +25,9 @@ struct AxisMap {
   std::vector<int64_t> fixed;  // The index along each other dimension; empty for zeros.
 };
 
+// Throws Error if it is a link or a virtual data set whose values are gone.
+void CheckReadable(const OpenedFile& file, const Variable& variable);
+
 // Its steps are the indices along its time. It is read in whole chunks, which are cached.
 LazyArray ViewOfVariable(const OpenedFile& file, Variable variable, AxisMap map,
                          Centering centering);

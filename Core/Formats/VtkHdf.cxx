@@ -1,4 +1,5 @@
 #include "Core/Formats/Hdf5Arrays.h"
+#include "Core/Formats/Packing.h"
 
 namespace sluice {
 namespace {
@@ -70,6 +71,9 @@ std::vector<double> RecordsOfSteps(const OpenedFile& file, const Variable* offse
 
 Grid AddVtkHdfArrays(const OpenedFile& file, const std::vector<Variable>& objects,
                      const InPlaceOptions& options, Series& series) {
+  for (const char* name : {"VTKHDF", "VTKHDF/Steps", "VTKHDF/PointData", "VTKHDF/CellData"}) {
+    if (const Variable* group = FindVariable(objects, name)) CheckReadable(file, *group);
+  }
   Grid grid = GridOfVtkHdf(file, *FindVariable(objects, "VTKHDF"));
   RecordTimes times{std::nullopt};
   const Variable* values = FindVariable(objects, "VTKHDF/Steps/Values");
@@ -85,15 +89,18 @@ Grid AddVtkHdfArrays(const OpenedFile& file, const std::vector<Variable>& object
     const std::string kind = centering == Centering::kPoints ? "PointData" : "CellData";
     const std::string folder = "VTKHDF/" + kind;
     for (const Variable& object : objects) {
-      if (!object.is_numeric || !object.name.starts_with(folder + "/")) continue;
+      if (!object.name.starts_with(folder + "/")) continue;
       const std::string name = object.name.substr(folder.size() + 1);
       if (!options.Wants(name)) continue;
+      CheckReadable(file, object);
+      if (!object.is_numeric) continue;
       const auto map =
           MatchShape(object, grid.Samples(centering, grid.PointBox()).Sizes(), values != nullptr);
       if (!map)
         throw Error(Quoted(file.path()), ": ", Quoted(object.name), " does not have the shape of ",
                     Describe(grid), ".");
-      LazyArray array = ViewOfVariable(file, object, *map, centering);
+      LazyArray array = Packing(object, DefaultFill::kValue)
+                            .Unpacked(ViewOfVariable(file, object, *map, centering));
       array.info.name = name;
       const Variable& group = *FindVariable(objects, folder);
       array.info.roles =

@@ -9,7 +9,7 @@ namespace sluice {
 namespace {
 
 // Raise it whenever the same files would give other pages, so that no tier keeps the old ones.
-constexpr uint64_t kInterpreterVersion = 1;
+constexpr uint64_t kInterpreterVersion = 2;
 constexpr double kMostPreviewWork = 1024.0 * kMiB;
 
 FieldValue TextValue(const char* name, const std::string& text) {
@@ -77,6 +77,7 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
   if (!given.vertical.empty())
     values.push_back(TextValue("SluiceVerticalCoordinate", given.vertical));
   if (!given.time_units.empty()) values.push_back(TextValue("time_units", given.time_units));
+  if (!found_.calendar.empty()) values.push_back(TextValue("time_calendar", found_.calendar));
   for (const auto& [key, number] :
        {std::pair("SluiceSecondsPerTimeUnit", given.seconds_per_time_unit),
         {"SluiceMetersPerLengthUnit", given.meters_per_length_unit},
@@ -93,6 +94,7 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
 }
 
 void InPlaceField::PrepareToTrace(Job& job) {
+  files_->chunks().SetTracing(true);
   if (!FindCoordinates(catalog_.arrays) || !AnyRank(job.ranks(), trees_.empty())) return;
   GridSurvey survey(catalog_);
   const auto plan = PlanChunks(catalog_, 1 << 22, job.ranks().size());
@@ -103,10 +105,7 @@ void InPlaceField::PrepareToTrace(Job& job) {
 }
 
 int64_t InPlaceField::ReserveMemory(int64_t /*index_bytes*/, int64_t budget_bytes) {
-  const int64_t bytes = HasChunks() ? budget_bytes / 3 : 0;
-  files_->tiles().SetCapacity(bytes);
-  files_->tiles().TakePeak();
-  return bytes;
+  return HasChunks() ? files_->chunks().Reserve(budget_bytes, found_.arrays) : 0;
 }
 
 void InPlaceField::Read(std::span<const Key> keys, const Deliver& deliver) {
@@ -123,6 +122,7 @@ void InPlaceField::Read(std::span<const Key> keys, const Deliver& deliver) {
   ReadPagesAsBoxes(
       catalog_, of_values, [&](size_t at, ByteView page) { deliver(positions[at], page); },
       [&](const ArrayAt& which, std::span<const BoxTarget> pages) {
+        files_->chunks().CheckRoomFor(found_.arrays[which.array], name());
         found_.arrays[which.array].read(which.step, which.zone, pages);
       });
 }
@@ -154,6 +154,7 @@ bool InPlaceField::HasCheapPreview() const {
 
 Bytes InPlaceField::ReadPreview(const ArrayAt& which, const Preview& preview) const {
   const LazyArray& array = found_.arrays[which.array];
+  files_->chunks().CheckRoomFor(array, name());
   const Box samples = preview.Samples(array.info.centering);
   Bytes tuples(samples.Count() * array.info.TupleBytes());
   std::vector<BoxTarget> targets;

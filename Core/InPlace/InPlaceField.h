@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-// A third of the budget keeps the chunks that pages are cut from, for formats that have them.
+// A share of the budget keeps the chunks that pages are cut from, for formats that have them.
 class InPlaceField final : public PagedField {
  public:
   // Collective. Every rank reads every file's header. Warns of what had to be assumed.
@@ -38,7 +38,7 @@ class InPlaceField final : public PagedField {
   [[nodiscard]] SourceCounts counts() const override { return files_->counts(); }
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
   [[nodiscard]] int UsefulReaders() const override { return HasChunks() ? 2 : 8; }
-  int64_t TakePeakBytes() override { return files_->tiles().TakePeak(); }
+  int64_t TakePeakBytes() override { return files_->chunks().TakePeak(); }
 
  private:
   [[nodiscard]] bool HasChunks() const {

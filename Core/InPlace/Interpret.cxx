@@ -2,7 +2,10 @@
 
 #include "Core/Base/Words.h"
 #include "Core/Cf/CfDataSet.h"
+#include "Core/Formats/BovHeader.h"
 #include "Core/Formats/Hdf5Arrays.h"
+#include "Core/Formats/OtherFormats.h"
+#include "Core/Formats/Plot3dLayout.h"
 #include "Core/Remote/Url.h"
 
 namespace sluice {
@@ -19,9 +22,7 @@ bool IsHdf5(SourceFiles& files, uint32_t file) {
 }
 
 // NetCDF-4 is HDF5 whose dimensions are scales.
-bool IsNetcdf4(SourceFiles& files, uint32_t file, const InPlaceOptions& options) {
-  const std::vector<Variable> objects = files.Arrays(file, options.open_hdf5)->List();
-  files.CloseAll();  // The other library may share this one.
+bool IsNetcdf4(const std::vector<Variable>& objects) {
   return FindVariable(objects, "VTKHDF") == nullptr &&
          std::ranges::any_of(objects, [](const Variable& object) {
            return object.attributes.contains("_NCProperties") ||
@@ -31,17 +32,53 @@ bool IsNetcdf4(SourceFiles& files, uint32_t file, const InPlaceOptions& options)
          });
 }
 
+// Also closes the file, since one library may share the other.
+std::vector<Variable> ListGrids(const OpenedFile& file) {
+  std::vector<Variable> objects = file.Get()->List();
+  file.files->CloseAll();
+  RefuseOtherLayout(file.path(), objects);
+  return objects;
+}
+
+bool IsBovHeader(SourceFiles& files, uint32_t file, std::string_view start) {
+  if (start.find('\0') != std::string_view::npos) return false;
+  const std::string text = Lowered(AsText(files.Peek(file, 0, kMaxBovHeaderBytes)));
+  return std::ranges::any_of(SplitWords(text, "\r\n"), [](const std::string& line) {
+    const std::vector<std::string> words = SplitWords(line, " \t_:=\xEF\xBB\xBF");
+    return words.size() > 2 && words[0] == "data" && (words[1] == "file" || words[1] == "size");
+  });
+}
+
+// A name only chooses the error for a file whose content is of no known format.
 Interpreter InterpreterOf(SourceFiles& files, uint32_t file, const InPlaceOptions& options) {
-  const Bytes start = files.Peek(file, 0, 4096);
-  if (start.empty()) throw Error(Quoted(files.path(file)), " is empty.");
-  if (AsText(start).starts_with("SLUICE"))
-    throw Error(Quoted(files.path(file)),
-                " is one of Sluice's own files. Open it with OpenDataFile.");
-  if (AsText(start).starts_with("CDF")) return InterpretNetcdf;
-  if (IsHdf5(files, file)) return IsNetcdf4(files, file, options) ? InterpretNetcdf : InterpretHdf5;
-  const bool is_bov = Lowered(files.path(file)).ends_with(".bov") ||
-                      Lowered(AsText(start)).find("data_file") != std::string::npos;
-  return is_bov ? InterpretBov : InterpretPlot3d;
+  const std::string& path = files.path(file);
+  const Bytes bytes = files.Peek(file, 0, 4096);
+  const std::string_view start = AsText(bytes);
+  if (start.empty()) {
+    throw Error(Quoted(path), " is empty.",
+                Lowered(path).ends_with("foam")
+                    ? " It marks an OpenFOAM case, which cannot be read in place. Open it with "
+                      "ParaView's own reader."
+                    : "");
+  }
+  if (!start.starts_with("SLUICE") && IsHdf5(files, file)) {
+    const OpenedFile opened{&files, file, options.open_hdf5};
+    const std::vector<Variable> objects = ListGrids(opened);
+    if (!IsNetcdf4(objects)) return InterpretHdf5;
+    for (const Variable& object : objects) {
+      if (options.Wants(object.name)) CheckReadable(opened, object);
+    }
+    return InterpretNetcdf;
+  }
+  if (start.starts_with("CDF")) {
+    ListGrids({&files, file, options.open_netcdf});
+    return InterpretNetcdf;
+  }
+  if (IsBovHeader(files, file, start)) return InterpretBov;
+  if (!GridLayouts(files, file).empty() || !SolutionLayouts(files, file).empty())
+    return InterpretPlot3d;
+  RefuseOtherFormat(path, start);
+  return Lowered(path).ends_with(".bov") ? InterpretBov : InterpretPlot3d;
 }
 
 void WarnOfUnusedOptions(const InPlaceOptions& options, Interpretation& found) {

@@ -85,7 +85,7 @@ def test_a_wrong_header_says_what_is_wrong(tmp_path, keywords, part):
 
 def test_a_preview_has_the_bounds_and_the_nearest_samples(tmp_path):
     values = np.indices((66, 70, 131), "f4")[2]
-    reader = in_place(write_bov(tmp_path / "a.bov", values))
+    reader = in_place(write_bov(tmp_path / "a.bov", values), Resolution="Preview")
     shown = image(pieces(reader))["Velocity"]
     assert shown.size <= 65**3 and reader.GetDataInformation().GetBounds() == pytest.approx(
         [0, 1] * 3

@@ -80,5 +80,21 @@ TEST(PagerArena, FreedNeighboursMakeRoomForALargerFrame) {
   EXPECT_EQ(arena.Allocate(192), frames[0]);
 }
 
+TEST(PagerArena, GrowsToItsCapacityAndNoFurther) {
+  FrameArena arena(100 * kMiB);
+  int frames = 0;
+  while (arena.Allocate(kMiB / 4) != nullptr) ++frames;
+  EXPECT_EQ(frames, 400);
+}
+
+TEST(PagerArena, ASmallFrameDoesNotKeepALargeOneOutForEver) {
+  FrameArena arena(20 * kMiB);
+  std::byte* small = arena.Allocate(64);
+  EXPECT_EQ(arena.Allocate(19 * kMiB), nullptr);
+  arena.Free(small, 64);
+  EXPECT_NE(arena.Allocate(64), nullptr);
+  EXPECT_NE(arena.Allocate(19 * kMiB), nullptr);
+}
+
 }  // namespace
 }  // namespace sluice
