@@ -1,5 +1,6 @@
 #include "vtkSluiceCurveTracer.h"
 
+#include "Core/Analyses/Unstarted.h"
 #include "Core/Pipeline/SeedInput.h"
 #include "Filters/CurveOutput.h"
 #include "Filters/TraceRequest.h"
@@ -16,8 +17,17 @@ void PrepareSeeds(sluice::FlowField& field, bool fromWidget, std::vector<sluice:
   }
 }
 
-void WriteBothOutputs(sluice::TraceRequest& request, sluice::TracedCurves curves)
+void WriteBothOutputs(sluice::TraceRequest& request, sluice::TracedCurves curves, bool isFirst)
 {
+  if (isFirst)
+  {
+    sluice::SeedTally tally;
+    for (const sluice::Particle& particle : curves.particles)
+    {
+      tally.Add(particle, request.field->advector().PlaceOf(particle));
+    }
+    tally.WarnIfNoneStarted(*request.field, "SeedSource");
+  }
   request.job.Together(
     [&]
     {
@@ -41,8 +51,8 @@ void vtkSluiceCurveTracer::TraceFromSeeds(sluice::TraceRequest& request,
     sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, start));
   sluice::FlowField& field = request.Open(start, releases.directions[0]);
   PrepareSeeds(field, this->SeedsComeFromWidget(), seeds);
-  WriteBothOutputs(
-    request, sluice::TraceCurves(field, std::move(seeds), releases, intervals, request.options));
+  WriteBothOutputs(request,
+    sluice::TraceCurves(field, std::move(seeds), releases, intervals, request.options), true);
   request.Close();
   source.RestoreData();
 }
@@ -52,16 +62,18 @@ void vtkSluiceCurveTracer::AdvanceFromSeeds(
 {
   sluice::LiveRun& run = *request.live;
   std::vector<sluice::Seed> seeds;
-  if (!run.curves)
+  const bool isFirst = !run.curves;
+  if (isFirst)
   {
     sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
     seeds = sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, run.now));
   }
   sluice::FlowField& field = request.OpenLive();
-  if (!run.curves)
+  if (isFirst)
   {
     PrepareSeeds(field, this->SeedsComeFromWidget(), seeds);
     run.curves.emplace(field, std::move(seeds), releases, request.options);
   }
-  WriteBothOutputs(request, run.curves->Advance(field, run.Intervals(request.input.times())));
+  WriteBothOutputs(
+    request, run.curves->Advance(field, run.Intervals(request.input.times())), isFirst);
 }

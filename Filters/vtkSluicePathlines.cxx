@@ -8,11 +8,6 @@
 
 vtkStandardNewMacro(vtkSluicePathlines);
 
-vtkSluicePathlines::vtkSluicePathlines()
-{
-  this->MaximumSteps = 100000;
-}
-
 void vtkSluicePathlines::Advertise(vtkInformation* output)
 {
   this->Superclass::Advertise(output);

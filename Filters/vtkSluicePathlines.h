@@ -31,7 +31,7 @@ public:
   vtkGetMacro(ReleaseInterval, double);
 
 protected:
-  vtkSluicePathlines();
+  vtkSluicePathlines() = default;
   ~vtkSluicePathlines() override = default;
 
   void Advertise(vtkInformation* output) override;

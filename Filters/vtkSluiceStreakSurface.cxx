@@ -15,7 +15,7 @@ namespace
 {
 constexpr int DefaultIntervals = 128;
 // In the mesh, in its cells and remembered for the next frame. Every rank holds them all.
-constexpr int64_t BytesPerParticle = 600;
+constexpr int64_t BytesPerParticle = 700;
 
 // The start, and the stored times that come after it.
 std::vector<double> ShownTimes(std::vector<double> times, double start, int direction)
@@ -53,8 +53,13 @@ sluice::StreakMemory ShowStreaks(sluice::TraceRequest& request, const sluice::Se
 {
   sluice::FlowField& field = *request.field;
   request.start_time = times.now;
+  const bool isFirst = !memory.LeadsTo(times);
   sluice::StreakParticles particles(field, curves, times, request.options, std::move(memory));
   const sluice::StreakMesh mesh = sluice::BuildStreakMesh(field, curves, times, options, particles);
+  if (isFirst)
+  {
+    particles.tally().WarnIfNoneStarted(field, "SeedSource");
+  }
   sluice::WriteStreaks(field,
     { mesh, curves, particles, options.output, times.now, request.options.record_every },
     vtkPolyData::GetData(request.outputs));

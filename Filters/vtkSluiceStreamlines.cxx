@@ -7,12 +7,6 @@
 
 vtkStandardNewMacro(vtkSluiceStreamlines);
 
-vtkSluiceStreamlines::vtkSluiceStreamlines()
-{
-  this->MaximumSteps = 10000;
-  this->TerminalSpeed = 1e-12;
-}
-
 void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)
 {
   this->Superclass::FillOptions(options);

@@ -19,7 +19,7 @@ public:
   void operator=(const vtkSluiceStreamlines&) = delete;
 
 protected:
-  vtkSluiceStreamlines();
+  vtkSluiceStreamlines() = default;
   ~vtkSluiceStreamlines() override = default;
 
   void FillOptions(sluice::TraceOptions& options) override;

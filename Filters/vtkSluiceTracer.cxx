@@ -174,8 +174,9 @@ void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformat
   const sluice::Conventions conventions = this->OwnConventions();
   conventions.Check();
   const std::optional<double> time = PipelineTime(request, outputs);
-  sluice::FlowInput input(
-    job, this, { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time });
+  sluice::FlowInput input(job, this,
+    { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time,
+      this->AdvancesInTime() });
   sluice::TraceRequest work{ job, input, options, time, outputs };
   if (this->Live && this->AdvancesInTime())
   {

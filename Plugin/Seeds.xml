@@ -25,6 +25,11 @@
         </BoundsDomain>
         <Documentation>Its other end.</Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"
+                         command="SetOutputPointsPrecision" number_of_elements="1"
+                         default_values="1" panel_visibility="never" is_internal="1">
+        <Documentation>Doubles, since floats cannot tell seeds apart far from the origin.</Documentation>
+      </IntVectorProperty>
     </SourceProxy>
     <SourceProxy name="PointCloud" label="Point Cloud" class="vtkPointSource"
                  base_proxygroup="extended_sources" base_proxyname="PointSource">
@@ -46,6 +51,11 @@
         </BoundsDomain>
         <Documentation>Its radius.</Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"
+                         command="SetOutputPointsPrecision" number_of_elements="1"
+                         default_values="1" panel_visibility="never" is_internal="1">
+        <Documentation>Doubles, since floats cannot tell seeds apart far from the origin.</Documentation>
+      </IntVectorProperty>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

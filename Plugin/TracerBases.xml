@@ -84,8 +84,8 @@
                             clean_command="ClearFillValues" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>
-          Values that stand for missing data, to six digits. NaN, velocities of 1e20 or more, and the
-          usual fills such as -9999 need not be listed.
+          Values that stand for missing data, to six digits. NaN and the usual fills, such as 1e20
+          and -9999, need not be listed. 0 masks only where all components are 0.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Integrator" command="SetIntegrator" number_of_elements="1"
@@ -251,8 +251,11 @@
         </Hints>
       </DoubleVectorProperty>
       <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
-                         number_of_elements="1" default_values="100000">
-        <Documentation>The most steps that a particle takes; 0 is no limit.</Documentation>
+                         number_of_elements="1" default_values="0">
+        <Documentation>
+          The most steps that a particle takes. With 0, a path that has no other limit ends once it
+          only goes round and round.
+        </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Seeds">
         <Property name="SeedType"/>

@@ -19,13 +19,19 @@
         <Documentation>With the flow or against it. Both makes two particles of each seed.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
-                         number_of_elements="1" default_values="10000">
-        <Documentation>The most steps that a particle takes; 0 is no limit.</Documentation>
+                         number_of_elements="1" default_values="0">
+        <Documentation>
+          The most steps that a particle takes. With 0, a path that has no other limit ends once it
+          only goes round and round.
+        </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="TerminalSpeed" label="Terminal Speed" command="SetTerminalSpeed"
-                            number_of_elements="1" default_values="1e-12"
+                            number_of_elements="1" default_values="0"
                             panel_visibility="advanced">
-        <Documentation>A particle this slow has stagnated; 0 is no limit.</Documentation>
+        <Documentation>
+          A particle this slow has stagnated. With 0, one has only if it is at rest beside the flow in
+          its cell, and no other limit is in reach.
+        </Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Seeds">
         <Property name="SeedType"/>

@@ -76,8 +76,8 @@ std::unique_ptr<CurveLog> NewCurveLog(const FlowField& field, const TracedCurves
 
 TracedCurves StartCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases) {
   TracedCurves curves;
-  curves.seeds = DealSeeds(field.job().ranks(), field.domain(), std::move(seeds),
-                           field.advector().store_ranks());
+  curves.seeds =
+      DealSeeds(field.job(), field.domain(), std::move(seeds), field.advector().store_ranks());
   field.job().Together([&] { ReleaseAll(field, releases, curves); });
   return curves;
 }

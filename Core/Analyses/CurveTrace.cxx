@@ -60,11 +60,14 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
   }
   SweepAll(field, intervals, options, {done, 1}, curves);
 
-  const auto ran_out = [](const Particle& p) { return p.reason == StopReason::kStepLimit; };
-  if (!intervals.empty() && NeedsSafetyLimit(options, intervals[0]) &&
+  const auto ran_out = [](const Particle& particle) {
+    return particle.reason == StopReason::kStepLimit && particle.steps >= kStepsWithoutLimit;
+  };
+  if (!intervals.empty() && IsEndless(options, intervals[0]) &&
       AnyRank(job.ranks(), std::ranges::any_of(curves.particles, ran_out))) {
-    job.Warn(Text("Some particles were stopped after ", kStepsWithoutLimit,
-                  " steps, as they might never end. Set Duration or MaximumSteps to go further."));
+    job.Warn(Text(
+        "Some particles were stopped after ", kStepsWithoutLimit,
+        " steps or more, as they might never end. Set Duration or MaximumSteps to go further."));
   }
   return curves;
 }

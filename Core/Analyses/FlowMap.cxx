@@ -37,11 +37,14 @@ void FlowMap::Advance(FlowField& field, std::span<const Interval> intervals) {
       break;
     const double reached = std::min(model_.age / options_.duration, 1.0);
     const double span = std::min(interval.AgeAtEnd(model_) / options_.duration, 1.0) - reached;
-    field.Visit(interval, [&] {
-      Cross(field.advector(), interval, batch, [&](double from, double to) {
-        job.BeginStage(reached + from * span, reached + to * span);
-      });
-    });
+    field.Visit(
+        interval,
+        [&] {
+          Cross(field.advector(), interval, batch, [&](double from, double to) {
+            job.BeginStage(reached + from * span, reached + to * span);
+          });
+        },
+        field.advector().store_ranks() > 0);
   }
 }
 

@@ -8,6 +8,24 @@ namespace {
 // While it is traced, and then in the output.
 constexpr double kBytesPerParticle = 80;
 
+// A separation that changes by less than this share of itself has not changed.
+constexpr double kUnchanged = 1e-6;
+
+// The axis across a 3D grid that is one cell thick, or -1. A mesh's indices need not run along the
+// axes, so it is taken to be thin where its bounds are thinnest.
+int OneCellThickAxis(const Domain& domain, const Bounds& bounds) {
+  if (domain.IsFlat(0) || domain.IsFlat(1) || domain.IsFlat(2)) return -1;
+  const auto is_thin = [](const Zone& zone) {
+    return std::ranges::count(zone.grid.points, 2) == 1;
+  };
+  if (!std::ranges::all_of(domain.catalog().zones, is_thin)) return -1;
+  const Index3& points = domain.catalog().grid(0).points;
+  const Vec3 size = bounds.Size();
+  const auto index = static_cast<int>(std::ranges::find(points, 2) - points.begin());
+  if (domain.lattice() != nullptr || domain.heights()) return index;
+  return static_cast<int>(std::ranges::min_element(size) - size.begin());
+}
+
 Box Grown(Box box) {
   for (int axis = 0; axis < 3 && !box.Empty(); ++axis) {
     --box.begin[axis];
@@ -26,9 +44,11 @@ Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Bo
       part_(part),
       traced_(Intersection(Grown(part), samples.PointBox())),
       start_time_(start_time),
-      duration_(options.duration) {
+      duration_(options.duration),
+      thin_axis_(OneCellThickAxis(field.domain(), bounds)) {
+  options.CheckCanCross(options.duration);
   for (int axis = 0; axis < 3; ++axis) {
-    if (!samples.IsFlat(axis) || domain_->IsFlat(axis)) continue;
+    if (!samples.IsFlat(axis) || domain_->IsFlat(axis) || !IsLength(axis)) continue;
     auxiliary_axes_.push_back(axis);
     auxiliary_offsets_[axis] = AuxiliaryOffset(axis);
   }
@@ -54,15 +74,18 @@ void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* v
   });
 }
 
-// Auxiliary particles lie as close as the samples do, and no farther than a cell.
+// Auxiliary particles lie as close as the samples do, no farther than a cell, and within the grid
+// if the plane is in its middle.
 double Ftle::AuxiliaryOffset(int axis) const {
   constexpr double kCellsOfAMesh = 256;
   const bool has_cells = domain_->lattice() != nullptr;
   double offset =
       bounds_.Size()[axis] /
       (has_cells ? static_cast<double>(domain_->catalog().grid(0).Cells(axis)) : kCellsOfAMesh);
-  // Degrees, and heights of a layered grid, cannot be compared with other lengths.
-  const bool has_own_z = domain_->space().is_globe || domain_->heights();
+  offset = std::min(offset, bounds_.Size()[axis] / 2);
+  // Degrees, heights of a layered grid and a z in its own unit cannot be compared with x and y.
+  const Space& space = domain_->space();
+  const bool has_own_z = space.is_globe || domain_->heights() || space.length_per_z != 1;
   for (int other = 0; other < 3; ++other) {
     if (!samples_.IsFlat(other) && !(has_own_z && (axis == 2 || other == 2)))
       offset = std::min(offset, samples_.spacing[other]);
@@ -120,9 +143,13 @@ double Ftle::Exponent(const Index3& at) const {
     is_valid = is_valid && map_->WentAllTheWay(lower) && map_->WentAllTheWay(upper);
     before[axis] = space.Span(start, lower_start, upper_start);
     after[axis] = space.Span(end, EndOf(lower), EndOf(upper));
+    // Where a flat flow is stored one cell thick, nothing happens across it, and that stretch of 1
+    // must not hide a flow that contracts.
+    if (axis == thin_axis_ && Norm(after[axis] - before[axis]) <= kUnchanged * Norm(before[axis]))
+      after[axis] = {};
   };
   for (int axis = 0; axis < 3; ++axis) {
-    if (samples_.IsFlat(axis)) continue;
+    if (samples_.IsFlat(axis) || !IsLength(axis)) continue;
     Index3 lower = at;
     Index3 upper = at;
     lower[axis] = std::max<int64_t>(at[axis] - 1, 0);

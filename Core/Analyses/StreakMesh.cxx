@@ -56,7 +56,7 @@ class Refiner {
           const StreakOptions& options)
       : mesh_(mesh), curves_(curves), space_(domain.space()), options_(options) {
     const double per_degree = space_.length_per_degree;
-    const Vec3 size = Scaled(domain.bounds().Size(), {per_degree, per_degree, 1});
+    const Vec3 size = Scaled(domain.bounds().Size(), {per_degree, per_degree, space_.length_per_z});
     const double needed = std::max(std::ceil(std::log2(Norm(size) / options.max_edge_length)), 0.0);
     least_gap_ = std::exp2(-std::min<double>(needed + kSpareHalvings, kMaxHalvings));
   }

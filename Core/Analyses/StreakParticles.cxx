@@ -19,6 +19,7 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
                                  StreakMemory earlier)
     : field_(field), curves_(curves), times_(times), options_(options) {
   if (earlier.LeadsTo(times)) earlier_ = std::move(earlier);
+  options_.CheckCanCross(std::abs(times.now - times.start));
   options_.duration = 0;  // Particles that would be too old are never released.
   options_.record_every = 0;
   for (Interval interval : IntervalsFrom(field.catalog().times, times.start, times.direction)) {
@@ -56,6 +57,7 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
   Cross(last_leg_, particles);
   field_.Locate(times_.now, particles);
   for (size_t at = 0; at < particles.size(); ++at) {
+    tally_.Add(particles[at], field_.advector().PlaceOf(particles[at]));
     outcomes[at].position = particles[at].position;
     outcomes[at].location = particles[at].location;
     outcomes[at].is_moving = particles[at].reason == StopReason::kNone;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "Core/Analyses/SeedCurves.h"
-#include "Core/Tracing/FlowField.h"
+#include "Core/Analyses/Unstarted.h"
 
 namespace sluice {
 
@@ -56,6 +56,7 @@ class StreakParticles {
 
   // Of all that were traced, in that order.
   [[nodiscard]] const std::vector<Location>& locations() const { return locations_; }
+  [[nodiscard]] const SeedTally& tally() const { return tally_; }
   StreakMemory TakeMemory() { return std::move(memory_); }
 
  private:
@@ -69,6 +70,7 @@ class StreakParticles {
   std::vector<Interval> whole_intervals_;  // Up to the last stored time.
   std::vector<Interval> last_leg_;         // From there to now, if that is later.
   std::vector<Location> locations_;
+  SeedTally tally_;
   StreakMemory earlier_;
   StreakMemory memory_;
 };

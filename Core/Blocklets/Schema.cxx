@@ -69,6 +69,7 @@ void Write(const Conventions& conventions, proto::Conventions& out) {
   out.set_vertical_unit(conventions.vertical_unit);
   out.set_time_units(conventions.time_units);
   out.set_z_is_pressure(conventions.z_is_pressure);
+  out.set_has_sea_surface(conventions.has_sea_surface);
   const std::vector<double>& map_scale = conventions.map_scale.numbers();
   out.mutable_map_scale()->Add(map_scale.begin(), map_scale.end());
 }
@@ -86,7 +87,8 @@ Conventions Read(const proto::Conventions& message) {
                           message.time_units(),
                           message.vertical_unit(),
                           message.z_is_pressure(),
-                          MapScale({message.map_scale().begin(), message.map_scale().end()})};
+                          MapScale({message.map_scale().begin(), message.map_scale().end()}),
+                          message.has_sea_surface()};
   std::ranges::copy(message.period(), conventions.period.begin());
   conventions.Check();
   return conventions;

@@ -11,6 +11,7 @@ struct Column {
   Index3 foot;
   double weight;
   const double* heights;
+  CornerSet corners;
 };
 
 struct Bracket {
@@ -42,25 +43,34 @@ class Locator {
       for (int64_t i = 0; i < std::min<int64_t>(layout.points.Size(0), 2); ++i) {
         const Index3 foot{query.cell[0] + i, query.cell[1] + j, 0};
         const auto [x, y] = query.weights;
-        columns_[count_++] = {
+        // Along a flat axis, one column stands for both sides.
+        const CornerSet along_x = layout.points.Size(0) == 1 ? kAllCorners : 0x55U << i;
+        const CornerSet along_y = layout.points.Size(1) == 1 ? kAllCorners : 0x33U << 2 * j;
+        const Column column{
             foot, (i == 0 ? 1 - x : x) * (j == 0 ? 1 - y : y),
-            reinterpret_cast<const double*>(frame + layout.ColumnAt(foot[0], foot[1]))};
+            reinterpret_cast<const double*>(frame + layout.ColumnAt(foot[0], foot[1])),
+            along_x & along_y};
+        if (column.heights[0] == column.heights[levels_ - 1]) {
+          empty_ |= column.corners;
+        } else {
+          columns_[count_++] = column;
+        }
       }
     }
+    if (empty_ != 0) Reweigh(columns_, count_);
   }
 
   void Locate(Centering centering, ColumnPlace& place) const {
+    place.dry = empty_ != 0 && layout_.centering == Centering::kCells ? kAllCorners : empty_;
+    place.is_open = !IsOnLand(place.dry, Weights());
+    if (count_ == 0) return;
     const auto between = [&](int64_t level) { return HeightBetween(level); };
-    std::tie(place.layers.floor, place.layers.ceiling) =
-        std::minmax({between(0), between(levels_ - 1)});
-    for (const Column& column : std::span(columns_.data(), count_)) {
-      if (column.heights[0] == column.heights[levels_ - 1]) {
-        place.is_open = false;
-      } else if (centering == Centering::kPoints) {
-        AddColumn(column, place);
-      }
+    if (place.is_open) {
+      std::tie(place.layers.floor, place.layers.ceiling) =
+          std::minmax({between(0), between(levels_ - 1)});
     }
-    if (centering == Centering::kPoints || !place.is_open) return;
+    if (centering == Centering::kPoints) return AddColumns(place);
+    if (!place.is_open) return;
     const Bracket at =
         Find(between, levels_, std::clamp(query_.height, place.layers.floor, place.layers.ceiling));
     place.stencil.Add({query_.cell[0], query_.cell[1], at.level}, 1);
@@ -68,6 +78,16 @@ class Locator {
   }
 
  private:
+  [[nodiscard]] Vec3 Weights() const { return {query_.weights[0], query_.weights[1], 0}; }
+
+  // Makes the weights of the columns that are left add up to 1.
+  static void Reweigh(std::array<Column, 4>& columns, size_t count) {
+    double total = 0;
+    for (Column& column : std::span(columns).first(count))
+      total += column.weight = std::max(column.weight, std::numeric_limits<double>::min());
+    for (Column& column : std::span(columns).first(count)) column.weight /= total;
+  }
+
   // Exact on a level that is flat.
   [[nodiscard]] double HeightBetween(int64_t level) const {
     const double first = columns_[0].heights[level];
@@ -77,39 +97,75 @@ class Locator {
     return height;
   }
 
-  void AddColumn(const Column& column, ColumnPlace& place) const {
+  [[nodiscard]] Bracket FindIn(const Column& column, double height) const {
     const auto [low, high] = std::minmax(column.heights[0], column.heights[levels_ - 1]);
-    const auto add = [&](double height, double share) {
-      const Bracket at =
-          Find([&](int64_t level) { return column.heights[level]; }, levels_, height);
-      place.stencil.Add({column.foot[0], column.foot[1], at.level}, share * (1 - at.weight));
-      place.stencil.Add({column.foot[0], column.foot[1], at.level + 1}, share * at.weight);
-      return at;
-    };
-    const double within = std::clamp(query_.height, low, high);
-    const bool is_mirrored = within != query_.height;
-    const Bracket at = add(within, is_mirrored ? 2 * column.weight : column.weight);
-    if (is_mirrored) add(std::clamp(2 * within - query_.height, low, high), -column.weight);
-    place.layers.per_length = std::max(place.layers.per_length, at.per_length);
-    if (layout_.IsHidden(frame_,
-                         layout_.samples.OffsetOf({query_.cell[0], query_.cell[1], at.level}))) {
-      place.is_open = false;
+    return Find([&](int64_t level) { return column.heights[level]; }, levels_,
+                std::clamp(height, low, high));
+  }
+
+  [[nodiscard]] bool IsDry(const Column& column, int64_t level) const {
+    return layout_.centering == Centering::kPoints &&
+           layout_.IsDry(frame_, {column.foot[0], column.foot[1], level});
+  }
+
+  // As across the columns, the bed lies halfway to a dry level.
+  [[nodiscard]] bool IsDry(const Column& column, const Bracket& at) const {
+    return (at.weight > 0.5 + kShoreRounding || IsDry(column, at.level)) &&
+           (at.weight < 0.5 - kShoreRounding || IsDry(column, at.level + 1));
+  }
+
+  void AddColumns(ColumnPlace& place) const {
+    std::array<Column, 4> wet{};
+    std::array<Bracket, 4> brackets{};
+    size_t count = 0;
+    for (const Column& column : std::span(columns_).first(count_)) {
+      const Bracket at = FindIn(column, query_.height);
+      place.layers.per_length = std::max(place.layers.per_length, at.per_length);
+      if (layout_.IsHidden(frame_,
+                           layout_.samples.OffsetOf({query_.cell[0], query_.cell[1], at.level}))) {
+        place.dry = kAllCorners;
+      } else if (IsDry(column, at)) {
+        place.dry |= column.corners;
+      } else {
+        wet[count] = column;
+        brackets[count++] = at;
+      }
     }
+    place.is_open = !IsOnLand(place.dry, Weights());
+    if (count < count_) Reweigh(wet, count);
+    for (size_t at = 0; at < count; ++at) AddColumn(wet[at], brackets[at], place.stencil);
+  }
+
+  void AddColumn(const Column& column, const Bracket& bracket, Stencil& stencil) const {
+    const auto add = [&](const Bracket& at, double share) {
+      const Index3 lower{column.foot[0], column.foot[1], at.level};
+      const Index3 upper{column.foot[0], column.foot[1], at.level + 1};
+      stencil.Add(IsDry(column, lower[2]) ? upper : lower, share * (1 - at.weight));
+      stencil.Add(IsDry(column, upper[2]) ? lower : upper, share * at.weight);
+    };
+    const auto [low, high] = std::minmax(column.heights[0], column.heights[levels_ - 1]);
+    const double within = std::clamp(query_.height, low, high);
+    if (within == query_.height) return add(bracket, column.weight);
+    const Bracket mirrored = FindIn(column, 2 * within - query_.height);
+    if (IsDry(column, mirrored)) return add(bracket, column.weight);
+    add(bracket, 2 * column.weight);
+    add(mirrored, -column.weight);
   }
 
   const FrameLayout& layout_;
   const std::byte* frame_;
   const ColumnQuery& query_;
   int64_t levels_;
-  std::array<Column, 4> columns_{};
+  std::array<Column, 4> columns_{};  // Those that have heights.
   size_t count_ = 0;
+  CornerSet empty_ = 0;
 };
 
 ColumnSample SampleStep(const FrameLayout& layout, const std::byte* frame,
                         const ColumnQuery& query) {
   const ColumnPlace place = LocateInColumns(layout, frame, query, layout.centering);
-  ColumnSample sample{.layers = place.layers};
-  if (!place.is_open) return {{kNaN, kNaN, kNaN}, {}, place.layers};
+  ColumnSample sample{{kNaN, kNaN, kNaN}, {}, place.layers, place.dry};
+  if (!place.is_open) return sample;
   const Vec3 first = layout.VelocityAt(frame + layout.OffsetOf(place.stencil.taps()[0].sample));
   sample.velocity = first;
   for (const auto& [at, weight] : place.stencil.taps()) {
@@ -118,6 +174,7 @@ ColumnSample SampleStep(const FrameLayout& layout, const std::byte* frame,
     for (int axis = 0; axis < 3; ++axis)
       sample.peak[axis] = std::max(sample.peak[axis], std::abs(value[axis]));
   }
+  if (std::isnan(sample.velocity[0])) sample.dry = kAllCorners;
   return sample;
 }
 
@@ -149,15 +206,15 @@ ColumnSample SampleColumns(const FrameLayout& layout, const std::byte* frame,
   sample.layers = {Blend(sample.layers.floor, next.layers.floor, time_weight),
                    Blend(sample.layers.ceiling, next.layers.ceiling, time_weight),
                    std::max(sample.layers.per_length, next.layers.per_length)};
+  sample.dry |= next.dry;
   return sample;
 }
 
-bool IsOpenCell(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
-                const Index3& cell, double height) {
-  if (layout.heights_at == 0)
-    return layout.IsOpen(frame, cell) && (later == nullptr || layout.IsOpen(later, cell));
-  return !std::isnan(
-      SampleColumns(layout, frame, later, 0, {cell, {0.5, 0.5}, height}).velocity[0]);
+CornerSet DryCornersOf(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
+                       const Index3& cell, double height) {
+  if (layout.heights_at != 0)
+    return SampleColumns(layout, frame, later, 0, {cell, {0.5, 0.5}, height}).dry;
+  return layout.DryCorners(frame, cell) | (later != nullptr ? layout.DryCorners(later, cell) : 0);
 }
 
 }  // namespace sluice

@@ -35,7 +35,10 @@ struct Layers {
 struct ColumnPlace {
   Stencil stencil;
   Layers layers;
-  bool is_open = true;  // No column is empty and no cell is blanked.
+  // The columns that have no velocity at the point's height, each as its two corners. The stencil
+  // leaves them out.
+  CornerSet dry = 0;
+  bool is_open = true;  // The nearest column is not dry, and the cell is not blanked.
 };
 
 // On sloping ground a point can be below one column's foot. That column is then mirrored through
@@ -47,14 +50,15 @@ struct ColumnSample {
   Vec3 velocity{};  // NaN where there is no data.
   Vec3 peak{};      // The largest size of each component among the values used.
   Layers layers;
+  CornerSet dry = 0;
 };
 
 // Each step has its own heights. `later` is null if one step is enough.
 ColumnSample SampleColumns(const FrameLayout& layout, const std::byte* frame,
                            const std::byte* later, double time_weight, const ColumnQuery& query);
 
-// Whether a particle can be in the cell at both steps; in a layered grid, at that height.
-bool IsOpenCell(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
-                const Index3& cell, double height);
+// The cell's corners that are dry at either step; in a layered grid, at that height.
+CornerSet DryCornersOf(const FrameLayout& layout, const std::byte* frame, const std::byte* later,
+                       const Index3& cell, double height);
 
 }  // namespace sluice

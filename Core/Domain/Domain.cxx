@@ -1,6 +1,7 @@
 #include "Core/Domain/Domain.h"
 
 #include "Core/Domain/Periods.h"
+#include "Core/Domain/Sea.h"
 #include "Core/Grid/Masks.h"
 
 namespace sluice {
@@ -31,7 +32,7 @@ Grid AlongWorldAxes(Grid grid) {
   for (int axis = 0; axis < 3; ++axis) {
     if (Abs(grid.direction[axis]) != kIdentity[axis]) {
       throw Error(
-          "Period, VerticalCoordinate and geographic Coordinates need an image that is not "
+          "Period, VerticalCoordinate, a map, a sea and the globe need an image that is not "
           "turned. Apply Image Data To Point Set first.");
     }
     grid.spacing[axis] *= grid.direction[axis][axis];
@@ -44,9 +45,10 @@ Grid AlongWorldAxes(Grid grid) {
 
 Domain::Domain(Pager& pager, PageSource& origin, const Request& request)
     : source_(pager.source()),
+      conventions_(request.conventions),
       velocity_(request.velocity),
       heights_(FindHeights(catalog(), request)) {
-  catalog().IsOneStraightGrid() ? BuildLattice(request.conventions) : BuildMesh(origin, request);
+  catalog().IsOneStraightGrid() ? BuildLattice() : BuildMesh(origin, request.step);
   const VelocityForm::Recipe recipe{velocity_, VelocityToFrame(), !frame_.turned(), heights_,
                                     MissingValues(request.conventions.fill_values)};
   form_ = static_cast<const VelocityForm*>(
@@ -55,42 +57,49 @@ Domain::Domain(Pager& pager, PageSource& origin, const Request& request)
     plain_form_ = pager.Adopt(std::make_unique<RetiledForm>(retiling_));
 }
 
-void Domain::BuildLattice(const Conventions& conventions) {
+void Domain::BuildLattice() {
   Grid grid = catalog().grid(0);
   if (heights_ && grid.IsFlat(2))
     throw Error("VerticalCoordinate needs more than one level along the grid's third index.");
   if (heights_) grid = LowestLayer(grid);
-  if (heights_ || conventions.IsGeographic() || Largest(conventions.period) > 0)
+  if (heights_ || conventions_.IsGeographic() || Largest(conventions_.period) > 0 ||
+      !conventions_.map_scale.empty() || conventions_.has_sea_surface)
     grid = AlongWorldAxes(grid);
   Lattice& lattice = lattice_.emplace(grid);
   frame_ = lattice.frame();
   bounds_ = lattice.Walls();
   is_flat_ = {grid.IsFlat(0), grid.IsFlat(1), grid.IsFlat(2) && !heights_};
-  space_ = SpaceOf(conventions, bounds_);
-  retiling_ = std::make_shared<Retiling>(catalog(), WrapLattice(conventions, lattice, space_),
+  space_ = SpaceOf(conventions_, bounds_);
+  retiling_ = std::make_shared<Retiling>(catalog(), WrapLattice(conventions_, lattice, space_),
                                          heights_.has_value());
   if (heights_) lattice.Extend(2, -kInfinity, kInfinity);
+  if (heights_) return;
+  space_.sea = FindSeaSurface(conventions_, lattice);
+  if (space_.sea) lattice.Extend(2, bounds_.low[2], space_.sea->height);
 }
 
-void Domain::BuildMesh(PageSource& origin, const Request& request) {
+void Domain::BuildMesh(PageSource& origin, uint32_t step) {
   Mesh& mesh = mesh_.emplace(catalog(), velocity_, heights_.has_value());
-  const auto facts = source_.FactsAt(request.step);
+  const auto facts = source_.FactsAt(step);
   for (uint32_t zone = 0; zone < catalog().ZoneCount(); ++zone) {
     if (mesh.part(zone).is_traced) bounds_.Include(mesh.BoundsAt(*facts, zone));
   }
   if (heights_) bounds_.low[2] = bounds_.high[2] = 0;
   seed_slack_ = 2 * std::numeric_limits<float>::epsilon() *
                 std::max(Largest(Abs(bounds_.low)), Largest(Abs(bounds_.high)));
+  // On the globe, depths and degrees cannot be compared.
+  const Vec3 size = Scaled(bounds_.Size(), {1, 1, conventions_.IsGeographic() ? 0.0 : 1.0});
+  seed_slack_ = std::max(seed_slack_, kSeedSlackOfSize * Largest(size));
   for (int axis = 0; axis < 3 && mesh.dimensions() == 2 && !heights_; ++axis) {
     const double largest = Largest(bounds_.Size());
     const double rounding =
         std::clamp(2e-7 * std::abs(bounds_.low[axis]), 1e-9 * largest, 1e-4 * largest);
     is_flat_[axis] = bounds_.Size()[axis] <= rounding;
   }
-  space_ = SpaceOf(request.conventions, bounds_);
+  space_ = SpaceOf(conventions_, bounds_);
+  if (!heights_) space_.sea = FindSeaSurface(conventions_, mesh, origin, step, bounds_);
   const bool may_close = space_.Wraps() && catalog().ZoneCount() == 1;
-  const Closure closure =
-      may_close ? FindClosure(mesh, origin, request.step, bounds_, space_) : Closure();
+  const Closure closure = may_close ? FindClosure(mesh, origin, step, bounds_, space_) : Closure();
   retiling_ = std::make_shared<Retiling>(catalog(), closure.closed, heights_.has_value());
   mesh.Complete(retiling_, space_, closure);
 }
@@ -140,14 +149,17 @@ Site Domain::VelocitySite(const std::array<uint32_t, 2>& steps) const {
 
 Site Domain::SampleSite(uint32_t array, const std::array<uint32_t, 2>& steps) const {
   Site site = VelocitySite(steps);
-  if (heights_) site.heights = site.values;
+  // The velocity's frames have the heights, and tell which points are dry.
+  if (form_->MayBeMasked(steps[0]) || form_->MayBeMasked(steps[1])) site.heights = site.values;
   site.values = {array, plain_form_};
   return site;
 }
 
 Location Domain::Admit(Vec3& seed) const {
   if (!std::isfinite(seed[0] + seed[1] + seed[2])) return {Location::kOutside};
-  if (mesh_) return {};
+  if (mesh_)
+    return {space_.sea && seed[2] > space_.sea->height + seed_slack_ ? Location::kOutside
+                                                                     : Location::kUnknown};
   for (Vec3 point : {frame_.PointToFrame(seed), frame_.PointToFrame(space_.Wrapped(seed))}) {
     if (!lattice_->Admit(point)) continue;
     seed = point;

@@ -29,6 +29,7 @@ class Domain {
   [[nodiscard]] const Mesh* mesh() const { return mesh_ ? &*mesh_ : nullptr; }
 
   [[nodiscard]] const Catalog& catalog() const { return source_.catalog(); }
+  [[nodiscard]] const Conventions& conventions() const { return conventions_; }
   [[nodiscard]] const Space& space() const { return space_; }
   [[nodiscard]] const GridFrame& frame() const { return frame_; }
   [[nodiscard]] const Tiling& tiling(uint32_t zone) const { return retiling_->tiling(zone); }
@@ -37,7 +38,7 @@ class Domain {
   // Of the grid's own points, so not of a layered grid's heights.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] bool IsFlat(int axis) const { return is_flat_[axis]; }
-  // The rounding of a float: a seed that is outside by no more is moved inside.
+  // In a mesh, a seed that is outside by no more than this is moved inside.
   [[nodiscard]] double seed_slack() const { return seed_slack_; }
 
   // Both may read what the source knows of the steps.
@@ -57,12 +58,13 @@ class Domain {
   [[nodiscard]] uint64_t LastOrder() const;
 
  private:
-  void BuildLattice(const Conventions& conventions);
-  void BuildMesh(PageSource& origin, const Request& request);
+  void BuildLattice();
+  void BuildMesh(PageSource& origin, uint32_t step);
   [[nodiscard]] Matrix3 VelocityToFrame() const;
   [[nodiscard]] int OmittedAxis() const;
 
   const PageSource& source_;
+  Conventions conventions_;
   uint32_t velocity_;
   std::optional<uint32_t> heights_;
   std::optional<Lattice> lattice_;

@@ -1,6 +1,7 @@
 // Where things are in a frame of velocities.
 #pragma once
 
+#include "Core/Domain/Shore.h"
 #include "Core/Grid/Tiling.h"
 
 namespace sluice {
@@ -39,12 +40,18 @@ struct FrameLayout {
     return hidden_at != 0 && frame[hidden_at + sample_number] != std::byte{0};
   }
 
-  // Whether a particle can be in the cell.
-  [[nodiscard]] bool IsOpen(const std::byte* frame, const Index3& cell) const {
+  [[nodiscard]] bool IsDry(const std::byte* frame, const Index3& sample) const {
+    return std::isnan(VelocityAt(frame + OffsetOf(sample))[0]);
+  }
+
+  // Those that have no data; all of a blanked cell's.
+  [[nodiscard]] CornerSet DryCorners(const std::byte* frame, const Index3& cell) const {
+    if (IsHidden(frame, samples.OffsetOf(cell))) return kAllCorners;
     const std::byte* lowest = frame + OffsetOf(cell);
-    double sum = 0;
-    for (int corner = 0; corner < 8; ++corner) sum += VelocityAt(lowest + CornerOffset(corner))[0];
-    return !std::isnan(sum) && !IsHidden(frame, samples.OffsetOf(cell));
+    CornerSet dry = 0;
+    for (int corner = 0; corner < 8; ++corner)
+      dry |= std::isnan(VelocityAt(lowest + CornerOffset(corner))[0]) ? 1U << corner : 0U;
+    return dry;
   }
 
   [[nodiscard]] int64_t ColumnAt(int64_t i, int64_t j) const {

@@ -198,7 +198,7 @@ class Searcher {
     const auto order = [](double apart, const Location& in) {
       return std::tuple(apart, in.zone, in.cell[2], in.cell[1], in.cell[0]);
     };
-    if (!view_.IsOpen(address, frames, search_.point[2])) {
+    if (IsOnLand(view_.DryCorners(address, frames, search_.point[2]), WeightsOf(place.local))) {
       if (!search_.found.IsInCell()) search_.found.zone = Location::kMasked;
     } else if (order(distance, cell) < order(search_.distance, search_.found)) {
       search_.found = cell;

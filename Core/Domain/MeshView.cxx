@@ -10,9 +10,18 @@ Bounds MeshView::BoundsAt(uint32_t zone, double time_weight) const {
   return Blend(first, mesh_.BoundsAt(*site_.facts[1], zone), time_weight);
 }
 
-bool MeshView::IsOpen(const CellAddress& address, const Frames& frames, double height) const {
-  return IsOpenCell(layout(address.spot.zone), frames[kValuesSlot], frames[kValuesSlot + 1],
-                    address.in_page, height);
+CornerSet MeshView::DryCorners(const CellAddress& address, const Frames& frames,
+                               double height) const {
+  const CornerSet by_index = DryCornersOf(layout(address.spot.zone), frames[kValuesSlot],
+                                          frames[kValuesSlot + 1], address.in_page, height);
+  if (by_index == 0) return 0;
+  const auto [first, second, third] = mesh_.part(address.spot.zone).axes;
+  CornerSet dry = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const int same = (corner & 1) << first | (corner >> 1 & 1) << second | (corner >> 2) << third;
+    dry |= (by_index >> same & 1) << corner;
+  }
+  return dry;
 }
 
 CellState MeshView::StateOf(const Location& cell, const CellAddress& address,
@@ -24,16 +33,19 @@ CellState MeshView::StateOf(const Location& cell, const CellAddress& address,
   if (mesh_.space().is_globe) state.stretch = LongitudeStretch(middle[0][1]);
   if (mesh_.is_layered()) return state;
 
-  std::array<std::array<Vec3, 8>, 2> velocities;
+  auto& velocities = state.shore.velocities;
   velocities[0] = CornerVelocities(address, frames[kValuesSlot], state.shape.start);
   state.flow = FromCorners(velocities[0]);
-  const bool is_blended = frames[kValuesSlot + 1] != nullptr;
-  if (is_blended) {
+  if (frames[kValuesSlot + 1] != nullptr) {
     velocities[1] = CornerVelocities(address, frames[kValuesSlot + 1], state.shape.At(1));
     state.change = FromCorners(velocities[1]);
     for (int term = 0; term < 8; ++term) state.change[term] = state.change[term] - state.flow[term];
+  } else {
+    velocities[1] = velocities[0];
   }
-  state.peak_rate = PeakRate(state, std::span(velocities).first(is_blended ? 2 : 1));
+  if (std::isnan(state.flow[0][0] + state.change[0][0]))
+    state.shore.dry = DryCorners(address, frames, 0);
+  state.peak_rate = PeakRate(state);
   return state;
 }
 
@@ -60,12 +72,14 @@ std::array<Vec3, 8> MeshView::CornerVelocities(const CellAddress& address, const
 // Speeds are taken along the cell's own axes, so flow along a thin cell is not slowed by its
 // thickness. They are relative to a cell that moves; but one that moves with the flow still turns
 // with it, so the way through the world counts too, in the cell's longest side.
-double MeshView::PeakRate(const CellState& cell,
-                          std::span<const std::array<Vec3, 8>> velocities) const {
+double MeshView::PeakRate(const CellState& cell) const {
+  const auto velocities =
+      std::span(cell.shore.velocities).first(site_.steps[0] == site_.steps[1] ? 1 : 2);
   const Vec3 scale = Scaled(mesh_.space().velocity_scale, {cell.stretch, 1, 1});
   Vec3 peak{};
   double fastest = 0;
   for (int corner = 0; corner < 8; ++corner) {
+    if ((cell.shore.dry >> corner & 1) != 0) continue;
     Vec3 own{};
     if (cell.shape.motion) {
       own = weight_per_time_ *

@@ -15,6 +15,7 @@ struct CellState {
   Matrix3 gradients{};   // Of the local coordinates, at the centre; none across a flat cell.
   double stretch = 1;    // See LongitudeStretch.
   double peak_rate = 0;  // Cells crossed in a unit of time, at the fastest corners.
+  ShoreCell shore;       // In place of the flow, if any corner is dry.
 };
 
 class MeshView {
@@ -36,8 +37,9 @@ class MeshView {
   }
   [[nodiscard]] const Spot& missed() const { return missed_; }
 
-  // Whether a particle can be in the cell; in a layered mesh, at that height.
-  [[nodiscard]] bool IsOpen(const CellAddress& address, const Frames& frames, double height) const;
+  // In the order of the cell's own axes; in a layered mesh, at that height.
+  [[nodiscard]] CornerSet DryCorners(const CellAddress& address, const Frames& frames,
+                                     double height) const;
   [[nodiscard]] CellState StateOf(const Location& cell, const CellAddress& address,
                                   const Frames& frames) const;
 
@@ -45,8 +47,7 @@ class MeshView {
   [[nodiscard]] std::array<Vec3, 8> CornerVelocities(const CellAddress& address,
                                                      const std::byte* frame,
                                                      const Trilinear& shape) const;
-  [[nodiscard]] double PeakRate(const CellState& cell,
-                                std::span<const std::array<Vec3, 8>> velocities) const;
+  [[nodiscard]] double PeakRate(const CellState& cell) const;
 
   const Mesh& mesh_;
   const VelocityForm& form_;

@@ -58,11 +58,13 @@ class Walker {
     if (frames == nullptr) return false;
     const CellShape shape = mesh_.ShapeOf(cell, address, *frames);
     const Trilinear now = shape.At(target_.time_weight);
+    CornerSet dry =
+        view_.DryCorners(address, *frames, is_entering ? walk_.search.point[2] : target_.point[2]);
     // In a layered mesh, the sample itself tells whether the cell it is in has data at its height.
-    const bool is_open = (mesh_.is_layered() && !is_entering) ||
-                         view_.IsOpen(address, *frames, walk_.search.point[2]);
+    if (mesh_.is_layered() && !is_entering && dry == kAllCorners) dry = 0;
+    const bool is_open = dry != kAllCorners;
     if (is_open && !IsCollapsed(now)) {
-      if (!is_entering || MoveTo(cell)) Decide(now, shape.motion);
+      if (!is_entering || MoveTo(cell)) Decide(now, shape.motion, dry);
     } else if (is_entering) {
       walk_.obstacle = is_open ? Obstacle::kEdge : Obstacle::kMask;
       // In its own zone, the probe could lie past a corner of the masked cell.
@@ -97,7 +99,7 @@ class Walker {
     StartSearch(walk_, Goal::kTarget, target_.point, target_.time_weight);
   }
 
-  void Decide(const Trilinear& shape, const std::optional<Trilinear>& motion) {
+  void Decide(const Trilinear& shape, const std::optional<Trilinear>& motion, CornerSet dry) {
     const CellPlace place = mesh_.PlaceIn(shape, target_.point);
     Vec3 travel = target_.travel;
     if (motion)
@@ -105,6 +107,7 @@ class Walker {
     const Vec3 local_travel = Multiply(place.gradients, travel);
     const Exit exit = FirstExit(place, local_travel, mesh_.dimensions());
     if (mesh_.dimensions() == 2) walk_.slack = std::max(walk_.slack, kProbeCells * Norm(shape[4]));
+    if (dry != 0 && MeetsShore(dry, place.local, local_travel, travel)) return;
     if (exit.axis < 0) return place.has_converged ? Arrive(Obstacle::kNone) : SearchForTarget();
 
     const int side = place.local[exit.axis] < 0 ? -1 : 1;
@@ -130,6 +133,21 @@ class Walker {
     walk_.next = walk_.cell;
     const int32_t index = walk_.next.cell[part.axes[exit.axis]] += side;
     if (index >= 0 && index < part.cells[part.axes[exit.axis]]) walk_.phase = Phase::kEntering;
+  }
+
+  // If the step reaches land in this cell, looks for another zone that has data just beyond.
+  bool MeetsShore(CornerSet dry, Vec3 local, Vec3 local_travel, const Vec3& travel) {
+    if (mesh_.dimensions() == 2) local[2] = local_travel[2] = 0;
+    const auto landfall = FirstLandfall(dry, WeightsOf(local - local_travel), WeightsOf(local));
+    if (!landfall) return false;
+    walk_.obstacle = Obstacle::kMask;
+    walk_.fraction = *landfall;
+    walk_.crossing_cells = Largest(Abs(local_travel));
+    walk_.gap_probe.reset();
+    const double lag = std::max(1 - *landfall - kProbeCells / walk_.crossing_cells, 0.0);
+    StartSearch(walk_, Goal::kBeyondFace, target_.point - lag * travel, target_.time_weight);
+    walk_.search.skipped_zone = walk_.cell.zone;
+    return true;
   }
 
   bool FinishSearch() {

@@ -1,6 +1,6 @@
 #include "Core/Domain/Periods.h"
 
-#include "Core/Paging/ReadBox.h"
+#include "Core/Domain/GridPoints.h"
 
 namespace sluice {
 namespace {
@@ -17,16 +17,16 @@ void ReachPoles(Lattice& lattice) {
   lattice.Extend(1, reach(latitude.low, -kPole), reach(latitude.high, kPole));
 }
 
-Vec3 ReadPoint(const Mesh& mesh, PageSource& origin, uint32_t step, const Index3& at) {
-  const Catalog& catalog = mesh.catalog();
-  const uint32_t array = *FindCoordinates(catalog.arrays);
-  const Key key{StepOfPages(origin, {step, 0, array}), 0, array, catalog.tiling(0).OwnerOf(at)};
-  Vec3 point{};
-  origin.Read({&key, 1}, [&](size_t, ByteView page) {
-    const Bytes aligned(page.begin(), page.end());
-    point = mesh.PointAt(aligned.data(), catalog.Page(0, array, key.blocklet).OffsetOf(at));
-  });
-  return point;
+// The points round the lowest layer of a zone, in order.
+std::vector<Index3> Perimeter(const Grid& grid) {
+  const int64_t right = grid.points[0] - 1;
+  const int64_t top = grid.points[1] - 1;
+  std::vector<Index3> around;
+  for (int64_t i = 0; i < right; ++i) around.push_back({i, 0, 0});
+  for (int64_t j = 0; j < top; ++j) around.push_back({right, j, 0});
+  for (int64_t i = right; i > 0; --i) around.push_back({i, top, 0});
+  for (int64_t j = top; j >= 0; --j) around.push_back({0, j, 0});
+  return around;
 }
 
 }  // namespace
@@ -37,6 +37,8 @@ Space SpaceOf(const Conventions& conventions, const Bounds& bounds) {
   Space space{conventions.IsGeographic(), (seconds / meters) * Vec3{1, 1, 1}};
   for (int axis = 0; axis < 3; ++axis) space.period[axis] = std::max(conventions.period[axis], 0.0);
   if (conventions.vertical_unit > 0) space.velocity_scale[2] = seconds / conventions.vertical_unit;
+  space.length_per_z = conventions.MetersPerUnitOfZ() / meters;
+  if (!conventions.map_scale.empty()) space.map = &conventions.map_scale;
   if (space.is_globe) {
     if (std::max(-bounds.low[1], bounds.high[1]) > kPole + 1e-3) {
       throw Error("Coordinates is Geographic, but y runs from ", bounds.low[1], " to ",
@@ -68,21 +70,47 @@ std::array<bool, 3> WrapLattice(const Conventions& conventions, Lattice& lattice
   return closed;
 }
 
+// Longitude is greatest and least on a zone's perimeter, or else that goes all the way round.
+Bounds WithoutLongitudeJump(const Mesh& mesh, PageSource& origin, uint32_t step, Bounds bounds) {
+  if (!mesh.space().is_globe || bounds.Size()[0] <= kTurn / 2) return bounds;
+  std::vector<double> longitudes;
+  double widest_cell = 0;
+  for (uint32_t zone = 0; zone < mesh.catalog().ZoneCount(); ++zone) {
+    if (!mesh.part(zone).is_traced) continue;
+    const std::vector<Vec3> points =
+        ReadPoints(mesh, origin, step, zone, Perimeter(mesh.catalog().grid(zone)));
+    for (size_t at = 0; at < points.size(); ++at) {
+      longitudes.push_back(std::remainder(points[at][0], kTurn));
+      if (at > 0)
+        widest_cell = std::max(widest_cell,
+                               std::abs(std::remainder(points[at][0] - points[at - 1][0], kTurn)));
+    }
+  }
+  std::ranges::sort(longitudes);
+  longitudes.push_back(longitudes.front() + kTurn);
+  for (size_t at = 1; at < longitudes.size(); ++at) {
+    const double gap = longitudes[at] - longitudes[at - 1];
+    if (gap <= kTurn - bounds.Size()[0] + 2 * widest_cell) continue;
+    bounds.low[0] = std::remainder(longitudes[at], kTurn);
+    bounds.high[0] = bounds.low[0] + (kTurn - gap);
+  }
+  return bounds;
+}
+
 // An index is closed if the way on from its last point to its first is like its first cell.
 Closure FindClosure(const Mesh& mesh, PageSource& origin, uint32_t step, const Bounds& bounds,
                     Space& space) {
   constexpr double kMostCells = 4;
   Closure closure;
-  const Vec3 first = ReadPoint(mesh, origin, step, {});
   const Vec3 counted{1, 1, space.is_globe || mesh.is_layered() ? 0.0 : 1.0};
   for (int own = 0; own < mesh.dimensions(); ++own) {
     const int axis = mesh.part(0).axes[own];
-    Index3 at{};
-    at[axis] = 1;
-    const Vec3 edge =
-        -1 * Scaled(counted, space.Nearest(first - ReadPoint(mesh, origin, step, at)));
-    at[axis] = mesh.part(0).cells[axis];
-    const Vec3 back = Scaled(counted, first - ReadPoint(mesh, origin, step, at));
+    std::vector<Index3> indices(3);
+    indices[1][axis] = 1;
+    indices[2][axis] = mesh.part(0).cells[axis];
+    const std::vector<Vec3> points = ReadPoints(mesh, origin, step, 0, indices);
+    const Vec3 edge = -1 * Scaled(counted, space.Nearest(points[0] - points[1]));
+    const Vec3 back = Scaled(counted, points[0] - points[2]);
     const Vec3 gap = edge + space.Nearest(back - edge);
     Vec3 shift{};
     for (int world = 0; world < 3; ++world) {

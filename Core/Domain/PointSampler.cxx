@@ -35,7 +35,8 @@ PointSampler::Place PointSampler::PlaceOf(const Vec3& position, const Location& 
   if (const Mesh* mesh = domain_.mesh()) {
     const CellAddress address = mesh->AddressOf(location);
     const Trilinear shape = mesh->ShapeOf(location, address, frames_).At(time_weight);
-    const Vec3 local = WithinCell(mesh->PlaceIn(shape, position).local, 0.5);
+    const Vec3 local =
+        WithinCell(mesh->PlaceIn(shape, domain_.space().AtOrBelowTopLevel(position)).local, 0.5);
     place.cell = address.in_page;
     for (int own = 0; own < mesh->dimensions(); ++own)
       place.weights[mesh->part(spot_.zone).axes[own]] = local[own] + 0.5;
@@ -69,6 +70,13 @@ Stencil PointSampler::StencilAt(const Place& place, double height, int step) con
   return stencil;
 }
 
+bool PointSampler::IsDry(const Index3& sample, int step) const {
+  const FrameLayout& layout = domain_.form().layout(spot_.zone);
+  const std::byte* velocities = frames_[kHeightsSlot + step];
+  return velocities != nullptr && array_.centering == Centering::kPoints &&
+         layout.centering == Centering::kPoints && layout.IsDry(velocities, sample);
+}
+
 // Differences from one of the values make it exact between equals.
 double PointSampler::Apply(const Stencil& stencil, int step, int component) const {
   const BoxView page{frames_[kValuesSlot + step], {{}, page_.Sizes()}, array_.components};
@@ -81,7 +89,7 @@ double PointSampler::Apply(const Stencil& stencil, int step, int component) cons
     for (const auto& [at, weight] : stencil.taps()) {
       if (weight == 0) continue;
       const double value = page.At<T>(at, component);
-      if (domain_.form().missing().IsMissing(value)) {
+      if (domain_.form().missing().IsMissing(value) || IsDry(at, step)) {
         lacks_some = true;
         continue;
       }

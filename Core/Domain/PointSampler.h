@@ -10,7 +10,8 @@ namespace sluice {
 Spot SpotOf(const Domain& domain, const Vec3& position, const Location& location);
 
 // Point data is trilinear, or in a layered grid taken column by column; cell data is constant; and
-// both are linear in time. Missing values are left out, and a sample of nothing else is NaN.
+// both are linear in time. Missing values are left out, as are those of points without velocity,
+// and a sample of nothing else is NaN.
 class PointSampler {
  public:
   // `frames` are those of Domain::SampleSite at the spot.
@@ -30,6 +31,7 @@ class PointSampler {
   [[nodiscard]] Place PlaceOf(const Vec3& position, const Location& location,
                               double time_weight) const;
   [[nodiscard]] Stencil StencilAt(const Place& place, double height, int step) const;
+  [[nodiscard]] bool IsDry(const Index3& sample, int step) const;
   [[nodiscard]] double Apply(const Stencil& stencil, int step, int component) const;
 
   const Domain& domain_;

@@ -77,10 +77,7 @@ FrameLayout VelocityForm::LayoutOf(const Tiling& tiling) const {
     stride *= layout.samples.Size(axis);
   }
   layout.bytes = stride + kOverreadBytes;
-  const auto is_on_cells = [&](uint32_t mask) {
-    return Array(mask).centering == Centering::kCells;
-  };
-  if (velocity.centering == Centering::kPoints && std::ranges::any_of(masks_, is_on_cells)) {
+  if (velocity.centering == Centering::kPoints && !masks_.empty()) {
     layout.hidden_at = layout.bytes;
     layout.bytes += layout.samples.Count();
   }
@@ -177,14 +174,9 @@ void VelocityForm::EraseMissing(const FrameLayout& layout, const BoxView& page,
   }
   WithScalarType(array.type, [&]<class T>(T) {
     ForEachIndex(page.box, [&](const Index3& at) {
-      const auto is_missing = [&](int component) {
-        return missing().IsMissingComponent(page.At<T>(at, component));
-      };
-      if (std::ranges::any_of(used, is_missing) ||
-          (used.size() > 1 &&
-           MissingValues::IsMissingPair(page.At<T>(at, used[0]), page.At<T>(at, used[1])))) {
-        Erase(layout, at, out);
-      }
+      Vec3 values{};
+      for (size_t n = 0; n < used.size(); ++n) values[n] = page.At<T>(at, used[n]);
+      if (missing().IsMissingVelocity(std::span(values).first(used.size()))) Erase(layout, at, out);
     });
   });
 }
@@ -196,14 +188,15 @@ void VelocityForm::ApplyMask(const Key& mask, const BoxView& page, std::byte* ou
   WithScalarType(array.type, [&]<class T>(T) {
     ForEachIndex(page.box, [&](const Index3& at) {
       if (!Hides(is_ghost_array, array.centering, page.At<T>(at, 0))) return;
-      if (array.centering == to.centering) return Erase(to, at, out);
-      if (array.centering == Centering::kCells) {
-        out[to.hidden_at + to.samples.OffsetOf(at)] = std::byte{1};
-        return;
-      }
-      const Box around =
-          Intersection({{at[0] - 1, at[1] - 1, at[2] - 1}, BoxAt(at).end}, to.samples);
-      ForEachIndex(around, [&](const Index3& cell) { Erase(to, cell, out); });
+      if (array.centering == to.centering) Erase(to, at, out);
+      const Box cells =
+          array.centering == Centering::kCells
+              ? BoxAt(at)
+              : Intersection({{at[0] - 1, at[1] - 1, at[2] - 1}, BoxAt(at).end}, to.samples);
+      ForEachIndex(cells, [&](const Index3& cell) {
+        if (to.centering == Centering::kCells) return Erase(to, cell, out);
+        out[to.hidden_at + to.samples.OffsetOf(cell)] = std::byte{1};
+      });
     });
   });
 }

@@ -26,7 +26,7 @@ class VelocityForm final : public FrameForm {
   [[nodiscard]] const MissingValues& missing() const { return recipe_.missing; }
   // False only if every cell of that step is open.
   [[nodiscard]] bool MayBeMasked(uint32_t step) const;
-  // False only if no frame of that step has a hidden cell; see FrameLayout::hidden_at.
+  // False only if no frame of that step has a blanked cell whose corners all have data.
   [[nodiscard]] bool MayHideCells(uint32_t step) const;
 
   [[nodiscard]] std::string Signature() const override;

@@ -61,15 +61,30 @@ Conventions Conventions::Over(const Conventions& source) const {
                    either(time_units, source.time_units),
                    either(vertical_unit, source.vertical_unit),
                    z_is_pressure || source.z_is_pressure,
-                   either(map_scale, source.map_scale)};
+                   either(map_scale, source.map_scale),
+                   has_sea_surface || source.has_sea_surface};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
+  // A table over the source's coordinates says nothing of others.
+  if (both.IsGeographic() != source.IsGeographic()) both.map_scale = map_scale;
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));
   return both;
 }
 
+double Conventions::MetersPerUnitOfZ() const {
+  // No height is counted in hundreds of metres, so that unit is the hectopascal.
+  constexpr double kHectopascal = 100;
+  if (z_is_pressure || vertical == "air_pressure" || vertical_unit == kHectopascal) return 0;
+  return vertical_unit > 0 ? vertical_unit : MetersPerLengthUnit();
+}
+
 double Conventions::SecondsPerTimeUnit() const {
   if (seconds_per_time_unit > 0) return seconds_per_time_unit;
+  if (time_units == kUnknownTimeUnit) {
+    throw Error(
+        "The input's times have no unit. Set SecondsPerTimeUnit, or set Units on the in-place "
+        "reader, as in [\"time\", \"hours\"], with Times if the files give none.");
+  }
   if (const auto seconds = SecondsIn(Lowered(SplitWords(time_units + " ?")[0]))) return *seconds;
   if (time_units.empty() || !IsGeographic()) return 1;
   throw Error("The input's time is in ", Quoted(time_units),

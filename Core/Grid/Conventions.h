@@ -15,6 +15,9 @@ enum class Coordinates : uint8_t { kAuto, kCartesian, kGeographic };
 // In one unit of time, such as "days" or "h". Nothing for one of no fixed length.
 std::optional<double> SecondsIn(std::string unit);
 
+// In place of the units of times that a file gives without any.
+inline constexpr const char* kUnknownTimeUnit = "unknown units";
+
 // A source's metadata, or a tracer's properties. Zero, empty and kAuto say nothing.
 struct Conventions {
   Coordinates coordinates = Coordinates::kAuto;
@@ -23,10 +26,11 @@ struct Conventions {
   double seconds_per_time_unit = 0;
   double meters_per_length_unit = 0;
   std::vector<double> fill_values;
-  std::string time_units;      // As CF has them: "days since 1950-01-01".
-  double vertical_unit = 0;    // One unit of z in metres, or in pascals, if not that of x and y.
-  bool z_is_pressure = false;  // Then z is no length, and counts in no distance.
-  MapScale map_scale;          // Of a projected grid, whose velocity is that on the ground.
+  std::string time_units;        // As CF has them: "days since 1950-01-01".
+  double vertical_unit = 0;      // One unit of z in metres, or in pascals, if not that of x and y.
+  bool z_is_pressure = false;    // Then z is no length, and counts in no distance.
+  MapScale map_scale;            // Of a projected grid, whose velocity is that on the ground.
+  bool has_sea_surface = false;  // z is a height in a sea whose surface is at or near 0.
 
   bool operator==(const Conventions&) const = default;
 
@@ -36,11 +40,14 @@ struct Conventions {
   [[nodiscard]] Conventions Over(const Conventions& source) const;
 
   [[nodiscard]] bool IsGeographic() const { return coordinates == Coordinates::kGeographic; }
-  // 1 if nothing says otherwise. On the globe, it throws Error for a unit of no fixed length.
+  // 1 if nothing says otherwise. Throws Error for kUnknownTimeUnit, and on the globe for a unit of
+  // no fixed length.
   [[nodiscard]] double SecondsPerTimeUnit() const;
   [[nodiscard]] double MetersPerLengthUnit() const {
     return meters_per_length_unit > 0 ? meters_per_length_unit : 1;
   }
+  // One unit of z in metres; 0 if z is a pressure.
+  [[nodiscard]] double MetersPerUnitOfZ() const;
 };
 
 }  // namespace sluice

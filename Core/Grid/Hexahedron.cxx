@@ -17,6 +17,30 @@ Vec3 SlackOf(const Trilinear& shape, const Vec3& offset, const Matrix3& gradient
   return slack;
 }
 
+// Where a face has collapsed to a line or a point, as on the axis of a cylinder, the coordinates
+// along it mean nothing, and Newton's method cannot find them. A point within its reach of such a
+// face is inside, whatever they are. `at` is where the derivatives were taken.
+void AllowForCollapse(const Trilinear& shape, const Vec3& at, CellPlace& place) {
+  constexpr double kReach = 4 * (0.5 - kNewtonReach);
+  const Matrix3 at_centre = EdgesOf(shape);
+  for (int along = 0; along < 3; ++along) {
+    const double squared = Dot(place.edges[along], place.edges[along]);
+    if (squared > 16 * kReach * kReach * Dot(at_centre[along], at_centre[along])) continue;
+    const double width = std::sqrt(squared);
+    for (int across = 0; across < 3; ++across) {
+      if (across == along || std::abs(at[across]) < 0.5 - 2 * kReach) continue;
+      // The edge must grow away from that face, or it is another one that has collapsed.
+      Vec3 inward = at;
+      inward[across] = 0;
+      Vec3 lower = inward;
+      lower[along] -= 1;
+      if (Norm(ValueAt(shape, inward) - ValueAt(shape, lower)) < 100 * width) continue;
+      place.slack[along] += kReach * Norm(at_centre[across]) / width;
+      place.slack[across] += kReach;
+    }
+  }
+}
+
 }  // namespace
 
 Trilinear FromCorners(std::array<Vec3, 8> corners) {
@@ -48,6 +72,7 @@ CellPlace Invert(const Trilinear& shape, const Vec3& offset) {
     if (Largest(moved) <= kNewtonLastStep) break;
   }
   place.slack = SlackOf(shape, offset, place.gradients);
+  if (Largest(Abs(at)) > 0.49) AllowForCollapse(shape, at, place);
   place.has_converged = std::isfinite(Dot(place.local, place.slack)) &&
                         Largest(moved - place.slack) <= kNewtonLastStep;
   return place;

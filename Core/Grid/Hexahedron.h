@@ -23,6 +23,9 @@ inline Vec3 WithinCell(Vec3 local, double reach) {
   return local;
 }
 
+// The same place in coordinates that run from 0 to 1.
+inline Vec3 WeightsOf(const Vec3& local) { return local + Vec3{0.5, 0.5, 0.5}; }
+
 // The derivatives at the centre, one a row.
 inline Matrix3 EdgesOf(const Trilinear& shape) { return {shape[1], shape[2], shape[4]}; }
 

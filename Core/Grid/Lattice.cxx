@@ -121,6 +121,8 @@ Lattice::Lattice(const Grid& grid) : frame_(grid) {
     axis.slack = std::max(1e-9 * width, 4 * std::numeric_limits<double>::epsilon() * size);
     seed_slack_[index] =
         std::clamp(std::numeric_limits<float>::epsilon() * size, 1e-6 * width, 1e-2 * width);
+    const double span = grid.IsFlat(index) ? 0 : axis.high - axis.low;
+    seed_slack_[index] = std::max(seed_slack_[index], kSeedSlackOfSize * span);
   }
 }
 
@@ -144,7 +146,8 @@ bool Lattice::Wrap(int index, double period) {
                 ". The gap can be one cell, from the last point to the first.");
   }
   axis.period = period;
-  if (period - span <= std::max(1e-3 * widest, seed_slack_[index])) return false;
+  if (period - span <= std::max(1e-3 * widest, std::min(seed_slack_[index], 1e-2 * widest)))
+    return false;
 
   if (axis.knots.empty() && std::abs(period - span - widest) > 1e-9 * period) {
     std::vector<double> knots;
@@ -171,6 +174,23 @@ bool Lattice::Admit(Vec3& point) const {
   }
   point = moved;
   return true;
+}
+
+std::optional<Vec3> Lattice::AcrossFaces(Vec3 point, int attempt) const {
+  for (int index = 0; index < 3; ++index) {
+    if ((attempt >> index & 1) == 0) continue;
+    const Axis& axis = axes_[index];
+    if (axis.cells == 1) return std::nullopt;
+    const AxisPlace place = axis.Locate(point[index]);
+    const int side = place.weight < 0.5 ? -1 : 1;
+    const double cells_to_face = side < 0 ? place.weight : 1 - place.weight;
+    const double to_face = cells_to_face / place.cells_per_length;
+    const bool has_neighbour =
+        axis.period > 0 || (place.cell + side >= 0 && place.cell + side < axis.cells);
+    if (!has_neighbour || to_face > seed_slack_[index]) return std::nullopt;
+    point[index] += axis.sign * side * (to_face + axis.slack);
+  }
+  return point;
 }
 
 Index3 Lattice::CellOf(const Vec3& point) const {

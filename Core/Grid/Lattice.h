@@ -7,6 +7,10 @@
 
 namespace sluice {
 
+// A seed this share of the grid's size outside it still starts. Resample To Image shrinks the
+// bounds by a quarter as much, and an inlet's points must not miss them.
+inline constexpr double kSeedSlackOfSize = 2e-6;
+
 // The frame is the world's, unless an image's direction matrix turns it.
 class GridFrame {
  public:
@@ -78,8 +82,13 @@ class Lattice {
   void Extend(int index, double low, double high);
 
   // Whether a point in the frame is inside. One that is outside by no more than the rounding of a
-  // float is inside, and is moved onto the boundary.
+  // float, or kSeedSlackOfSize, is inside, and is moved onto the boundary.
   bool Admit(Vec3& point) const;
+
+  // For a seed in a closed cell, which may lie on its face. Attempts 1 to 7 move it a hair into
+  // each of the other cells that touch it. Returns nothing for an attempt that leads to no new
+  // cell.
+  [[nodiscard]] std::optional<Vec3> AcrossFaces(Vec3 point, int attempt) const;
 
   [[nodiscard]] Index3 CellOf(const Vec3& point) const;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "Core/Base/Bytes.h"
@@ -10,41 +11,43 @@
 
 namespace sluice {
 
+// Size alone never makes a value missing, since a flow can have any size in some unit. Only the
+// usual fill values themselves do, and those that the user or the file declares.
 class MissingValues {
  public:
-  explicit MissingValues(std::vector<double> declared = {}) : declared_(std::move(declared)) {}
+  // Those that are not finite are dropped, as they are missing anyway.
+  explicit MissingValues(std::vector<double> declared = {});
 
   [[nodiscard]] const std::vector<double>& declared() const { return declared_; }
 
-  // In any array: NaN, an infinity, netCDF's default fill, or a declared value to six digits.
-  [[nodiscard]] bool IsMissing(double value) const {
-    const auto is_near = [&](double fill) {
-      return std::abs(value - fill) <= 1e-6 * std::abs(fill);
-    };
-    return !std::isfinite(value) || is_near(kNetcdfFill) || std::ranges::any_of(declared_, is_near);
-  }
+  // In any array: NaN, an infinity, a declared value to six digits, or a usual fill that is not
+  // a round number.
+  [[nodiscard]] bool IsMissing(double value) const;
 
-  // A velocity's first two components say more: no flow is as fast as the usual fills are large,
-  // or has one of the small ones in both.
-  [[nodiscard]] bool IsMissingComponent(double value) const {
-    return std::abs(value) >= kLeastHugeFill || IsMissing(value);
-  }
-  [[nodiscard]] static bool IsMissingPair(double u, double v) { return u == v && IsSmallFill(u); }
+  // In a layered grid's heights, where round fills count too, and 0 never does.
+  [[nodiscard]] bool IsMissingComponent(double value) const;
+
+  // For the components of a velocity that are in use. A real flow can pass through a round fill
+  // value such as 1e20 or -9999, so that counts only if the other components agree with it.
+  // Likewise a declared 0 must be in all of them.
+  [[nodiscard]] bool IsMissingVelocity(std::span<const double> components) const;
 
   // Whether a value must be stored exactly for all of this to hold afterwards.
   [[nodiscard]] bool MayBeMissing(double value) const {
-    return IsMissingComponent(value) || IsSmallFill(value);
+    return (!(value > kGreatestNegativeFill && value < kLeastPositiveFill) && IsSuspect(value)) ||
+           (!declared_.empty() && IsDeclared(value));
   }
   // The same for any of many values. It is fast where there are none.
   [[nodiscard]] bool MayBeMissing(ByteView values, ScalarType type) const;
 
- private:
-  static constexpr double kNetcdfFill = 9.9692099683868690e36;
-  static constexpr double kLeastHugeFill = 9.9e19;
+  // No usual fill lies between these.
+  static constexpr double kGreatestNegativeFill = -999;
+  static constexpr double kLeastPositiveFill = 9e14;
 
-  static bool IsSmallFill(double value) {
-    return value == -999 || value == -9999 || value == -99999 || value == -32767 || value == -32768;
-  }
+ private:
+  // Whether it is not finite, or is any of the usual fills.
+  static bool IsSuspect(double value);
+  [[nodiscard]] bool IsDeclared(double value) const;
 
   std::vector<double> declared_;
 };

@@ -43,7 +43,8 @@ class Communicator {
   // Collective, as is destroying it. The same ranks, with messages and barriers of their own.
   virtual std::unique_ptr<Communicator> Duplicate() = 0;
 
-  // Collective. Each returns one entry per rank, in rank order.
+  // Collective. Each returns one entry per rank, in rank order. If one rank has no room for a large
+  // result, these and Broadcast throw std::bad_alloc on all.
   virtual std::vector<Bytes> AllGather(ByteView mine) = 0;
   virtual std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) = 0;
   // Collective. Returns rank 0's bytes.

@@ -53,7 +53,7 @@ class Mpi final : public Communicator {
       total += size;
     }
     if (total == 0) return std::vector<Bytes>(size_);
-    if (total > kPartBytes) return AllToAll({sizes.size(), Bytes(mine.begin(), mine.end())});
+    if (total > kLeastCheckedBytes) return AllGatherLarge(mine, sizes);
     Bytes joined(total);
     MPI_Allgatherv(mine.data(), counts[rank_], MPI_BYTE, joined.data(), counts.data(),
                    starts.data(), MPI_BYTE, comm_);
@@ -73,12 +73,14 @@ class Mpi final : public Communicator {
     std::vector<Bytes> incoming(size_);
     std::vector<Parcel> sends;
     std::vector<Parcel> receives;
-    for (int peer = 0; peer < size_; ++peer) {
-      if (peer == rank_) continue;
-      incoming[peer].resize(in_sizes[peer]);
-      receives.push_back({peer, incoming[peer]});
-      sends.push_back({peer, outgoing[peer]});
-    }
+    AllocateOnAllRanks([&] {
+      for (int peer = 0; peer < size_; ++peer) {
+        if (peer == rank_) continue;
+        incoming[peer].resize(in_sizes[peer]);
+        receives.push_back({peer, incoming[peer]});
+        sends.push_back({peer, outgoing[peer]});
+      }
+    });
     Transfer(sends, receives);
     incoming[rank_] = std::move(outgoing[rank_]);
     return incoming;
@@ -87,7 +89,8 @@ class Mpi final : public Communicator {
   Bytes Broadcast(Bytes bytes) override {
     uint64_t size = bytes.size();
     MPI_Bcast(&size, 1, MPI_UINT64_T, 0, comm_);
-    bytes.resize(size);
+    const auto allocate = [&] { bytes.resize(size); };
+    size > kLeastCheckedBytes ? AllocateOnAllRanks(allocate) : allocate();
     InParts(bytes, [&](std::byte* data, int count) { MPI_Bcast(data, count, MPI_BYTE, 0, comm_); });
     return bytes;
   }
@@ -147,6 +150,39 @@ class Mpi final : public Communicator {
   }
 
  private:
+  // A collective that needs this much memory first sees that every rank has it.
+  static constexpr uint64_t kLeastCheckedBytes = 1 << 20;
+
+  // Collective. If memory runs out on one rank it throws on all, so that none waits for that one.
+  template <class Allocate>
+  void AllocateOnAllRanks(const Allocate& allocate) {
+    int has_failed = 0;
+    try {
+      allocate();
+    } catch (const std::bad_alloc&) {
+      has_failed = 1;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &has_failed, 1, MPI_INT, MPI_MAX, comm_);
+    if (has_failed != 0) throw std::bad_alloc();
+  }
+
+  std::vector<Bytes> AllGatherLarge(ByteView mine, const std::vector<uint64_t>& sizes) {
+    std::vector<Bytes> all(size_);
+    AllocateOnAllRanks([&] {
+      for (int rank = 0; rank < size_; ++rank) all[rank].resize(sizes[rank]);
+    });
+    std::ranges::copy(mine, all[rank_].begin());
+    std::vector<Parcel> sends;
+    std::vector<Parcel> receives;
+    for (int peer = 0; peer < size_; ++peer) {
+      if (peer == rank_) continue;
+      receives.push_back({peer, all[peer]});
+      sends.push_back({peer, all[rank_]});
+    }
+    Transfer(sends, receives);
+    return all;
+  }
+
   struct Outgoing {
     Bytes bytes;
     MPI_Request request;

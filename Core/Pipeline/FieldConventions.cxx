@@ -61,6 +61,7 @@ Conventions ReadConventions(vtkFieldData* data) {
                           TextOf(data, "time_units"),
                           NumbersOf(data, "SluiceVerticalUnit", 1)[0],
                           NumbersOf(data, "SluiceZIsPressure", 1)[0] != 0};
+  conventions.has_sea_surface = NumbersOf(data, "SluiceSeaSurface", 1)[0] != 0;
   std::vector<double> map_scale = NumbersOf(data, "SluiceMapScale", 0);
   try {
     conventions.map_scale = MapScale(std::move(map_scale));

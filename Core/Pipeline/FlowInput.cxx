@@ -1,8 +1,13 @@
 #include "Core/Pipeline/FlowInput.h"
 
+#include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
+
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
+#include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/VtkFieldData.h"
 
 namespace sluice {
 namespace {
@@ -27,10 +32,26 @@ void IncludeGeometry(const DistributedGrid& data, const Conventions& conventions
   }
 }
 
+// A file whose velocity could not be understood has none, and says why in its field data.
+FlowArrays ChooseOrExplain(const std::vector<ArrayInfo>& arrays, const ArrayChoice& choice,
+                           const std::string& owner,
+                           const std::function<std::vector<FieldValue>()>& field_data) {
+  try {
+    return ChooseArrays(arrays, choice, owner);
+  } catch (const Error& failure) {
+    for (const FieldValue& value : field_data()) {
+      if (value.info.name == "SluiceUntraceable" && !value.strings.empty())
+        throw Error(failure.what(), " ", value.strings[0]);
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options)
     : job_(job),
+      tracer_(tracer),
       upstream_(job, tracer, 0, "Input"),
       paged_(upstream_.FindPagedSource()),
       options_(std::move(options)) {
@@ -70,7 +91,19 @@ FlowField& FlowInput::Open(double time, int direction) {
   uint32_t step = StepAt(times_, time);
   if (direction < 0 && step + 1 < times_.size() && times_[step] < time) ++step;
   paged_ != nullptr ? OpenPaged(step) : OpenOrdinary(step);
+  CheckTimeUnit();
   return *field_;
+}
+
+// On the globe the velocity is in m/s, so a path through time is only as right as the time's unit.
+void FlowInput::CheckTimeUnit() const {
+  const Conventions& given = options_.conventions;
+  if (!given.IsGeographic() || given.seconds_per_time_unit > 0 || !given.time_units.empty() ||
+      !options_.advances_in_time || (times_.size() < 2 && !options_.is_live)) {
+    return;
+  }
+  throw Error("The input is on the globe, and does not say what unit its times are in. Set ",
+              "SecondsPerTimeUnit: 1 for seconds, 3600 for hours or 86400 for days.");
 }
 
 void FlowInput::Close() {
@@ -91,8 +124,11 @@ void FlowInput::OpenPaged(uint32_t step) {
       for (const uint32_t each : interval.steps) CheckPagedStep(each);
     });
   };
-  const FlowArrays arrays =
-      ChooseArrays(field.catalog().arrays, options_.choice, Quoted(field.name()));
+  FlowArrays arrays;
+  job_.Together([&] {
+    arrays = ChooseOrExplain(field.catalog().arrays, options_.choice, Quoted(field.name()),
+                             [&] { return field.FieldDataAt(step); });
+  });
   Hierarchy::TraceLease& lease = lease_.emplace(paged_->hierarchy(), job_);
   const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth,
                         lease.store_ranks()};
@@ -124,11 +160,16 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
 
 // Only the arrays in use are paged, so they are numbered anew.
 KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) const {
-  const FlowArrays chosen =
-      ChooseArrays(data.arrays(), options_.choice, "the input" + AtTime(step));
+  FlowArrays chosen;
+  job_.Together([&] {
+    chosen = ChooseOrExplain(data.arrays(), options_.choice, "the input" + AtTime(step), [&] {
+      vtkDataObject* input = tracer_->GetInputDataObject(0, 0);
+      return ReadFieldData(input != nullptr ? input->GetFieldData() : nullptr);
+    });
+  });
   KeptStep plan{{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}},
                 {},
-                options_.conventions.Over(data.conventions())};
+                options_.conventions.Over(InheritedConventions(job_, tracer_, data.conventions()))};
   const auto is_flat = [](const Zone& zone) { return zone.grid.IsFlat(2); };
   if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
   if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;

@@ -31,6 +31,7 @@ class FlowInput {
     int64_t budget_bytes = 0;  // For the pages of ordinary data.
     bool is_live = false;      // Ordinary data is then asked for the pipeline's time and no other.
     std::optional<double> pipeline_time;
+    bool advances_in_time = true;
   };
 
   FlowInput(Job& job, vtkAlgorithm* tracer, Options options);
@@ -59,6 +60,7 @@ class FlowInput {
   void OpenPaged(uint32_t step);
   void OpenOrdinary(uint32_t step);
   [[nodiscard]] KeptStep PlanOrdinary(const DistributedGrid& data, uint32_t step) const;
+  void CheckTimeUnit() const;
   void CheckPagedStep(uint32_t step) const;
   void HoldOnly(const Interval& interval);
   void Hold(uint32_t step, const DistributedGrid& data);
@@ -66,6 +68,7 @@ class FlowInput {
   [[nodiscard]] std::string AtTime(uint32_t step) const;
 
   Job& job_;
+  vtkAlgorithm* tracer_;
   Upstream upstream_;
   PagedHandle* paged_;
   Options options_;

@@ -2,9 +2,12 @@
 
 #include <numeric>
 
+#include "Core/Base/Hash.h"
 #include "Core/Base/Memory.h"
+#include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/SharedPoints.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Core/Tracing/SeedCopies.h"
 
 namespace sluice {
 namespace {
@@ -13,29 +16,49 @@ namespace {
 constexpr int64_t kBytesPerSeed = 256;
 constexpr int kAnyGhost = 0xff;
 
-std::vector<Seed> PointsOf(vtkDataObject* data) {
+std::vector<Leaf> SeedLeaves(vtkDataObject* data) {
   if (data != nullptr && !data->IsA("vtkDataSet") && !data->IsA("vtkCompositeDataSet")) {
     throw Error("SeedSource is a ", data->GetClassName(), ", which has no points.");
   }
-  const std::vector<vtkDataSet*> leaves = NonEmptyLeaves(data);
-  int64_t count = 0;
-  for (vtkDataSet* leaf : leaves) count += leaf->GetNumberOfPoints();
-  if (count > PhysicalMemoryBytes() / kBytesPerSeed) {
-    throw Error("SeedSource has ", count, " points here, too many for this machine's memory.");
-  }
-  std::vector<Seed> seeds;
-  seeds.reserve(count);
-  for (vtkDataSet* leaf : leaves) {
-    const GhostPoints ghosts(leaf, kAnyGhost);
-    for (vtkIdType at = 0; at < leaf->GetNumberOfPoints(); ++at) {
-      if (ghosts.Has(at)) continue;
-      leaf->GetPoint(at, seeds.emplace_back().point.data());
-    }
-  }
-  return seeds;
+  return LeavesOf(data);
 }
 
-std::vector<Seed> NumberInWhole(const std::vector<Seed>& seeds, const StructuredShare& share) {
+std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves) {
+  int64_t count = 0;
+  for (const Leaf& leaf : leaves) count += leaf.data->GetNumberOfPoints();
+  if (count > PhysicalMemoryBytes() / kBytesPerSeed) {
+    throw Error("SeedSource has ", count, " points here, too many for this process's memory.");
+  }
+  std::vector<HeldPoint> points;
+  points.reserve(count);
+  for (uint32_t piece = 0; piece < leaves.size(); ++piece) {
+    vtkDataSet* data = leaves[piece].data;
+    uint64_t block = 0;
+    for (const BlockName& level : leaves[piece].path) block = Mix(block + level.index + 1);
+    const GhostPoints ghosts(data, kAnyGhost);
+    for (vtkIdType at = 0; at < data->GetNumberOfPoints(); ++at) {
+      if (!ghosts.Has(at))
+        data->GetPoint(at, points.emplace_back(HeldPoint{{}, block, piece}).point.data());
+    }
+  }
+  return points;
+}
+
+// Pieces with cells share the points between them. A bare list may repeat a point on purpose, so
+// its points are copies only if every rank has the same list.
+bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
+                   const std::vector<HeldPoint>& points) {
+  if (SumOverRanks(ranks, std::ssize(leaves)) < 2) return false;
+  const auto has_cells = [](const Leaf& leaf) { return leaf.data->GetNumberOfCells() > 0; };
+  if (AnyRank(ranks, std::ranges::any_of(leaves, has_cells))) return true;
+  uint64_t checksum = 0;
+  for (const HeldPoint& held : points)
+    checksum = Checksum(std::as_bytes(std::span(held.point)), checksum);
+  return ranks.size() > 1 &&
+         std::ranges::count(AllGatherValue(ranks, checksum), checksum) == ranks.size();
+}
+
+std::vector<Seed> NumberInWhole(const std::vector<HeldPoint>& seeds, const StructuredShare& share) {
   std::vector<Seed> numbered;
   for (const Box& box : share.own) {
     ForEachIndex(box, [&](const Index3& at) {
@@ -48,11 +71,22 @@ std::vector<Seed> NumberInWhole(const std::vector<Seed>& seeds, const Structured
 }  // namespace
 
 std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data) {
+  std::vector<Leaf> leaves;
+  std::vector<HeldPoint> points;
+  job.Together([&] { points = PointsOf(leaves = SeedLeaves(data)); });
   std::vector<Seed> seeds;
-  job.Together([&] { seeds = PointsOf(data); });
   if (const auto share = FindStructuredShare(job.ranks(), data, kAnyGhost)) {
-    return NumberInWhole(seeds, *share);
+    job.Together([&] { seeds = NumberInWhole(points, *share); });
+    return seeds;
   }
+  const std::vector<bool> is_copy =
+      MayHaveCopies(job.ranks(), leaves, points) ? FindCopies(job, points) : std::vector<bool>();
+  job.Together([&] {
+    seeds.reserve(points.size());
+    for (size_t at = 0; at < points.size(); ++at) {
+      if (is_copy.empty() || !is_copy[at]) seeds.push_back({points[at].point});
+    }
+  });
   const std::vector<int64_t> counts = AllGatherValue<int64_t>(job.ranks(), std::ssize(seeds));
   int64_t next = std::reduce(counts.begin(), counts.begin() + job.ranks().rank());
   for (Seed& seed : seeds) seed.id = next++;

@@ -8,8 +8,8 @@ class vtkDataObject;
 
 namespace sluice {
 
-// Collective. Points that are not ghosts, numbered in order across the ranks. The pieces of a
-// structured data set share points; those count once, and keep their numbers in the whole.
+// Collective. Points that are not ghosts, numbered in order across the ranks. A point that several
+// pieces hold counts once. Those of a structured data set keep their numbers in the whole.
 std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data);
 
 }  // namespace sluice

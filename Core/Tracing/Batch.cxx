@@ -64,7 +64,13 @@ Batch::Progress Batch::Run(std::vector<Parked>& parked, Watch* watch) {
   const LaneMask before = lanes.occupied;
   ForEachLane(report.halted, [&](int lane) {
     StopReason& reason = particles_[owners_[lane]].reason;
-    if (reason == StopReason::kNone) reason = rules_->Halted(lanes, lane);
+    if (reason == StopReason::kNone) {
+      reason = rules_->Halted(lanes, lane);
+      if (reason == StopReason::kMissingData && TryAcrossFace(lane)) {
+        reason = StopReason::kNone;
+        return;
+      }
+    }
     // A seed on missing data has nothing to sample.
     if (reason == StopReason::kMissingData && lanes.steps[lane] == 0 &&
         std::isnan(lanes.velocity[0][lane][0])) {
@@ -78,13 +84,31 @@ Batch::Progress Batch::Run(std::vector<Parked>& parked, Watch* watch) {
     if (reason != StopReason::kNone) Stop(lane, reason);
   });
   ForEachLane(report.finished, [&](int lane) {
-    const StopReason reason = rules_->Finished(lanes, lane);
-    reason != StopReason::kNone ? Stop(lane, reason) : Unload(lane);
+    const StopReason reason = rules_->Finished(lanes, lane, particles_[owners_[lane]]);
+    if (reason != StopReason::kNone) return Stop(lane, reason);
+    if (lanes.age[lane] >= lanes.age_at_end[lane]) return Unload(lane);
+    lanes.next_review[lane] = rules_->NextReview(lanes.steps[lane]);
   });
   for (int lane = 0; log_ != nullptr && lane < kLanes; ++lane) {
     if (trails_->counts[lane] > kIterationsPerRun) FlushTrail(lane);
   }
   return {report.iterations, std::popcount(before & ~lanes.occupied)};
+}
+
+// A mesh's search looks at all the cells around a seed by itself.
+bool Batch::TryAcrossFace(int lane) {
+  const Domain& domain = *rules_->setup().domain;
+  Particle& particle = particles_[owners_[lane]];
+  if (domain.lattice() == nullptr || lanes_->age[lane] > 0) return false;
+  while (++particle.face_attempts < 8) {
+    const auto moved = domain.lattice()->AcrossFaces(particle.seed, particle.face_attempts);
+    if (!moved) continue;
+    Set(lanes_->position, lane, *moved);
+    if (domain.heights()) lanes_->location[lane] = {};
+    return true;
+  }
+  Set(lanes_->position, lane, particle.seed);
+  return false;
 }
 
 void Batch::Report(const KernelReport& report, Watch& watch) const {
@@ -134,7 +158,8 @@ std::optional<Sighting> Batch::Sight(int lane, bool has_velocity) const {
 int Batch::Load(int64_t particle) {
   Lanes& lanes = *lanes_;
   const int lane = std::countr_one(lanes.occupied);
-  const Particle& from = particles_[particle];
+  Particle& from = particles_[particle];
+  if (from.age == 0 && from.face_attempts == 0) from.seed = from.position;
   owners_[lane] = particle;
   lanes.occupied |= Bit(lane);
   if (from.reason != StopReason::kNone || rules_->only_locates()) lanes.stopped |= Bit(lane);
@@ -149,6 +174,7 @@ int Batch::Load(int64_t particle) {
   lanes.step_limit[lane] = from.step_limit;
   lanes.steps[lane] = static_cast<double>(from.steps);
   lanes.next_record[lane] = static_cast<double>(from.next_record);
+  lanes.next_review[lane] = rules_->NextReview(lanes.steps[lane]);
   return lane;
 }
 

@@ -66,6 +66,8 @@ class alignas(64) Batch {
   Progress Run(std::vector<Parked>& parked, Watch* watch);
 
  private:
+  // For a seed in a closed cell. Returns whether it has been moved into another that it touches.
+  bool TryAcrossFace(int lane);
   void Report(const KernelReport& report, Watch& watch) const;
   [[nodiscard]] std::optional<Sighting> Sight(int lane, bool has_velocity) const;
   int Load(int64_t particle);

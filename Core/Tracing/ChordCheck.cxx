@@ -1,5 +1,7 @@
 #include "Core/Tracing/ChordCheck.h"
 
+#include <tuple>
+
 #include "Core/Domain/Columns.h"
 
 namespace sluice {
@@ -17,17 +19,25 @@ class Course {
   [[nodiscard]] int64_t Crossings() const { return std::abs(last_ - first_); }
   [[nodiscard]] int64_t CellAfter(int64_t crossings) const { return Wrapped(Counted(crossings)); }
 
+  // The weights of the chord's two ends, in the cell after that many crossings.
+  [[nodiscard]] std::pair<double, double> WeightsIn(int64_t crossings) const {
+    if (axis_.knots.empty() && axis_.cells_per_length == 0) return {};
+    const double lower = FaceOf(Counted(crossings), 0);
+    const double width = FaceOf(Counted(crossings), 1) - lower;
+    return {(from_ - lower) / width, (to_ - lower) / width};
+  }
+
   // The fraction of the chord at which it makes the next one.
   [[nodiscard]] double NextCrossing(int64_t crossings) const {
     if (crossings == Crossings()) return kInfinity;
-    const int64_t cell = Counted(crossings);
-    const int64_t turns = (cell - Wrapped(cell)) / axis_.cells;
-    const double face = axis_.At(Wrapped(cell) + (last_ > first_ ? 1 : 0)) +
-                        axis_.sign * axis_.period * static_cast<double>(turns);
-    return (face - from_) / (to_ - from_);
+    return (FaceOf(Counted(crossings), last_ > first_ ? 1 : 0) - from_) / (to_ - from_);
   }
 
  private:
+  [[nodiscard]] double FaceOf(int64_t cell, int side) const {
+    const int64_t turns = (cell - Wrapped(cell)) / axis_.cells;
+    return axis_.At(Wrapped(cell) + side) + axis_.sign * axis_.period * static_cast<double>(turns);
+  }
   [[nodiscard]] int64_t CellOf(double x) const {
     return axis_.Locate(x).cell +
            static_cast<int64_t>(std::clamp(axis_.Turns(x), -1e12, 1e12)) * axis_.cells;
@@ -63,23 +73,28 @@ bool CheckChord(const KernelWork& work, int lane, KernelReport& report) {
   bool is_open = std::ranges::all_of(
       courses, [](const Course& along) { return along.Crossings() < kMostCells; });
   while (is_open) {
-    const Vec3 next{courses[0].NextCrossing(crossed[0]), courses[1].NextCrossing(crossed[1]),
-                    courses[2].NextCrossing(crossed[2])};
-    const int64_t first = std::ranges::min_element(next) - next.begin();
-    if (next[first] == kInfinity) break;
     Index3 blocklet{};
     Index3 cell{};
+    Vec3 next{};
+    std::array<Vec3, 2> weights{};
+    double entry = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      const int64_t index = courses[axis].CellAfter(crossed[axis] + (axis == first ? 1 : 0));
+      const int64_t index = courses[axis].CellAfter(crossed[axis]);
       blocklet[axis] = index / work.setup.blocklet_cells[axis];
       cell[axis] = index % work.setup.blocklet_cells[axis];
+      next[axis] = courses[axis].NextCrossing(crossed[axis]);
+      std::tie(weights[0][axis], weights[1][axis]) = courses[axis].WeightsIn(crossed[axis]);
+      if (crossed[axis] > 0) entry = std::max(entry, courses[axis].NextCrossing(crossed[axis] - 1));
     }
     report.missed_spots[lane] = {.blocklet = MortonCode(blocklet)};
     const Frames* frames = work.window.Find(report.missed_spots[lane]);
     if (frames == nullptr) return false;
-    is_open =
-        IsOpenCell(domain.form().layout(0), (*frames)[kValuesSlot], (*frames)[kValuesSlot + 1],
-                   cell, from[2] + next[first] * (to[2] - from[2]));
+    const CornerSet dry =
+        DryCornersOf(domain.form().layout(0), (*frames)[kValuesSlot], (*frames)[kValuesSlot + 1],
+                     cell, from[2] + entry * (to[2] - from[2]));
+    is_open = dry == 0 || !FirstLandfall(dry, weights[0], weights[1]);
+    const int64_t first = std::ranges::min_element(next) - next.begin();
+    if (next[first] == kInfinity) break;
     ++crossed[first];
   }
   if (!is_open) work.lanes.spoiled |= Bit(lane);

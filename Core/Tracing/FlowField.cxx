@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "Core/Domain/HeightRange.h"
+#include "Core/Domain/Periods.h"
 #include "Core/Tracing/Sampler.h"
 
 namespace sluice {
@@ -20,8 +21,9 @@ FlowField::FlowField(Job& job, Pager& pager, FlowArrays arrays, Supply supply,
   pager.TakePrefetchCounts();
 }
 
-void FlowField::Visit(const Interval& interval, const std::function<void()>& work) {
+void FlowField::Visit(const Interval& interval, const std::function<void()>& work, bool must_lend) {
   if (supply_.prepare) supply_.prepare(interval);
+  has_visited_ = true;
   const auto serve = [&] {
     if (supply_.serve) supply_.serve();
     advector_.loans().Serve();
@@ -30,7 +32,7 @@ void FlowField::Visit(const Interval& interval, const std::function<void()>& wor
     if (advector_.OnlyServes()) return;
     advector_.loans().Borrow([&](Loan& loan) { MoveBorrowed(interval, loan); });
   };
-  job().Together(work, serve, supply_.lends ? help : std::function<void()>());
+  job().Together(work, serve, supply_.lends || must_lend ? help : std::function<void()>());
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
   if (!interval.IsSteady() && !interval.until) advector_.pager().Demote(interval.steps[0]);
 }
@@ -45,7 +47,12 @@ void FlowField::Locate(double time, std::span<Particle> particles) {
 }
 
 Bounds FlowField::MeasureBounds() {
+  if (supply_.prepare && has_visited_) supply_.prepare({.steps = {first_step_, first_step_}});
   Bounds bounds = domain_.bounds();
+  if (const Mesh* mesh = domain_.mesh()) {
+    job().Together([&] { bounds = WithoutLongitudeJump(*mesh, origin_, first_step_, bounds); },
+                   supply_.serve);
+  }
   if (!domain_.heights()) return bounds;
   Bounds mine;
   job().Together([&] { mine = MeasureHeights(job(), origin_, domain_, first_step_); },

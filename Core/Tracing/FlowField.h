@@ -48,13 +48,14 @@ class FlowField {
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
 
   // Runs `work` inside Job::Together, with the interval's steps ready to be paged. A rank that is
-  // done then helps the others with their particles.
-  void Visit(const Interval& interval, const std::function<void()>& work);
+  // done then helps the others with their particles, if the supply allows it or `must_lend` is set
+  // on all ranks. It must be if a rank that only serves pages has particles.
+  void Visit(const Interval& interval, const std::function<void()>& work, bool must_lend = false);
 
   // Looks for those of the particles that have not been looked for yet, as the field is at `time`.
   // One that has moved has been.
   void Locate(double time, std::span<Particle> particles);
-  // Before any Visit. The domain's bounds, with a layered grid's heights.
+  // The domain's bounds at the step that it was made with, with a layered grid's heights.
   Bounds MeasureBounds();
 
   // The points that this rank has recorded for other ranks' particles, by those ranks.
@@ -73,6 +74,7 @@ class FlowField {
   Supply supply_;
   PageSource& origin_;
   uint32_t first_step_;
+  bool has_visited_ = false;
   SourceCounts counted_from_;
   Domain domain_;
   Advector advector_;

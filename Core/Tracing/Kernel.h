@@ -42,6 +42,7 @@ struct KernelSetup {
   double tolerance_cells = kInfinity;
   double max_steps = kInfinity;
   double max_length = kInfinity;
+  bool measures_length = false;
   double terminal_speed_squared = -1;
   double record_every = 0;
   std::optional<Bounds> destination;
@@ -54,7 +55,7 @@ struct KernelReport {
   std::array<Spot, kLanes> missed_spots;
   LaneMask halted = 0;    // Sampled where it is, and could not or need not go on.
   LaneMask rejected = 0;  // Tried a step that cannot stand as it is.
-  LaneMask finished = 0;  // Took the step that reached its last age or its step limit.
+  LaneMask finished = 0;  // Took the step that reached its last age or its next review.
 };
 
 struct LaneCells;

@@ -9,6 +9,7 @@
 #include "Core/Tracing/ChordCheck.h"
 #include "Core/Tracing/KernelBlend-inl.h"
 #include "Core/Tracing/LayerLanes.h"
+#include "Core/Tracing/ShoreLanes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
@@ -46,19 +47,24 @@ class LatticeSampler {
     copies_.Blend(cells_.weight, time_weight, found, lanes_.velocity[stage].data());
     if (stage == 0 && setup_.step_size == 0)
       ForEachLane(found, [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    if (setup_.checks_steps) SampleShores(stage, found);
     return missed;
   }
 
   // Looks for masks along the steps, and for the floor and the ceiling at their ends.
   LaneMask Check(LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
-    ForEachLane(wanted & EnterUnseenCells(), [&](int lane) {
+    // A lane that was parked may have been by a shore before that.
+    const LaneMask by_shore =
+        setup_.is_layered ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
+    ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
       if (!CheckChord(work_, lane, report)) missed |= Bit(lane);
     });
     if (setup_.is_layered) {
       const LaneMask clear = wanted & ~missed & ~lanes_.spoiled;
       missed |= FindCorners(clear, report);
-      ForEachLane(clear & ~missed, [&](int lane) { CheckLayers(ProbeOf(lane), lanes_, lane); });
+      ForEachLane(clear & ~missed,
+                  [&](int lane) { CheckLayers(ProbeOf(lane), TravelOf(lane), lanes_, lane); });
     }
     ForEachLane(wanted & ~missed, [&](int lane) { lanes_.walks[lane].phase = Walk::Phase::kIdle; });
     return missed;
@@ -112,6 +118,30 @@ class LatticeSampler {
     return cells_.Resolve(wanted, report);
   }
 
+  // A dry corner has spoiled the blend of these lanes' cells, which may yet have water.
+  HWY_NOINLINE void SampleShores(int stage, LaneMask found) {
+    ForEachLane(found, [&](int lane) {
+      if (!std::isnan(lanes_.velocity[stage][lane][0])) return;
+      by_shore_ |= Bit(lane);
+      SampleShore(
+          {layout_, FramesOf(lane), time_weight[lane], CellInPage(lane), At(cells_.weight, lane)},
+          stage, lanes_, lane);
+    });
+  }
+
+  // The step in the weights of the cell where it ends.
+  [[nodiscard]] Vec3 TravelOf(int lane) const {
+    Vec3 travel{};
+    for (int index = 0; index < 2; ++index) {
+      const Axis& axis = lattice_.axis(index);
+      const double end = lanes_.end[index][lane];
+      travel[index] =
+          (end - lanes_.position[index][lane]) * axis.sign *
+          axis.Locate(end, static_cast<int64_t>(cells_.cell[index][lane])).cells_per_length;
+    }
+    return travel;
+  }
+
   HWY_NOINLINE void NarrowLongitudes() {
     const Axis& axis = lattice_.axis(0);
     ForEachLane(lanes_.occupied, [&](int lane) {
@@ -144,17 +174,25 @@ class LatticeSampler {
     return enter;
   }
 
+  [[nodiscard]] std::array<const std::byte*, 2> FramesOf(int lane) const {
+    const auto& frames = cells_.corners.frames;
+    return {frames[0][lane], setup_.is_blended ? frames[1][lane] : nullptr};
+  }
+
+  [[nodiscard]] Index3 CellInPage(int lane) const {
+    Index3 cell{};
+    for (int axis = 0; axis < 3; ++axis)
+      cell[axis] = static_cast<int64_t>(cells_.cell[axis][lane]) % setup_.blocklet_cells[axis];
+    return cell;
+  }
+
   [[nodiscard]] LayerProbe ProbeOf(int lane) const {
-    const auto frame = [&](int step) { return cells_.corners.frames[step][lane]; };
-    const auto cell = [&](int axis) {
-      return static_cast<int64_t>(cells_.cell[axis][lane]) % setup_.blocklet_cells[axis];
-    };
-    return {layout_,
-            {frame(0), setup_.is_blended ? frame(1) : nullptr},
-            time_weight[lane],
-            {{cell(0), cell(1), 0},
-             {cells_.weight[0][lane], cells_.weight[1][lane]},
-             position[2][lane]}};
+    return {
+        setup_.domain->conventions(),
+        layout_,
+        FramesOf(lane),
+        time_weight[lane],
+        {CellInPage(lane), {cells_.weight[0][lane], cells_.weight[1][lane]}, position[2][lane]}};
   }
 
   HWY_NOINLINE void EraseHidden(LaneMask lanes) {
@@ -176,7 +214,8 @@ class LatticeSampler {
   const Lattice& lattice_;
   const FrameLayout& layout_;
   Lanes& lanes_;
-  size_t end_;  // Past the last occupied lane.
+  LaneMask by_shore_ = 0;  // A stage of this step has been in a cell with a dry corner.
+  size_t end_;             // Past the last occupied lane.
 };
 
 }  // namespace sluice::HWY_NAMESPACE

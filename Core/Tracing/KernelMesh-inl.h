@@ -77,6 +77,7 @@ class MeshSampler {
     for (size_t at = 0; at < end_; at += Width()) {
       if (AnyAt(found, at)) Interpolate(MaskOf(found, at), lanes_.velocity[stage].data(), at);
     }
+    if (HWY_UNLIKELY((found & cells_.by_shore) != 0)) walker_.SampleShores(stage, found, local_);
     return missed;
   }
 
@@ -118,7 +119,7 @@ class MeshSampler {
   HWY_INLINE LaneMask Locate(int stage, LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
     const LaneMask ready = walker_.HoldCells(stage, wanted, missed, report);
-    const LaneMask strays = wanted & ~missed & ~(ready & Solve(ready));
+    const LaneMask strays = wanted & ~missed & ~(ready & Solve(ready) & ~walker_.MayLand(stage));
     if (strays == 0) return missed;
     missed |= walker_.WalkOn(stage, strays, report);
     Solve(strays & ~missed);

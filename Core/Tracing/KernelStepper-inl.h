@@ -27,7 +27,9 @@ class Stepper {
         lanes_(work.lanes),
         trails_(work.trails),
         end_(std::bit_width(work.lanes.occupied)),
-        is_automatic_(work.setup.step_size == 0) {}
+        is_automatic_(work.setup.step_size == 0) {
+    if (space_.map != nullptr) map_factor_.fill(1);
+  }
 
   // Returns whether every lane can go on.
   HWY_INLINE bool Step(KernelReport& report) {
@@ -64,8 +66,10 @@ class Stepper {
   HWY_INLINE LaneMask Stage(LaneMask wanted, KernelReport& report) {
     Place<kStage>();
     if (kStage > 0 && space_.is_globe) LeaveCharts(sampler_.position);
+    if (HWY_UNLIKELY(space_.sea.has_value())) KeepBelow(space_.sea->top_level, sampler_.position);
     report.missed[kStage] = sampler_.Evaluate(kStage, wanted, report);
     Collect<kStage>();
+    if (HWY_UNLIKELY(space_.map != nullptr)) ApplyMapScale(kStage);
     if (space_.is_globe) EnterCharts(kStage);
     return wanted & ~report.missed[kStage];
   }
@@ -117,6 +121,23 @@ class Stepper {
     });
   }
 
+  // Turns velocities on the ground into those on the map.
+  HWY_NOINLINE void ApplyMapScale(int stage) {
+    ForEachLane(lanes_.occupied, [&](int lane) {
+      const Stretch stretch =
+          space_.map->At(sampler_.position[0][lane], sampler_.position[1][lane]);
+      Set(slopes_[stage], lane, stretch.ToMap(At(slopes_[stage], lane)));
+      if (stage == 0) map_factor_[lane] = std::max(stretch.xx, stretch.yy);
+    });
+  }
+
+  HWY_NOINLINE void KeepBelow(double height, LaneVectors& points) const {
+    for (size_t at = 0; at < end_; at += Width()) {
+      const Values z = Get(points[2], at);
+      Put(hn::IfThenElse(z > All(height), All(height), z), points[2], at);
+    }
+  }
+
   template <int kStage>
   HWY_INLINE void Collect() {
     Lanes& lanes = lanes_;
@@ -153,8 +174,11 @@ class Stepper {
   HWY_INLINE LaneMask ChooseStep() {
     LaneMask able = 0;
     for (size_t at = 0; at < end_; at += Width()) {
-      const Values usual = is_automatic_ ? All(CellsPerStep(kMethod)) / sampler_.PeakRate(at)
-                                         : All(setup_.step_size);
+      Values usual = All(setup_.step_size);
+      if (is_automatic_) {
+        usual = All(CellsPerStep(kMethod)) / sampler_.PeakRate(at);
+        if (space_.map != nullptr) usual = usual / Get(map_factor_, at);
+      }
       // A step stretches a little rather than leave a sliver that is only rounding.
       const Values left = Get(lanes_.age_at_end, at) - Get(lanes_.age, at);
       const Values step = hn::Min(hn::IfThenElse(left <= usual * All(1 + 1e-6), left, usual),
@@ -205,7 +229,7 @@ class Stepper {
   HWY_INLINE LaneMask FindEnds() {
     Lanes& lanes = lanes_;
     const bool is_charted = space_.is_globe;
-    const bool has_max_length = setup_.max_length < kInfinity;
+    const bool measures_length = setup_.measures_length;
     LaneMask finite = 0;
     for (size_t at = 0, end = end_; at < end; at += Width()) {
       const Values signed_step = Get(lanes.step, at) * Get(lanes.direction, at);
@@ -216,15 +240,20 @@ class Stepper {
         Put(is_charted ? move : Get(lanes.position[axis], at) + move, lanes.end[axis], at);
         squared = hn::MulAdd(move, move, squared);
       }
-      if (has_max_length) Put(hn::Sqrt(squared), lanes.chord, at);
+      if (measures_length) Put(hn::Sqrt(squared), lanes.chord, at);
       finite |= BitsOf(squared < All(kInfinity), at);
     }
-    if (!space_.is_globe) return finite;
-    LeaveCharts(lanes_.end);
-    ForEachLane(has_max_length ? lanes_.occupied : 0, [&](int lane) {
+    if (HWY_UNLIKELY(!space_.IsEuclidean() || space_.sea)) PlaceEnds();
+    return finite;
+  }
+
+  // For a space in which a step does not simply add its move to the position.
+  HWY_NOINLINE void PlaceEnds() {
+    if (space_.is_globe) LeaveCharts(lanes_.end);
+    if (space_.sea) KeepBelow(space_.sea->height, lanes_.end);
+    ForEachLane(setup_.measures_length ? lanes_.occupied : 0, [&](int lane) {
       lanes_.chord[lane] = space_.Distance(At(lanes_.position, lane), At(lanes_.end, lane));
     });
-    return finite;
   }
 
   // Returns the lanes that have had the pages for it.
@@ -233,6 +262,7 @@ class Stepper {
       for (int axis = 0; axis < 3; ++axis)
         Put(Get(lanes_.end[axis], at), sampler_.position[axis], at);
     }
+    if (space_.sea) KeepBelow(space_.sea->top_level, sampler_.position);
     PlaceInTime(1);
     report.missed[kMethod.stages] = sampler_.Check(moving & finite, report);
     return moving & ~report.missed[kMethod.stages];
@@ -246,7 +276,7 @@ class Stepper {
       good = hn::And(good, hn::And(end >= All(setup_.outer_walls.low[axis]),
                                    end <= All(setup_.outer_walls.high[axis])));
     }
-    if (setup_.max_length == kInfinity) return good;
+    if (!setup_.measures_length) return good;
     length = length + Get(lanes_.chord, at);
     return hn::And(good, length < All(setup_.max_length * (1 - kLengthRounding)));
   }
@@ -314,6 +344,10 @@ class Stepper {
       good = hn::And(good, Get(lanes_.reach, at) <= All(kOverreach * CellsPerStep(kMethod)));
       if constexpr (kMethod.adaptive) good = hn::And(good, Control(at, arrives, next_limit));
 
+      // A surface may have held it back.
+      if (HWY_UNLIKELY(has_surface_))
+        Put(Get(lanes_.end[2], at) - Get(lanes_.position[2], at), moves_[2], at);
+
       const Values steps = Get(lanes_.steps, at) + All(1);
       for (int axis = 0; axis < 3; ++axis)
         PutIf(good, Get(lanes_.end[axis], at), lanes_.position[axis], at);
@@ -322,11 +356,12 @@ class Stepper {
       PutIf(good, steps, lanes_.steps, at);
       PutIf(good, next_limit, lanes_.step_limit, at);
       accepted |= BitsOf(good, at);
-      report.finished |= BitsOf(hn::And(good, hn::Or(arrives, steps >= All(setup_.max_steps))), at);
+      report.finished |=
+          BitsOf(hn::And(good, hn::Or(arrives, steps >= Get(lanes_.next_review, at))), at);
     }
     sampler_.Accept(accepted);
     report.rejected = moving & ~accepted;
-    for (size_t at = 0; report.rejected != 0 && at < end_; at += Width()) {
+    for (size_t at = 0; (report.rejected | report.finished) != 0 && at < end_; at += Width()) {
       Put(sampler_.InCells(Get(moves_[0], at), Get(moves_[1], at), Get(moves_[2], at), at),
           lanes_.cells, at);
     }
@@ -336,6 +371,7 @@ class Stepper {
   alignas(64) std::array<LaneVectors, kMethod.stages> slopes_;
   alignas(64) LaneVectors moves_;
   alignas(64) LaneValues speed_squared_;
+  alignas(64) LaneValues map_factor_;  // The greatest stretch at the start.
   const KernelSetup& setup_;
   const Space space_;
   Lanes& lanes_;
@@ -343,6 +379,7 @@ class Stepper {
   size_t end_;  // Past the last occupied lane.
   bool is_automatic_;
   bool is_scaled_ = space_.velocity_scale != Vec3{1, 1, 1};
+  bool has_surface_ = setup_.domain->conventions().has_sea_surface;
 };
 
 template <const Tableau& kMethod, class Sampler>

@@ -54,6 +54,7 @@ struct alignas(64) Lanes {
   LaneValues step_limit{};
   LaneValues steps{};
   LaneValues next_record{};
+  LaneValues next_review{};  // The count of steps at which the kernel hands it to StepRules.
   std::array<Location, kLanes> location{};
 
   // What a step has sampled from pages. A particle that waits for a page keeps just this,

@@ -7,6 +7,7 @@
 namespace sluice {
 
 struct LayerProbe {
+  const Conventions& conventions;
   const FrameLayout& layout;
   std::array<const std::byte*, 2> frames;  // The second is null if one step is enough.
   double time_weight;
@@ -18,7 +19,8 @@ struct LayerProbe {
 void SampleLayersAt(const LayerProbe& probe, int stage, const Location& cell, Lanes& lanes,
                     int lane);
 
-// For the end of a step. Blocks or spoils one that leaves the layers or ends in missing data.
-void CheckLayers(const LayerProbe& probe, Lanes& lanes, int lane);
+// For the end of a step. Blocks or spoils one that leaves the layers or ends in missing data,
+// and keeps one in a sea at or below the top level. `travel` is the step, in the cell's weights.
+void CheckLayers(const LayerProbe& probe, const Vec3& travel, Lanes& lanes, int lane);
 
 }  // namespace sluice

@@ -65,7 +65,7 @@ LaneMask MeshWalker::WalkOn(int stage, LaneMask strays, KernelReport& report) {
     if (walk.obstacle != Walk::Obstacle::kNone) obstructed_ |= Bit(lane);
     if (stage > 0 || lanes_.location[lane].IsInCell() || !walk.cell.IsInCell()) return;
     Set(position_, lane, target.point + walk.search.shift);
-    Set(lanes_.position, lane, At(position_, lane));
+    Set(lanes_.position, lane, At(lanes_.position, lane) + walk.search.shift);
   });
   return missed;
 }
@@ -76,7 +76,7 @@ MeshWalker::Held MeshWalker::Hold(int lane, bool is_known_open) {
   const CellAddress address = view_.mesh().AddressOf(cell);
   const Frames* frames = view_.Find(address.spot);
   if (frames == nullptr) return Held::kMissed;
-  if (!is_known_open && !setup_.is_layered && !view_.IsOpen(address, *frames, 0))
+  if (!is_known_open && !setup_.is_layered && view_.DryCorners(address, *frames, 0) == kAllCorners)
     return Held::kClosed;
 
   const CellState state = view_.StateOf(cell, address, *frames);
@@ -87,6 +87,11 @@ MeshWalker::Held MeshWalker::Hold(int lane, bool is_known_open) {
   for (int own = 0; own < 3; ++own) Set(cells_.gradients[own], lane, state.gradients[own]);
   cells_.stretch[lane] = state.stretch;
   cells_.peak_rate[lane] = state.peak_rate;
+  cells_.by_shore &= ~Bit(lane);
+  if (state.shore.dry != 0) {
+    cells_.by_shore |= Bit(lane);
+    cells_.shores[lane] = state.shore;
+  }
   cells_.held[lane] = cell;
   cells_.addresses[lane] = address;
   return Held::kYes;
@@ -96,7 +101,8 @@ Target MeshWalker::TargetOf(int stage, int lane) const {
   const Vec3 point = At(position_, lane);
   const double elapsed = lanes_.age[lane] - lanes_.age_at_start[lane];
   const double start_weight = setup_.frozen_weight + elapsed * setup_.weight_per_age;
-  return {point, time_weight_[lane], point - At(lanes_.position, lane),
+  return {point, time_weight_[lane],
+          point - setup_.domain->space().AtOrBelowTopLevel(At(lanes_.position, lane)),
           setup_.grid_moves && stage > 0 ? time_weight_[lane] - start_weight : 0,
           stage == kEndOfStep};
 }
@@ -135,11 +141,15 @@ LaneMask MeshWalker::SampleLayers(int stage, LaneMask lanes, const LaneVectors& 
     }
     const Vec3 within = WithinCell(At(local, lane), 1.5);
     const LayerProbe probe{
+        setup_.domain->conventions(),
         view_.layout(address.spot.zone),
         {(*frames)[kValuesSlot], (*frames)[kValuesSlot + 1]},
         time_weight_[lane],
         {address.in_page, {within[0] + 0.5, within[1] + 0.5}, position_[2][lane]}};
-    if (stage == kEndOfStep) return CheckLayers(probe, lanes_, lane);
+    if (stage == kEndOfStep) {
+      const Vec3 travel = At(lanes_.end, lane) - At(lanes_.position, lane);
+      return CheckLayers(probe, Multiply(GradientsOf(cells_, lane), travel), lanes_, lane);
+    }
     SampleLayersAt(probe, stage, cells_.held[lane], lanes_, lane);
 
     // As rates, like any mesh's samples.
@@ -156,6 +166,24 @@ LaneMask MeshWalker::SampleLayers(int stage, LaneMask lanes, const LaneVectors& 
         std::max(Largest(Abs(Multiply(gradients, velocity))), std::abs(velocity[2]) * sample[3]);
   });
   return missed;
+}
+
+void MeshWalker::SampleShores(int stage, LaneMask lanes, const LaneVectors& local) {
+  ForEachLane(lanes & cells_.by_shore, [&](int lane) {
+    const Vec3 velocity =
+        cells_.shores[lane].VelocityAt(WeightsOf(At(local, lane)), time_weight_[lane]);
+    const Vec3 scale = Scaled(setup_.domain->space().velocity_scale, {cells_.stretch[lane], 1, 1});
+    const double rate = Largest(Abs(Multiply(GradientsOf(cells_, lane), Scaled(scale, velocity))));
+    lanes_.velocity[stage][lane] = {velocity[0], velocity[1], velocity[2], rate};
+  });
+}
+
+// A layered cell's shore depends on the height. Its samples find that, but only a walk goes on into
+// another zone.
+LaneMask MeshWalker::MayLand(int stage) const {
+  if (stage == 0) return 0;
+  return setup_.is_layered && view_.mesh().catalog().ZoneCount() > 1 ? ~LaneMask{0}
+                                                                     : cells_.by_shore;
 }
 
 void MeshWalker::NoteObstacles(LaneMask lanes) {

@@ -18,6 +18,8 @@ struct alignas(64) LaneCells {
   LaneValues peak_rate{};
   std::array<Location, kLanes> held{};
   std::array<CellAddress, kLanes> addresses{};
+  LaneMask by_shore = 0;  // These cells have a dry corner, and a ShoreCell in place of their flow.
+  std::array<ShoreCell, kLanes> shores{};
 
   // A vector in the world, along the indices of the lane's zone.
   [[nodiscard]] Vec3 InIndices(const Mesh& mesh, int lane, const Vec3& vector) const;
@@ -38,6 +40,10 @@ class MeshWalker {
   LaneMask SettleStarts(LaneMask lanes);
   // Returns those that lack a page.
   LaneMask SampleLayers(int stage, LaneMask lanes, const LaneVectors& local, KernelReport& report);
+  // For the lanes whose cells have a dry corner.
+  void SampleShores(int stage, LaneMask lanes, const LaneVectors& local);
+  // Those that must walk even if they stay in their cells, as they may reach its shore.
+  [[nodiscard]] LaneMask MayLand(int stage) const;
   // After the walk to the end.
   void NoteObstacles(LaneMask lanes);
 

@@ -30,8 +30,11 @@ struct Particle {
   int64_t steps = 0;
   int64_t next_record = 0;  // The step whose starting point is recorded next.
   int64_t points = 0;       // Recorded so far.
+  Vec3 seed{};              // Where it was before its first step.
+  double farthest = 0;      // From the seed, at any review of its progress.
   Location location;
-  int8_t direction = 1;  // -1 is backward.
+  uint8_t face_attempts = 0;  // See Lattice::AcrossFaces.
+  int8_t direction = 1;       // -1 is backward.
   StopReason reason = StopReason::kNone;
 };
 

@@ -51,27 +51,33 @@ std::optional<OrderKey> OrderKeyOf(const Domain& domain, const Seed& seed) {
 
 }  // namespace
 
-std::vector<Seed> DealSeeds(Communicator& ranks, const Domain& domain, std::vector<Seed> mine,
-                            int idle) {
+std::vector<Seed> DealSeeds(Job& job, const Domain& domain, std::vector<Seed> mine, int idle) {
+  Communicator& ranks = job.ranks();
   if (ranks.size() > 1) {
     std::vector<OrderKey> places;
-    for (const Seed& seed : mine) {
-      if (const auto place = OrderKeyOf(domain, seed)) places.push_back(*place);
-    }
-    std::ranges::sort(places);
+    job.Together([&] {
+      for (const Seed& seed : mine) {
+        if (const auto place = OrderKeyOf(domain, seed)) places.push_back(*place);
+      }
+      std::ranges::sort(places);
+    });
     const int shares = ranks.size() - idle;
-    const std::vector<OrderKey> splits = ChooseSplits(ranks, shares, places);
+    const std::vector<OrderKey> splits = ChooseSplits(ranks, shares, std::exchange(places, {}));
 
     std::vector<Bytes> outgoing(ranks.size());
-    for (const Seed& seed : std::exchange(mine, {})) {
-      const auto place = OrderKeyOf(domain, seed);
-      const int64_t rank =
-          place ? std::ranges::lower_bound(splits, *place) - splits.begin() : ranks.rank() % shares;
-      AppendValue(outgoing[rank], seed);
-    }
-    for (const Bytes& theirs : ranks.AllToAll(std::move(outgoing))) {
-      std::ranges::copy(ToVector<Seed>(theirs), std::back_inserter(mine));
-    }
+    job.Together([&] {
+      for (const Seed& seed : std::exchange(mine, {})) {
+        const auto place = OrderKeyOf(domain, seed);
+        const int64_t rank = place ? std::ranges::lower_bound(splits, *place) - splits.begin()
+                                   : ranks.rank() % shares;
+        AppendValue(outgoing[rank], seed);
+      }
+    });
+    const std::vector<Bytes> incoming = ranks.AllToAll(std::move(outgoing));
+    job.Together([&] {
+      for (const Bytes& theirs : incoming)
+        std::ranges::copy(ToVector<Seed>(theirs), std::back_inserter(mine));
+    });
   }
   std::ranges::sort(mine, {}, &Seed::id);
   return mine;

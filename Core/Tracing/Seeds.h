@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "Core/Domain/Domain.h"
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Job.h"
 
 namespace sluice {
 
@@ -16,7 +16,6 @@ struct Seed {
 // Collective. Gives each rank an equal share of the seeds, close together in space so that they
 // need the same pages (Camp et al. 2011, section 3), in order of their ids. Seeds outside the
 // domain cost nothing, and are not counted in the shares. The last `idle` ranks get none.
-std::vector<Seed> DealSeeds(Communicator& ranks, const Domain& domain, std::vector<Seed> mine,
-                            int idle);
+std::vector<Seed> DealSeeds(Job& job, const Domain& domain, std::vector<Seed> mine, int idle);
 
 }  // namespace sluice

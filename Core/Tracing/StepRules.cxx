@@ -44,16 +44,18 @@ StopReason Retry(Lanes& lanes, int lane, double factor) {
 
 }  // namespace
 
-bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval) {
-  return interval.IsSteady() && !interval.until && options.duration == 0 && options.max_steps == 0;
+bool IsEndless(const TraceOptions& options, const Interval& interval) {
+  return interval.IsSteady() && !interval.until && options.duration == 0 &&
+         options.max_steps == 0 && options.max_length == 0;
 }
 
 StepRules::StepRules(const Domain& domain, const TraceOptions& options, const Interval& interval)
     : interval_(interval),
+      review_terms_{interval.IsSteady(), IsEndless(options, interval)},
       duration_(OrInfinity(options.duration)),
       only_locates_(options.only_locates),
       closes_curves_(options.closes_curves) {
-  const bool endless = NeedsSafetyLimit(options, interval);
+  const bool has_no_last_age = interval.IsSteady() && !interval.until && options.duration == 0;
   const double terminal = options.terminal_speed;
   const auto may_be_masked = [&](uint32_t step) { return domain.form().MayBeMasked(step); };
   const auto may_hide_cells = [&](uint32_t step) { return domain.form().MayHideCells(step); };
@@ -73,11 +75,11 @@ StepRules::StepRules(const Domain& domain, const TraceOptions& options, const In
       .step_size = options.step_size,
       .tolerance_cells =
           options.integrator == Integrator::kRk45 ? options.tolerance_cells : kInfinity,
-      .max_steps =
-          OrInfinity(static_cast<double>(endless ? kStepsWithoutLimit : options.max_steps)),
+      .max_steps = OrInfinity(static_cast<double>(options.max_steps)),
       .max_length = OrInfinity(options.max_length),
+      .measures_length = options.max_length > 0 || review_terms_.is_endless,
       // A particle at rest in a field that never changes has nothing else to wait for.
-      .terminal_speed_squared = terminal > 0 || endless ? terminal * terminal : -1,
+      .terminal_speed_squared = terminal > 0 || has_no_last_age ? terminal * terminal : -1,
       .record_every = static_cast<double>(options.record_every),
       .destination = options.destination,
   };
@@ -97,18 +99,26 @@ double StepRules::LastAge(const Particle& particle) const {
   return duration_ <= age + interval_.Rounding() ? duration_ : age;
 }
 
+double StepRules::NextReview(double steps) const {
+  // A limit this near needs no help to end the path.
+  if (setup_.max_steps <= kStepsWithoutLimit) return setup_.max_steps;
+  return std::min(setup_.max_steps, (std::floor(steps / kStepsPerReview) + 1) * kStepsPerReview);
+}
+
 StopReason StepRules::Halted(const Lanes& lanes, int lane) const {
   if (lanes.location[lane].zone == Location::kOutside) return StopReason::kSeedOutside;
   if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
   return only_locates_ ? StopReason::kNone : StopReason::kStagnated;
 }
 
-StopReason StepRules::Finished(const Lanes& lanes, int lane) const {
+StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle) const {
   if (lanes.age[lane] >= duration_) return StopReason::kDurationReached;
   if (interval_.is_last && lanes.age[lane] >= lanes.age_at_end[lane]) {
     return StopReason::kNoMoreTimeSteps;
   }
-  return lanes.steps[lane] >= setup_.max_steps ? StopReason::kStepLimit : StopReason::kNone;
+  if (lanes.steps[lane] >= setup_.max_steps) return StopReason::kStepLimit;
+  if (lanes.age[lane] >= lanes.age_at_end[lane]) return StopReason::kNone;
+  return ReviewProgress(setup_, review_terms_, lanes, lane, particle);
 }
 
 StopReason StepRules::Rejected(Lanes& lanes, int lane) const {

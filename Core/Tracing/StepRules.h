@@ -1,7 +1,7 @@
 // What becomes of a particle whose step the kernel could not simply take.
 #pragma once
 
-#include "Core/Tracing/Kernel.h"
+#include "Core/Tracing/Progress.h"
 #include "Core/Tracing/Timeline.h"
 
 namespace sluice {
@@ -24,9 +24,12 @@ class StepRules {
   // The age at which the particle leaves this interval or has travelled for its duration.
   [[nodiscard]] double LastAge(const Particle& particle) const;
 
+  // The count of steps at which a particle that has taken `steps` is next handed to Finished.
+  [[nodiscard]] double NextReview(double steps) const;
+
   // For each kind of lane in a KernelReport: why the particle stops, if it does.
   [[nodiscard]] StopReason Halted(const Lanes& lanes, int lane) const;
-  [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane) const;
+  [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane, Particle& particle) const;
   // Limits the step for another try, or else moves the particle to where it ends.
   [[nodiscard]] StopReason Rejected(Lanes& lanes, int lane) const;
 
@@ -46,12 +49,13 @@ class StepRules {
 
   KernelSetup setup_;
   Interval interval_;
+  ReviewTerms review_terms_;
   double duration_;
   bool only_locates_;
   bool closes_curves_;
 };
 
-// Whether only kStepsWithoutLimit keeps particles from running for ever.
-bool NeedsSafetyLimit(const TraceOptions& options, const Interval& interval);
+// Whether no limit is set, in a field that never ends.
+bool IsEndless(const TraceOptions& options, const Interval& interval);
 
 }  // namespace sluice

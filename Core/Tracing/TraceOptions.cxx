@@ -19,4 +19,11 @@ void TraceOptions::Check() const {
   }
 }
 
+void TraceOptions::CheckCanCross(double span) const {
+  constexpr double kMostSteps = 1e12;
+  if (step_size == 0 || max_steps > 0 || span <= kMostSteps * step_size) return;
+  throw Error("StepSize is ", step_size, ", so a time of ", span,
+              " would take over 10^12 steps. Raise it, or set it to 0.");
+}
+
 }  // namespace sluice

@@ -10,9 +10,6 @@ namespace sluice {
 
 enum class Integrator : uint8_t { kRk2, kRk4, kRk45 };
 
-// In a field that never ends, a particle with no other limit stops after this many steps.
-inline constexpr int64_t kStepsWithoutLimit = 1'000'000;
-
 // For every limit, 0 is none.
 struct TraceOptions {
   Integrator integrator = Integrator::kRk4;
@@ -29,6 +26,8 @@ struct TraceOptions {
 
   // Throws Error, naming the property.
   void Check() const;
+  // Throws Error, naming StepSize, if no particle could get through that span of time.
+  void CheckCanCross(double span) const;
 };
 
 }  // namespace sluice

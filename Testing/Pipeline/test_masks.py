@@ -33,11 +33,14 @@ COASTS = {
     "1e20": filled("float32(1e20)"),
     "-9999": filled(-9999.0),
     "declared": {**filled(-10.5), "field": {"SluiceFillValues": [-10.5]}},
+}
+BLANKINGS = {
     "valid points": masked("point", "vtkValidPointMask", f"(~{LAND}).astype(int8)"),
     "IBLANK": masked("point", "IBlank", f"where({LAND}, 0, -1).astype(int32)"),
     "hidden points": masked("point", "vtkGhostType", f"(2 * {LAND}).astype(uint8)"),
     "hidden cells": masked("cell", "vtkGhostType", "(32 * (i >= 12)).astype(uint8)"),
 }
+COASTS.update(BLANKINGS)
 
 
 @pytest.mark.parametrize("coast", COASTS)
@@ -46,7 +49,9 @@ def test_a_particle_stops_at_land_and_samples_only_sea(flow, coast):
         grid = flow(spec(**COASTS[coast], **geometry))
         traced = streamlines(grid, [[0.1, 0.5, 0.5], [0.9, 0.5, 0.5]], SampleArrays=["T"])
         assert reasons(traced) == [9, 9]
-        assert traced.ends["points"][:, 0] == approx([0.75, 0.9], abs=1e-4)
+        # The shore is halfway to a point with no value. Blanking takes whole cells.
+        shore = 12 / 16 if coast in BLANKINGS else 12.5 / 16
+        assert traced.ends["points"][:, 0] == approx([shore, 0.9], abs=1e-4)
         np.testing.assert_equal(traced.ends["T"], [20, np.nan])
         assert (traced.curves[0]["T"] == 20).all()
         assert (traced.curves[0]["Velocity"] == [1, 0, 0]).all()
@@ -60,7 +65,7 @@ def test_fill_values_can_be_given_and_survive_lossy_compression(path):
     declared = streamlines(
         source(spec(**filled(-214748.3647))), [[0.1, 0.5, 0.5]], FillValues=[-214748.4]
     )
-    assert declared.ends["points"][0, 0] == approx(0.75, abs=1e-4)
+    assert declared.ends["points"][0, 0] == approx(12.5 / 16, abs=1e-4)
 
 
 def test_a_sample_leaves_out_its_own_missing_values(flow):

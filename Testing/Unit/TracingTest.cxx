@@ -95,18 +95,22 @@ TEST(Tracing, AParticleStopsJustShortOfMissingData) {
   const auto hole = [](const Vec3& p, double) { return Vec3{p[0] > 0.76 ? NAN : 1, 0, 0}; };
   const Traced traced = Trace(Source(hole), {{0.11, 0.5, 0.5}, {0.9, 0.5, 0.5}}, {});
   EXPECT_EQ(traced.particles[0].reason, StopReason::kMissingData);
-  EXPECT_NEAR(traced.particles[0].position[0], 0.75, 1e-4);
+  EXPECT_NEAR(traced.particles[0].position[0], 12.5 / 16, 1e-4);
   EXPECT_EQ(traced.particles[1].reason, StopReason::kMissingData);
   EXPECT_EQ(traced.particles[1].steps, 0);
 }
 
-TEST(Tracing, WithNoLimitAClosedOrbitStillEndsWithAWarning) {
+TEST(Tracing, WithNoLimitAClosedOrbitEndsAndOneThatCreepsOnGetsAWarning) {
   std::string warning;
   Job job(SingleProcess(), 1, {.warning = [&](const std::string& text) { warning = text; }});
   Pager pager(Source(Spin), kMiB);
   const Traced traced = Trace(job, pager, {{0.8, 0.5, 0.5}, {0.5, 0.5, 0.5}}, {.record_every = 0});
-  EXPECT_EQ(traced.particles[0].steps, kStepsWithoutLimit);
+  EXPECT_EQ(traced.particles[0].reason, StopReason::kStepLimit);
+  EXPECT_EQ(traced.particles[0].steps, 10'000);
   EXPECT_EQ(traced.particles[1].reason, StopReason::kStagnated);
+  EXPECT_EQ(warning, "");
+  const Traced slow = Trace(job, pager, {{0.8, 0.5, 0.5}}, {.step_size = 1e-8, .record_every = 0});
+  EXPECT_EQ(slow.particles[0].steps, kStepsWithoutLimit);
   EXPECT_THAT(warning, testing::HasSubstr("MaximumSteps"));
 }
 

@@ -1,0 +1,46 @@
+#include "Core/Analyses/Unstarted.h"
+
+namespace sluice {
+namespace {
+
+std::string DescribeBounds(const Bounds& bounds) {
+  return Text("x ", bounds.low[0], " to ", bounds.high[0], ", y ", bounds.low[1], " to ",
+              bounds.high[1], ", z ", bounds.low[2], " to ", bounds.high[2]);
+}
+
+Bounds InWorld(const Bounds& bounds, const GridFrame& frame) {
+  Bounds world;
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto end = [&](int axis) {
+      return (corner >> axis & 1) != 0 ? bounds.high[axis] : bounds.low[axis];
+    };
+    world.Include(frame.PointToWorld({end(0), end(1), end(2)}));
+  }
+  return world;
+}
+
+}  // namespace
+
+void SeedTally::Add(const Particle& particle, const Vec3& place) {
+  const bool is_masked = particle.age == 0 && particle.location.zone == Location::kMasked;
+  ++(particle.reason == StopReason::kSeedOutside ? outside_ : is_masked ? masked_ : started_);
+  bounds_.Include(place);
+}
+
+void SeedTally::WarnIfNoneStarted(FlowField& field, std::string_view property) const {
+  SeedTally all;
+  for (const SeedTally& theirs : AllGatherValue(field.job().ranks(), *this)) {
+    all.bounds_.Include(theirs.bounds_);
+    all.outside_ += theirs.outside_;
+    all.masked_ += theirs.masked_;
+    all.started_ += theirs.started_;
+  }
+  if (all.started_ > 0 || all.outside_ + all.masked_ == 0) return;
+  const Bounds grid = InWorld(field.MeasureBounds(), field.domain().frame());
+  field.job().Warn(Text(property, ": no seed starts. ", all.outside_, " are outside the grid, and ",
+                        all.masked_, " are where it has no data. The seeds' bounds are ",
+                        DescribeBounds(all.bounds_), "; the grid's are ", DescribeBounds(grid),
+                        "."));
+}
+
+}  // namespace sluice
