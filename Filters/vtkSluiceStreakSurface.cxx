@@ -14,6 +14,8 @@
 namespace
 {
 constexpr int DefaultIntervals = 128;
+// Where memory is short the default is lowered to fit, and is no error.
+constexpr int64_t DefaultMaximumParticles = 2'000'000;
 // In the mesh, in its cells and remembered for the next frame. Every rank holds them all.
 constexpr int64_t BytesPerParticle = 700;
 
@@ -102,11 +104,12 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
   sluice::CheckNotNegative(this->ReleaseInterval, "ReleaseInterval");
   sluice::CheckNotNegative(this->MaximumEdgeLength, "MaximumEdgeLength");
   const int64_t fits = std::ranges::min(
-    sluice::AllGatherValue(request.job.ranks(), sluice::PhysicalMemoryBytes() / BytesPerParticle));
-  if (this->MaximumParticles < 1 || this->MaximumParticles > fits)
+    sluice::AllGatherValue(request.job.ranks(), sluice::MemoryLimitBytes() / BytesPerParticle));
+  if (this->MaximumParticles < 1 ||
+    this->MaximumParticles > std::max(fits, DefaultMaximumParticles))
   {
     throw sluice::Error("MaximumParticles is ", this->MaximumParticles, "; it must be from 1 to ",
-      fits, ", as many as fit in this machine's memory.");
+      fits, ", as many as fit in a process's memory.");
   }
   this->WarnOfTerminalSpeed(request);
   if (request.options.record_every != 1 && this->OutputKind != STREAKLINES)
@@ -114,7 +117,7 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
     request.job.Warn("RecordEvery thins streaklines only. Use ReleaseInterval instead.");
   }
   return { static_cast<sluice::StreakOutput>(this->OutputKind), this->MaximumEdgeLength,
-    this->MaximumParticles, request.options.duration };
+    std::min<int64_t>(this->MaximumParticles, fits), request.options.duration };
 }
 
 sluice::StreakTimes vtkSluiceStreakSurface::TimesFor(const sluice::TraceRequest& request) const

@@ -1,8 +1,8 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="SluiceStreakSurface" label="Sluice Streak Surface"
-                 class="vtkSluiceStreakSurface" executive="vtkSluiceExecutive"
-                 base_proxygroup="sluice_bases" base_proxyname="TracerInTime">
+    <SluiceAnalysisProxy name="SluiceStreakSurface" label="Sluice Streak Surface"
+                         class="vtkSluiceStreakSurface" executive="vtkSluiceExecutive"
+                         base_proxygroup="sluice_bases" base_proxyname="TracerInTime">
       <Documentation short_help="Releases a sheet of particles from a curve.">
         Keeps releasing particles from the seed curve, and shows where they all are at the current
         time. At the first time there is nothing to see yet: play the animation.
@@ -81,11 +81,11 @@
         <ShowInMenu category="Sluice"/>
         <Visibility replace_input="2"/>
       </Hints>
-    </SourceProxy>
+    </SluiceAnalysisProxy>
 
-    <SourceProxy name="SluiceFTLE" label="Sluice FTLE" class="vtkSluiceFTLE"
-                 executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                 base_proxyname="Tracer">
+    <SluiceAnalysisProxy name="SluiceFTLE" label="Sluice FTLE" class="vtkSluiceFTLE"
+                         executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                         base_proxyname="Tracer">
       <Documentation short_help="Computes the finite-time Lyapunov exponent.">
         Measures how fast neighbouring particles part, from the current time for Duration. Ridges
         mark the boundaries that repel particles, or going backward those that attract them.
@@ -195,6 +195,6 @@
         <ShowInMenu category="Sluice"/>
         <Visibility replace_input="2"/>
       </Hints>
-    </SourceProxy>
+    </SluiceAnalysisProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

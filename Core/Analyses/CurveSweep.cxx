@@ -12,9 +12,9 @@ void CheckParticlesFit(const TracedCurves& curves) {
   // Each also becomes an end point in the output.
   const auto bytes =
       static_cast<double>(2 * (sizeof(Particle) + curves.sample_width * sizeof(double)));
-  if (count * bytes <= 0.75 * static_cast<double>(PhysicalMemoryBytes())) return;
+  if (count * bytes <= 0.75 * static_cast<double>(FreeMemoryBytes())) return;
   throw Error("These ", curves.seeds.size(), " seeds with ", curves.particles_per_seed,
-              " particles each do not fit in this machine's memory. Use fewer seeds, a lower ",
+              " particles each do not fit in this process's memory. Use fewer seeds, a lower ",
               "ReleaseCount or more nodes.");
 }
 

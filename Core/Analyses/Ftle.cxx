@@ -108,7 +108,7 @@ Vec3 Ftle::Beside(const Index3& at, int axis, int side) const {
 std::vector<Vec3> Ftle::Starts() const {
   const int64_t count = traced_.Count() + 2 * std::ssize(auxiliary_axes_) * part_.Count();
   if (count > UINT32_MAX ||
-      static_cast<double>(count) * kBytesPerParticle > static_cast<double>(PhysicalMemoryBytes())) {
+      static_cast<double>(count) * kBytesPerParticle > static_cast<double>(FreeMemoryBytes())) {
     throw Error("SampleDimensions needs ", count,
                 " particles in one process, more than fit in its ",
                 "memory. Use fewer samples or more nodes.");

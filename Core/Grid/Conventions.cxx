@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "Core/Base/Words.h"
+#include "Core/Base/Error.h"
+#include "Core/Base/TimeUnits.h"
 
 namespace sluice {
 namespace {
@@ -11,29 +12,6 @@ namespace {
 constexpr size_t kMaxFillValues = 64;
 
 }  // namespace
-
-std::optional<double> SecondsIn(std::string unit) {
-  constexpr std::array<std::pair<std::string_view, double>, 15> kUnits{{{"nanosecond", 1e-9},
-                                                                        {"microsecond", 1e-6},
-                                                                        {"millisecond", 1e-3},
-                                                                        {"ms", 1e-3},
-                                                                        {"second", 1},
-                                                                        {"sec", 1},
-                                                                        {"s", 1},
-                                                                        {"minute", 60},
-                                                                        {"min", 60},
-                                                                        {"hour", 3600},
-                                                                        {"hr", 3600},
-                                                                        {"h", 3600},
-                                                                        {"day", 86400},
-                                                                        {"d", 86400},
-                                                                        {"week", 604800}}};
-  if (unit.size() > 2 && unit.back() == 's') unit.pop_back();
-  for (const auto& [name, seconds] : kUnits) {
-    if (name == unit) return seconds;
-  }
-  return std::nullopt;
-}
 
 void Conventions::Check() const {
   CheckNotNegative(seconds_per_time_unit, "SecondsPerTimeUnit");
@@ -85,7 +63,7 @@ double Conventions::SecondsPerTimeUnit() const {
         "The input's times have no unit. Set SecondsPerTimeUnit, or set Units on the in-place "
         "reader, as in [\"time\", \"hours\"], with Times if the files give none.");
   }
-  if (const auto seconds = SecondsIn(Lowered(SplitWords(time_units + " ?")[0]))) return *seconds;
+  if (const auto seconds = TimeUnits{time_units}.Seconds()) return *seconds;
   if (time_units.empty() || !IsGeographic()) return 1;
   throw Error("The input's time is in ", Quoted(time_units),
               ", which is no fixed number of seconds. Set SecondsPerTimeUnit.");

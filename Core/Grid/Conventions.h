@@ -12,9 +12,6 @@ namespace sluice {
 // Files store these numbers.
 enum class Coordinates : uint8_t { kAuto, kCartesian, kGeographic };
 
-// In one unit of time, such as "days" or "h". Nothing for one of no fixed length.
-std::optional<double> SecondsIn(std::string unit);
-
 // In place of the units of times that a file gives without any.
 inline constexpr const char* kUnknownTimeUnit = "unknown units";
 

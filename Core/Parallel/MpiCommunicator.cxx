@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <list>
 
+#include "Core/Base/Memory.h"
+
 namespace sluice {
 namespace {
 
@@ -208,7 +210,14 @@ class Mpi final : public Communicator {
 }  // namespace
 
 std::unique_ptr<Communicator> DuplicateMpiCommunicator(const void* comm) {
-  return std::make_unique<Mpi>(*static_cast<const MPI_Comm*>(comm));
+  MPI_Comm ranks = *static_cast<const MPI_Comm*>(comm);
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks_on_node = 1;
+  MPI_Comm_size(node, &ranks_on_node);
+  MPI_Comm_free(&node);
+  ShareMemoryAmong(ranks_on_node);
+  return std::make_unique<Mpi>(ranks);
 }
 
 }  // namespace sluice

@@ -26,7 +26,7 @@ std::vector<Leaf> SeedLeaves(vtkDataObject* data) {
 std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves) {
   int64_t count = 0;
   for (const Leaf& leaf : leaves) count += leaf.data->GetNumberOfPoints();
-  if (count > PhysicalMemoryBytes() / kBytesPerSeed) {
+  if (count > FreeMemoryBytes() / kBytesPerSeed) {
     throw Error("SeedSource has ", count, " points here, too many for this process's memory.");
   }
   std::vector<HeldPoint> points;

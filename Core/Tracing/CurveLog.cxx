@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kFirstBlockBytes = 512 << 10;
 constexpr size_t kBlockBytes = 2 * kMiB;
+constexpr int64_t kBytesPerCheck = 64 * kMiB;
 
 }  // namespace
 
@@ -78,16 +79,22 @@ size_t CurveLog::BytesFor(int points) const {
   return (sizeof(Segment) + points * point_bytes + 7) / 8 * 8;
 }
 
+// Joining the curves for output takes up to a third as much again as their log.
+void CurveLog::CheckRoomFor(int64_t bytes) {
+  const int64_t total = mapped_bytes_ += bytes;
+  if (total / kBytesPerCheck == (total - bytes) / kBytesPerCheck) return;
+  if (FreeMemoryBytes() > total / 3 + kBytesPerCheck) return;
+  throw Error("The curves have reached ", total / kMiB,
+              " MiB, and would not fit in this process's memory. Raise "
+              "RecordEvery, or use fewer seeds or a lower limit.");
+}
+
 std::byte* CurveLog::Reserve(Part& part, int64_t particle, size_t bytes) {
   std::vector<Block>& blocks = part.shelves[particle * kShelves / shape_.particles];
   if (blocks.empty() || blocks.back().used + bytes > blocks.back().memory.size()) {
     // A huge page is resident as a whole, which a short log should not pay for on every shelf.
     const size_t size = std::max(bytes, blocks.size() < 2 ? kFirstBlockBytes : kBlockBytes);
-    if ((mapped_bytes_ += static_cast<int64_t>(size)) > PhysicalMemoryBytes() / 4 * 3) {
-      throw Error(
-          "The curves would take over three quarters of this machine's memory. Raise RecordEvery, "
-          "or use fewer seeds or a lower limit.");
-    }
+    CheckRoomFor(static_cast<int64_t>(size));
     blocks.push_back({MappedMemory(size)});
   }
   Block& block = blocks.back();

@@ -80,6 +80,7 @@ class CurveLog {
   };
 
   [[nodiscard]] size_t BytesFor(int points) const;
+  void CheckRoomFor(int64_t bytes);
   std::byte* Reserve(Part& part, int64_t particle, size_t bytes);
   void Visit(const Block& block, const std::function<void(Segment&)>& visit) const;
 

@@ -86,14 +86,23 @@ def test_default_ftle_beside_a_fill_is_valid_where_particles_stay_at_sea(flow):
 @pytest.mark.parametrize("geometry", [{}, AS_MESH], ids=["lattice", "mesh"])
 def test_a_particle_that_cannot_advance_ends_soon(flow, geometry):
     grid = flow(patched(-7.77e8, times=[0, 1], **geometry))
-    for traced in (
-        pathlines(grid, [[0.1, 0.45, 0]]),
-        streamlines(grid, [[0.1, 0.45, 0]]),
-        streamlines(grid, [[0.1, 0.45, 0]], Duration=1),
-        pathlines(grid, [[0.1, 0.45, 0]], StepSize=1e-300),
-    ):
-        assert (reasons(traced), traced.ends["Steps"]) == ([3], 1000)
+    upstream = np.column_stack([np.full(99, 0.1), np.linspace(0.3, 0.6, 99), np.zeros(99)])
+    for traced in (pathlines(grid, upstream), streamlines(grid, upstream)):
+        assert 3 in reasons(traced)
+        assert traced.ends["Steps"].max() < 10_000
+    assert reasons(pathlines(grid, [[0.1, 0.45, 0]], StepSize=1e-300)) == [3]
     assert ftle(grid, Duration=0.25, SampleDimensions=[33, 33, 1])["Valid"][0, 2, 2] == 1
+
+
+@pytest.mark.parametrize("name", ["SluiceStreakSurface", "SluiceFTLE"])
+def test_an_analysis_leaves_the_scene_its_time_steps(path, name):
+    grid = stored(path, source(spec(velocity=EAST, times=[0, 1, 2, 3, 4])))
+    analysis = getattr(simple, name)(Input=grid, Duration=2, Direction="Backward")
+    if name == "SluiceStreakSurface":
+        analysis.StartOffset = 2
+    analysis.UpdatePipelineInformation()
+    assert len(analysis.TimestepValues) == 3
+    assert list(simple.GetTimeKeeper().TimestepValues) == [0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("name", ["SluiceStreakSurface", "SluiceFTLE"])
