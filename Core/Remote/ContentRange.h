@@ -12,7 +12,8 @@ struct ContentRange {
   std::optional<uint64_t> file_bytes;
 };
 
-// From "Content-Range: bytes 0-99/1234" or "bytes */1234". Nothing for another header.
+// From "Content-Range: bytes 0-99/1234", "bytes 0-99/*" or "bytes */1234". Nothing for another
+// header.
 std::optional<ContentRange> ParseContentRange(std::string_view line);
 
 }  // namespace sluice

@@ -6,6 +6,7 @@
 
 #include "Core/Remote/CurlTransfer.h"
 #include "Core/Remote/QuietPipes.h"
+#include "Core/Remote/Throttle.h"
 
 namespace sluice {
 namespace {
@@ -15,19 +16,22 @@ constexpr size_t kMaxConnections = 64;
 constexpr std::array kPauseSeconds{0.05, 0.2, 0.8, 2.0};
 
 struct Request {
-  HttpRange range;
+  HttpRange range;  // What is still to come.
   std::promise<HttpAnswer> answer;
   std::weak_ptr<HttpClient::Ticket> ticket;
   size_t tries = 0;
   double first_tried = 0;
+  double last_tried = 0;
   double not_before = 0;
+  HttpAnswer received;
   std::unique_ptr<CurlTransfer> transfer;  // While it is under way.
 };
 
 // One thread drives all the transfers.
 class CurlClient final : public HttpClient {
  public:
-  explicit CurlClient(double timeout_seconds) : timeout_seconds_(timeout_seconds) {
+  explicit CurlClient(double timeout_seconds)
+      : timeout_seconds_(timeout_seconds), throttle_(kMaxConnections, timeout_seconds) {
     static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
     multi_.reset(started == CURLE_OK ? curl_multi_init() : nullptr);
     if (!multi_) throw Error("libcurl could not be started.");
@@ -98,7 +102,7 @@ class CurlClient final : public HttpClient {
   void StartWaiting() {
     const double now = clock_.Seconds();
     for (auto next = waiting_.begin();
-         next != waiting_.end() && active_.size() < kMaxConnections;) {
+         next != waiting_.end() && throttle_.Admits(active_.size(), now);) {
       const auto request = next++;
       if (request->ticket.expired()) {
         waiting_.erase(request);
@@ -108,6 +112,7 @@ class CurlClient final : public HttpClient {
         request->transfer = std::move(spare_.back());
         spare_.pop_back();
         if (request->tries++ == 0) request->first_tried = now;
+        request->last_tried = now;
         active_.splice(active_.end(), waiting_, request);
         curl_multi_add_handle(multi_.get(), request->transfer->handle());
       }
@@ -122,24 +127,71 @@ class CurlClient final : public HttpClient {
       const auto handle_of = [](const Request& request) { return request.transfer->handle(); };
       Finish(std::ranges::find(active_, message->easy_handle, handle_of), message->data.result);
     }
-    for (auto next = active_.begin(); next != active_.end();) {
-      const auto request = next++;
-      if (request->transfer->HasStalled()) Finish(request, CURLE_OPERATION_TIMEDOUT);
+    const auto has_stalled = [](const Request& request) { return request.transfer->HasStalled(); };
+    for (Place stalled; (stalled = std::ranges::find_if(active_, has_stalled)) != active_.end();) {
+      Finish(stalled, CURLE_OPERATION_TIMEDOUT);
     }
     return active_.size() < before;
   }
 
   void Finish(Place request, CURLcode code) {
-    auto [answer, may_pass] = request->transfer->End(code);
+    CurlTransfer::Outcome outcome = request->transfer->End(code);
     curl_multi_remove_handle(multi_.get(), request->transfer->handle());
     spare_.push_back(std::move(request->transfer));
+    if (outcome.answer.failure.empty()) return Receive(request, std::move(outcome));
+    if (outcome.is_busy) return BackOff(request, std::move(outcome));
     const double now = clock_.Seconds();
-    if (may_pass && request->tries <= kPauseSeconds.size() &&
+    if (outcome.may_pass && request->tries <= kPauseSeconds.size() &&
         now - request->first_tried < std::max(2 * timeout_seconds_, 4.0)) {
+      // Some servers drop the connections that are too many for them, or fail behind a gateway.
+      throttle_.Halve(request->last_tried, now, active_.size());
       request->not_before = now + kPauseSeconds[request->tries - 1];
-      return waiting_.splice(waiting_.begin(), active_, request);
+      return Requeue(request);
     }
-    if (may_pass) answer.failure += Text(", in ", request->tries, " tries");
+    if (outcome.may_pass) outcome.answer.failure += Text(", in ", request->tries, " tries");
+    Fail(request, std::move(outcome));
+  }
+
+  void Receive(Place request, CurlTransfer::Outcome outcome) {
+    throttle_.NoteSuccess();
+    HttpAnswer& received = request->received;
+    const size_t bytes = outcome.answer.body.size();
+    if (received.body.empty()) {
+      received.body = std::move(outcome.answer.body);
+    } else {
+      Append(received.body, outcome.answer.body);
+    }
+    if (outcome.answer.file_bytes) received.file_bytes = outcome.answer.file_bytes;
+    if (!outcome.is_partial) return Answer(request, std::move(received));
+    request->range.offset += bytes;
+    request->range.bytes -= bytes;
+    request->tries = 0;
+    Requeue(request);
+  }
+
+  void BackOff(Place request, CurlTransfer::Outcome outcome) {
+    if (throttle_.NoteRefusal(
+            {request->last_tried, clock_.Seconds(), active_.size(), outcome.retry_after})) {
+      --request->tries;
+      return Requeue(request);
+    }
+    outcome.answer.failure +=
+        outcome.retry_after > throttle_.LongestWait()
+            ? Text(", and asks for a wait of ", outcome.retry_after, " s. Try again then")
+            : ", and stayed busy through many tries. Try again later, or with fewer ranks";
+    Fail(request, std::move(outcome));
+  }
+
+  // If the server itself has failed, the other requests would each take as long to find that out.
+  void Fail(Place request, CurlTransfer::Outcome outcome) {
+    if (!outcome.may_pass && !outcome.is_busy) return Answer(request, std::move(outcome.answer));
+    FailAll(outcome.answer);
+    throttle_ = Throttle(kMaxConnections, timeout_seconds_);
+  }
+
+  void Requeue(Place request) { waiting_.splice(waiting_.begin(), active_, request); }
+
+  void Answer(Place request, HttpAnswer answer) {
     request->answer.set_value(std::move(answer));
     active_.erase(request);
   }
@@ -162,6 +214,7 @@ class CurlClient final : public HttpClient {
 
   // The thread's own.
   Stopwatch clock_;
+  Throttle throttle_;
   std::list<Request> waiting_;
   std::list<Request> active_;
   std::vector<std::unique_ptr<CurlTransfer>> spare_;

@@ -12,12 +12,17 @@ CurlTransfer::Outcome Failed(std::string why, bool may_pass) {
   return {{.failure = std::move(why)}, may_pass};
 }
 
-CurlTransfer::Outcome Refused(long status) {
+CurlTransfer::Outcome Refused(long status, double retry_after) {
   std::string why = Text("the server answered with status ", status);
   if (status == 404 || status == 410)
     why = Text("the server has no such file (status ", status, ")");
   if (status == 401 || status == 403) why += "; if it needs a password, put that in ~/.netrc";
-  return Failed(why, status == 408 || status == 429 || status >= 500);
+  CurlTransfer::Outcome outcome = Failed(why, status == 408 || status == 425 || status >= 500);
+  // Some services report a rate limit as 403 or as an error of their own, with Retry-After.
+  outcome.is_busy =
+      status == 429 || status == 503 || (retry_after > 0 && (outcome.may_pass || status == 403));
+  outcome.retry_after = retry_after;
+  return outcome;
 }
 
 bool MayPass(CURLcode code) {
@@ -79,8 +84,12 @@ CurlTransfer::Outcome CurlTransfer::End(CURLcode code) {
   long status = 0;
   curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);
   if (status == 206) return JudgeRange();
-  if (status == 416) return {{.file_bytes = std::min(sent_.file_bytes.value_or(offset_), offset_)}};
-  if (status != 200) return Refused(status);
+  if (status == 416) return {{.file_bytes = sent_.file_bytes}};
+  if (status != 200) {
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(handle_, CURLINFO_RETRY_AFTER, &retry_after);
+    return Refused(status, static_cast<double>(std::max<curl_off_t>(retry_after, 0)));
+  }
   if (offset_ > 0 || overflowed_) {
     return Failed("the server ignores range requests. Use one that honours them, such as nginx",
                   false);
@@ -90,22 +99,25 @@ CurlTransfer::Outcome CurlTransfer::End(CURLcode code) {
 }
 
 CurlTransfer::Outcome CurlTransfer::JudgeRange() {
-  if (overflowed_ || sent_.first_byte != offset_ || !sent_.file_bytes ||
-      *sent_.file_bytes < offset_ + body_.size()) {
+  const uint64_t file_bytes = sent_.file_bytes.value_or(UINT64_MAX);
+  if (overflowed_ || sent_.first_byte != offset_ || file_bytes < offset_ + body_.size()) {
     return Failed("the server answered with another range than the one asked for", false);
   }
-  const uint64_t expected = std::min(bytes_, *sent_.file_bytes - offset_);
-  if (body_.size() < expected) {
-    return Failed(
-        Text("the server's answer was short, with ", body_.size(), " of ", expected, " bytes"),
-        true);
+  const uint64_t expected = std::min(bytes_, file_bytes - offset_);
+  if (body_.empty() && expected > 0) {
+    return Failed(Text("the server's answer was short, with 0 of ", expected, " bytes"), true);
   }
-  return {{std::move(body_), *sent_.file_bytes}};
+  // A server may limit the size of its answers.
+  const bool is_partial = body_.size() < expected;
+  return {.answer = {std::move(body_), sent_.file_bytes}, .is_partial = is_partial};
 }
 
 size_t CurlTransfer::OnHeader(char* data, size_t size, size_t count, void* self) {
-  if (const auto range = ParseContentRange({data, size * count}))
-    static_cast<CurlTransfer*>(self)->sent_ = *range;
+  const std::string_view line(data, size * count);
+  ContentRange& sent = static_cast<CurlTransfer*>(self)->sent_;
+  // The answer after a redirection has headers of its own.
+  if (line.starts_with("HTTP/")) sent = {};
+  if (const auto range = ParseContentRange(line)) sent = *range;
   return size * count;
 }
 

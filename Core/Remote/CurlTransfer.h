@@ -16,7 +16,10 @@ class CurlTransfer {
  public:
   struct Outcome {
     HttpAnswer answer;
-    bool may_pass = false;  // A failure that is worth another try.
+    bool may_pass = false;    // A failure that is worth another try.
+    bool is_busy = false;     // The server asks for fewer requests.
+    double retry_after = 0;   // In seconds, if it says how long to wait.
+    bool is_partial = false;  // The answer is only the start of the range, and there may be more.
   };
 
   explicit CurlTransfer(double timeout_seconds);

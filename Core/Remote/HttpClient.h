@@ -3,6 +3,7 @@
 
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "Core/Base/Bytes.h"
@@ -16,8 +17,8 @@ struct HttpRange {
 };
 
 struct HttpAnswer {
-  Bytes body;  // All of the range that lies within the file.
-  uint64_t file_bytes = 0;
+  Bytes body;                          // All of the range that lies within the file.
+  std::optional<uint64_t> file_bytes;  // A server need not say.
   std::string failure;  // If not empty, why there is nothing else: a clause for a message.
   bool was_interrupted = false;
 };
@@ -32,7 +33,8 @@ class HttpClient {
 
   virtual ~HttpClient() = default;
 
-  // Does not wait. What may pass is tried again a few times, and every request gets an answer.
+  // Does not wait. What may pass is tried again, a busy server is given time, and every request
+  // gets an answer.
   virtual std::shared_ptr<Ticket> Fetch(HttpRange range) = 0;
   // Fails all requests that have no answer yet.
   virtual void Interrupt() = 0;

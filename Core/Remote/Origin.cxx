@@ -4,14 +4,15 @@
 #include <map>
 #include <mutex>
 
+#include "Core/Remote/FileUrl.h"
 #include "Core/Remote/HttpClient.h"
-#include "Core/Remote/Url.h"
 
 namespace sluice {
 namespace {
 
 // The first request also tells a file's size, and most files that are read whole are smaller.
 constexpr uint64_t kHeadBytes = 64 << 10;
+constexpr uint64_t kMaxWebFileBytes = uint64_t{1} << 50;
 
 class WebFile final : public ReadableFile {
  public:
@@ -20,8 +21,8 @@ class WebFile final : public ReadableFile {
       : client_(client), name_(std::move(name)), url_(std::move(url)), size_(size.value_or(0)) {
     if (size) return;
     HttpAnswer answer = Await(*client_.Fetch({url_, 0, kHeadBytes}), "open");
-    size_ = answer.file_bytes;
     head_ = std::move(answer.body);
+    size_ = answer.file_bytes ? *answer.file_bytes : FindSize();
   }
 
   [[nodiscard]] uint64_t Size() const override { return size_; }
@@ -33,8 +34,11 @@ class WebFile final : public ReadableFile {
       return;
     }
     const HttpAnswer answer = Await(*TicketFor({offset, out.size()}), "read");
-    if (answer.file_bytes != size_ || answer.body.size() != out.size()) {
-      throw CorruptData(name_, Text("it has changed or is truncated, with ", answer.file_bytes,
+    const bool is_whole = answer.body.size() == out.size();
+    const uint64_t found =
+        answer.file_bytes.value_or(is_whole ? size_ : offset + answer.body.size());
+    if (found != size_ || !is_whole) {
+      throw CorruptData(name_, Text("it has changed or is truncated, with ", found,
                                     " bytes instead of ", std::max(size_, offset + out.size())));
     }
     std::ranges::copy(answer.body, out.data());
@@ -48,6 +52,21 @@ class WebFile final : public ReadableFile {
 
  private:
   using Range = std::pair<uint64_t, uint64_t>;
+
+  // For a server that does not say. It looks ever further on, and then bisects.
+  [[nodiscard]] uint64_t FindSize() const {
+    if (head_.size() < kHeadBytes) return head_.size();
+    uint64_t at_least = kHeadBytes;
+    uint64_t at_most = kMaxWebFileBytes;
+    while (at_least < at_most) {
+      const uint64_t offset = at_least + std::min(at_least - kHeadBytes, (at_most - at_least) / 2);
+      const HttpAnswer answer = Await(*client_.Fetch({url_, offset, kHeadBytes}), "open");
+      if (answer.file_bytes) return *answer.file_bytes;
+      if (!answer.body.empty()) at_least = offset + answer.body.size();
+      if (answer.body.size() < kHeadBytes) at_most = offset + answer.body.size();
+    }
+    return at_least;
+  }
 
   [[nodiscard]] HttpAnswer Await(HttpClient::Ticket& ticket, std::string_view action) const {
     HttpAnswer answer = ticket.answer.get();
@@ -119,7 +138,7 @@ class WebServer final : public FileSystem {
 }  // namespace
 
 Origin FindOrigin(const std::string& path_or_url) {
-  const auto url = Url::Parse(path_or_url, "FileName", "Put them in ~/.netrc instead.");
+  const auto url = ParseFileUrl(path_or_url);
   if (!url) return {{std::shared_ptr<void>(), &LocalFileSystem()}, path_or_url};
   if (url->scheme != "http" && url->scheme != "https") {
     throw Error("FileName ", Quoted(url->WithoutQuery()), " is neither a path nor an http(s) URL.");

@@ -4,6 +4,11 @@ Its plan is a JSON object. From request number `after` on it shows the `fault`, 
 requests if that is given. Just before that request it deletes the folder `delete`, overwrites or
 empties the files in `scribble` or `truncate`, or kills the process whose id is in the file `kill`.
 Every request waits `delay` seconds.
+
+It answers `refusal`, by default 503, to more than `at_once` requests at a time. It answers 429,
+with any `retry_after`, for `closed_for` seconds from request `after` on. It sends at most
+`most_bytes` of a range, and with `unsized` it never says a file's size. Each status goes
+to the file `log`.
 """
 
 import itertools
@@ -12,12 +17,14 @@ import os
 import shutil
 import signal
 import sys
+import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 folder, port, plan = Path(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3])
 numbers = itertools.count()
+places = threading.Semaphore(plan.get("at_once", 1024))
 
 
 def files_in(key):
@@ -25,6 +32,7 @@ def files_in(key):
 
 
 def do_damage():
+    plan["opens_at"] = time.monotonic() + plan.get("closed_for", 0)
     if "delete" in plan:
         shutil.rmtree(plan["delete"])
     for file in files_in("scribble"):
@@ -47,20 +55,40 @@ class Handler(BaseHTTPRequestHandler):
         if late == 0:
             do_damage()
         fault = plan.get("fault") if 0 <= late < plan.get("lasting", late + 1) else None
+        if time.monotonic() < plan.get("opens_at", 0):
+            return self.answer(429, {"Retry-After": plan.get("retry_after")})
+        if not places.acquire(blocking=False):
+            return self.answer(plan.get("refusal", 503), {})
         time.sleep(600 if fault == "silent" else plan.get("delay", 0))
+        places.release()
+        return self.send_range(fault)
+
+    def send_range(self, fault):
         first, last = (int(n) for n in self.headers["Range"].removeprefix("bytes=").split("-"))
         with (folder / self.path[1:]).open("rb") as file:
             size = file.seek(0, os.SEEK_END) + (fault == "resized")
             first += fault == "shifted"
             file.seek(first)
-            body = file.read(last + 1 - first)
+            body = file.read(min(last + 1 - first, plan.get("most_bytes", size)))
+        if not body and plan.get("unsized"):
+            return self.answer(416, {})
         body = {"short": body[:-1], "changed": body[::-1]}.get(fault, body)
-        self.send_response({"busy": 503, "removed": 404}.get(fault, 206))
-        self.send_header("Content-Range", f"bytes {first}-{first + len(body) - 1}/{size}")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[:-1] if fault == "cut" else body)
+        sent = f"bytes {first}-{first + len(body) - 1}/{'*' if plan.get('unsized') else size}"
         self.close_connection = fault == "cut"
+        return self.answer(
+            {"busy": 503, "removed": 404}.get(fault, 206), {"Content-Range": sent}, body
+        )
+
+    def answer(self, status, headers, body=b""):
+        if "log" in plan:
+            with open(plan["log"], "a") as log:
+                log.write(f"{status}\n")
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            if value is not None:
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body[:-1] if self.close_connection else body)
 
     def log_message(self, *_):
         pass

@@ -39,15 +39,48 @@ def test_a_warm_tier_leaves_only_the_manifest_to_read(store, tmp_path):
         assert [path for *_, path in server.take_requests()] == ["/run.blocklets"]
 
 
-def test_odd_names_redirects_and_tokens(store, tmp_path):
+def test_odd_names_redirects_and_tokens(store, tmp_path, setenv):
     (tmp_path / "é 100%").symlink_to(".")
     rules = "if ($arg_key != sesame) { return 403; } rewrite ^/old/(.*) /$1 redirect;"
+    setenv(QUERY="a=1&key=sesame", KEY="sesame", WRONG="?key=secret")
     with servers.nginx(tmp_path, rules) as server:
-        for folder in ("é 100%", "%C3%A9%20100%25", "old"):
-            check(reader(server.url(f"{folder}/run.blocklets?key=sesame")))
+        for folder, query in (("é 100%", "$QUERY"), ("%C3%A9%20100%25", "a=$KEY&key=${KEY}")):
+            check(reader(server.url(f"{folder}/run.blocklets?{query}")))
+        setenv(URL=server.url("old/run.blocklets?key=sesame"))
+        check(reader("$URL"))
         with error("run.blocklets", "status 403"):
-            assert_empty(reader(server.url("run.blocklets?key=secret")))
+            assert_empty(reader(server.url("run.blocklets?$WRONG")))
             assert "secret" not in "".join(messages.errors)
+
+
+@pytest.mark.parametrize("kind", ["Blocklet", "Patch", "Particle"])
+def test_a_query_that_is_written_out_is_refused_unseen(kind):
+    def opened(query):
+        return getattr(simple, f"Sluice{kind}Reader")(FileName=f"http://127.0.0.1:1/run?{query}")
+
+    for query in ("key=sesame", "sesame", "a=$HOME&key=sesame", "key=sesame$HOME"):
+        with error("FileName has a query", "run?$VARIABLE"):
+            flow = opened(query)
+            assert_empty(flow)
+            assert "sesame" not in "".join(messages.errors) + flow.GetPropertyValue("Summary")
+    with error("FileName", "NO_SUCH_VARIABLE", "not set"):
+        assert_empty(opened("$NO_SUCH_VARIABLE"))
+
+
+def test_a_token_reaches_no_state_summary_or_cache(store, tmp_path, setenv):
+    setenv(QUERY="key=sesame", XDG_CACHE_HOME=str(tmp_path / "kept/hints"))
+    with servers.nginx(tmp_path, "if ($arg_key != sesame) { return 403; }") as server:
+        flow = reader(
+            server.url("run.blocklets?$QUERY"),
+            SSDCacheDirectory=str(tmp_path / "kept"),
+            SSDCacheSize=64,
+        )
+        check(flow)
+    simple.SaveState(str(tmp_path / "kept/state.pvsm"))
+    assert "?$QUERY" in (tmp_path / "kept/state.pvsm").read_text()
+    assert "sesame" not in flow.GetPropertyValue("Summary")
+    for file in (tmp_path / "kept").rglob("*"):
+        assert "sesame" not in file.name and (file.is_dir() or b"sesame" not in file.read_bytes())
 
 
 def test_https_checks_the_certificate(store, tmp_path, setenv):
