@@ -32,6 +32,8 @@ void FieldSeries::BeginStep(const StepDescription& step) {
   may_lack_values_ = std::vector<std::atomic<bool>>(step.arrays.size());
   for (size_t array = 0; array < step.arrays.size(); ++array) {
     may_lack_values_[array] = !MayBeVelocity(step.arrays[array]);
+    const ArrayInfo& info = step.arrays[array];
+    contents_.ranges.push_back(info.IsCoordinates() ? ArrayRanges() : EmptyRanges(info.components));
   }
   if (job_.ranks().rank() != 0 || !contents_.has_field_data) return;
   store_.Put(FieldDataKey(step_), AsBytes(EncodeFieldData(step.field_data)));
@@ -42,9 +44,24 @@ StepSchema FieldSeries::BaseStep(uint32_t step) const {
 }
 
 void FieldSeries::Inspect(uint32_t array, ByteView tuples) {
-  if (may_lack_values_[array]) return;
-  if (missing_.MayBeMissing(tuples, catalog().arrays[contents_.arrays[array]].type)) {
+  const ArrayInfo& info = catalog().arrays[contents_.arrays[array]];
+  if (info.IsCoordinates()) return;
+  if (!may_lack_values_[array] && missing_.MayBeMissing(tuples, info.type)) {
     may_lack_values_[array] = true;
+  }
+  const ArrayRanges ranges = RangesOf(info, tuples, missing_);
+  const std::lock_guard lock(ranges_mutex_);
+  IncludeRanges(ranges, contents_.ranges[array]);
+}
+
+void FieldSeries::CombineRanges() {
+  Bytes mine;
+  for (const ArrayRanges& ranges : contents_.ranges) Append(mine, std::as_bytes(std::span(ranges)));
+  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
+    ByteReader reader(theirs);
+    for (ArrayRanges& ranges : contents_.ranges) {
+      IncludeRanges(ToVector<double>(reader.Take(ranges.size(), sizeof(double))), ranges);
+    }
   }
 }
 
@@ -58,6 +75,7 @@ void FieldSeries::EndStep(const std::string& more, uint32_t bulk_files) {
       contents_.complete.push_back(contents_.arrays[array]);
     }
   }
+  CombineRanges();
   store_.SetStepMetadata(step_, EncodeStepSchema(contents_) + more, bulk_files);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "Core/Blocklets/SeriesSchema.h"
 #include "Core/Store/StoreWriter.h"
@@ -50,6 +51,8 @@ class FieldSeries {
   void Commit(const std::string& more = {});
 
  private:
+  void CombineRanges();
+
   Job& job_;
   std::string path_;
   StoreWriter store_;
@@ -58,6 +61,7 @@ class FieldSeries {
   uint32_t step_ = 0;
   StepSchema contents_;
   std::vector<std::atomic<bool>> may_lack_values_;  // For each of the step's arrays.
+  std::mutex ranges_mutex_;                         // Guards the ranges in `contents_`.
 };
 
 }  // namespace sluice

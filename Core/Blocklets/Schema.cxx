@@ -112,6 +112,20 @@ ZoneOutline Read(const proto::FieldStep::Outline& message, const Grid& grid, uin
   return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}}, message.checksum(), message.points_step()};
 }
 
+std::vector<ArrayRanges> ReadRanges(const proto::FieldStep& step, const Catalog& catalog) {
+  Require(step.ranges().empty() || step.ranges_size() == step.arrays_size(), "range");
+  std::vector<ArrayRanges> all;
+  for (int at = 0; at < step.ranges_size(); ++at) {
+    const auto& limits = step.ranges(at).limits();
+    const size_t size = EmptyRanges(catalog.arrays[step.arrays(at)].components).size();
+    Require((limits.empty() || std::cmp_equal(limits.size(), size)) &&
+                std::ranges::none_of(limits, [](double limit) { return std::isnan(limit); }),
+            "range");
+    all.emplace_back(limits.begin(), limits.end());
+  }
+  return all;
+}
+
 Schema Read(const proto::Field& field) {
   Require(field.zones_size() >= 1 && static_cast<size_t>(field.zones_size()) <= kMaxZones, "grid");
   Schema schema;
@@ -180,6 +194,9 @@ std::string EncodeStepSchema(const StepSchema& step) {
     out.set_checksum(outline.checksum);
     out.set_points_step(outline.points_step);
   }
+  for (const ArrayRanges& ranges : step.ranges) {
+    message.add_ranges()->mutable_limits()->Add(ranges.begin(), ranges.end());
+  }
   return message.SerializeAsString();
 }
 
@@ -192,7 +209,8 @@ StepSchema DecodeStepSchema(const std::string& encoded, uint32_t step, const Sch
     }
     StepSchema read{{{message.arrays().begin(), message.arrays().end()},
                      {message.complete().begin(), message.complete().end()}},
-                    message.has_field_data()};
+                    message.has_field_data(),
+                    ReadRanges(message, catalog)};
     const auto points = FindCoordinates(catalog.arrays);
     if (!points) return read;
     Require(read.Has(*points) && message.outlines_size() == std::ssize(catalog.zones), "outline");

@@ -1,6 +1,7 @@
 // How a field's description, previews and field data are filed in a key-value store.
 #pragma once
 
+#include "Core/Blocklets/ArrayRanges.h"
 #include "Core/Codec/PageCodec.h"
 #include "Core/Paging/PagedField.h"
 
@@ -21,6 +22,7 @@ struct Schema {
 
 struct StepSchema : StepFacts {
   bool has_field_data = false;
+  std::vector<ArrayRanges> ranges;  // For each of `arrays`, or for none.
 
   [[nodiscard]] static int64_t Charge() { return 1; }
 };

@@ -17,6 +17,12 @@ Bytes StoredField::ReadPreview(const ArrayAt& which, const Box& samples) const {
   return {preview.begin(), preview.end()};
 }
 
+ArrayRanges StoredField::RangesAt(uint32_t step, uint32_t array) const {
+  const auto schema = SchemaAt(step);
+  const size_t place = std::ranges::find(schema->arrays, array) - schema->arrays.begin();
+  return place < schema->ranges.size() ? schema->ranges[place] : ArrayRanges();
+}
+
 std::vector<FieldValue> StoredField::FieldDataAt(uint32_t step) const {
   if (!SchemaAt(step)->has_field_data) return {};
   return DecodeFieldData(RequireValue(FieldDataKey(step)), name());

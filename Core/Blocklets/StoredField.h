@@ -17,6 +17,9 @@ class StoredField : public PagedField {
   // The whole of an array's stored preview, which spans `samples`.
   [[nodiscard]] Bytes ReadPreview(const ArrayAt& which, const Box& samples) const;
 
+  // Those of the array in all zones of the step, as it was given to the writer.
+  [[nodiscard]] ArrayRanges RangesAt(uint32_t step, uint32_t array) const;
+
   [[nodiscard]] const std::string& name() const override { return origin_.path; }
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
     return SchemaAt(step);

@@ -19,12 +19,12 @@ struct StoreKind {
   std::string_view bulk_ending;  // Of the files that it has in place of tables.
 };
 
-inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 1, "Sluice blocklet store"}, "blocklets", ""};
+inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 2, "Sluice blocklet store"}, "blocklets", ""};
 inline constexpr StoreKind kParticleKind{
     {"SLUICELP", 1, "Sluice particle data set"}, "lodparticles", ".h5part"};
 
 inline constexpr StoreKind kPatchKind{
-    {"SLUICEPH", 1, "Sluice patch hierarchy"}, "patches", ".levels"};
+    {"SLUICEPH", 2, "Sluice patch hierarchy"}, "patches", ".levels"};
 inline constexpr FileFormat kStepFormat{"SLUICEST", 1, "Sluice step file"};
 inline constexpr FileFormat kTableFormat{"SLUICETB", 1, "Sluice table"};
 

@@ -172,9 +172,9 @@ TEST_F(Store, AStepFileThatNamesOneFileTwiceIsRefused) {
 
 TEST_F(Store, ANewerVersionIsNamed) {
   Write(WriteMode::kReplace, {});
-  disk.Contents(kStorePath)[8] = std::byte{2};
-  EXPECT_THAT([&] { Open(); }, ThrowsError("format version 2"));
-  EXPECT_THAT([&] { Write(WriteMode::kUpdate, {}); }, ThrowsError("format version 2"));
+  disk.Contents(kStorePath)[8] = std::byte{3};
+  EXPECT_THAT([&] { Open(); }, ThrowsError("format version 3"));
+  EXPECT_THAT([&] { Write(WriteMode::kUpdate, {}); }, ThrowsError("format version 3"));
 }
 
 }  // namespace
