@@ -5,7 +5,10 @@
       <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
                             number_of_elements="1" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
+        <Documentation>
+          The manifest: a path or an http(s) URL. Its data is in the folder beside it. A URL's query
+          must come from an environment variable, as in ?$TOKEN.
+        </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
                             number_of_elements="1" default_values="" panel_visibility="default">
@@ -17,21 +20,23 @@
         <Documentation>What the reader has understood of the data.</Documentation>
       </StringVectorProperty>
       <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
-                         default_values="0">
+                         default_values="2">
         <EnumerationDomain name="enum">
+          <Entry value="2" text="Auto"/>
           <Entry value="0" text="Preview"/>
           <Entry value="1" text="Full"/>
         </EnumerationDomain>
         <Documentation>
-          What the reader itself shows. Preview is cheap at any size, and shows a small field or
-          region whole. Tracers always use the full field.
+          Auto gives views a preview, which is cheap at any size, and gives ParaView's filters and
+          writers the full field. Preview and Full give the same to all. A small field or region is
+          its own preview. Sluice's tracers and writers always page through the full field.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
                          default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
         <Documentation>
-          The extent to show, in the full field's indices: the first and last in x, y and z. With
-          all three inverted, everything is shown. It does not limit tracers.
+          The extent to output, in the full field's indices: the first and last in x, y and z. With
+          all three inverted, it is everything. It does not limit tracers.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"

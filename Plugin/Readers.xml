@@ -58,7 +58,10 @@
       <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
                             number_of_elements="1" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>The manifest: a path or an http(s) URL. Its data is in the folder beside it.</Documentation>
+        <Documentation>
+          The manifest: a path or an http(s) URL. Its data is in the folder beside it. A URL's query
+          must come from an environment variable, as in ?$TOKEN.
+        </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
                             number_of_elements="1" default_values="" panel_visibility="default">
@@ -70,10 +73,11 @@
         <Documentation>What the reader has understood of the data.</Documentation>
       </StringVectorProperty>
       <DoubleVectorProperty name="ParticleBudget" label="Particle Budget" command="SetParticleBudget"
-                            number_of_elements="1" default_values="10000000">
+                            number_of_elements="1" default_values="-1">
         <Documentation>
-          The most particles to show, over all ranks; 0 is no limit. If there are more, an unbiased
-          sample is shown, and field data RadiusScale says how much larger to draw it.
+          The most particles to output, over all ranks; 0 is no limit. -1 gives views up to 10
+          million, and filters and writers all. A sample is unbiased, and field data RadiusScale
+          says how much larger to draw it.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Level" command="SetLevel" number_of_elements="1" default_values="-1"

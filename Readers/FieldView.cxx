@@ -46,10 +46,12 @@ double BytesToShow(const Grid& grid, const ArrayInfo& array, const Box& points) 
 }
 
 void CheckFitsInMemory(const PagedField& field, double bytes) {
-  if (bytes <= static_cast<double>(PhysicalMemoryBytes())) return;
-  throw Error("Showing ", Quoted(field.name()), " at Full resolution takes ",
-              static_cast<int64_t>(bytes / kMiB), " MiB, more than this machine has. Choose ",
-              "Preview, set a Region, or use more nodes.");
+  if (bytes <= static_cast<double>(FreeMemoryBytes())) return;
+  throw Error("One step of ", Quoted(field.name()), " at full resolution takes ",
+              static_cast<int64_t>(bytes / kMiB), " MiB, more memory than this process has left. ",
+              "Set a Region on the reader, or use more nodes. Sluice's own filters and writers ",
+              "need little memory when attached directly. To work on the coarse copy instead, set ",
+              "Resolution to Preview.");
 }
 
 }  // namespace sluice

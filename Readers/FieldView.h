@@ -13,6 +13,9 @@ class FieldView {
  public:
   virtual ~FieldView() = default;
 
+  // The field itself within a region, as the same kind of output.
+  [[nodiscard]] virtual std::unique_ptr<FieldView> AtFinest(const int* region) const = 0;
+
   // Whether any of it is coarser than the field.
   [[nodiscard]] virtual bool IsReduced() const = 0;
   [[nodiscard]] virtual int64_t PointCount() const = 0;

@@ -8,6 +8,7 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Readers/WideRanges.h"
 
 namespace sluice {
 namespace {
@@ -72,6 +73,12 @@ PatchView::PatchView(std::shared_ptr<PatchStore> store, const int* region, std::
   is_reduced_ = pyramid.Strides(brick.level) != Index3{1, 1, 1};
   is_mixed_ = is_reduced_ && focus;
   if (is_mixed_) Focus(*focus, points);
+}
+
+std::unique_ptr<FieldView> PatchView::AtFinest(const int* region) const {
+  auto finest = std::make_unique<PatchView>(store_, region, -1, std::nullopt);
+  finest->is_mixed_ = is_mixed_;
+  return finest;
 }
 
 // The level's points within the region, or on an axis that has none there, the one before it.
@@ -158,7 +165,10 @@ void PatchView::Read(Job& job, PageSource& /*pages*/, uint32_t step, const Part&
       const Box samples = SamplesToShow(grid, info.centering, points);
       const auto values = NewArray(info, samples.Count());
       store_->ReadLevel(job, {step, 0, array}, level, samples, DataOf(values));
-      AttachToDataSet(brick, info, values);
+      const bool is_coarse = level < store_->pyramid().Finest();
+      AttachToDataSet(
+          brick, info,
+          WithWideRanges(values, is_coarse ? store_->RangesAt(step, array) : ArrayRanges()));
     }
   }
 }

@@ -12,6 +12,7 @@ class PatchView final : public FieldView {
   PatchView(std::shared_ptr<PatchStore> store, const int* region, std::optional<int> level,
             const std::optional<Bounds>& focus);
 
+  [[nodiscard]] std::unique_ptr<FieldView> AtFinest(const int* region) const override;
   [[nodiscard]] bool IsReduced() const override { return is_reduced_; }
   [[nodiscard]] int64_t PointCount() const override;
   [[nodiscard]] std::optional<Grid> OnlyGrid() const override;

@@ -9,6 +9,7 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Readers/WideRanges.h"
 
 namespace sluice {
 
@@ -109,6 +110,7 @@ void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& par
       const ArrayInfo& info = field_->catalog().arrays[array];
       bytes += info.IsIn(zone) ? BytesToShow(grid(zone), info, points) : 0;
     }
+    if (IsLayered(zone)) bytes += static_cast<double>(points.Count()) * sizeof(Vec3);
   }
   CheckFitsInMemory(*field_, bytes);
 
@@ -138,11 +140,14 @@ void ZonesView::ReadArray(Job& job, PageSource& pages, const ArrayAt& which, con
   const ArrayInfo& info = field_->catalog().arrays[which.array];
   if (!info.IsIn(which.zone)) return;
   const Box samples = SamplesToShow(grid(which.zone), info.centering, points);
-  const auto values = NewArray(info, samples.Count());
+  auto values = NewArray(info, samples.Count());
   if (const auto& preview = zones_[which.zone].preview) {
     const Box all = preview->Samples(info.centering);
     CopyBox(samples, info.TupleBytes(), previews_->read(which, *preview).data(), all,
             DataOf(values), samples);
+    if (previews_->ranges) {
+      values = WithWideRanges(values, previews_->ranges(which.step, which.array));
+    }
   } else {
     ReadBox(job, pages, which, samples, DataOf(values));
   }

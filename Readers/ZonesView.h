@@ -1,6 +1,7 @@
 // A region of each zone of a field, or of its preview.
 #pragma once
 
+#include "Core/Blocklets/ArrayRanges.h"
 #include "Core/Blocklets/Preview.h"
 #include "Core/Paging/ReadBox.h"
 #include "Readers/FieldView.h"
@@ -9,7 +10,8 @@ namespace sluice {
 
 struct PreviewSource {
   std::vector<Index3> points;  // For each zone; its own size if it needs no preview.
-  std::function<Bytes(const ArrayAt&, const Preview&)> read;  // Gives all of one array's.
+  std::function<Bytes(const ArrayAt&, const Preview&)> read;         // Gives all of one array's.
+  std::function<ArrayRanges(uint32_t step, uint32_t array)> ranges;  // Of the field, if known.
 };
 
 class ZonesView final : public FieldView {
@@ -19,6 +21,9 @@ class ZonesView final : public FieldView {
   ZonesView(std::shared_ptr<PagedField> field, const int* region,
             std::optional<PreviewSource> previews);
 
+  [[nodiscard]] std::unique_ptr<FieldView> AtFinest(const int* region) const override {
+    return std::make_unique<ZonesView>(field_, region, std::nullopt);
+  }
   [[nodiscard]] bool IsReduced() const override;
   [[nodiscard]] int64_t PointCount() const override;
   [[nodiscard]] std::optional<Grid> OnlyGrid() const override;

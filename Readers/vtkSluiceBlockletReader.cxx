@@ -32,7 +32,8 @@ std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
   {
     return store.ReadPreview(which, preview.Samples(store.catalog().arrays[which.array].centering));
   };
-  const sluice::PreviewSource previews{ store.schema().preview_points, read };
+  const sluice::PreviewSource previews{ store.schema().preview_points, read,
+    std::bind_front(&sluice::BlockletStore::RangesAt, &store) };
   return std::make_unique<sluice::ZonesView>(
-    field, this->Region, this->Resolution == PREVIEW ? std::optional(previews) : std::nullopt);
+    field, this->Region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
 }

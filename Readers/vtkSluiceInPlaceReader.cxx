@@ -136,5 +136,5 @@ std::unique_ptr<sluice::FieldView> vtkSluiceInPlaceReader::NewView(
   const sluice::PreviewSource previews{ files.PreviewPoints(),
     std::bind_front(&sluice::InPlaceField::ReadPreview, &files) };
   return std::make_unique<sluice::ZonesView>(
-    field, this->Region, this->Resolution == PREVIEW ? std::optional(previews) : std::nullopt);
+    field, this->Region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
 }

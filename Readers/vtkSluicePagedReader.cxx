@@ -8,6 +8,7 @@
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Readers/FieldView.h"
+#include "Readers/TrueDataRoute.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
@@ -19,16 +20,47 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 struct vtkSluicePagedReader::vtkInternals
 {
+  explicit vtkInternals(vtkSluicePagedReader* reader)
+    : Route(reader, reader->TrueSource())
+  {
+  }
+
+  sluice::TrueDataRoute Route;
   std::shared_ptr<sluice::PagedField> Field;
   std::string Identity;
   std::string Summary;
-  std::unique_ptr<sluice::FieldView> View; // Null after a failure.
+  std::unique_ptr<sluice::FieldView> View;     // Null after a failure.
+  std::unique_ptr<sluice::FieldView> TrueView; // Null unless View is for views only.
   vtkNew<sluice::PagedHandle> Handle;
   sluice::SourceCounts Unreported; // The cost of opening, which belongs to the first output.
 };
 
+namespace
+{
+// There is no view after a failure.
+void AdvertiseView(const sluice::FieldView* view, vtkInformation* info)
+{
+  info->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
+  info->Remove(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST());
+  info->Remove(Pipeline::WHOLE_EXTENT());
+  const std::optional<sluice::Grid> grid = view != nullptr ? view->OnlyGrid() : std::nullopt;
+  if (view != nullptr && !grid)
+  {
+    info->Set(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(), 1);
+    return;
+  }
+  info->Set(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT(), 1);
+  info->Set(
+    Pipeline::WHOLE_EXTENT(), sluice::ToExtent(grid ? grid->Extent() : sluice::Box()).data(), 6);
+  if (grid)
+  {
+    sluice::AdvertiseGeometry(*grid, info);
+  }
+}
+}
+
 vtkSluicePagedReader::vtkSluicePagedReader()
-  : Internals(std::make_unique<vtkInternals>())
+  : Internals(std::make_unique<vtkInternals>(this))
 {
   this->SetNumberOfInputPorts(0);
 }
@@ -38,6 +70,31 @@ vtkSluicePagedReader::~vtkSluicePagedReader()
   this->SetSSDCacheDirectory(nullptr);
   this->SetDiskCacheDirectory(nullptr);
   this->SetCacheService(nullptr);
+}
+
+sluice::TrueDataSource vtkSluicePagedReader::TrueSource()
+{
+  return { [this] { return this->Internals->View && this->Internals->TrueView; },
+    [this](vtkInformation* output) { AdvertiseView(this->Internals->TrueView.get(), output); },
+    [this](vtkAlgorithm* algorithm, vtkInformation* output)
+    { return this->Read(algorithm, output); },
+    true };
+}
+
+void vtkSluicePagedReader::SetExecutive(vtkExecutive* executive)
+{
+  this->Superclass::SetExecutive(executive);
+  this->Internals->Route.WatchOutput(executive);
+}
+
+int vtkSluicePagedReader::ComputePipelineMTime(vtkInformation* request,
+  vtkInformationVector** inputs, vtkInformationVector* outputs, int port, vtkMTimeType* time)
+{
+  if (this->Resolution == AUTO)
+  {
+    this->Internals->Route.MoveConsumers();
+  }
+  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
 void vtkSluicePagedReader::Refresh()
@@ -50,6 +107,7 @@ void vtkSluicePagedReader::Open(sluice::Job& job)
 {
   vtkInternals& state = *this->Internals;
   state.View.reset();
+  state.TrueView.reset();
   const std::string identity = this->GetSourceIdentity(job);
   if (!state.Field || state.Identity != identity || state.Handle->HasChanged(job))
   {
@@ -62,8 +120,12 @@ void vtkSluicePagedReader::Open(sluice::Job& job)
   state.Handle->SetField(state.Field);
   state.Handle->SetOptions(this->CheckedOptions(job));
   state.View = this->NewView(job, state.Field);
-  state.Handle->shows_reduced = state.View->IsReduced();
-  state.Handle->is_cheap_to_show = this->Resolution == PREVIEW
+  if (this->Resolution == AUTO && state.View->IsReduced())
+  {
+    state.TrueView = state.View->AtFinest(this->Region);
+  }
+  state.Handle->shows_reduced = state.View->IsReduced() && !state.TrueView;
+  state.Handle->is_cheap_to_show = this->Resolution != FULL
     ? state.Field->HasCheapPreview()
     : state.View->PointCount() <= sluice::kMaxPreviewPoints;
 }
@@ -73,11 +135,18 @@ void vtkSluicePagedReader::Reopen(sluice::Job& job)
 {
   vtkInternals& state = *this->Internals;
   const std::shared_ptr<sluice::PagedField> before = state.Field;
-  const std::optional<sluice::Grid> grid = state.View->OnlyGrid();
+  const auto grids = [&state]
+  {
+    return std::pair(
+      state.View->OnlyGrid(), state.TrueView ? state.TrueView->OnlyGrid() : std::nullopt);
+  };
+  const auto advertised = grids();
+  const bool was_split = state.TrueView != nullptr;
   state.Handle->failure = sluice::Text(
     sluice::Quoted(before->name()), " has changed since it was opened. Use Reload Files.");
   this->Open(job);
-  if (state.View->OnlyGrid() != grid || state.Field->catalog().times != before->catalog().times)
+  if (grids() != advertised || (state.TrueView != nullptr) != was_split ||
+    state.Field->catalog().times != before->catalog().times)
   {
     state.View.reset();
     throw sluice::Error(state.Handle->failure);
@@ -136,22 +205,7 @@ int vtkSluicePagedReader::RequestInformation(
   const auto& view = this->Internals->View;
   sluice::AdvertiseTimes(
     view ? this->Internals->Field->catalog().times : std::vector<double>(), info);
-  info->Remove(CAN_PRODUCE_SUB_EXTENT());
-  info->Remove(CAN_HANDLE_PIECE_REQUEST());
-  info->Remove(Pipeline::WHOLE_EXTENT());
-  const std::optional<sluice::Grid> grid = view ? view->OnlyGrid() : std::nullopt;
-  if (view && !grid)
-  {
-    info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
-    return 1;
-  }
-  info->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
-  info->Set(
-    Pipeline::WHOLE_EXTENT(), sluice::ToExtent(grid ? grid->Extent() : sluice::Box()).data(), 6);
-  if (grid)
-  {
-    sluice::AdvertiseGeometry(*grid, info);
-  }
+  AdvertiseView(view.get(), info);
   return 1;
 }
 
@@ -163,11 +217,18 @@ int vtkSluicePagedReader::RequestData(
   {
     vtkErrorMacro(<< state.Handle->failure);
   }
-  if (!state.View)
+  if (state.View)
   {
-    return 1;
+    const bool succeeded = this->Read(this, outputs->GetInformationObject(0));
+    this->SetErrorCode(succeeded ? vtkErrorCode::NoError : vtkErrorCode::FileFormatError);
   }
-  vtkInformation* info = outputs->GetInformationObject(0);
+  return 1;
+}
+
+// The algorithm is the reader itself, or else the filter that gives others the true data.
+bool vtkSluicePagedReader::Read(vtkAlgorithm* algorithm, vtkInformation* info)
+{
+  vtkInternals& state = *this->Internals;
   vtkDataObject* output = vtkDataObject::GetData(info);
   const std::vector<double> times = state.Field->catalog().times;
   const uint32_t step = sluice::RequestedStep(times, info);
@@ -178,24 +239,24 @@ int vtkSluicePagedReader::RequestData(
       this->Reopen(job);
     }
     const sluice::SourceCounts before = state.Field->counts() - std::exchange(state.Unreported, {});
+    const sluice::FieldView& view = algorithm == this ? *state.View : *state.TrueView;
     const sluice::FieldView::Part part{
-      state.View->OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),
+      view.OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),
       Pipeline::GetUpdatePiece(info), Pipeline::GetUpdateNumberOfPieces(info)
     };
     sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
-    job.Together([&] { state.View->Read(job, tiers.source(), step, part, output); });
+    job.Together([&] { view.Read(job, tiers.source(), step, part, output); });
     tiers.Finish(job);
     const sluice::SourceCounts mine = state.Field->counts() - before;
     sluice::AddReads(job.ranks(), mine.origin_reads, mine.origin_bytes, output->GetFieldData());
   };
   const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
-  const bool failed = sluice::RunJob(this, { .alone = alone }, read).has_value();
-  this->SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
+  const bool failed = sluice::RunJob(algorithm, { .alone = alone }, read).has_value();
   if (!times.empty())
   {
     output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), times[step]);
   }
-  return 1;
+  return !failed;
 }
 
 sluice::HierarchyOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job& job) const
@@ -222,7 +283,8 @@ sluice::HierarchyOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job&
 void vtkSluicePagedReader::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
-  os << indent << "Resolution: " << (this->Resolution == FULL ? "Full" : "Preview") << "\n";
+  os << indent << "Resolution: " << std::array{ "Preview", "Full", "Auto" }.at(this->Resolution)
+     << "\n";
   os << indent << "MemoryBudget: " << this->MemoryBudget << "\n";
   os << indent << "StageAll: " << this->StageAll << "\n";
   os << indent << "PrefetchDepth: " << this->PrefetchDepth << "\n";

@@ -25,6 +25,7 @@ class FieldView;
 class Job;
 class PagedField;
 struct HierarchyOptions;
+struct TrueDataSource;
 }
 
 class VTKSLUICEREADERS_EXPORT vtkSluicePagedReader : public vtkDataObjectAlgorithm
@@ -36,12 +37,15 @@ public:
   vtkSluicePagedReader(const vtkSluicePagedReader&) = delete;
   void operator=(const vtkSluicePagedReader&) = delete;
 
+  /// With AUTO the output is the preview, and consumers that are not views get the full field. That
+  /// is the default in ParaView. A program that takes the output itself starts with FULL.
   enum Resolutions
   {
     PREVIEW = 0,
-    FULL = 1
+    FULL = 1,
+    AUTO = 2
   };
-  vtkSetClampMacro(Resolution, int, PREVIEW, FULL);
+  vtkSetClampMacro(Resolution, int, PREVIEW, AUTO);
   vtkGetMacro(Resolution, int);
 
   /// The index extent to output. Inverted on all axes, the default, is everything.
@@ -87,6 +91,11 @@ public:
   vtkSetStringMacro(CacheService);
   vtkGetStringMacro(CacheService);
 
+  /// These two let the reader keep its preview from all consumers but views.
+  void SetExecutive(vtkExecutive* executive) override;
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+    vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
+
 protected:
   vtkSluicePagedReader();
   ~vtkSluicePagedReader() override;
@@ -104,12 +113,14 @@ protected:
   virtual std::unique_ptr<sluice::FieldView> NewView(
     sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const = 0;
 
-  int Resolution = PREVIEW;
+  int Resolution = FULL;
   int Region[6] = { 0, -1, 0, -1, 0, -1 };
 
 private:
   void Open(sluice::Job& job);
   void Reopen(sluice::Job& job);
+  sluice::TrueDataSource TrueSource();
+  bool Read(vtkAlgorithm* algorithm, vtkInformation* info);
   const char* Describe(bool asJson);
   sluice::HierarchyOptions CheckedOptions(const sluice::Job& job) const;
 

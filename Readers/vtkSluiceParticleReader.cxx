@@ -7,12 +7,15 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkParticles.h"
+#include "Readers/TrueDataRoute.h"
+#include "Readers/WideRanges.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
+#include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
 
@@ -20,10 +23,17 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 struct vtkSluiceParticleReader::vtkInternals
 {
+  explicit vtkInternals(vtkSluiceParticleReader* reader)
+    : Route(reader, reader->TrueSource())
+  {
+  }
+
+  sluice::TrueDataRoute Route;
   std::optional<sluice::ParticleReader> Reader;
   std::string OpenedName;
   std::string Summary;
   sluice::ReadCounts Reported;
+  bool IsCutForViews = false; // Of the last update.
   bool HasSaidItIsASample = false;
   vtkNew<vtkStringArray> Choices;
 };
@@ -40,12 +50,29 @@ void DescribeSample(const sluice::ParticleReader::Answer& answer, vtkFieldData* 
   // The sample's spheres then have the volume of all.
   sluice::AddNumber(to, "RadiusScale", 1 / std::cbrt(fraction));
 }
+
+// The files know the range of each scalar, and of each vector's magnitude.
+void ShowRangesOfAll(const sluice::ParticleStep& step, vtkPointData* sample)
+{
+  for (size_t at = 1; at < step.arrays.size(); ++at)
+  {
+    sluice::ValueRange range;
+    for (const sluice::ParticleFile& file : step.files)
+    {
+      range.Include(file.intervals[sluice::IntervalOfArray(at)]);
+    }
+    const sluice::ArrayInfo& array = step.arrays[at];
+    sluice::ArrayRanges ranges = sluice::EmptyRanges(array.components);
+    std::ranges::copy(std::array{ range.low, range.high }, ranges.end() - 2);
+    sample->AddArray(sluice::WithWideRanges(sample->GetArray(array.name.c_str()), ranges));
+  }
+}
 }
 
 vtkStandardNewMacro(vtkSluiceParticleReader);
 
 vtkSluiceParticleReader::vtkSluiceParticleReader()
-  : Internals(std::make_unique<vtkInternals>())
+  : Internals(std::make_unique<vtkInternals>(this))
 {
   this->SetNumberOfInputPorts(0);
 }
@@ -54,6 +81,30 @@ vtkSluiceParticleReader::~vtkSluiceParticleReader()
 {
   this->SetFileName(nullptr);
   this->SetRangeArray(nullptr);
+}
+
+sluice::TrueDataSource vtkSluiceParticleReader::TrueSource()
+{
+  return { [this] { return this->Internals->Reader && this->Internals->IsCutForViews; },
+    [](vtkInformation*) {},
+    [this](vtkAlgorithm* algorithm, vtkInformation* output)
+    { return this->Read(algorithm, output); } };
+}
+
+void vtkSluiceParticleReader::SetExecutive(vtkExecutive* executive)
+{
+  this->Superclass::SetExecutive(executive);
+  this->Internals->Route.WatchOutput(executive);
+}
+
+int vtkSluiceParticleReader::ComputePipelineMTime(vtkInformation* request,
+  vtkInformationVector** inputs, vtkInformationVector* outputs, int port, vtkMTimeType* time)
+{
+  if (this->ParticleBudget == ForViewsOnly)
+  {
+    this->Internals->Route.MoveConsumers();
+  }
+  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
 void vtkSluiceParticleReader::Refresh()
@@ -128,46 +179,72 @@ int vtkSluiceParticleReader::RequestData(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
   vtkInternals& state = *this->Internals;
-  if (!state.Reader)
+  state.IsCutForViews = false;
+  if (state.Reader)
   {
-    return 1;
+    const bool succeeded = this->Read(this, outputs->GetInformationObject(0));
+    this->SetErrorCode(succeeded ? vtkErrorCode::NoError : vtkErrorCode::FileFormatError);
   }
-  vtkInformation* info = outputs->GetInformationObject(0);
+  return 1;
+}
+
+// The algorithm is the reader itself, or else the filter that gives others every particle.
+bool vtkSluiceParticleReader::Read(vtkAlgorithm* algorithm, vtkInformation* info)
+{
+  vtkInternals& state = *this->Internals;
+  const bool is_for_views = this->ParticleBudget == ForViewsOnly && algorithm == this;
+  const double asked = this->ParticleBudget == ForViewsOnly ? 0 : this->ParticleBudget;
+  const double budget = is_for_views ? ViewBudget : asked;
   vtkPolyData* output = vtkPolyData::GetData(info);
   const sluice::ParticleStore& store = state.Reader->store();
   const uint32_t step = sluice::RequestedStep(store.series().times, info);
   const int pieces = std::max(Pipeline::GetUpdateNumberOfPieces(info), 1);
   const auto read = [&](sluice::Job& job)
   {
+    if (!(budget >= 1) && budget != 0)
+    {
+      throw sluice::Error("ParticleBudget is ", budget,
+        "; it must be at least 1, 0 for no limit, or -1 to limit only views.");
+    }
     const sluice::ParticleQuery query{ step,
-      { this->Level, this->LevelSize, this->LevelScale, this->ParticleBudget },
+      { this->Level, this->LevelSize, this->LevelScale, budget },
       sluice::ParseBounds(this->Bounds, "Bounds"), this->RangeArray ? this->RangeArray : "",
       { this->Range[0], this->Range[1] }, Pipeline::GetUpdatePiece(info), pieces };
     sluice::ParticleOutput particles;
     const auto answer = state.Reader->Read(job, query,
       [&](const sluice::ParticleArrays& arrays, int64_t count)
       { return particles.Allocate(arrays, count); });
-    job.Together([&] { particles.MoveTo(job.team(), output); });
+    const bool is_sample = answer.prefix < answer.total;
+    job.Together(
+      [&]
+      {
+        particles.MoveTo(job.team(), output);
+        if (is_sample && !query.bounds && !(query.range.low <= query.range.high))
+        {
+          ShowRangesOfAll(*answer.step, output->GetPointData());
+        }
+      });
     DescribeSample(answer, output->GetFieldData());
     const sluice::ReadCounts before = std::exchange(state.Reported, store.files().counts());
     sluice::AddReads(job.ranks(), state.Reported.reads - before.reads,
       state.Reported.bytes - before.bytes, output->GetFieldData());
-    if (answer.prefix < answer.total && query.limits.Most(pieces) == DefaultBudget &&
-      !std::exchange(state.HasSaidItIsASample, true))
+    const bool is_cut = is_sample && query.limits.Most(pieces) == static_cast<int64_t>(ViewBudget);
+    state.IsCutForViews |= is_cut && is_for_views;
+    // States from when this was the default hold it, though their users never chose a sample.
+    if (is_cut && asked == ViewBudget && !std::exchange(state.HasSaidItIsASample, true))
     {
       job.Warn(sluice::Text("Showing a sample of ", query.limits.Most(pieces), " of the ",
         answer.total, " particles in ", sluice::Quoted(store.name()),
-        ". Raise ParticleBudget for more, or set it to 0 for all."));
+        ". Filters and writers get the sample too. Set ParticleBudget to -1 to give them all."));
     }
   };
   const bool failed =
-    sluice::RunJob(this, { .alone = pieces != sluice::RankCount() }, read).has_value();
-  this->SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
+    sluice::RunJob(algorithm, { .alone = pieces != sluice::RankCount() }, read).has_value();
   if (!store.series().times.empty())
   {
     output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), store.series().times[step]);
   }
-  return 1;
+  return !failed;
 }
 
 void vtkSluiceParticleReader::PrintSelf(ostream& os, vtkIndent indent)

@@ -20,6 +20,11 @@
 
 class vtkStringArray;
 
+namespace sluice
+{
+struct TrueDataSource;
+}
+
 class VTKSLUICEREADERS_EXPORT vtkSluiceParticleReader : public vtkPolyDataAlgorithm
 {
 public:
@@ -42,7 +47,9 @@ public:
   vtkSetMacro(LevelScale, double);
   vtkGetMacro(LevelScale, double);
 
-  /// The most particles in all pieces together; 0 is no limit. If the default cuts, it warns.
+  /// The most particles in all pieces together; 0 is no limit. With -1 the output is a sample for
+  /// views, and other consumers get every particle. That is the default in ParaView. A program that
+  /// takes the output itself starts with 0.
   vtkSetMacro(ParticleBudget, double);
   vtkGetMacro(ParticleBudget, double);
 
@@ -66,6 +73,11 @@ public:
   /// Opens the data set again, to show what has been written since.
   void Refresh();
 
+  /// These two let the reader keep its sample from all consumers but views.
+  void SetExecutive(vtkExecutive* executive) override;
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+    vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
+
 protected:
   vtkSluiceParticleReader();
   ~vtkSluiceParticleReader() override;
@@ -74,15 +86,18 @@ protected:
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
 private:
+  sluice::TrueDataSource TrueSource();
+  bool Read(vtkAlgorithm* algorithm, vtkInformation* info);
   const char* Describe(bool asJson);
 
-  static constexpr double DefaultBudget = 1e7;
+  static constexpr double ForViewsOnly = -1;
+  static constexpr double ViewBudget = 1e7;
 
   char* FileName = nullptr;
   int Level = -1;
   int LevelSize = 32;
   double LevelScale = 2;
-  double ParticleBudget = DefaultBudget;
+  double ParticleBudget = 0;
   double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
   char* RangeArray = nullptr;
   double Range[2] = { 0, -1 };

@@ -26,7 +26,7 @@ std::shared_ptr<sluice::PagedField> vtkSluicePatchReader::OpenField(sluice::Job&
 std::unique_ptr<sluice::FieldView> vtkSluicePatchReader::NewView(
   sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
 {
-  if (this->Resolution == PREVIEW && this->Level != -1)
+  if (this->Resolution != FULL && this->Level != -1)
   {
     job.Warn("Level applies only when Resolution is Full.");
   }

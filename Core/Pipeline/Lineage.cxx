@@ -33,7 +33,8 @@ bool IsHidden(vtkAlgorithm* filter) {
 
 bool IsPointwise(vtkAlgorithm* filter) {
   return IsHidden(filter) || filter->IsA("vtkArrayCalculator") ||
-         filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale");
+         filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale") ||
+         filter->IsA("vtkSluiceTrueData");
 }
 
 void RefuseUnseenPreviews(const Port& port, const std::string& property,
@@ -45,8 +46,8 @@ void RefuseUnseenPreviews(const Port& port, const std::string& property,
     if (!source->shows_reduced) return;
     throw Error(property, " is computed from the coarse preview of ",
                 Quoted(source->field()->name()),
-                ". Attach to the reader directly, or set the reader's Resolution to Full and any ",
-                "Level to -1.");
+                ". Attach to the reader directly, or set the reader's Resolution to Auto, or to ",
+                "Full with any Level at -1.");
   }
   for (int input = 0; input < port.algorithm->GetNumberOfInputPorts(); ++input) {
     for (int at = 0; at < port.algorithm->GetNumberOfInputConnections(input); ++at) {

@@ -26,6 +26,17 @@ for tracer in (SluiceStreakSurface, SluiceSourceDestination, SluiceFTLE, SluiceP
     traced.UpdatePipeline(1)
     assert traced.GetDataInformation().GetNumberOfCells() > 0
 SaveData({folder!r} + "/paths.lodparticles", traced)
+large = OpenDataFile({folder!r} + "/large.blocklets")
+Show(large)
+Render()
+contour = Contour(Input=large, ContourBy=["POINTS", "f"], Isosurfaces=[500])
+Show(contour)
+large.MemoryBudget = 512
+Render()
+assert contour.GetDataInformation().GetNumberOfCells() == 8
+assert large.GetDataInformation().GetNumberOfCells() == 35**3
+assert large.PointData["f"].GetRange() == (0, 1000)
+assert servermanager.Fetch(large).GetSpacing()[0] < 1.01 / 70
 Show(traced)
 Render()
 SaveScreenshot("paths.png")
@@ -34,6 +45,8 @@ SaveScreenshot("paths.png")
 
 def test_the_main_job(tmp_path, path):
     simple.SaveData(str(path), source(FIELD))
+    peak = spec((71, 71, 71), point={"f": "where((i == 33) & (j == 41) & (k == 27), 1000.0, 0)"})
+    simple.SaveData(str(tmp_path / "large.blocklets"), source(peak))
     port, program = free_port(), Path(os.environ["SLUICE_PVPYTHON"]).with_name("pvserver")
     command = [*mpi(2), program, f"--server-port={port}", "--disable-xdisplay-test"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}

@@ -66,6 +66,26 @@ def test_each_format_is_opened_traced_and_saved(gui):
     np.testing.assert_equal(*(shown(opened(f"{n}.lodparticles"))[0] for n in ("copy", "cloud")))
 
 
+def test_a_view_keeps_its_preview_beside_a_filter_on_the_full_field(gui):
+    """The one plane that is not zero lies between the preview's."""
+    plane = spec((71, 71, 71), point={"f": "where(k == 27, 1000.0, 0)"})
+    simple.SaveData(str(gui.folder / "large.blocklets"), source(plane))
+    gui.open("large.blocklets")
+    gui.python(
+        "from paraview.simple import *; flow = GetActiveSource(); shown = GetRepresentation()"
+    )
+    gui.python("shown.SetRepresentationType('Points')")
+    gui.choose("menuFilters/Common", "Contour")
+    gui.apply()
+    gui.python("flow.MemoryBudget = 512; Show(flow); Render()")
+    gui.save_picture("contour.png")
+    counts = "shown.GetRepresentedDataInformation(), GetActiveSource().GetDataInformation()"
+    gui.python(f"print(*[i.GetNumberOfCells() for i in ({counts})], file=open('cells', 'w'))")
+    gui.play()
+    assert coloured_pixels(gui.folder / "contour.png") > 10000
+    assert (gui.folder / "cells").read_text().split() == [str(6 * 35**2), str(4 * 70**2)]
+
+
 def test_the_in_place_reader_waits_quietly_for_its_files(gui):
     path = write_bov(gui.folder / "flow.bov", np.full((9, 9, 9, 3), [1, 0, 0], "f4"))
     gui.choose("menuSources/Sluice", "SluiceInPlaceReader")

@@ -112,12 +112,27 @@ def test_the_seed_chooses_the_sample(tmp_path):
     assert (samples[0] == samples[1]).all() and np.isin(samples[0], samples[2]).sum() < 10
 
 
-def test_the_default_budget_says_once_that_it_shows_a_sample(tmp_path):
-    path = str(tmp_path / "large.lodparticles")
+def test_only_views_get_the_default_sample(tmp_path):
+    path, copy = str(tmp_path / "large.lodparticles"), str(tmp_path / "copy.lodparticles")
     simple.SaveData(path, simple.Wavelet(WholeExtent=[1, 216] * 3))
     reader = simple.OpenDataFile(path)
-    with one_warning("sample of 10000000 of the 10077696 particles", "ParticleBudget"):
-        reader.UpdatePipeline()
-        reader.LevelSize = 1
-        reader.UpdatePipeline()
+    reader.UpdatePipeline()
+    simple.SaveData(copy, reader)
+    saved_count = simple.OpenDataFile(copy, ParticleBudget=1)
+    assert shown(saved_count)[1]["TotalParticles"] == 216**3
     assert reader.GetDataInformation().GetNumberOfPoints() == 10**7
+
+    # States from when this was the default still hold it.
+    with one_warning("sample of 10000000 of the 10077696 particles", "ParticleBudget to -1"):
+        reader.ParticleBudget = 10**7
+        reader.UpdatePipeline()
+
+
+def test_a_sample_has_the_ranges_of_all_the_particles(tmp_path):
+    reader = saved(tmp_path / "a.lodparticles", cloud())
+    ranges = []
+    for reader.ParticleBudget in (0, 3):
+        reader.UpdatePipeline()
+        ranges.append([*reader.PointData["id"].GetRange(), *reader.PointData["v"].GetRange(-1)])
+    assert reader.GetDataInformation().GetNumberOfPoints() == 3
+    assert ranges[1] == pytest.approx(ranges[0])

@@ -142,7 +142,7 @@ def test_the_preview_is_small_and_only_tracers_see_past_it(path, levels):
     shown = image(pieces(reader))["f"]
     assert (shown == fields.evaluate(field, "point", "f")[::2, ::2, ::2]).all()
     assert pathlines(reader, [[0, 0.5, 0.5]]).ends["points"][0, 0] == pytest.approx(1)
-    with error("preview", "Resolution to Full"):
+    with error("preview", "Resolution to Auto"):
         assert_empty(simple.SluiceStreamlines(Input=simple.Calculator(Input=reader, Function="f")))
 
 

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 from harness import ROOT
-from inputs import set_properties
-from outputs import assert_holds, pieces
+from inputs import set_properties, source
+from outputs import assert_holds, pieces, streamlines
 from paraview import servermanager, simple
 from processes import XVFB, run_script
 
@@ -69,3 +69,28 @@ def test_previews_levels_and_lossy_values_decode_to_the_same_bits(record):
     reader = simple.OpenDataFile(str(record.with_suffix("")), Resolution="Full")
     for time in field["times"]:
         assert_holds(reader, field, time, tolerance=recorded["tolerance"])
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_step_can_be_appended_to_every_version(tmp_path, record):
+    recorded = json.loads(record.read_text())
+    path = shutil.copytree(record.parent, tmp_path / "copy") / record.stem
+    field = recorded["field"]
+    simple.SaveData(str(path), source({**field, "times": [99]}), Append=1)
+    assert path.read_bytes()[8:12] == (2).to_bytes(4, "little")
+    reader = simple.OpenDataFile(str(path))
+    assert list(reader.TimestepValues) == [*field["times"], 99]
+    for time in reader.TimestepValues:
+        assert_holds(reader, field, time, tolerance=recorded["tolerance"])
+
+
+@pytest.mark.parametrize("kind", ["blocklets", "patches"])
+def test_version_2_keeps_its_ranges_and_its_map(kind):
+    """The peak is between the preview's points. The map is twice the size of the ground."""
+    reader = simple.OpenDataFile(str(ROOT / f"Testing/Formats/{kind}-2/peak.{kind}"))
+    reader.UpdatePipeline()
+    assert reader.GetDataInformation().GetNumberOfPoints() <= 65**3
+    assert reader.PointData["f"].GetRange() == (0, 1000)
+    assert reader.PointData["Velocity"].GetRange(-1) == (1, 1)
+    traced = streamlines(reader, [[1, 1, 0]], Duration=10)
+    assert traced.ends["points"][0] == pytest.approx([21, 1, 0])
