@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "Core/Base/Calendar.h"
 #include "Core/Base/Units.h"
@@ -68,7 +69,12 @@ std::optional<double> ConvertTime(double time, const TimeUnits& from, const Time
   const auto own = from.Seconds();
   const auto other = to.Seconds();
   if (!own || !other) return std::nullopt;
-  return shift == 0 && *own == *other ? time : (time * *own + shift) / *other;
+  if (shift == 0 && *own == *other) return time;
+  // A Julian day is good to some microseconds only, and is most likely meant as a whole second.
+  const double seconds = time * *own + shift;
+  const double rounding = 2 * std::numeric_limits<double>::epsilon() * std::abs(time * *own);
+  return (std::abs(seconds - std::round(seconds)) <= rounding ? std::round(seconds) : seconds) /
+         *other;
 }
 
 bool IsDateFormat(std::string_view units) { return DatePartsOf(units) > 0; }

@@ -206,7 +206,7 @@ void CfTimes::Describe(bool has_velocity, bool velocity_has_units, Interpretatio
     }
   }
   const bool needs_unit = has_steps && (velocity_has_units || conventions.IsGeographic());
-  conventions.time_units = needs_unit ? "unknown units" : "";
+  conventions.time_units = needs_unit ? kUnknownTimeUnit : "";
 }
 
 }  // namespace sluice

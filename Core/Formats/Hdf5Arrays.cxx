@@ -52,6 +52,8 @@ Interpretation InterpretHdf5(SourceFiles& files, const InPlaceOptions& given) {
     }
   }
   series.Finish(options.times, found);
+  if (found.times.size() < 2 && found.conventions.time_units == kUnknownTimeUnit)
+    found.conventions.time_units.clear();
   // They are watched for changes too.
   for (const std::string& path : other_files) files.Add(path);
   if (!found.zones.empty()) AddVelocityByName(options, found);

@@ -1,7 +1,10 @@
 // HDF5 files that follow no convention but the usual names: x, y, z and time.
+#include <numeric>
+
 #include "Core/Base/Words.h"
 #include "Core/Formats/Hdf5Arrays.h"
 #include "Core/Formats/Packing.h"
+#include "Core/Formats/PlainUnits.h"
 #include "Core/Formats/Velocity.h"
 
 namespace sluice {
@@ -51,13 +54,19 @@ class PlainFile {
     const AxisMap axes = *PlainAxesOf(*main_, order);
     const Index3 points = PointsOf(*main_, axes);
     CheckGridSize(points);
+    const PlainUnits units(file_.path(), options_, wanted_, coordinates_);
+    units.Describe(found.zones.empty(), found);
     std::vector<std::string> left_out;
     for (const Variable* array : wanted_) {
       const auto map = PlainAxesOf(*array, order);
       const bool has_usual_width = map && (map->components < 0 || !options_.axis_order.empty() ||
                                            array->shape[map->components] <= kMostUsualComponents);
       if (has_usual_width && PointsOf(*array, *map) == points) {
-        series.Add(View(*array, *map), file_.path(), TimesOf(*array, *map, axes));
+        RecordTimes times = TimesOf(*array, *map, axes);
+        for (std::optional<double>& time : times) {
+          if (time) time = units.InTimeOf(found, *time);
+        }
+        series.Add(units.InCommonUnits(*array, View(*array, *map)), file_.path(), std::move(times));
       } else if (std::ranges::count(components_, array->name) > 0) {
         throw Error("VectorComponents: ", Quoted(array->name), " has another shape than ",
                     Quoted(main_->name), ". Staggered components are not supported.");
@@ -65,10 +74,9 @@ class PlainFile {
         left_out.push_back(array->name);
       }
     }
-    if (!found.zones.empty()) return MakeGrid(axes, points, order, nullptr);
-    if (!left_out.empty())
+    if (!left_out.empty() && found.zones.empty())
       found.notes.push_back(Text("Left out, for their other shapes: ", QuotedList(left_out), "."));
-    return MakeGrid(axes, points, order, &found);
+    return MakeGrid(axes, points, order, found);
   }
 
  private:
@@ -100,6 +108,7 @@ class PlainFile {
   void FindMain() {
     std::vector<std::string> names;
     for (const Variable* array : wanted_) names.push_back(array->name);
+    if (std::ranges::count(names, kVelocityName) > 0) names.clear();
     const auto usual = UsualComponents(names);
     components_ = options_.vector_components;
     const std::vector<std::string>& likely =
@@ -129,7 +138,8 @@ class PlainFile {
   }
 
   // Whether the file's lists of coordinates have the lengths that this order gives them.
-  [[nodiscard]] bool FitsCoordinates(const std::string& order) const {
+  // Those of cells' edges have one more.
+  [[nodiscard]] bool FitsCoordinates(const std::string& order, bool has_edges) const {
     const auto map = PlainAxesOf(*main_, order);
     if (!map || (map->components >= 0 && main_->shape[map->components] > kMostUsualComponents))
       return false;
@@ -138,8 +148,10 @@ class PlainFile {
       const int dimension = role == kTimeRole ? map->time : map->space[role];
       if (list == nullptr || list->shape.size() > 1) {
         if (role == kTimeRole && dimension >= 0) return false;
-      } else if (list->Count() !=
-                 static_cast<double>(dimension < 0 ? 1 : main_->shape[dimension])) {
+      } else if (const double extra =
+                     list->Count() -
+                     static_cast<double>(dimension < 0 ? 1 : main_->shape[dimension]);
+                 extra != (role != kTimeRole && dimension >= 0 && has_edges ? 1 : 0)) {
         return false;
       }
     }
@@ -162,7 +174,9 @@ class PlainFile {
       for (const std::string& tried : SplitWords(orders)) {
         const bool keeps_all = tried.size() - (tried.ends_with('c') ? 1 : 0) <= shape.size();
         const bool is_vector = tried.size() == shape.size() && tried.find('c') != std::string::npos;
-        if (keeps_all && !(is_component_ && is_vector) && FitsCoordinates(tried)) return tried;
+        if (keeps_all && !(is_component_ && is_vector) &&
+            (FitsCoordinates(tried, false) || FitsCoordinates(tried, true)))
+          return tried;
       }
     }
     if (order.empty()) {
@@ -218,7 +232,7 @@ class PlainFile {
 
   // For the first file, `found` gets a note, and the points of a curvilinear grid.
   Grid MakeGrid(const AxisMap& axes, const Index3& points, const std::string& order,
-                Interpretation* found) const {
+                Interpretation& found) const {
     Grid grid{.points = points, .origin = options_.origin, .spacing = options_.spacing};
     const InPlaceOptions unset;
     std::vector<std::string> used;
@@ -239,15 +253,15 @@ class PlainFile {
       }
       PlaceByCoordinates(axes, order, grid, used, found);
     }
-    if (found != nullptr) {
-      found->notes.push_back(Text("Dimensions are taken as ", order, " (AxisOrder), and placed by ",
-                                  used.empty() ? "Origin and Spacing" : QuotedList(used), "."));
+    if (found.zones.empty()) {
+      found.notes.push_back(Text("Dimensions are taken as ", order, " (AxisOrder), and placed by ",
+                                 used.empty() ? "Origin and Spacing" : QuotedList(used), "."));
     }
     return grid;
   }
 
   void PlaceByCoordinates(const AxisMap& axes, const std::string& order, Grid& grid,
-                          std::vector<std::string>& used, Interpretation* found) const {
+                          std::vector<std::string>& used, Interpretation& found) const {
     Grid placed{.kind = GridKind::kRectilinear, .points = grid.points};
     std::vector<LazyArray> parts;
     for (int axis = 0; axis < 3; ++axis) {
@@ -265,6 +279,11 @@ class PlainFile {
       if (given != nullptr && given->Count() == static_cast<double>(along.size())) {
         along = Values(*given);
         used.push_back(given->name);
+      } else if (given != nullptr && given->Count() == static_cast<double>(along.size() + 1)) {
+        const std::vector<double> edges = Values(*given);
+        for (size_t at = 0; at < along.size(); ++at)
+          along[at] = std::midpoint(edges[at], edges[at + 1]);
+        used.push_back(given->name);
       } else if (given != nullptr && axes.space[axis] >= 0) {
         throw Error(
             Name(*given), " does not have a coordinate for each of the ", along.size(),
@@ -275,13 +294,25 @@ class PlainFile {
     }
     if (placed.kind == GridKind::kCurvilinear) {
       grid = {.kind = GridKind::kCurvilinear, .points = grid.points};
-      if (found != nullptr)
-        found->arrays.push_back(
-            Joined({"", Centering::kPoints, ScalarType::kFloat64, 3}, std::move(parts)));
+      AddPoints(Joined({"", Centering::kPoints, ScalarType::kFloat64, 3}, std::move(parts)), grid,
+                found);
     } else if (std::ranges::any_of(std::span(coordinates_).first(3),
                                    [](const Variable* given) { return given != nullptr; })) {
       grid = std::move(placed);
     }
+  }
+
+  // A later file's are compared with the first's along the grid's diagonal.
+  void AddPoints(LazyArray points, const Grid& grid, Interpretation& found) const {
+    if (found.zones.empty()) return found.arrays.push_back(std::move(points));
+    if (found.zones[0].grid != grid) return;
+    std::vector<BoxTarget> samples;
+    for (int64_t part = 0; part <= 4; ++part) {
+      samples.push_back({BoxAt({(grid.points[0] - 1) * part / 4, (grid.points[1] - 1) * part / 4,
+                                (grid.points[2] - 1) * part / 4})});
+    }
+    if (ReadAsDoubles(points, 0, 0, samples) != ReadAsDoubles(*found.Find(""), 0, 0, samples))
+      throw Error(Quoted(file_.path()), " has other points than the files before it.");
   }
 
   const OpenedFile& file_;

@@ -89,7 +89,7 @@ void WarnOfUnusedOptions(const InPlaceOptions& options, Interpretation& found) {
        {std::pair(!is_plain && options.origin != unset.origin, "Origin"),
         {!is_plain && options.spacing != unset.spacing, "Spacing"},
         {!is_plain && !is_netcdf && !options.axis_order.empty(), "AxisOrder"},
-        {!is_netcdf && !options.units.empty(), "Units"},
+        {!is_plain && !is_netcdf && !options.units.empty(), "Units"},
         {!is_netcdf && !options.fixed_indices.empty(), "FixedIndices"}}) {
     if (is_unused) found.Warn(name, " does not apply to ", found.format, " files.");
   }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "Core/Paging/Pager.h"
 #include "Testing/Support/FormulaSource.h"
 
 namespace sluice {
