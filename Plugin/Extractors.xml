@@ -32,6 +32,8 @@
           <Property name="Input"/>
           <Property name="Arrays"/>
           <Property name="Append"/>
+          <Property name="TimeOffset"/>
+          <Property name="Bounds"/>
           <Property name="BlockletSize"/>
           <Property name="Compression"/>
           <Property name="Tolerance"/>
@@ -56,6 +58,8 @@
           <Property name="Input"/>
           <Property name="Arrays"/>
           <Property name="Append"/>
+          <Property name="TimeOffset"/>
+          <Property name="Bounds"/>
           <Property name="Aggregation"/>
           <Property name="TargetFileSize"/>
           <Property name="PartitionFactor"/>
@@ -80,6 +84,8 @@
           <Property name="Input"/>
           <Property name="Arrays"/>
           <Property name="Append"/>
+          <Property name="TimeOffset"/>
+          <Property name="Bounds"/>
           <Property name="Tolerance"/>
           <Property name="ArrayTolerances"/>
           <Property name="Codec"/>

@@ -42,8 +42,37 @@
                          default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Adds to an existing data set. Its steps at or after the first new time are replaced.
+          Adds to an existing data set. New times are converted to its unit and origin, and must
+          come after its last unless Replace Steps is on.
         </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="ReplaceSteps" label="Replace Steps" command="SetReplaceSteps"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Append"
+                                   value="1"/>
+        </Hints>
+        <Documentation>Lets Append replace the stored steps at or after the first new time.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="TimeOffset" label="Time Offset" command="SetTimeOffset"
+                            number_of_elements="1" default_values="0">
+        <Documentation>
+          Is added to the input's times, as for a series of files that starts at 0 again. Unless it
+          is 0, it is the time of an input that has none.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Bounds" command="SetBounds" number_of_elements="6"
+                            default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
+        <Documentation>
+          Writes only the particles in this box, or the least part of one grid that covers it.
+          Inverted on all axes is unset.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="AllowEmpty" label="Allow Empty" command="SetAllowEmpty"
+                         number_of_elements="1" default_values="1" panel_visibility="never">
+        <BooleanDomain name="bool"/>
+        <Documentation>Off refuses an input with no particles, or with no arrays other than masks.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Overwrite" command="SetOverwrite" number_of_elements="1"
                          default_values="1" panel_visibility="never">
@@ -74,6 +103,18 @@
           time step.
         </Documentation>
       </DoubleVectorProperty>
+    </Proxy>
+  </ProxyGroup>
+
+  <!-- What sluice.update and sluice.save run on the server. -->
+  <ProxyGroup name="sluice_tools">
+    <Proxy name="FailureWatch" class="vtkSluiceFailureWatch" processes="dataserver">
+      <ProxyProperty name="Source" command="SetSource"/>
+      <Property name="Begin" command="Begin"/>
+      <Property name="End" command="End"/>
+      <StringVectorProperty name="Failure" command="GetFailure" information_only="1">
+        <SimpleStringInformationHelper/>
+      </StringVectorProperty>
     </Proxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

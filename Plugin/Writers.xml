@@ -124,7 +124,8 @@
                  supports_parallel="1" base_proxygroup="sluice_bases" base_proxyname="Writer">
       <Documentation short_help="Writes a .lodparticles data set.">
         Writes the points and point arrays of any data set, over time, so that a sample, a box or a
-        range of values can be read without the rest. Cells are not written.
+        range of values can be read without the rest. Cells are not written, but the arrays of lines
+        and vertices go to their points.
       </Documentation>
       <IntVectorProperty name="Aggregation" command="SetAggregation" number_of_elements="1"
                          default_values="0">

@@ -9,6 +9,7 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Core/Pipeline/ZoneFieldData.h"
 #include "Readers/WideRanges.h"
 
 namespace sluice {
@@ -100,7 +101,8 @@ std::vector<ZonesView::Reading> ZonesView::Plan(const Part& part) const {
 
 void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& part,
                      vtkDataObject* output) const {
-  WriteFieldData(field_->FieldDataAt(step), output->GetFieldData());
+  const ZoneFieldData field_data(field_->FieldDataAt(step));
+  field_data.WriteCommon(output->GetFieldData());
   const std::vector<Reading> plan = Plan(part);
   const std::vector<uint32_t> arrays =
       plan.empty() ? std::vector<uint32_t>() : field_->FactsAt(step)->arrays;
@@ -121,6 +123,7 @@ void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& par
     leaves[zone] = HasOneZone() ? vtkSmartPointer(vtkDataSet::SafeDownCast(output))
                                 : NewDataSet(ShownGrid(zone, points).kind);
     if (!HasOneZone()) leaves[zone]->GetFieldData()->ShallowCopy(output->GetFieldData());
+    field_data.WriteOwn(zone, leaves[zone]->GetFieldData());
     SetGeometry(leaves[zone], ShownGrid(zone, points));
     for (const uint32_t array : arrays) {
       job.BeginStage(done / count, (done + 1) / count);

@@ -63,7 +63,7 @@ def page() -> str:
     lines = [HEADER]
     for name in FILES.split():
         for group in ElementTree.parse(PLUGIN / f"{name}.xml").iter("ProxyGroup"):
-            if group.get("name") != "sluice_incremental_writers":
+            if group.get("name") not in ("sluice_incremental_writers", "sluice_tools"):
                 lines += [line for proxy in group for line in describe(proxy)]
     return "\n".join(lines).replace("\n\n\n", "\n\n") + "\n"
 

@@ -1,35 +1,36 @@
 // The loop over time that all writers share.
 #pragma once
 
-#include "Core/Pipeline/WriterInput.h"
-#include "Core/Store/StoreWriter.h"
+#include "Writers/StepPlacement.h"
+#include "Writers/StoredSteps.h"
 
 namespace sluice {
 
-// Says which part of a step's work follows, from 0 to 1.
-using BeginStage = std::function<void(double from, double to)>;
-
-struct SeriesPlan {
-  std::string path;
-  WriteIntent intent;
-  std::vector<std::optional<double>> times;
-
-  // How many of the times a resumed write has done. Throws Error if its base has other ones.
-  [[nodiscard]] size_t CountDone(const std::vector<double>* base) const {
-    if (!intent.resumes || base == nullptr) return 0;
-    std::vector<std::optional<double>> done(base->begin(), base->end());
-    if (done.empty()) done.emplace_back();
-    if (std::ranges::mismatch(done, times).in1 == done.end()) return done.size();
-    throw Error("Cannot resume ", Quoted(path), ": its times are not the first of the input's.");
+// Collective. How many of the input's steps a resumed write has done.
+template <class Input>
+size_t CountDone(Job& job, Input& input, const SeriesPlan& plan, StepPlacement& placement) {
+  if (!placement.Resumes()) return 0;
+  auto step = input.Open(plan.times[0]);
+  placement.Place(step);
+  const auto [first, count] = placement.FindDone(step.time);
+  // A draft's key says what it was made from. Of a data set, only the values can tell.
+  if (plan.has_draft || count == 0) return count;
+  if (!IsStored(job, input, step, plan, first) ||
+      (count > 1 &&
+       !IsStored(job, input, input.Open(plan.times[count - 1]), plan, first + count - 1))) {
+    placement.RefuseResume("its steps were written from other input or with other options");
   }
-};
+  return count;
+}
 
-// Collective. write(time, begin_stage) does all of a step but EndStep.
-template <class Writer, class Write>
-void WriteSeries(Job& job, WriterInput& input, const SeriesPlan& plan, Writer& writer,
+// Collective. `begin(step)` calls the writer's BeginStep, and `write(begin_stage)` does all that
+// comes between that and EndStep.
+template <class Input, class Writer, class Begin, class Write>
+void WriteSeries(Job& job, Input& input, const SeriesPlan& plan, Writer& writer, const Begin& begin,
                  const Write& write) {
   constexpr double kSecondsBetweenCheckpoints = 0.25;
-  const size_t first = plan.CountDone(writer.BaseTimes());
+  StepPlacement placement(job, plan, writer.BaseTimes());
+  const size_t first = CountDone(job, input, plan, placement);
   const auto count = static_cast<double>(plan.times.size());
   Stopwatch unsaved;
   for (size_t step = first; step < plan.times.size(); ++step) {
@@ -37,7 +38,11 @@ void WriteSeries(Job& job, WriterInput& input, const SeriesPlan& plan, Writer& w
       job.BeginStage((done + from) / count, (done + to) / count);
     };
     begin_stage(0, 1);
-    write(plan.times[step], begin_stage);
+    auto description = input.Open(plan.times[step]);
+    placement.Place(description);
+    begin(description);
+    if (step == first) placement.CheckReplaced(description.time);
+    write(begin_stage);
     writer.EndStep();
     if (plan.intent.checkpoint_key.empty() || step + 1 == plan.times.size()) continue;
     if (step > first && !AnyRank(job.ranks(), unsaved.Seconds() > kSecondsBetweenCheckpoints))
@@ -46,6 +51,7 @@ void WriteSeries(Job& job, WriterInput& input, const SeriesPlan& plan, Writer& w
     unsaved = {};
   }
   if (first == 0) input.CheckNames();
+  if (first == 0) input.CheckNotEmpty();
   writer.Commit();
   input.Close();
 }

@@ -25,14 +25,16 @@ inline int64_t BytesPerPoint(const Catalog& catalog) {
 template <class Writer>
 void WriteGrids(Job& job, GridInput& input, const SeriesPlan& plan, int64_t budget_bytes,
                 Writer& writer) {
-  WriteSeries(job, input, plan, writer,
-              [&](std::optional<double> time, const BeginStage& begin_stage) {
-                const Catalog catalog = writer.BeginStep(input.Open(time));
-                // A solver's first step often lacks some arrays. After that, a missing name is a
-                // typing error.
-                if (time != plan.times[0] || plan.times.size() == 1) input.CheckNames();
-                WriteStep(job, input, catalog, budget_bytes, writer, begin_stage);
-              });
+  Catalog catalog;
+  size_t begun = 0;
+  const auto begin = [&](const StepDescription& step) {
+    catalog = writer.BeginStep(step);
+    // A solver's first step often lacks some arrays. After that, a missing name is a typing error.
+    if (++begun > 1 || plan.times.size() == 1) input.CheckNames();
+  };
+  WriteSeries(job, input, plan, writer, begin, [&](const BeginStage& begin_stage) {
+    WriteStep(job, input, catalog, budget_bytes, writer, begin_stage);
+  });
 }
 
 }  // namespace sluice

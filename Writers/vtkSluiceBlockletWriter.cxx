@@ -1,6 +1,5 @@
 #include "vtkSluiceBlockletWriter.h"
 
-#include "Core/Pipeline/Boundary.h"
 #include "Writers/WriteSteps.h"
 
 #include <vtkObjectFactory.h>
@@ -14,16 +13,17 @@ vtkSluiceBlockletWriter::vtkSluiceBlockletWriter()
 
 void vtkSluiceBlockletWriter::WriteInput(sluice::Job& job)
 {
-  const int64_t budget = sluice::BudgetBytes(this->MemoryBudget);
-  sluice::GridInput input(job, this, this->Arrays, budget);
-  sluice::SeriesPlan plan;
+  const sluice::WriterChoice choice = this->Choose();
+  sluice::GridInput input(job, this, choice);
+  sluice::SeriesPlan plan{ this->FileName, &sluice::kBlockletKind };
   if (!this->Plan(job, input, plan))
   {
     return;
   }
+  plan.tolerances = this->ParseTolerances(input);
   const sluice::WriteOptions options{ plan.intent,
     { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
-    static_cast<sluice::Compression>(this->Compression), this->ParseTolerances(input) };
+    static_cast<sluice::Compression>(this->Compression), plan.tolerances };
   sluice::FieldWriter writer(job, sluice::LocalFileSystem(), this->FileName, options);
-  sluice::WriteGrids(job, input, plan, budget, writer);
+  sluice::WriteGrids(job, input, plan, choice.budget_bytes, writer);
 }

@@ -1,6 +1,5 @@
 #include "vtkSluiceParticleWriter.h"
 
-#include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PointInput.h"
 #include "Writers/WriteSeries.h"
 
@@ -14,17 +13,17 @@ void vtkSluiceParticleWriter::WriteInput(sluice::Job& job)
                                                   this->Aggregation),
     { this->PartitionFactor[0], this->PartitionFactor[1], this->PartitionFactor[2] },
     this->TargetFileSize };
-  sluice::PointInput input(job, this, this->Arrays, sluice::BudgetBytes(this->MemoryBudget));
-  sluice::SeriesPlan plan;
+  sluice::PointInput input(job, this, this->Choose());
+  sluice::SeriesPlan plan{ this->FileName, &sluice::kParticleKind };
   if (!this->Plan(job, input, plan))
   {
     return;
   }
   sluice::ParticleWriter writer(job, sluice::LocalFileSystem(), this->FileName,
     { plan.intent, aggregation, static_cast<uint64_t>(this->Seed) });
-  const auto write = [&](std::optional<double> time, const sluice::BeginStage& beginStage)
+  const auto begin = [&](const sluice::ParticleStepDescription& step) { writer.BeginStep(step); };
+  const auto write = [&](const sluice::BeginStage& beginStage)
   {
-    writer.BeginStep(input.Open(time));
     const auto batches = static_cast<double>(input.BatchCount());
     for (size_t batch = 0; batch < input.BatchCount(); ++batch)
     {
@@ -32,5 +31,5 @@ void vtkSluiceParticleWriter::WriteInput(sluice::Job& job)
       writer.Add(input.Load(batch));
     }
   };
-  sluice::WriteSeries(job, input, plan, writer, write);
+  sluice::WriteSeries(job, input, plan, writer, begin, write);
 }

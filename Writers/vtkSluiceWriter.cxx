@@ -2,13 +2,33 @@
 
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Remote/Url.h"
+#include "Core/Store/Ownership.h"
 #include "Writers/WriteSeries.h"
 #include "vtkSluiceExecutive.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 
-#include <filesystem>
+namespace
+{
+void FindEarlierWork(sluice::Job& job, sluice::SeriesPlan& plan)
+{
+  const auto look = [&]
+  {
+    if (job.ranks().rank() != 0)
+    {
+      return;
+    }
+    sluice::FileSystem& files = sluice::LocalFileSystem();
+    const sluice::StorePaths paths(files.Resolve(plan.path), *plan.kind);
+    plan.has_manifest = files.Exists(paths.manifest());
+    plan.has_draft = plan.intent.resumes && files.Exists(sluice::DraftPath(files, paths));
+  };
+  job.Together(look);
+  plan.has_manifest = sluice::AnyRank(job.ranks(), plan.has_manifest);
+  plan.has_draft = sluice::AnyRank(job.ranks(), plan.has_draft);
+}
+}
 
 vtkSluiceWriter::~vtkSluiceWriter()
 {
@@ -50,13 +70,26 @@ int vtkSluiceWriter::RequestData(vtkInformation*, vtkInformationVector**, vtkInf
   return 1;
 }
 
+sluice::WriterChoice vtkSluiceWriter::Choose() const
+{
+  return { this->Arrays, sluice::ParseBounds(this->Bounds, "Bounds"),
+    sluice::BudgetBytes(this->MemoryBudget), this->AllowEmpty };
+}
+
 bool vtkSluiceWriter::Plan(sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan)
 {
+  using sluice::LaterSteps;
   using sluice::WriteMode;
+  if (!std::isfinite(this->TimeOffset))
+  {
+    throw sluice::Error("TimeOffset is ", this->TimeOffset, "; it must be finite.");
+  }
   const WriteMode fresh =
     this->Overwrite && !this->Incremental ? WriteMode::kReplace : WriteMode::kCreate;
-  plan = { this->FileName,
-    { this->Append ? WriteMode::kUpdate : fresh, this->CheckpointKey, this->Resume } };
+  plan.intent = { this->Append ? WriteMode::kUpdate : fresh, this->CheckpointKey, this->Resume };
+  plan.time_offset = this->TimeOffset;
+  plan.later_steps = this->ReplaceSteps ? LaterSteps::kReplace : LaterSteps::kRefuse;
+  FindEarlierWork(job, plan);
   if (this->Incremental)
   {
     return this->PlanIncrement(job, input, plan);
@@ -73,9 +106,8 @@ bool vtkSluiceWriter::PlanIncrement(
   {
     return false;
   }
-  std::error_code unknown;
-  const bool exists = job.ranks().rank() == 0 && std::filesystem::exists(plan.path, unknown);
-  if (sluice::AnyRank(job.ranks(), exists) && plan.path == this->Written.Path)
+  plan.later_steps = sluice::LaterSteps::kReplaceAndWarn;
+  if (plan.has_manifest && plan.path == this->Written.Path)
   {
     if (*time < this->Written.Time && !this->Append)
     {

@@ -20,6 +20,7 @@ namespace sluice
 class Job;
 class WriterInput;
 struct SeriesPlan;
+struct WriterChoice;
 }
 
 class VTKSLUICEWRITERS_EXPORT vtkSluiceWriter : public vtkWriter
@@ -42,9 +43,26 @@ public:
   vtkSetMacro(WriteAllTimeSteps, bool);
   vtkGetMacro(WriteAllTimeSteps, bool);
 
-  /// Adds to an existing data set, replacing its steps at or after the first new time.
+  /// Only the particles in this box, or the least part of one grid that covers it. Inverted on all
+  /// axes is unset.
+  vtkSetVector6Macro(Bounds, double);
+  vtkGetVector6Macro(Bounds, double);
+
+  /// Adds to an existing data set, in whose unit and from whose origin the new times are stored.
   vtkSetMacro(Append, bool);
   vtkGetMacro(Append, bool);
+
+  /// Lets Append replace the stored steps at or after the first new time, which is else an error.
+  vtkSetMacro(ReplaceSteps, bool);
+  vtkGetMacro(ReplaceSteps, bool);
+
+  /// Is added to the input's times. Unless it is 0, it is the time of an input that has none.
+  vtkSetMacro(TimeOffset, double);
+  vtkGetMacro(TimeOffset, double);
+
+  /// Off refuses an input with no particles, or with no arrays other than masks.
+  vtkSetMacro(AllowEmpty, bool);
+  vtkGetMacro(AllowEmpty, bool);
 
   /// Off refuses a data set that exists, unless Append or Resume is on.
   vtkSetMacro(Overwrite, bool);
@@ -62,7 +80,8 @@ public:
   vtkGetMacro(Resume, bool);
 
   /// For a running simulation: each write adds the step that the input has now. A repeated time is
-  /// ignored, and a data set that this writer did not start is refused unless Append is on.
+  /// ignored, and a data set that this writer did not start is refused unless Append is on. Steps
+  /// at or after the new time are then replaced, with a warning.
   vtkSetMacro(Incremental, bool);
   vtkGetMacro(Incremental, bool);
 
@@ -82,13 +101,21 @@ protected:
   /// Is called with a usable FileName. Throws sluice::Error on all ranks.
   virtual void WriteInput(sluice::Job& job) = 0;
 
-  /// Collective. Returns false if there is nothing to write.
+  /// Throws sluice::Error.
+  sluice::WriterChoice Choose() const;
+
+  /// Collective. Completes a plan that has its path and kind. Returns false if there is nothing to
+  /// write.
   bool Plan(sluice::Job& job, sluice::WriterInput& input, sluice::SeriesPlan& plan);
 
   char* FileName = nullptr;
   std::vector<std::string> Arrays;
   bool WriteAllTimeSteps = true;
+  double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
   bool Append = false;
+  bool ReplaceSteps = false;
+  double TimeOffset = 0;
+  bool AllowEmpty = true;
   bool Overwrite = true;
   std::string CheckpointKey;
   bool Resume = false;

@@ -1,9 +1,34 @@
 #include "Core/Blocklets/SeriesSchema.h"
 
 #include "Core/Blocklets/Preview.h"
+#include "Core/Grid/MissingValues.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
+namespace {
+
+// What both state, and state differently; null if there is nothing.
+const char* FindConflict(const Conventions& stored, const Conventions& given) {
+  const Conventions ours = stored.Over(given);
+  const Conventions theirs = given.Over(stored);
+  if (ours.coordinates != theirs.coordinates) return "kind of coordinates";
+  if (ours.vertical != theirs.vertical) return "vertical coordinate";
+  if (ours.meters_per_length_unit != theirs.meters_per_length_unit) return "unit of length";
+  if (ours.vertical_unit != theirs.vertical_unit) return "vertical unit";
+  if (ours.map_scale != theirs.map_scale) return "map projection";
+  if (ours.period != theirs.period) return "period";
+  return ours.time_units != theirs.time_units ? "unit of time" : nullptr;
+}
+
+// A data set has one list for all its steps, though the files that they come from may differ.
+void AdoptFillValues(const Conventions& given, Conventions& stored) {
+  for (const double fill : given.fill_values) {
+    if (!MissingValues(stored.fill_values).IsMissing(fill)) stored.fill_values.push_back(fill);
+  }
+  stored.Check();
+}
+
+}  // namespace
 
 SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
   const bool is_appending = schema_ && !has_added_;
@@ -13,12 +38,11 @@ SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
   CheckSameZones(catalog.zones, step.zones,
                  Text("Cannot add a step to ", Quoted(path_), ": the input"),
                  step.time ? Text(" at time ", *step.time) : "");
-  if (step.conventions.time_units != catalog.conventions.time_units && is_appending &&
-      !step.conventions.time_units.empty() && !catalog.conventions.time_units.empty()) {
-    throw Error("Cannot add a step to ", Quoted(path_), ": its times are in ",
-                Quoted(catalog.conventions.time_units), ", and the input's in ",
-                Quoted(step.conventions.time_units), ".");
+  if (const char* conflict = FindConflict(catalog.conventions, step.conventions);
+      conflict != nullptr && is_appending) {
+    throw Error("Cannot add a step to ", Quoted(path_), ": the input has another ", conflict, ".");
   }
+  AdoptFillValues(step.conventions, catalog.conventions);
   Added added;
   if (is_appending) added.replaced_steps = DropLaterTimes(catalog.times, step.time, path_);
   added.step = AddTime(catalog.times, step.time);

@@ -2,6 +2,8 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkDataObject.h>
+#include <vtkInformation.h>
+#include <vtkInformationStringKey.h>
 #include <vtkMultiProcessController.h>
 
 #if VTK_MODULE_ENABLE_VTK_ParallelMPI
@@ -39,6 +41,12 @@ JobObserver ObserverOf(vtkAlgorithm* algorithm) {
   return {progress, warning};
 }
 
+vtkInformationStringKey* FailureKey() {
+  // VTK's key manager owns it.
+  static auto* const key = new vtkInformationStringKey("LAST_FAILURE", "sluice::RunJob");
+  return key;
+}
+
 }  // namespace
 
 std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& options,
@@ -50,6 +58,7 @@ std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& opt
     }
     Job job(options.alone ? SingleProcess() : AllRanks(), options.threads, ObserverOf(algorithm));
     work(job);
+    algorithm->GetInformation()->Remove(FailureKey());
     return std::nullopt;
   } catch (const Aborted& aborted) {
     message = aborted.what();
@@ -62,7 +71,13 @@ std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& opt
     vtkDataObject* output = vtkDataObject::GetData(algorithm->GetOutputInformation(port));
     if (output != nullptr) output->Initialize();
   }
+  algorithm->GetInformation()->Set(FailureKey(), message.c_str());
   return message;
+}
+
+std::string LastFailureOf(vtkAlgorithm* algorithm) {
+  const char* message = algorithm->GetInformation()->Get(FailureKey());
+  return message != nullptr ? message : "";
 }
 
 int RankCount() {

@@ -25,6 +25,9 @@ struct JobOptions {
 std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& options,
                                   const std::function<void(Job&)>& work);
 
+// The message of the last RunJob for the algorithm; empty if that succeeded.
+std::string LastFailureOf(vtkAlgorithm* algorithm);
+
 int RankCount();
 
 // Collective. Throws Error, naming FileName.

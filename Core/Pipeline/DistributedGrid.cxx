@@ -7,6 +7,7 @@
 #include "Core/Blocklets/Preview.h"
 #include "Core/Blocklets/Schema.h"
 #include "Core/Grid/Masks.h"
+#include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/FieldConventions.h"
 
@@ -46,6 +47,12 @@ DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
   };
   std::ranges::stable_sort(parts, is_before);
   conventions_ = parts[0].catalog.conventions;
+  for (const Part& part : parts) {
+    for (const double fill : part.catalog.conventions.fill_values) {
+      if (!MissingValues(conventions_.fill_values).IsMissing(fill))
+        conventions_.fill_values.push_back(fill);
+    }
+  }
   const bool is_composite =
       AnyRank(job.ranks(), data != nullptr && data->IsA("vtkCompositeDataSet"));
   for (auto first = parts.begin(); first != parts.end();) {
@@ -143,6 +150,12 @@ std::vector<std::string> DistributedGrid::OtherArrays() const {
   for (const Local& local : locals_)
     std::ranges::copy(local.grid.OtherArrays(), std::back_inserter(notes));
   return notes;
+}
+
+LeavesByZone DistributedGrid::Leaves() const {
+  LeavesByZone leaves;
+  for (const Local& local : locals_) leaves.emplace(local.zone, local.grid.data());
+  return leaves;
 }
 
 std::vector<Piece> DistributedGrid::Pieces(const std::vector<ArrayInfo>& arrays, bool copy) const {

@@ -3,6 +3,7 @@
 
 #include "Core/Parallel/Job.h"
 #include "Core/Pipeline/LocalGrid.h"
+#include "Core/Pipeline/ZoneFieldData.h"
 
 class vtkDataObject;
 
@@ -24,6 +25,7 @@ class DistributedGrid {
 
   // See LocalGrid::OtherArrays; for this rank's pieces.
   [[nodiscard]] std::vector<std::string> OtherArrays() const;
+  [[nodiscard]] LeavesByZone Leaves() const;
 
   // Collective. This rank's pieces, with those of `arrays` that this step has; see
   // LocalGrid::PieceOf.

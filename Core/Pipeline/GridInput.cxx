@@ -1,8 +1,10 @@
 #include "Core/Pipeline/GridInput.h"
 
+#include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
 #include "Core/Paging/ReadBox.h"
+#include "Core/Pipeline/GridCrop.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
@@ -32,13 +34,10 @@ LocalGrid Delivered(vtkDataObject* data, const Box& extent) {
 
 }  // namespace
 
-GridInput::GridInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
-                     int64_t budget_bytes)
-    : WriterInput(job, writer, std::move(array_names)), budget_bytes_(budget_bytes) {}
-
 bool GridInput::streams() const {
-  return paged_ != nullptr || (upstream_.CanStream() &&
-                               upstream_.WholeExtent().Count() > budget_bytes_ / kLargePointBytes);
+  return paged_ != nullptr ||
+         (upstream_.CanStream() &&
+          upstream_.WholeExtent().Count() > choice_.budget_bytes / kLargePointBytes);
 }
 
 StepDescription GridInput::Open(std::optional<double> time) {
@@ -50,7 +49,40 @@ StepDescription GridInput::Open(std::optional<double> time) {
   } else {
     OpenWhole();
   }
+  if (choice_.bounds) CropToBounds();
   return step_;
+}
+
+void GridInput::CropToBounds() {
+  if (step_.zones.size() > 1) {
+    throw Error("Bounds needs one grid, but the input has ", step_.zones.size(),
+                " zones. Apply Resample To Image with those bounds instead.");
+  }
+  if (!crop_) crop_ = FindPointsWithin(*choice_.bounds);
+  if (crop_->Empty()) throw Error("Bounds holds no part of the input's grid.");
+  if (!Contains(step_.zones[0].grid.PointBox(), *crop_))
+    throw Error("Input changes its grid's size. Apply Resample To Image with fixed bounds first.");
+  CropStep(*crop_, step_);
+}
+
+Box GridInput::FindPointsWithin(const Bounds& bounds) {
+  const Grid& grid = step_.zones[0].grid;
+  const auto coordinates = FindCoordinates(step_.arrays);
+  if (!coordinates) return StraightPointsWithin(bounds, grid, step_.conventions);
+  Bytes mine;
+  ForEachPiece(
+      [&](uint32_t array) { return array == coordinates; },
+      [&](const Piece& piece) { AppendValue(mine, CurvedPointsWithin(bounds, step_, piece)); });
+  Box points;
+  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
+    for (const Box& part : ToVector<Box>(theirs)) points = Hull(points, part);
+  }
+  return points;
+}
+
+void GridInput::CheckNotEmpty() const {
+  if (has_values_ || choice_.allows_empty) return;
+  throw Error("Input has a grid, but no arrays other than masks, so there is nothing to store.");
 }
 
 void GridInput::OpenPaged() {
@@ -89,9 +121,10 @@ void GridInput::OpenStreamed() {
 
 void GridInput::ReadStepDetails(vtkDataObject* data, const DistributedGrid& grid) {
   step_.zones = grid.zones();
-  step_.conventions = grid.conventions();
+  WarnOfUnusable(grid.OtherArrays());
+  ReadDetails(data, grid.Leaves(), step_.time, step_.field_data);
+  step_.conventions = Inherit(grid.conventions(), step_.field_data);
   step_.arrays = Select(grid.arrays());
-  ReadDetails(data, grid.OtherArrays(), step_.time, step_.field_data);
 }
 
 std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) {
@@ -100,14 +133,40 @@ std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) 
     // Without its masks and heights, the data would seem to be where it is not.
     const bool is_geometry =
         IsMask(array) || array.IsCoordinates() || array.name == step_.conventions.vertical;
-    if (Offer(array) || is_geometry) {
-      selected.push_back(array);
-    }
+    if (!Offer(array) && !is_geometry) continue;
+    selected.push_back(array);
+    has_values_ = has_values_ || !(IsMask(array) || array.IsCoordinates());
   }
   return selected;
 }
 
-std::vector<Piece> GridInput::Pieces() { return whole_->Pieces(step_.arrays, false); }
+std::vector<Piece> GridInput::Pieces() {
+  std::vector<Piece> pieces = whole_->Pieces(step_.arrays, false);
+  if (crop_) CropPieces(*crop_, pieces);
+  return pieces;
+}
+
+void GridInput::ForEachPiece(const std::function<bool(uint32_t)>& is_wanted,
+                             const std::function<void(const Piece&)>& visit) {
+  const auto visit_all = [&](const std::vector<Piece>& pieces) {
+    job_.Together([&] { std::ranges::for_each(pieces, visit); });
+  };
+  if (!streams()) return visit_all(Pieces());
+  const Catalog catalog{step_.zones, kDefaultBlockletCells, step_.arrays};
+  const auto plan =
+      PlanChunks(catalog, choice_.budget_bytes / kLargePointBytes, job_.ranks().size());
+  const std::vector<Chunk>& mine = plan[job_.ranks().rank()];
+  const size_t rounds = std::ranges::max(plan, {}, &std::vector<Chunk>::size).size();
+  for (size_t round = 0; round < rounds; ++round) {
+    const uint32_t zone = round < mine.size() ? mine[round].zone : 0;
+    const Box points = round < mine.size()
+                           ? catalog.tiling(zone).Samples(Centering::kPoints, mine[round].blocklets)
+                           : Box();
+    visit_all(Load(zone, points, [&](uint32_t array) {
+      return is_wanted(array) && step_.arrays[array].IsIn(zone);
+    }));
+  }
+}
 
 std::vector<Piece> GridInput::Load(uint32_t zone, const Box& points,
                                    const std::function<bool(uint32_t)>& is_wanted) {
@@ -124,6 +183,8 @@ std::vector<Piece> GridInput::Load(uint32_t zone, const Box& points,
     }
     pieces.push_back(local.PieceOf(zone, grid.FromExtent(local.grid().Extent()).begin, step_.arrays,
                                    is_wanted, false));
+    // A source may give more than it was asked for, and so points that Bounds leaves out.
+    pieces.back().valid = Intersection(pieces.back().valid, grid.PointBox());
   });
   return pieces;
 }
@@ -138,7 +199,8 @@ Piece GridInput::LoadPaged(uint32_t zone, const Box& points,
   for (uint32_t at = 0; at < step_.arrays.size(); ++at) {
     if (!is_wanted(at)) continue;
     const ArrayInfo& array = step_.arrays[at];
-    const Box samples = catalog.grid(zone).Samples(array.centering, points);
+    const Box samples =
+        catalog.grid(zone).Samples(array.centering, Shifted(points, crop_.value_or(Box()).begin));
     kept->push_back(NewArray(array, samples.Count()));
     ReadBox(job_, field, {step, zone, *FindArray(catalog.arrays, array.name, array.centering)},
             samples, DataOf(kept->back()));

@@ -10,9 +10,9 @@ namespace sluice {
 // All calls are collective, and failures throw Error on all ranks.
 class GridInput : public WriterInput {
  public:
-  // No `array_names` means all. A step is streamed if it might not fit in `budget_bytes`.
-  GridInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
-            int64_t budget_bytes);
+  // A step is streamed if it might not fit in the budget.
+  GridInput(Job& job, vtkAlgorithm* writer, WriterChoice choice)
+      : WriterInput(job, writer, std::move(choice)) {}
 
   StepDescription Open(std::optional<double> time);
 
@@ -23,8 +23,16 @@ class GridInput : public WriterInput {
   // box, and gets nothing.
   std::vector<Piece> Load(uint32_t zone, const Box& points,
                           const std::function<bool(uint32_t)>& is_wanted);
+  // Either way: calls `visit`, inside Job::Together, with this rank's share of the open step.
+  void ForEachPiece(const std::function<bool(uint32_t)>& is_wanted,
+                    const std::function<void(const Piece&)>& visit);
+
+  // Unless that is allowed, throws if the opened steps had nothing but points and masks.
+  void CheckNotEmpty() const;
 
  private:
+  void CropToBounds();
+  [[nodiscard]] Box FindPointsWithin(const Bounds& bounds);
   void OpenPaged();
   void OpenWhole();
   void OpenStreamed();
@@ -33,11 +41,11 @@ class GridInput : public WriterInput {
   [[nodiscard]] Piece LoadPaged(uint32_t zone, const Box& points,
                                 const std::function<bool(uint32_t)>& is_wanted) const;
 
-  int64_t budget_bytes_;
-
   std::optional<double> requested_time_;
   StepDescription step_;
   std::optional<DistributedGrid> whole_;
+  std::optional<Box> crop_;  // The points that are written, as the first opened step has them.
+  bool has_values_ = false;
 };
 
 }  // namespace sluice

@@ -6,6 +6,7 @@
 #include <vtkUnsignedCharArray.h>
 
 #include "Core/Grid/Masks.h"
+#include "Core/Pipeline/NamedArrays.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 
@@ -81,7 +82,7 @@ LocalGrid::LocalGrid(vtkDataSet* data) {
   const Grid stored = GridOf(data);
   const Box own = PointsWithoutGhosts(data, stored);
   if (own.Empty()) return;
-  data_ = data;
+  data_ = WithNamedArrays(data);
   stored_extent_ = stored.Extent();
   grid_ = Crop(stored, own);
 }

@@ -1,12 +1,13 @@
 // One structured data set that this rank holds: a zone, or a piece of one.
 #pragma once
 
+#include <vtkDataSet.h>
+#include <vtkSmartPointer.h>
+
 #include <functional>
 
 #include "Core/Grid/Join.h"
 #include "Core/Paging/BoxExchange.h"
-
-class vtkDataSet;
 
 namespace sluice {
 
@@ -17,7 +18,7 @@ enum GhostUse : uint8_t {
   kGhostsHide = 4,       // Marks that belong to the data.
 };
 
-// The data object must outlive it. Failures throw Error, on this rank alone.
+// Failures throw Error, on this rank alone.
 class LocalGrid {
  public:
   // Throws unless `data` is an image, a rectilinear grid or a structured grid, with points.
@@ -25,11 +26,12 @@ class LocalGrid {
 
   // Whether it is all ghosts.
   [[nodiscard]] bool Empty() const { return data_ == nullptr; }
+  [[nodiscard]] vtkDataSet* data() const { return data_; }
   // Without ghost layers.
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::array<Vec3, 8> Corners() const;
 
-  // The named numeric arrays and any coordinates, and a note on each of the others.
+  // The numeric arrays and any coordinates, and a note on each of the others.
   [[nodiscard]] std::vector<ArrayInfo> Arrays() const;
   [[nodiscard]] std::vector<std::string> OtherArrays() const;
   [[nodiscard]] uint8_t GhostUseOf(Centering centering) const;
@@ -42,7 +44,7 @@ class LocalGrid {
                               const std::function<bool(uint32_t)>& is_wanted, bool copy) const;
 
  private:
-  vtkDataSet* data_ = nullptr;
+  vtkSmartPointer<vtkDataSet> data_;
   Box stored_extent_;
   Grid grid_;
 };

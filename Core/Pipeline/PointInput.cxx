@@ -7,6 +7,8 @@
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
 #include "Core/Paging/ReadBox.h"
+#include "Core/Pipeline/CellArrays.h"
+#include "Core/Pipeline/NamedArrays.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/SharedPoints.h"
 #include "Core/Pipeline/VtkArrays.h"
@@ -36,18 +38,39 @@ void RequireAlike(const ParticleArrays& these, int rank, const ParticleArrays& t
   }
 }
 
+bool IsWithin(const Bounds& bounds, vtkDataSet* leaf, vtkIdType point) {
+  Vec3 position{};
+  leaf->GetPoint(point, position.data());
+  // A position that is NaN is kept, to be refused as it is without bounds.
+  return std::ranges::none_of(std::array{0, 1, 2}, [&](int axis) {
+    return position[axis] < bounds.low[axis] || position[axis] > bounds.high[axis];
+  });
+}
+
 // `own` has a flag for each point that is not a duplicate, in order; or none, if all are ours.
 ParticleBlock OwnParticlesOf(vtkDataSet* leaf, const ParticleArrays& arrays,
-                             const std::vector<bool>& own) {
-  if (own.empty() && !leaf->GetPointData()->HasArray(vtkDataSetAttributes::GhostArrayName())) {
+                             const std::vector<bool>& own, const std::optional<Bounds>& bounds) {
+  if (own.empty() && !bounds &&
+      !leaf->GetPointData()->HasArray(vtkDataSetAttributes::GhostArrayName())) {
     return ParticlesOf(leaf, arrays, {});
   }
   const GhostPoints duplicates(leaf, vtkDataSetAttributes::DUPLICATEPOINT);
   const GhostPoints left_out(leaf, kLeftOut);
   size_t next = 0;
   return ParticlesOf(leaf, arrays, [&](vtkIdType point) {
-    return !duplicates.Has(point) && (own.empty() || own[next++]) && !left_out.Has(point);
+    return !duplicates.Has(point) && (own.empty() || own[next++]) && !left_out.Has(point) &&
+           (!bounds || IsWithin(*bounds, leaf, point));
   });
+}
+
+// Blocks are numbered as the leaves of the whole tree, which is the same on all ranks.
+LeavesByZone NumberedBlocks(vtkDataObject* data) {
+  const auto blocks = vtkCompositeDataSet::GetDataSets(data, /*preserveNull=*/true);
+  LeavesByZone numbered;
+  for (uint32_t at = 0; at < blocks.size(); ++at) {
+    if (blocks[at] != nullptr && blocks[at]->GetNumberOfPoints() > 0) numbered[at] = blocks[at];
+  }
+  return numbered;
 }
 
 }  // namespace
@@ -65,22 +88,34 @@ ParticleStepDescription PointInput::Open(std::optional<double> time) {
 
 void PointInput::OpenOrdinary(ParticleStepDescription& step) {
   data_ = upstream_.Update(step.time);
+  job_.Together([&] { FindLeaves(); });
+  const MovedCellArrays moved = MoveCellArraysToPoints(
+      job_, leaves_, [&](const ArrayInfo& array) { return IsChosen(array); });
+  WarnOnce(moved.warnings);
   Bytes mine;
   std::vector<std::string> unusable;
   job_.Together([&] { mine = DescribeLeaves(unusable); });
-  AgreeOnArrays(job_.ranks().AllGather(mine));
-  ReadDetails(data_, unusable, step.time, step.field_data);
+  AgreeOnArrays(job_.ranks().AllGather(mine), moved.names);
+  WarnOfUnusable(unusable);
+  ReadDetails(data_, NumberedBlocks(data_), step.time, step.field_data);
 }
 
-// Each different set of arrays, after whether a leaf with points has it.
-Bytes PointInput::DescribeLeaves(std::vector<std::string>& unusable) const {
+void PointInput::FindLeaves() {
   if (data_ != nullptr && !data_->IsA("vtkDataSet") && !data_->IsA("vtkCompositeDataSet")) {
     throw Error("Input is a ", data_->GetClassName(), ", which has no points.",
                 data_->IsA("vtkTable") ? " Apply Table To Points first." : "");
   }
+  leaves_.clear();
+  for (vtkDataSet* leaf : vtkCompositeDataSet::GetDataSets(data_))
+    leaves_.push_back(WithNamedArrays(leaf));
+}
+
+// Each different set of arrays, after whether a leaf with points has it.
+Bytes PointInput::DescribeLeaves(std::vector<std::string>& unusable) const {
   Bytes described;
   std::set<std::pair<bool, std::string>> seen;
-  for (vtkDataSet* leaf : vtkCompositeDataSet::GetDataSets(data_)) {
+  for (vtkDataSet* leaf : leaves_) {
+    NoteOtherArrays(leaf, Centering::kCells, unusable);
     const auto [entry, is_new] = seen.emplace(leaf->GetNumberOfPoints() > 0,
                                               EncodeParticleStep({PointArraysOf(leaf, unusable)}));
     if (!is_new) continue;
@@ -91,15 +126,17 @@ Bytes PointInput::DescribeLeaves(std::vector<std::string>& unusable) const {
 }
 
 // A leaf with no points need have no arrays, and counts only if there are no points at all.
-void PointInput::AgreeOnArrays(const std::vector<Bytes>& by_rank) {
+void PointInput::AgreeOnArrays(const std::vector<Bytes>& by_rank,
+                               const std::vector<std::string>& from_cells) {
   arrays_ = {{"", Centering::kPoints, ScalarType::kFloat32, 3}};
   std::optional<int> first_rank;
   for (int rank = 0; rank < std::ssize(by_rank); ++rank) {
     for (ByteReader reader(by_rank[rank]); !reader.rest().empty();) {
       const bool has_points = reader.Value<bool>();
       ParticleArrays arrays = DecodeParticleStep(reader.String(), "Input").arrays;
-      std::erase_if(arrays,
-                    [&](const ArrayInfo& one) { return !one.IsCoordinates() && !Offer(one); });
+      std::erase_if(arrays, [&](const ArrayInfo& one) {
+        return !one.IsCoordinates() && !Offer(one) && std::ranges::count(from_cells, one.name) == 0;
+      });
       if (!first_rank && (has_points || arrays.size() > arrays_.size())) arrays_ = arrays;
       if (!has_points) continue;
       first_rank = first_rank.value_or(rank);
@@ -115,8 +152,11 @@ void PointInput::OpenPaged(ParticleStepDescription& step) {
   paged_step_ = StepAt(catalog.times, step.time.value_or(0));
   arrays_ = {{"", Centering::kPoints, ScalarType::kFloat64, 3}};
   paged_arrays_.clear();
+  std::vector<std::string> warnings;
   for (const ArrayInfo& array : ReadPagedDetails(step.time, step.field_data)) {
     const bool is_geometry = array.IsCoordinates() || IsGhostArray(array);
+    if (array.centering == Centering::kCells && !is_geometry && IsChosen(array))
+      warnings.push_back(CellValuesAreLeftOut(array));
     if (array.centering != Centering::kPoints || !(is_geometry || Offer(array))) continue;
     paged_arrays_.push_back(array);
     if (array.IsCoordinates() && array.absent_from.empty()) arrays_[0].type = array.type;
@@ -124,7 +164,9 @@ void PointInput::OpenPaged(ParticleStepDescription& step) {
     if (!array.absent_from.empty()) RefuseUnlike(array, " is in some zones, but not in others");
     arrays_.push_back(array);
   }
-  const auto plan = PlanChunks(catalog, budget_bytes_ / RecordBytes(arrays_), job_.ranks().size());
+  WarnOnce(warnings);
+  const auto plan =
+      PlanChunks(catalog, choice_.budget_bytes / RecordBytes(arrays_), job_.ranks().size());
   chunks_ = plan[job_.ranks().rank()];
   batches_ = std::ranges::max(plan, {}, &std::vector<Chunk>::size).size();
 }
@@ -143,10 +185,19 @@ std::vector<ParticleBlock> PointInput::Load(size_t batch) {
         ForEachIndex(box, [&](const Index3& at) { own[share->extent.OffsetOf(at)] = true; });
       }
     }
-    for (vtkDataSet* leaf : NonEmptyLeaves(data_))
-      blocks.push_back(OwnParticlesOf(leaf, arrays_, own));
+    for (vtkDataSet* leaf : leaves_) {
+      if (leaf->GetNumberOfPoints() > 0)
+        blocks.push_back(OwnParticlesOf(leaf, arrays_, own, choice_.bounds));
+    }
   });
+  for (const ParticleBlock& block : blocks) has_particles_ = has_particles_ || block.count > 0;
   return blocks;
+}
+
+void PointInput::CheckNotEmpty() const {
+  if (choice_.allows_empty || AnyRank(job_.ranks(), has_particles_)) return;
+  throw Error("Input has no points", choice_.bounds ? " within Bounds" : "",
+              ", so there is nothing to store.");
 }
 
 ParticleBlock PointInput::LoadChunk(const Chunk& chunk) const {
@@ -166,7 +217,7 @@ ParticleBlock PointInput::LoadChunk(const Chunk& chunk) const {
     ReadBox(job_, field, {paged_step_, chunk.zone, number}, points, DataOf(values));
     AttachToDataSet(data, array, values);
   }
-  return OwnParticlesOf(data, arrays_, {});
+  return OwnParticlesOf(data, arrays_, {}, choice_.bounds);
 }
 
 }  // namespace sluice

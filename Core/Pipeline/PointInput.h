@@ -1,6 +1,8 @@
 // The input of the particle writer, one step at a time.
 #pragma once
 
+#include <vtkDataSet.h>
+
 #include "Core/Particles/ParticleWriter.h"
 #include "Core/Pipeline/WriterInput.h"
 
@@ -10,10 +12,9 @@ namespace sluice {
 // out. All calls are collective, and failures throw Error on all ranks.
 class PointInput : public WriterInput {
  public:
-  // No `array_names` means all. A paged source comes in batches of about `budget_bytes` a rank.
-  PointInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names,
-             int64_t budget_bytes)
-      : WriterInput(job, writer, std::move(array_names)), budget_bytes_(budget_bytes) {}
+  // A paged source comes in batches of about the budget for each rank.
+  PointInput(Job& job, vtkAlgorithm* writer, WriterChoice choice)
+      : WriterInput(job, writer, std::move(choice)) {}
 
   ParticleStepDescription Open(std::optional<double> time);
 
@@ -21,18 +22,23 @@ class PointInput : public WriterInput {
   // Valid until the next Open.
   std::vector<ParticleBlock> Load(size_t batch);
 
+  // Unless that is allowed, throws if the loaded batches had no particles.
+  void CheckNotEmpty() const;
+
  private:
   void OpenOrdinary(ParticleStepDescription& step);
   void OpenPaged(ParticleStepDescription& step);
+  void FindLeaves();
   [[nodiscard]] Bytes DescribeLeaves(std::vector<std::string>& unusable) const;
-  void AgreeOnArrays(const std::vector<Bytes>& by_rank);
+  void AgreeOnArrays(const std::vector<Bytes>& by_rank, const std::vector<std::string>& from_cells);
   [[nodiscard]] ParticleBlock LoadChunk(const Chunk& chunk) const;
 
-  int64_t budget_bytes_;
   ParticleArrays arrays_;
   size_t batches_ = 1;
+  bool has_particles_ = false;  // On this rank.
 
   vtkDataObject* data_ = nullptr;
+  std::vector<vtkSmartPointer<vtkDataSet>> leaves_;  // With the arrays of their cells.
 
   uint32_t paged_step_ = 0;
   std::vector<ArrayInfo> paged_arrays_;  // Those that must be read.

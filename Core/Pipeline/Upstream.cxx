@@ -1,47 +1,26 @@
 #include "Core/Pipeline/Upstream.h"
 
 #include <vtkAlgorithm.h>
-#include <vtkCallbackCommand.h>
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkNew.h>
-#include <vtkOutputWindow.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
 
 #include "Core/Grid/Times.h"
+#include "Core/Pipeline/FailureLog.h"
 #include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
+#include "Core/Pipeline/SourceChecks.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
 namespace {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
-
-// Many readers report an error, and then succeed with arrays that they never filled.
-class ErrorWatch {
- public:
-  ErrorWatch() {
-    callback_->SetClientData(&seen_);
-    callback_->SetCallback(
-        [](vtkObject*, unsigned long, void* seen, void*) { *static_cast<bool*>(seen) = true; });
-    window_->AddObserver(vtkCommand::ErrorEvent, callback_);
-  }
-  ErrorWatch(const ErrorWatch&) = delete;
-  ErrorWatch& operator=(const ErrorWatch&) = delete;
-  ~ErrorWatch() { window_->RemoveObserver(callback_); }
-
-  [[nodiscard]] bool seen() const { return seen_; }
-
- private:
-  vtkSmartPointer<vtkOutputWindow> window_ = vtkOutputWindow::GetInstance();
-  vtkNew<vtkCallbackCommand> callback_;
-  bool seen_ = false;
-};
 
 }  // namespace
 
@@ -74,6 +53,11 @@ PagedHandle* Upstream::FindPagedSource() const {
   if (source != nullptr && source->failure.empty()) return source;
   RefusePreviews(direct, property_);
   return nullptr;
+}
+
+void Upstream::HeedEarlierFailures() {
+  heeds_earlier_failures_ = true;
+  RerunDoubtfulSources(job_.ranks(), producer_);
 }
 
 bool Upstream::IsSimulation() const { return StartsInSimulation({producer_, producer_port_}); }
@@ -150,10 +134,12 @@ std::string Upstream::TryUpdate(std::optional<double> time, const std::optional<
     request->Set(Pipeline::UPDATE_EXTENT(), ToExtent(extent.value_or(WholeExtent())).data(), 6);
   }
   try {
-    const ErrorWatch errors;
-    if (producer_->Update(producer_port_, requests) == 0 || errors.seen()) {
-      return "see the error before this one.";
-    }
+    const vtkMTimeType start = WatchForFailures();
+    const bool is_updated = producer_->Update(producer_port_, requests) != 0;
+    auto failure = FirstFailureSince(start);
+    if (!failure && heeds_earlier_failures_) failure = StandingFailure(producer_);
+    if (failure && !failure->empty()) return *failure;
+    if (failure || !is_updated) return "it failed, and did not say why.";
   } catch (...) {
     return DescribeCurrentException();
   }

@@ -32,6 +32,10 @@ class Upstream {
   // or null. Throws Error if that source has failed, or if the input was computed from a preview.
   [[nodiscard]] PagedHandle* FindPagedSource() const;
 
+  // Collective, before the first update. Updates then fail too if the input is up to date only
+  // with what a failed or aborted algorithm has left, however far upstream.
+  void HeedEarlierFailures();
+
   // Whether it comes from a running simulation, which has only the last of the times that it lists.
   [[nodiscard]] bool IsSimulation() const;
   // Collective. Updates it, and is never asked for another time. From then on it has one time,
@@ -72,6 +76,7 @@ class Upstream {
   vtkInformation* info_ = nullptr;
   std::optional<double> requested_time_;
   std::optional<double> first_data_time_;
+  bool heeds_earlier_failures_ = false;
   bool follows_latest_ = false;
   std::optional<double> latest_;
 };

@@ -1,39 +1,29 @@
 #include "Core/Pipeline/WriterInput.h"
 
+#include <vtkDataObject.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
 
 #include "Core/Grid/Times.h"
+#include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/StatedConventions.h"
 #include "Core/Pipeline/VtkArrays.h"
-#include "Core/Pipeline/VtkFieldData.h"
-#include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
-namespace {
 
-// That of the first zone, and of the whole where that has other names.
-std::vector<FieldValue> FieldDataOf(vtkDataObject* data) {
-  const auto leaves = NonEmptyLeaves(data);
-  std::vector<FieldValue> values =
-      ReadFieldData((leaves.empty() ? data : leaves[0])->GetFieldData());
-  if (leaves.empty() || leaves[0] == data) return values;
-  for (FieldValue& value : ReadFieldData(data->GetFieldData())) {
-    if (!leaves[0]->GetFieldData()->HasArray(value.info.name.c_str()))
-      values.push_back(std::move(value));
-  }
-  return values;
-}
-
-}  // namespace
-
-WriterInput::WriterInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names)
+WriterInput::WriterInput(Job& job, vtkAlgorithm* writer, WriterChoice choice)
     : job_(job),
+      choice_(std::move(choice)),
       upstream_(job, writer, 0, "Input"),
       paged_(upstream_.FindPagedSource()),
-      names_(std::move(array_names)) {
-  if (paged_ != nullptr) upstream_.UpdateForDisplay(*paged_);
-  Expect(names_, "Arrays");
+      writer_(writer) {
+  if (paged_ != nullptr) {
+    upstream_.UpdateForDisplay(*paged_);
+  } else {
+    upstream_.HeedEarlierFailures();
+  }
+  Expect(choice_.arrays, "Arrays");
 }
 
 WriterInput::~WriterInput() {
@@ -63,27 +53,49 @@ std::optional<double> WriterInput::FollowLatest() {
 
 bool WriterInput::Offer(const ArrayInfo& array) {
   if (!FindArray(seen_, array.name, array.centering)) seen_.push_back(array);
-  return names_.empty() || std::ranges::count(names_, array.name) > 0;
+  return IsChosen(array);
 }
 
-void WriterInput::ReadDetails(vtkDataObject* data, const std::vector<std::string>& unusable,
+bool WriterInput::IsChosen(const ArrayInfo& array) const {
+  return choice_.arrays.empty() || std::ranges::count(choice_.arrays, array.name) > 0;
+}
+
+void WriterInput::WarnOnce(const std::vector<std::string>& warnings) {
+  Bytes mine;
+  for (const std::string& warning : warnings) {
+    if (sent_.insert(warning).second) AppendSequence(mine, warning);
+  }
+  for (const Bytes& theirs : Gather(job_.ranks(), std::move(mine))) {
+    for (ByteReader reader(theirs); !reader.rest().empty();) {
+      const auto [warning, is_new] = warned_.insert(reader.String());
+      if (is_new) job_.Warn(*warning);
+    }
+  }
+}
+
+void WriterInput::WarnOfUnusable(std::vector<std::string> notes) {
+  if (!choice_.arrays.empty()) return;
+  for (std::string& note : notes) note += ", so it is not stored.";
+  WarnOnce(notes);
+}
+
+void WriterInput::ReadDetails(vtkDataObject* data, const LeavesByZone& leaves,
                               std::optional<double>& time, std::vector<FieldValue>& field_data) {
+  field_data = GatherFieldData(job_, data, leaves);
   Bytes given;
-  job_.Together([&] {
-    if (job_.ranks().rank() != 0 || data == nullptr) return;
-    field_data = FieldDataOf(data);
-    if (data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP())) {
-      AppendValue(given, data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
-    }
-    if (!names_.empty()) return;
-    for (const std::string& note : unusable) {
-      if (warned_.insert(note).second) job_.Warn(note + ", so it is not stored.");
-    }
-  });
+  if (data != nullptr && data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP())) {
+    AppendValue(given, data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
+  }
   // Asked for a time between two steps, a source says which one it gave.
   given = job_.ranks().Broadcast(std::move(given));
   if (time && std::ranges::binary_search(upstream_.Times(), *time)) return;
   if (!given.empty()) time = ByteReader(given).Value<double>();
+}
+
+Conventions WriterInput::Inherit(const Conventions& own, std::vector<FieldValue>& field_data) {
+  Conventions inherited = InheritedConventions(job_, writer_, own);
+  if (job_.ranks().rank() == 0 && inherited != own) StateConventions(inherited, field_data);
+  return inherited;
 }
 
 std::vector<ArrayInfo> WriterInput::ReadPagedDetails(std::optional<double>& time,

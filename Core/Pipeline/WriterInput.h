@@ -3,10 +3,18 @@
 
 #include <set>
 
-#include "Core/Paging/PagedField.h"
+#include "Core/Grid/Bounds.h"
 #include "Core/Pipeline/Upstream.h"
+#include "Core/Pipeline/ZoneFieldData.h"
 
 namespace sluice {
+
+struct WriterChoice {
+  std::vector<std::string> arrays;  // None means all.
+  std::optional<Bounds> bounds;
+  int64_t budget_bytes = 0;  // The most that a rank asks at once of an input that can stream.
+  bool allows_empty = true;
+};
 
 // All calls are collective, and failures throw Error on all ranks.
 class WriterInput {
@@ -25,31 +33,40 @@ class WriterInput {
   void Close() { upstream_.RestoreData(); }
 
  protected:
-  // No `array_names` means all.
-  WriterInput(Job& job, vtkAlgorithm* writer, std::vector<std::string> array_names);
+  WriterInput(Job& job, vtkAlgorithm* writer, WriterChoice choice);
 
   ~WriterInput();
 
   // Notes an array that the input has, and returns whether the user chose it.
   bool Offer(const ArrayInfo& array);
+  [[nodiscard]] bool IsChosen(const ArrayInfo& array) const;
+
+  // Shows the warnings of all ranks, each once in a write.
+  void WarnOnce(const std::vector<std::string>& warnings);
+  // With a note on each array that cannot be stored.
+  void WarnOfUnusable(std::vector<std::string> notes);
 
   // Both turn the `time` that was asked for into the step's own, and give rank 0 the field data.
-  // `unusable` has a note on each array that cannot be stored.
-  void ReadDetails(vtkDataObject* data, const std::vector<std::string>& unusable,
-                   std::optional<double>& time, std::vector<FieldValue>& field_data);
+  void ReadDetails(vtkDataObject* data, const LeavesByZone& leaves, std::optional<double>& time,
+                   std::vector<FieldValue>& field_data);
+  // For ordinary input whose field data gave `own`: the metadata of its source, even behind a
+  // filter that drops it. Rank 0's field data is made to state it too.
+  Conventions Inherit(const Conventions& own, std::vector<FieldValue>& field_data);
   // Returns the step's arrays.
   std::vector<ArrayInfo> ReadPagedDetails(std::optional<double>& time,
                                           std::vector<FieldValue>& field_data);
 
   Job& job_;
+  WriterChoice choice_;
   Upstream upstream_;
   PagedHandle* paged_;  // Null for ordinary input.
 
  private:
-  std::vector<std::string> names_;
+  vtkAlgorithm* writer_;
   std::vector<ArrayInfo> seen_;
   std::vector<std::pair<std::string, const char*>> expected_;
-  std::set<std::string> warned_;
+  std::set<std::string> sent_;
+  std::set<std::string> warned_;  // On rank 0.
 };
 
 }  // namespace sluice

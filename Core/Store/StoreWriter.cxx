@@ -21,20 +21,22 @@ StoreWriter::StoreWriter(Job& job, FileSystem& files, const StorePaths& named,
     manifest_ = DecodeManifest(named.kind(), reader.rest(), named.manifest());
     base_ = std::make_unique<StoreReader>(files, *paths_, manifest_);
   }
-  if (!checkpoint_key_.empty()) Checkpoint(job, manifest_.metadata);
+  // A draft of the base alone would vouch for steps that this work has not written.
+  if (!checkpoint_key_.empty() && !base_) Checkpoint(job, manifest_.metadata);
 }
 
 // Returns its sealed manifest, or nothing to start empty.
 Bytes StoreWriter::ChooseBase(const WriteIntent& intent, const std::string& path) {
   const StorePaths& paths = transaction_->paths();
-  const bool has_draft = files_.Exists(paths.Draft());
+  const bool has_draft = files_.Exists(transaction_->draft());
   if (has_draft && intent.resumes) {
-    Bytes sealed = ReadSealedFile(paths.kind().manifest, files_, paths.Draft());
-    const Manifest draft = DecodeManifest(paths.kind(), sealed, paths.Draft());
+    Bytes sealed = ReadSealedFile(paths.kind().manifest, files_, transaction_->draft());
+    const Manifest draft = DecodeManifest(paths.kind(), sealed, transaction_->draft());
     if (draft.checkpoint_key == intent.checkpoint_key)
       return draft.steps.empty() ? Bytes() : sealed;
     throw Error("Cannot resume ", Quoted(path),
-                ": it was begun with other input or options. Start again instead.");
+                ": it was begun with other input or options. Start again instead. To add another "
+                "run, use Append with TimeOffset or ReplaceSteps.");
   }
   if (intent.mode == WriteMode::kReplace || !files_.Exists(paths.manifest())) return {};
   if (intent.mode == WriteMode::kCreate && !intent.resumes) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "Core/Store/Ownership.h"
 #include "Core/Store/StoreFiles.h"
 
 namespace sluice {
@@ -28,6 +29,8 @@ Transaction::Transaction(FileSystem& files, StorePaths paths)
     throw Error(Quoted(paths_.manifest()),
                 " has another writer. Wait for it to finish, or choose another name.");
   }
+  CheckFolderIsOwn(files_, paths_);
+  draft_ = DraftPath(files_, paths_);
 }
 
 Transaction::~Transaction() {
@@ -41,8 +44,10 @@ Transaction::~Transaction() {
 
 void Transaction::Commit(const Manifest& manifest, bool only_adds_steps) {
   const Bytes sealed = EncodeManifest(paths_.kind(), manifest);
-  WriteSyncedFile(files_, paths_.Snapshot(commit_), sealed);
+  // A snapshot without a pending manifest marks a finished commit, so the latter comes first.
   WriteSyncedFile(files_, paths_.PendingManifest(commit_), sealed);
+  files_.SyncFolder(paths_.folder());
+  WriteSyncedFile(files_, paths_.Snapshot(commit_), sealed);
   files_.SyncFolder(paths_.folder());
   files_.SyncFolder(paths_.Parent());  // The folder's own name must outlive a crash too.
   try {
@@ -56,8 +61,8 @@ void Transaction::Commit(const Manifest& manifest, bool only_adds_steps) {
   committed_ = true;
   files_.SyncFolder(paths_.Parent());
   try {
-    if (files_.Remove(paths_.Draft())) files_.SyncFolder(paths_.folder());
-    if (!files_.Exists(paths_.Draft())) CollectGarbage(manifest, only_adds_steps);
+    if (files_.Remove(draft_)) files_.SyncFolder(paths_.folder());
+    if (!files_.Exists(draft_)) CollectGarbage(manifest, only_adds_steps);
   } catch (const Error&) {
     // Without the whole list of files in use, none is safe to remove.
   }
@@ -68,12 +73,14 @@ void Transaction::Checkpoint(const Manifest& manifest) {
   files_.SyncFolder(paths_.folder());
   committed_ = !manifest.steps.empty();
   has_empty_draft_ = manifest.steps.empty();
-  files_.Rename(paths_.PendingManifest(commit_), paths_.Draft());
+  files_.Rename(paths_.PendingManifest(commit_), draft_);
   files_.SyncFolder(paths_.folder());
 }
 
 void Transaction::RemoveOwnFiles() {
-  if (has_empty_draft_) files_.Remove(paths_.Draft());
+  if (has_empty_draft_) files_.Remove(draft_);
+  // Without its pending manifest, a snapshot that stayed would pass for a finished commit.
+  if (!files_.Remove(paths_.Snapshot(commit_)) && files_.Exists(paths_.Snapshot(commit_))) return;
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
     if (paths_.CommitOf(name) == commit_) files_.Remove(paths_.Inside(name));
   }

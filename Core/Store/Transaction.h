@@ -11,13 +11,14 @@ namespace sluice {
 // a restart after a crash see the old store. Without a commit, its files are removed at the end.
 class Transaction {
  public:
-  // Throws Error if the store has another writer.
+  // Throws Error if the store has another writer, or its folder holds another store's data.
   Transaction(FileSystem& files, StorePaths paths);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction();
 
   [[nodiscard]] const StorePaths& paths() const { return paths_; }
+  [[nodiscard]] const std::string& draft() const { return draft_; }
   // Every file written for this transaction must carry it.
   [[nodiscard]] uint64_t commit() const { return commit_; }
 
@@ -36,6 +37,7 @@ class Transaction {
 
   FileSystem& files_;
   StorePaths paths_;
+  std::string draft_;
   uint64_t commit_ = RandomId();
   bool made_folder_;
   bool committed_ = false;

@@ -183,7 +183,9 @@ def test_points_are_exact_and_stored_once_unless_they_move(tmp_path, split):
         path, grid = tmp_path / f"{name}.blocklets", {**field, "warp": warp}
         options = {"Compression": "ZFP", "Tolerance": 0.1, "MemoryBudget": 0.05}
         simple.SaveData(str(path), source({**grid, "times": [0, 1, 2]}), **options)
-        reader = stored(path, source({**grid, "times": [2, 3]}), Append=1, **options)
+        reader = stored(
+            path, source({**grid, "times": [2, 3]}), Append=1, ReplaceSteps=1, **options
+        )
         assert_holds(stored(tmp_path / f"copy-{name}.blocklets", reader), grid, 3)
         assert_holds(reader, grid, 1)
         sizes.append(folder_size(path))

@@ -107,7 +107,8 @@ def test_a_restart_is_refused_without_append_and_replaces_later_steps_with_it(tm
         assert any(f"run.{kind}" in line and "Append" in line for line in errors.splitlines())
     assert_steps(opened(tmp_path), dict.fromkeys([0, 1, 2, 3], FIELD))
 
-    assert simulate(tmp_path, [1, 1.5], ALL_THREE.format(append=True), 2, again) == ""
+    said = simulate(tmp_path, [1, 1.5], ALL_THREE.format(append=True), 2, again)
+    assert said.count("The restart replaces 3 steps") == 3 and "ERR" not in said
     assert_steps(opened(tmp_path), {0: FIELD, 1: again, 1.5: again})
 
 

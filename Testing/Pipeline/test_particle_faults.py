@@ -97,7 +97,7 @@ def test_a_property_of_the_other_aggregation_warns(path):
         ({"Level": -2}, "Level is -2"),
         ({"LevelSize": 0}, "LevelSize is 0"),
         ({"LevelScale": 0.5}, "LevelScale is 0.5"),
-        ({"ParticleBudget": -1}, "ParticleBudget is -1"),
+        ({"ParticleBudget": -2}, "ParticleBudget is -2"),
         ({"Bounds": [0, 1, 1, 0, 0, 1]}, "Bounds has its minimum above its maximum in y"),
         ({"Range": [0, 1]}, "Range is set, but RangeArray is not"),
         ({"Range": [0, np.nan], "RangeArray": "v"}, "Range must not be NaN"),

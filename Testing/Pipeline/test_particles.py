@@ -82,7 +82,7 @@ def test_steps_differ_in_size_and_append_replaces_the_later_ones(path):
     reader = saved(path, first)
     assert list(reader.TimestepValues) == [0, 1, 2, 3]
     second = cloud(70, times=[2, 5], arrays={"other": "i * float(t)"})
-    simple.SaveData(str(path), cloud_source(second), Append=1)
+    simple.SaveData(str(path), cloud_source(second), Append=1, ReplaceSteps=1)
     assert_holds_cloud(reader, first, 3)
     simple.ReloadFiles(reader)
     assert list(reader.TimestepValues) == [0, 1, 2, 5]

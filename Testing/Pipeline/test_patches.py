@@ -199,7 +199,9 @@ def test_append_replaces_later_steps_and_keeps_the_layout(path):
     first, second = spec(velocity=SWIRL, times=[0, 1, 2]), spec(times=[1.5], **MIXED)
     patched(path, first, PatchSize=[8] * 3)
     with warning("PatchSize and Levels cannot change"):
-        reader = patched(path, second, Append=1, Levels=2, Codec="Predictive", Tolerance=0.01)
+        reader = patched(
+            path, second, Append=1, ReplaceSteps=1, Levels=2, Codec="Predictive", Tolerance=0.01
+        )
     assert list(reader.TimestepValues) == [0, 1, 1.5]
     assert_holds(reader, first, 1)
     assert_holds(reader, second, 1.5, tolerance=0.01)

@@ -199,7 +199,7 @@ def test_the_preview_is_coarse_cheap_and_in_the_right_place(path, grid):
     field = spec(
         point={"xyz": "vec(x, y, z)"}, cell={"c": "i"}, extent=[5, 104, 0, 99, -9, 90], **geometry
     )
-    reader = stored(path, source(field))
+    reader = stored(path, source(field), {"Resolution": "Preview"})
     parts = pieces(simple.Calculator(Input=reader, Function="mag(coords - xyz)"))
     assert joined(parts, "point")["Result"].max() < 1e-12
     assert reader.GetDataInformation().GetExtent() == (0, 50) * 3
@@ -263,7 +263,7 @@ def test_append_leaves_earlier_tables_alone_and_readers_their_view(path):
     assert before.items() < files_of(path).items()
 
     restart = spec(point={"a": "y - t"}, times=[1, 1.5])
-    simple.SaveData(str(path), source(restart), Append=1)
+    simple.SaveData(str(path), source(restart), Append=1, ReplaceSteps=1)
     reader.Resolution = "Full"
     assert list(reader.TimestepValues) == [0, 1, 2]
     assert_holds(reader, first, 2)

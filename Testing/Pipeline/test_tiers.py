@@ -107,7 +107,7 @@ def test_appending_keeps_the_cache_and_rewriting_never_gets_its_pages(store, cac
 
     for append, speed in ((1, 0.01), (0, 0.02)):
         other = spec((73, 65, 65), f"vec({speed}, 0, 0, dtype=float32)", times=[0, 1, 2])
-        simple.SaveData(str(store), source(other), Append=append)
+        simple.SaveData(str(store), source(other), Append=append, ReplaceSteps=append)
         result(tracer(reader(store, **options))).assert_identical(result(tracer(source(other))))
 
 
