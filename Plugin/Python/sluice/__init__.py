@@ -1,20 +1,14 @@
-"""Sluice's VTK classes, for scripts that use no ParaView proxies.
+"""Sluice for scripts: updating and saving that raise on a failure, and its VTK classes.
 
-They are in vtkSluiceReaders, vtkSluiceFilters and vtkSluiceWriters.
+Those are in vtkSluiceReaders, vtkSluiceFilters and vtkSluiceWriters, and need no ParaView proxies.
 """
 
-from pathlib import Path
 from typing import Any
 
-PLUGIN = Path(__file__).resolve().parents[2] / "Sluice/Sluice.so"
+from sluice.plugin import PLUGIN, load_plugin
+from sluice.raising import Error, save, update
 
-
-def load_plugin() -> None:
-    """Makes the proxies available in paraview.simple, on every rank, if they are not yet."""
-    from paraview import simple
-
-    if not hasattr(simple, "SluiceBlockletReader"):
-        simple.LoadPlugin(str(PLUGIN), remote=True, ns=vars(simple))
+__all__ = ["PLUGIN", "Error", "advance", "load_plugin", "save", "update"]
 
 
 def advance(tracer: Any, time: float) -> None:

@@ -1,11 +1,20 @@
 """The command line."""
 
 import argparse
+import math
 import os
+from typing import NoReturn
+
+from sluice.command.urls import without_secrets
 
 EXIT_CODES = (
     "The exit code is 0 on success, 1 on a failure or damage, and 2 for a wrong command line."
 )
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_secrets(message))
 
 
 def names(text: str) -> list[str]:
@@ -24,6 +33,19 @@ def size(text: str) -> list[int]:
     return [positive(part) for part in names(text)]
 
 
+def bounds(text: str) -> list[float]:
+    wanted = f"{text!r} is not XMIN,XMAX,YMIN,YMAX and perhaps ZMIN,ZMAX"
+    try:
+        numbers = [float(part) for part in names(text)]
+    except ValueError:
+        raise argparse.ArgumentTypeError(wanted) from None
+    if len(numbers) not in (4, 6) or not all(map(math.isfinite, numbers)):
+        raise argparse.ArgumentTypeError(wanted)
+    if any(low > high for low, high in zip(numbers[::2], numbers[1::2], strict=True)):
+        raise argparse.ArgumentTypeError(f"{wanted}: a minimum is above its maximum")
+    return numbers
+
+
 def setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -34,6 +56,7 @@ def setting(text: str) -> tuple[str, str]:
 def add_reader_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--vector", type=names, metavar="U,V[,W]", help="join these arrays as Velocity")
+    add("--reader", choices=["in-place", "paraview"], help="the default follows the files' content")
     add(
         "--set",
         type=setting,
@@ -52,14 +75,27 @@ def add_convert(parser: argparse.ArgumentParser) -> None:
     add("--arrays", type=names, metavar="A,B", help="write only these")
     add("--tolerance", type=float, help="the absolute error allowed; the default is lossless")
     add("--resample", type=size, metavar="NX,NY,NZ", help="sample any data on an image first")
-    add("--reader", choices=["in-place", "paraview"], help="the default follows the files' names")
+    add("--bounds", type=bounds, metavar="X0,X1,Y0,Y1[,Z0,Z1]", help="write only this box")
     add("--ranks", type=positive, default=1, metavar="N", help="run under MPI")
-    add("--force", action="store_true", help="replace OUT, once the new data is complete")
+    existing = parser.add_mutually_exclusive_group().add_argument
+    existing("--force", action="store_true", help="replace OUT, once the new data is complete")
+    existing("--append", action="store_true", help="add the steps after those that OUT has")
     add("--resume", action="store_true", help="go on after an interruption")
 
 
+def with_bounds_attached(arguments: list[str]) -> list[str]:
+    """Numbers that start with a minus sign would otherwise be taken for an option."""
+    attached: list[str] = []
+    for argument in arguments:
+        if attached[-1:] == ["--bounds"] and "--" not in attached:
+            attached[-1] += f"={argument}"
+        else:
+            attached.append(argument)
+    return attached
+
+
 def parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         "sluice",
         description="Converts, describes and checks Sluice's data sets.",
         epilog=EXIT_CODES,
@@ -71,7 +107,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         return commands.add_parser(name, help=does, description=does, epilog=EXIT_CODES)
 
     add_convert(command("convert", "Write any file that ParaView opens in one of Sluice's formats"))
-    info = command("info", "Describe a data set, or files as the in-place reader understands them")
+    info = command("info", "Describe a data set or any other files, as Sluice understands them")
     info.add_argument("inputs", nargs="+", metavar="FILE")
     add_reader_options(info)
     verify = command("verify", "Check every checksum, and name each damaged file and its times")
@@ -80,4 +116,4 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         each.add_argument("file", metavar="FILE")
     for each in (info, verify):
         each.add_argument("--json", action="store_true", help="print JSON")
-    return parser.parse_args(arguments)
+    return parser.parse_args(with_bounds_attached(arguments))

@@ -11,26 +11,10 @@ from pathlib import Path
 from sluice import load_plugin
 from sluice.command.arguments import parse
 from sluice.command.terminal import Failure, Messages, progress_bar, say, text_of
-from sluice.vtkSluiceReaders import vtkSluicePagedReader
+from sluice.command.urls import has_password, with_queries_hidden, without_secrets
 from sluice.vtkSluiceWriters import vtkSluiceDataSetTool
 
 UNDER_MPI = "SLUICE_UNDER_MPI"
-
-
-def info(options: argparse.Namespace, messages: Messages) -> int:
-    from sluice.command import opening
-
-    settings = dict(options.set)
-    proxy = opening.open_files(options, settings, messages)
-    opening.check_all_used(settings)
-    if options.vector and proxy.GetXMLName() != "SluiceInPlaceReader":
-        raise Failure("--vector applies only to files that are read in place.")
-    reader: vtkSluicePagedReader = proxy.GetClientSideObject()
-    summary = text_of(reader.GetSummaryAsJson() if options.json else reader.GetSummary())
-    if reader.GetErrorCode() != 0:
-        raise Failure(summary)
-    print(json.dumps(json.loads(summary), indent=2) if options.json else summary.rstrip())
-    return 0
 
 
 def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
@@ -38,20 +22,20 @@ def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool
     with progress_bar(tool, "Verifying", shows_progress):
         text = tool.Verify(os.fsencode(options.file))
     messages.check()
-    found = json.loads(text_of(text))
+    found, name = json.loads(text_of(text)), without_secrets(options.file)
     for damage in found["damaged"]:
         times = ", ".join(map(str, damage["times"]))
         steps = ", ".join(map(str, damage["steps"]))
         affected = (
             f"steps {steps}" + (f", at times {times}" if times else "") if steps else "no step"
         )
-        if damage["file"] == options.file:
+        if damage["file"] == name:
             affected = "all steps"
         say(f"{damage['message']} Affected: {affected}.")
     if options.json:
         print(json.dumps(found, indent=2))
     elif found["ok"]:
-        print(f"{options.file} is whole: {found['files']} files, {found['bytes']:,} bytes checked.")
+        print(f"{name} is whole: {found['files']} files, {found['bytes']:,} bytes checked.")
     return 0 if found["ok"] else 1
 
 
@@ -84,11 +68,11 @@ def run(options: argparse.Namespace, arguments: list[str]) -> int:
             options, messages, shows_progress
         )
     load_plugin()
+
+    from sluice.command import convert, describing
+
     if options.command == "info":
-        return info(options, messages)
-
-    from sluice.command import convert
-
+        return describing.info(options, messages)
     convert.check_output(options)
     if options.ranks > 1 and UNDER_MPI not in os.environ:
         restart_under_mpi(options.ranks, arguments)
@@ -102,6 +86,9 @@ def main(arguments: list[str]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE):
         signal.signal(number, signal.SIG_DFL)
     try:
+        if any(map(has_password, arguments)):
+            raise Failure("A URL has a user name or password in it. Put them in ~/.netrc instead.")
+        arguments = with_queries_hidden(arguments)
         return run(parse(arguments), arguments)
     except Failure as failure:
         say(str(failure))

@@ -1,21 +1,23 @@
 """Chooses a reader for a user's files, and sets its properties."""
 
 import argparse
+import os
+import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
+import paraview
 from paraview import servermanager, simple
 
+from sluice import raising
+from sluice.command import formats
+from sluice.command.formats import IN_PLACE, Format
+from sluice.command.series import in_numeric_order
 from sluice.command.terminal import Failure, Messages
+from sluice.command.urls import is_url
+from sluice.command.whole_data import select_everything
+from sluice.raising import Proxy
 
-Proxy = Any
-
-OWN_READERS = {
-    ".blocklets": "SluiceBlockletReader",
-    ".lodparticles": "SluiceParticleReader",
-    ".patches": "SluicePatchReader",
-}
 IN_PLACE_ENDINGS = {".nc", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".hdf", ".vtkhdf", ".bov"}
 PLOT3D_ENDINGS = {".x", ".xyz", ".q", ".g", ".bin"}
 EXPAT_FAULT = (
@@ -25,7 +27,10 @@ EXPAT_FAULT = (
 
 
 def ending_of(name: str) -> str:
-    return Path(urlsplit(name).path if "://" in name else name).suffix.lower()
+    """A name that is just a $VARIABLE stands for the URL in it."""
+    if name.startswith("$") and not Path(name).exists():
+        name = os.path.expandvars(name)
+    return Path(re.split("[?#]", name)[0] if is_url(name) else name).suffix.lower()
 
 
 def apply_settings(proxy: Proxy, settings: dict[str, str]) -> None:
@@ -53,6 +58,15 @@ def check(messages: Messages) -> None:
     messages.check()
 
 
+def update(proxy: Proxy, messages: Messages) -> None:
+    """Raises Failure with the errors that this rank has seen, or else with another rank's."""
+    try:
+        raising.update(proxy)
+    except raising.Error as failure:
+        messages.errors = messages.errors or [str(failure)]
+    check(messages)
+
+
 def paraview_reader_for(name: str) -> bool:
     factory = servermanager.vtkSMProxyManager.GetProxyManager().GetReaderFactory()
     factory.UpdateAvailableReaders()
@@ -60,49 +74,84 @@ def paraview_reader_for(name: str) -> bool:
 
 
 def is_for_in_place(files: list[str]) -> bool:
+    """For files whose content does not say what they are."""
     endings = {ending_of(file) for file in files}
     if endings & IN_PLACE_ENDINGS or (len(endings) > 1 and endings & PLOT3D_ENDINGS):
         return True
     return endings <= {".x", ".q", ".bin"} or not paraview_reader_for(files[0])
 
 
-def open_with_paraview(files: list[str]) -> Proxy:
-    """Some of its readers leave arrays off until they are asked for."""
-    if not paraview_reader_for(files[0]):
-        raise Failure(f'ParaView has no reader for "{files[0]}".')
-    reader = simple.OpenDataFile(files if len(files) > 1 else files[0])
-    reader.UpdatePipelineInformation()
-    for name in reader.ListProperties():
-        selection = reader.GetProperty(name)
-        if "Array" in name and isinstance(selection, servermanager.ArraySelectionProperty):
-            selection.SelectAll()
+def open_with_paraview(files: list[str], found: Format | None, for_particles: bool) -> Proxy:
+    if found is None or found.reader == IN_PLACE:
+        if not paraview_reader_for(files[0]):
+            raise Failure(f'ParaView has no reader for "{files[0]}".')
+        factory = servermanager.vtkSMProxyManager.GetProxyManager().GetReaderFactory()
+        prototype = servermanager.ProxyManager().GetPrototypeProxy(
+            factory.GetReaderGroup(), factory.GetReaderName()
+        )
+        name = paraview.make_name_valid(prototype.GetXMLLabel())
+    else:
+        name = (for_particles and found.particle_reader) or found.reader
+        if not hasattr(simple, name):
+            cannot = "this ParaView cannot read" if name else "Sluice does not read"
+            raise Failure(f'"{files[0]}" is {found.name}, which {cannot}. {found.advice}'.strip())
+    empty = getattr(servermanager.sources, name)().SMProxy
+    file_property = servermanager.vtkSMCoreUtilities.GetFileNameProperty(empty)
+    if len(files) > 1 and not empty.GetProperty(file_property).GetRepeatable():
+        raise Failure(f'"{files[0]}" cannot be part of a series. Add each file with --append.')
+    reader = getattr(simple, name)(**{file_property: files if len(files) > 1 else files[0]})
+    select_everything(reader, files[0])
     return reader
 
 
-def open_files(options: argparse.Namespace, settings: dict[str, str], messages: Messages) -> Proxy:
-    files, choice = options.inputs, getattr(options, "reader", "in-place")
-    if own := OWN_READERS.get(ending_of(files[0])):
+def open_in_place(files: list[str], vector: list[str] | None, settings: dict[str, str]) -> Proxy:
+    # With FileName last, it opens the files once, and as they are meant to be understood.
+    reader = servermanager.sources.SluiceInPlaceReader()
+    reader.VectorComponents = vector or []
+    apply_settings(reader, settings)
+    reader.FileName = files
+    reader.UpdatePipelineInformation()
+    return reader
+
+
+def own_format(name: str, found: Format | None) -> Format | None:
+    """The ending counts where the content cannot be seen, or is too damaged to tell."""
+    for own in formats.OWN.values():
+        if found == own or (found is None and ending_of(name) == f".{own.name}"):
+            return own
+    return None
+
+
+def open_files(
+    options: argparse.Namespace, settings: dict[str, str], messages: Messages
+) -> tuple[Proxy, str]:
+    """Returns the reader and the name of the format."""
+    files, choice = [formats.main_file(name) for name in options.inputs], options.reader
+    found = formats.format_of(files[0])
+    for_particles = getattr(options, "output", "").endswith(".lodparticles")
+    if own := own_format(files[0], found):
         if len(files) > 1:
             raise Failure(f'"{files[0]}" holds all its steps, and must be the only input.')
-        reader = getattr(simple, own)(FileName=files[0])
+        reader = getattr(simple, own.reader)(FileName=files[0])
+    elif remote := [file for file in files if is_url(file)]:
+        raise Failure(f'"{remote[0]}" is not a Sluice data set, so it must be downloaded first.')
     elif missing := [file for file in files if not Path(file).exists()]:
         raise Failure(f'There is no file "{missing[0]}".')
-    elif choice == "in-place" or (choice is None and is_for_in_place(files)):
-        # With FileName last, it opens the files once, and as they are meant to be understood.
-        reader = servermanager.sources.SluiceInPlaceReader()
-        reader.VectorComponents = options.vector or []
-        apply_settings(reader, settings)
-        reader.FileName = files
-        reader.UpdatePipelineInformation()
+    elif choice == "in-place" or (
+        choice is None and (found.reader == IN_PLACE if found else is_for_in_place(files))
+    ):
+        reader = open_in_place(files, options.vector, settings)
         if choice is None and any("not image data" in error for error in messages.errors):
             messages.errors.clear()
-            reader = open_with_paraview(files)
+            found = Format("VTKHDF", "VTKHDFReader")
+            reader = open_with_paraview(in_numeric_order(files), found, for_particles)
     else:
-        reader = open_with_paraview(files)
+        reader = open_with_paraview(in_numeric_order(files), found, for_particles)
     apply_settings(reader, settings)
     reader.UpdatePipelineInformation()
     check(messages)
-    return reader
+    is_named = found is not None and found.reader != IN_PLACE
+    return reader, found.name if found and is_named else reader.GetXMLLabel()
 
 
 def check_all_used(settings: dict[str, str]) -> None:

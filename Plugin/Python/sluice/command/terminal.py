@@ -9,6 +9,8 @@ from typing import Any
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 
+from sluice.command.urls import without_secrets
+
 BAR_WIDTH = 40
 WHERE_IN_VTK = re.compile(r"\A(?:[A-Za-z ]+: In [^\n]*\n)?(?:\w+ \(0x\w+\): )?")
 
@@ -24,7 +26,7 @@ def text_of(value: str | bytes) -> str:
 
 def say(text: str) -> None:
     erase = "\r\033[K" if sys.__stderr__ and sys.__stderr__.isatty() else ""
-    print(f"{erase}sluice: {text}", file=sys.stderr, flush=True)
+    print(f"{erase}sluice: {without_secrets(text)}", file=sys.stderr, flush=True)
 
 
 class Messages:

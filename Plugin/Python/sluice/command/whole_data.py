@@ -1,0 +1,33 @@
+"""Makes ParaView's readers give all that their files hold. By default, many leave some out."""
+
+import re
+from pathlib import Path
+
+from sluice.raising import Proxy
+
+SELECTS_DATA = re.compile("Array|Field|Variable|^Bases$")
+# More levels than an index of 64 bits can refine.
+EVERY_LEVEL = 64
+
+
+def select_everything(reader: Proxy, first_file: str) -> None:
+    reader.UpdatePipelineInformation()
+    names = reader.ListProperties()
+    if "CaseType" in names and is_only_decomposed(Path(first_file)):
+        reader.CaseType = "Decomposed Case"
+        reader.UpdatePipelineInformation()
+    for name in filter(SELECTS_DATA.search, names):
+        selection = reader.GetProperty(name)
+        if selection.SMProperty.FindDomain("vtkSMArraySelectionDomain"):
+            selection.SelectAll()
+    if "DefaultNumberOfLevels" in names:
+        reader.DefaultNumberOfLevels = 0
+    if "Level" in names:
+        reader.Level = EVERY_LEVEL
+
+
+def is_only_decomposed(file: Path) -> bool:
+    """Whether an OpenFOAM case has times in its processors' folders that were not reconstructed."""
+    case = file.absolute().parents[1 if file.name == "controlDict" else 0]
+    times = case.glob("processor0/[0-9]*")
+    return any(not (case / time.name).exists() for time in times)
