@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import sluice
 from paraview import servermanager, simple
 from vtkmodules.numpy_interface import dataset_adapter
 from vtkmodules.util.numpy_support import numpy_to_vtk
@@ -50,18 +51,12 @@ def vortex(cells: int) -> Proxy:
     )
 
 
-def check(proxy: Proxy) -> None:
-    """Sluice has shown the reason already."""
-    if proxy.GetClientSideObject().GetErrorCode() != 0:
-        sys.exit(1)
-
-
 def as_grid(path: Path) -> Proxy:
     try:
         data = simple.OpenDataFile(str(path))
     except RuntimeError as failure:
         sys.exit(str(failure))
-    data.UpdatePipeline()
+    sluice.update(data)
     info = data.GetDataInformation()
     if info.GetNumberOfPoints() == 0:
         sys.exit(f'ParaView could not read "{path}".')
@@ -74,9 +69,7 @@ def as_grid(path: Path) -> Proxy:
 
 def store(data: Proxy, path: Path) -> None:
     print(f"Storing it as {path}", flush=True)
-    writer = simple.CreateWriter(str(path), data)
-    writer.UpdatePipeline()
-    check(writer)
+    sluice.save(path, data)
 
 
 def choose_vectors(flow: Proxy) -> tuple[str, str, np.ndarray]:
@@ -84,7 +77,7 @@ def choose_vectors(flow: Proxy) -> tuple[str, str, np.ndarray]:
     times = np.atleast_1d(flow.TimestepValues or 0)
     for where in ("POINTS", "CELLS"):
         shown = flow if where == "POINTS" else simple.CellCenters(Input=flow)
-        shown.UpdatePipeline(float(times[len(times) // 2]))
+        sluice.update(shown, float(times[len(times) // 2]))
         data = servermanager.Fetch(shown)
         arrays = dataset_adapter.WrapDataObject(data).PointData
         for name in arrays.keys():  # noqa: SIM118 (it is not a dict)
@@ -134,7 +127,8 @@ def main() -> None:
         store(as_grid(options.file) if options.file else vortex(options.cells), path)
 
     flow = simple.SluiceBlockletReader(FileName=str(path), MemoryBudget=BUDGET_MIB)
-    check(flow)
+    flow.Resolution = "Preview"  # That is enough to choose seeds from. Tracers read the full field.
+    sluice.update(flow)
     if options.file:
         where, velocity, places = choose_vectors(flow)
     else:
@@ -145,8 +139,7 @@ def main() -> None:
     tracer = simple.SluicePathlines if is_unsteady else simple.SluiceStreamlines
     curves = tracer(Input=flow, SeedSource=points_source(places), Vectors=[where, velocity])
     curves.MaximumSteps = 10000 if is_unsteady else 2000
-    curves.UpdatePipeline()
-    check(curves)
+    sluice.update(curves)
 
     steps, read, held = (
         curves.FieldData[name].GetRange()[0] for name in ("Steps", "OriginBytes", "PeakCacheBytes")

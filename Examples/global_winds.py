@@ -6,6 +6,7 @@ is NOAA's ETOPO. Both are in Debian's ferret-datasets.
 
 from pathlib import Path
 
+import sluice
 from paraview import simple
 
 DATA = Path("/usr/share/ferret-vis/data")
@@ -18,7 +19,7 @@ def open_map(name: str) -> simple.servermanager.Proxy:
 
 winds = simple.Calculator(Input=open_map("monthly_navy_winds.cdf"), ResultArrayName="Wind")
 winds.Function = "UWND * iHat + VWND * jHat"
-simple.SaveData("winds.blocklets", winds, Arrays=["Wind"])
+sluice.save("winds.blocklets", winds, Arrays=["Wind"])
 
 # The grid's longitudes run from 20 to 377.5, and either convention names a place on it.
 source = simple.Plane(Origin=[-125, 25, 0], Point1=[-70, 25, 0], Point2=[-125, 50, 0])

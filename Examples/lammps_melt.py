@@ -3,6 +3,7 @@
 It needs LAMMPS's Python module (Debian: python3-lammps).
 """
 
+import sluice
 from lammps import lammps
 from paraview import simple
 from vtkmodules.numpy_interface.dataset_adapter import WrapDataObject
@@ -34,7 +35,7 @@ for frame in range(1, 5):
     atoms.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), frame / 2)
     source.GetClientSideObject().SetOutput(atoms.VTKObject)
     source.SMProxy.MarkModified(source.SMProxy)
-    simple.SaveData("melt.lodparticles", source, Append=frame > 1, TargetFileSize=0.25)
+    sluice.save("melt.lodparticles", source, Append=frame > 1, TargetFileSize=0.25)
 
 sample = simple.SluiceParticleReader(FileName="melt.lodparticles", ParticleBudget=count // 4)
 fastest = simple.SluiceParticleReader(FileName="melt.lodparticles")
@@ -43,7 +44,7 @@ view = simple.CreateRenderView(ViewSize=[1000, 600], OrientationAxesVisibility=0
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 simple.GetAnimationScene().AnimationTime = view.ViewTime = 2
 for name, reader in (("A quarter", sample), ("The fastest", fastest)):
-    reader.UpdatePipeline(2)
+    sluice.update(reader, 2)
     print(f"{name}: {reader.GetDataInformation().GetNumberOfPoints()} of {count} atoms")
     display = simple.Show(reader, view, Representation="Point Gaussian")
     display.GaussianRadius = 0.35 * reader.FieldData["RadiusScale"].GetRange()[0]

@@ -1,13 +1,14 @@
 """Compresses a volume, and renders it coarse but for one corner."""
 
+import sluice
 from paraview import simple
 
 volume = simple.Wavelet(WholeExtent=[-64, 64] * 3, XMag=40, YMag=40, ZMag=40)
 volume.XFreq = volume.YFreq = volume.ZFreq = 90
-simple.SaveData("ripples.patches", volume, Tolerance=0.1, Codec="Predictive", PatchSize=[32] * 3)
+sluice.save("ripples.patches", volume, Tolerance=0.1, Codec="Predictive", PatchSize=[32] * 3)
 mixed = simple.SluicePatchReader(FileName="ripples.patches", Resolution="Full", Level=0)
 mixed.FocusBounds = [0, 64] * 3
-mixed.UpdatePipeline()
+sluice.update(mixed)
 print("Compression ratio:", mixed.FieldData["CompressionRatio"].GetRange()[0])
 
 view = simple.CreateRenderView(ViewSize=[800, 600], OrientationAxesVisibility=0)

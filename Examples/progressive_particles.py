@@ -1,5 +1,6 @@
 """Refines a cloud of particles level by level, while their radius shrinks to its true size."""
 
+import sluice
 from paraview import simple
 
 CLOUD = """
@@ -12,7 +13,7 @@ output.PointData.append(turn, "Turn")
 """
 RADIUS = 0.004
 
-simple.SaveData("cloud.lodparticles", simple.ProgrammableSource(Script=CLOUD))
+sluice.save("cloud.lodparticles", simple.ProgrammableSource(Script=CLOUD))
 cloud = simple.SluiceParticleReader(FileName="cloud.lodparticles", LevelScale=4)
 view = simple.CreateRenderView(ViewSize=[600, 600], OrientationAxesVisibility=0)
 display = simple.Show(cloud, view, Representation="Point Gaussian")
@@ -21,7 +22,7 @@ view.CameraPosition, view.CameraFocalPoint, view.CameraViewUp = [6, 0, 4], [0, 0
 
 for level in range(1, 8):
     cloud.Level = level
-    cloud.UpdatePipeline()
+    sluice.update(cloud)
     display.GaussianRadius = RADIUS * cloud.FieldData["RadiusScale"].GetRange()[0]
     simple.SaveScreenshot(f"level_{level}.png", view)
     count = cloud.GetDataInformation().GetNumberOfPoints()

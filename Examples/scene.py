@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import sluice
 from paraview import simple
 
 Proxy = Any
@@ -32,7 +33,7 @@ def rising_gyres() -> Proxy:
     source = simple.ProgrammableSource(
         OutputDataSetType="vtkImageData", ScriptRequestInformation=DESCRIBE, Script=COMPUTE
     )
-    simple.SaveData("gyres.blocklets", source)
+    sluice.save("gyres.blocklets", source)
     return simple.SluiceBlockletReader(FileName="gyres.blocklets")
 
 

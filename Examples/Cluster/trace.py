@@ -5,13 +5,14 @@ Pages are kept in $SLUICE_SCRATCH, which each rank expands on its own node.
 
 import sys
 
-from paraview.simple import PointSource, SaveData, SluiceBlockletReader, SluicePathlines
+import sluice
+from paraview.simple import PointSource, SluiceBlockletReader, SluicePathlines
 
 store, output, count = sys.argv[1:]
 flow = SluiceBlockletReader(
     FileName=store, MemoryBudget=2048, SSDCacheDirectory="$SLUICE_SCRATCH", SSDCacheSize=65536
 )
-flow.UpdatePipeline()
+sluice.update(flow)
 bounds = flow.GetDataInformation().GetBounds()
 low, high = bounds[::2], bounds[1::2]
 seeds = PointSource(
@@ -20,6 +21,6 @@ seeds = PointSource(
     NumberOfPoints=int(count),
 )
 paths = SluicePathlines(Input=flow, SeedSource=seeds, RecordEvery=10)
-SaveData(output, paths)
+sluice.save(output, paths)
 for name in ("OriginBytes", "SSDHits"):
     print(f"{name}: {paths.FieldData[name].GetRange()[0]:.0f}")

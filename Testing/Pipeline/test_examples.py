@@ -8,12 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, real_data
+from harness import BUILD, ROOT, real_data
 from inputs import SWIRL, save_series, source, spec
 from paraview import simple
 from particles import shown
 from pictures import coloured_pixels
 from processes import XVFB, launcher, run
+
+
+@pytest.fixture(autouse=True)
+def with_the_python_package(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(BUILD / "lib/sluice/python"))
 
 
 def demo(folder, *arguments):
