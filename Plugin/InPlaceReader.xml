@@ -29,6 +29,51 @@
           Two or three variables, offered as Velocity. With none, they are found from the metadata.
         </Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="Positions" command="SetPositions" number_of_elements="1"
+                         default_values="0" panel_visibility="default">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Map"/>
+          <Entry value="1" text="LonLat"/>
+        </EnumerationDomain>
+        <Documentation>
+          For NetCDF on a projected or rotated grid: whether x and y, and so seeds and curves, are the
+          file's own axes or longitude and latitude. The paths are the same on the ground.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="CoordinateVariables" label="Coordinate Variables"
+                            command="AddCoordinateVariable" clean_command="ClearCoordinateVariables"
+                            repeat_command="1" number_of_elements_per_command="1"
+                            panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Coordinate Variables"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>
+          For NetCDF: the variables that give x, y and perhaps z. With none, they are found from the
+          metadata.
+        </Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="ComponentDirections" label="Component Directions"
+                         command="SetComponentDirections" number_of_elements="1" default_values="0"
+                         panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="EastNorth"/>
+          <Entry value="2" text="GridAxes"/>
+        </EnumerationDomain>
+        <Documentation>
+          For NetCDF: whether the file's first two components point east and north, or along the
+          grid's own axes. Auto follows the metadata.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Projection" command="SetProjection" number_of_elements="1"
+                            default_values="" panel_visibility="advanced">
+        <Documentation>
+          For NetCDF: WKT, a PROJ string or a code such as EPSG:32632, in place of the file's grid
+          mapping. With "none", x and y are true lengths on a plane.
+        </Documentation>
+      </StringVectorProperty>
       <StringVectorProperty name="Variables" label="Variables" command="AddVariable"
                             clean_command="ClearVariables" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
@@ -63,7 +108,8 @@
           </ShowComponentLabels>
         </Hints>
         <Documentation>
-          For NetCDF: pairs of a variable and its units, in place of the file's.
+          For NetCDF and plain HDF5: pairs of a variable or a dimension and its units, in place of the
+          file's.
         </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="FixedIndices" label="Fixed Indices" command="AddFixedIndex"
@@ -88,15 +134,23 @@
       </StringVectorProperty>
       <DoubleVectorProperty name="Origin" command="SetOrigin" number_of_elements="3"
                             default_values="0 0 0" panel_visibility="advanced">
-        <Documentation>For plain HDF5: where the first point is.</Documentation>
+        <Documentation>
+          For plain HDF5, and NetCDF dimensions with no coordinates: where the first point is.
+        </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Spacing" command="SetSpacing" number_of_elements="3"
                             default_values="1 1 1" panel_visibility="advanced">
-        <Documentation>For plain HDF5: the distance between points along each axis.</Documentation>
+        <Documentation>
+          For plain HDF5, and NetCDF dimensions with no coordinates: the distance between points.
+        </Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Files">
         <Property name="FileName"/>
         <Property name="VectorComponents"/>
+        <Property name="Positions"/>
+        <Property name="CoordinateVariables"/>
+        <Property name="ComponentDirections"/>
+        <Property name="Projection"/>
         <Property name="Variables"/>
         <Property name="Times"/>
         <Property name="Units"/>

@@ -99,6 +99,33 @@ void vtkSluiceInPlaceReader::ClearFixedIndices()
   this->Change().fixed_indices.clear();
 }
 
+void vtkSluiceInPlaceReader::AddCoordinateVariable(const char* name)
+{
+  AddName(this->Change().coordinate_variables, name);
+}
+
+void vtkSluiceInPlaceReader::ClearCoordinateVariables()
+{
+  this->Change().coordinate_variables.clear();
+}
+
+void vtkSluiceInPlaceReader::SetPositions(int positions)
+{
+  this->Change().positions =
+    static_cast<sluice::Positions>(std::clamp<int>(positions, MAP, LON_LAT));
+}
+
+void vtkSluiceInPlaceReader::SetProjection(const char* text)
+{
+  this->Change().projection = text != nullptr ? text : "";
+}
+
+void vtkSluiceInPlaceReader::SetComponentDirections(int directions)
+{
+  this->Change().component_directions =
+    static_cast<sluice::ComponentDirections>(std::clamp<int>(directions, FROM_METADATA, GRID_AXES));
+}
+
 void vtkSluiceInPlaceReader::SetAxisOrder(const char* letters)
 {
   this->Change().axis_order = letters != nullptr ? letters : "";

@@ -39,7 +39,7 @@ public:
   void AddTime(double time);
   void ClearTimes();
 
-  /// For NetCDF: a variable's units, in place of the file's.
+  /// For NetCDF and plain HDF5: a variable's units, in place of the file's.
   void AddUnit(const char* variable, const char* units);
   void ClearUnits();
 
@@ -47,10 +47,34 @@ public:
   void AddFixedIndex(const char* dimension, const char* index);
   void ClearFixedIndices();
 
+  /// For NetCDF: the variables that give x, y and perhaps z, in place of those of the metadata.
+  void AddCoordinateVariable(const char* name);
+  void ClearCoordinateVariables();
+
+  enum PositionKinds
+  {
+    MAP,
+    LON_LAT
+  };
+  /// For NetCDF on a projected or rotated grid: what the output's x and y are.
+  void SetPositions(int positions);
+
+  /// For NetCDF: WKT, a PROJ string or an EPSG code in place of the grid mapping, or "none".
+  void SetProjection(const char* text);
+
+  enum DirectionKinds
+  {
+    FROM_METADATA,
+    EAST_NORTH,
+    GRID_AXES
+  };
+  /// For NetCDF: which way the first two components of the velocity point.
+  void SetComponentDirections(int directions);
+
   /// For NetCDF and plain HDF5: which dimension is which, slowest first, as in "tzyx".
   void SetAxisOrder(const char* letters);
 
-  /// For plain HDF5.
+  /// For plain HDF5, and NetCDF dimensions that have no coordinates.
   void SetOrigin(double x, double y, double z);
   void SetSpacing(double x, double y, double z);
 

@@ -1,45 +1,65 @@
-// Which of a variable's dimensions are x, y, z and time (CF conventions, sections 4 and 5).
+// Which of a variable's dimensions are x, y, z and time, and which variables are its coordinates
+// (CF conventions, sections 4 and 5).
 #pragma once
 
-#include "Core/Cf/CfFile.h"
+#include "Core/Cf/Placement.h"
 
 namespace sluice {
 
-// For each dimension that has one, its letter: x, y, z or t.
-using AxisRoles = std::map<std::string, char>;
+// The variables of all the files, since a model may keep its coordinates in a file of their own.
+// Of several with one name it has the first. The files must outlive it.
+struct SharedVariables {
+  explicit SharedVariables(std::span<const CfFile> files);
 
-// Those of all the file's dimensions. Any that `main` has and that say nothing are placed by
-// AxisOrder, or with a warning by their order. Throws Error if that cannot be done.
-AxisRoles FindRoles(const CfFile& file, const Variable& main, Interpretation& found);
-
-bool IsLongitude(const CfFile& file, const Variable& variable);
-bool IsLatitude(const CfFile& file, const Variable& variable);
-
-struct CfAxis {
-  std::string dimension;  // Empty if the variable has no such axis.
-  int64_t size = 1;
-  const Variable* coordinate = nullptr;
+  std::map<std::string, Coordinate> by_name;
+  std::vector<Coordinate> lon_lat;
 };
 
-// Where a variable's values are. The file must outlive it.
-struct Placement {
-  const CfFile* file = nullptr;
-  const Variable* variable = nullptr;
-  AxisMap map;
-  std::array<CfAxis, 3> axes;
-  const Variable* time = nullptr;
-  std::array<const Variable*, 2> lon_lat{};  // Both, if the grid is curvilinear.
+// The axes of one file. The arguments must outlive it.
+class CfAxes {
+ public:
+  // `main` is the variable that AxisOrder and CoordinateVariables are about, or null. Throws Error
+  // if one of its dimensions is no axis.
+  CfAxes(const CfFile& file, const SharedVariables& shared, const Variable* main);
 
-  [[nodiscard]] std::string Name() const { return file->Name(*variable); }
-  [[nodiscard]] int64_t Records() const { return map.time < 0 ? 1 : variable->shape[map.time]; }
+  // Those dimensions of `main` that nothing but their order made axes.
+  [[nodiscard]] const std::vector<std::string>& guessed() const { return guessed_; }
+
+  // Nothing if it has a dimension that is no axis and is not fixed. Throws Error for a bad
+  // FixedIndices.
+  [[nodiscard]] std::optional<Placement> Place(const Variable& variable) const;
+
+  // The file's own variable of that name, or else another file's. It may be a false one.
+  [[nodiscard]] Coordinate Find(const std::string& name) const;
+  // The same, if it has a value for each column of the grid.
+  [[nodiscard]] Coordinate FindPlane(const Placement& grid, const std::string& name) const;
+
+ private:
+  [[nodiscard]] char RoleOf(const std::string& dimension) const;
+  [[nodiscard]] Coordinate OwnCoordinateOf(const std::string& dimension) const;
+  [[nodiscard]] std::vector<Coordinate> ListedBy(const Variable& variable) const;
+  [[nodiscard]] bool Fits(const Coordinate& coordinate, const Variable& variable) const;
+  [[nodiscard]] bool IsOverPlane(const Coordinate& coordinate, const Placement& placed) const;
+
+  void FindRoles(const std::vector<Coordinate>& listed);
+  void TakeRolesFromPlane(const Coordinate& plane);
+  void TakeNamedCoordinates(const Variable& main);
+  void OrderRemainingAxes(const Variable& main);
+
+  [[nodiscard]] Coordinate CoordinateAlong(const std::string& dimension, int axis,
+                                           const std::vector<Coordinate>& listed) const;
+  [[nodiscard]] CoordinatePair OnlyLonLat(std::span<const Coordinate> candidates,
+                                          const Placement& placed) const;
+  void AddPlanes(const std::vector<Coordinate>& listed, Placement& placed) const;
+  void AddVertical(const std::vector<Coordinate>& listed, Placement& placed) const;
+
+  const CfFile& file_;
+  const SharedVariables& shared_;
+  std::map<std::string, char> roles_;
+  std::map<std::string, std::vector<Coordinate>> along_;  // What may be each dimension's axis.
+  std::vector<Coordinate> lon_lat_;
+  std::array<Coordinate, 3> named_;  // By CoordinateVariables.
+  std::vector<std::string> guessed_;
 };
-
-// Nothing if it has a dimension that is no axis and is not fixed. Throws Error for a bad
-// FixedIndices.
-std::optional<Placement> Place(const CfFile& file, const AxisRoles& roles,
-                               const Variable& variable);
-
-// With `may_be_constant`, the second need not have all the axes.
-bool IsOnGridOf(const Placement& grid, const Placement& other, bool may_be_constant = false);
 
 }  // namespace sluice

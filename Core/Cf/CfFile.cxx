@@ -4,10 +4,29 @@
 #include "Core/Formats/Packing.h"
 
 namespace sluice {
+namespace {
+
+// Some programs write `Unit` or `UNITS` for `units`, and Fortran pads its texts with spaces.
+void AddUsualSpellings(Variable& variable) {
+  static const std::vector<std::string> known = SplitWords(
+      "units standard_name long_name coordinates grid_mapping axis positive calendar "
+      "formula_terms");
+  for (auto& [name, attribute] : variable.attributes) {
+    const std::string usual = Lowered(name) == "unit" ? "units" : Lowered(name);
+    if (std::ranges::count(known, usual) == 0) continue;
+    attribute.text = std::string(Trimmed(attribute.text));
+    variable.attributes.try_emplace(usual, attribute);
+  }
+}
+
+}  // namespace
 
 CfFile::CfFile(const OpenedFile& file, const InPlaceOptions& options)
     : file_(file), options_(options), variables_(file.Get()->List()) {
-  for (size_t at = 0; at < variables_.size(); ++at) places_[variables_[at].name] = at;
+  for (size_t at = 0; at < variables_.size(); ++at) {
+    places_[variables_[at].name] = at;
+    AddUsualSpellings(variables_[at]);
+  }
 }
 
 const Variable* CfFile::Find(const std::string& name) const {

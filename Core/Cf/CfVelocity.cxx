@@ -1,200 +1,148 @@
 #include "Core/Cf/CfVelocity.h"
 
 #include "Core/Base/Words.h"
+#include "Core/Cf/CfComponents.h"
+#include "Core/Cf/Turns.h"
 #include "Core/Formats/Velocity.h"
 
 namespace sluice {
 namespace {
 
-// The standard names of first components, the likeliest first.
-constexpr std::string_view kFirstComponents =
-    "x_wind grid_eastward_wind eastward_wind sea_water_x_velocity x_sea_water_velocity "
-    "eastward_sea_water_velocity surface_eastward_sea_water_velocity "
-    "surface_geostrophic_eastward_sea_water_velocity geostrophic_eastward_sea_water_velocity "
-    "geostrophic_eastward_wind baroclinic_eastward_sea_water_velocity "
-    "barotropic_sea_water_x_velocity "
-    "barotropic_eastward_sea_water_velocity sea_ice_x_velocity eastward_sea_ice_velocity";
-constexpr std::string_view kThirdComponents =
-    "lagrangian_tendency_of_air_pressure upward_air_velocity upward_sea_water_velocity "
-    "vertical_air_velocity_expressed_as_tendency_of_pressure downward_sea_water_velocity";
-
-// Grids whose axes are within a few degrees of east and north.
-constexpr std::array kUprightProjections{"mercator", "utm", "latitude_longitude", "cylindrical"};
-
-using VariablesByName = std::map<std::string, const Variable*>;
-
-std::string SecondComponentOf(std::string standard) {
-  const size_t east = standard.find("eastward");
-  if (east != std::string::npos) return standard.replace(east, 4, "north");
-  standard.at(standard.find("x_")) = 'y';
-  return standard;
+Unit UnitOfComponent(const Placement& placed) {
+  return placed.file->UnitOf(*placed.variable, placed.file->UnitsOf(*placed.variable), {kSpeed});
 }
 
-// Of several, the one that is likest `first`: of its rank, and with most of its letters in place.
-const Variable* WithStandardName(const VariablesByName& variables, const std::string& standard,
-                                 const Variable& first) {
-  const Variable* best = nullptr;
-  int64_t best_score = -1;
-  for (const auto& [name, variable] : variables) {
-    if (Trimmed((*variable)["standard_name"].text) != standard ||
-        variable->shape.size() != first.shape.size())
-      continue;
-    int64_t score = name.size() == first.name.size() ? 1 : 0;
-    for (size_t at = 0; at < std::min(name.size(), first.name.size()); ++at)
-      score += name[at] == first.name[at] ? 1 : 0;
-    if (score > std::exchange(best_score, std::max(best_score, score))) best = variable;
-  }
-  return best;
+void RefuseForNoUnits(const std::string& subject, const std::string& name, const char* example,
+                      Interpretation& found) {
+  found.Refuse(subject, " has no units. Set Units, as in [", Quoted(name), ", ", Quoted(example),
+               "].");
 }
 
-std::vector<std::vector<std::string>> ByStandardNames(const VariablesByName& variables) {
-  std::vector<std::vector<std::string>> sets;
-  for (const std::string& standard : SplitWords(kFirstComponents)) {
-    for (const auto& [name, first] : variables) {
-      const Variable* second =
-          Trimmed((*first)["standard_name"].text) == standard
-              ? WithStandardName(variables, SecondComponentOf(standard), *first)
-              : nullptr;
-      if (second != nullptr) sets.push_back({name, second->name});
-    }
+// A file with no units at all is taken to have consistent ones. So is one whose velocity has none,
+// if it is off the Earth and all else is in metres and seconds.
+void CheckHorizontalUnits(const std::array<Placement, 2>& both, Interpretation& found) {
+  const Conventions& conventions = found.conventions;
+  const bool has_speed = std::ranges::any_of(
+      both, [](const Placement& placed) { return UnitOfComponent(placed).dimension == kSpeed; });
+  const bool needs_speed =
+      has_speed || conventions.IsGeographic() || !conventions.map_scale.empty() ||
+      conventions.MetersPerLengthUnit() != 1 ||
+      (conventions.seconds_per_time_unit > 0 && conventions.seconds_per_time_unit != 1);
+  for (const Placement& placed : both) {
+    if (needs_speed && UnitOfComponent(placed).dimension != kSpeed)
+      RefuseForNoUnits(placed.Name(), placed.variable->name, "m/s", found);
   }
-  return sets;
-}
-
-// True east and north lie along the axes only on the globe itself.
-void CheckDirections(const Placement& first, Interpretation& found) {
-  const std::string& standard = (*first.variable)["standard_name"].text;
-  const bool is_eastward =
-      standard.find("eastward") != std::string::npos && !standard.starts_with("grid_");
-  const bool is_named = !first.file->options().vector_components.empty();
-  if (first.lon_lat[0] != nullptr) {
-    if (is_eastward || (is_named && standard.empty())) return;
-    throw Error(
-        first.Name(), " is on a curvilinear grid, and ", standard.empty() ? "may be" : "is",
-        " along the grid's own axes. Set VectorComponents to variables that point east and north.");
-  }
-  const Variable* mapping = first.file->Find((*first.variable)["grid_mapping"].text);
-  const std::string projection =
-      mapping != nullptr ? Lowered((*mapping)["grid_mapping_name"].text) : "";
-  const bool is_rotated = projection.starts_with("rotated");
-  if (!is_rotated && (found.conventions.IsGeographic() || projection.empty())) return;
-  if (!is_rotated)
-    found.notes.push_back(
-        Text("Distances are those on the map, whose projection is ", projection, "."));
-  if (!is_eastward) return;
-  const auto is_upright = [&](const char* part) {
-    return projection.find(part) != std::string::npos;
-  };
-  if (!is_named && (is_rotated || std::ranges::none_of(kUprightProjections, is_upright))) {
-    throw Error(first.Name(), " points east, which on this ", projection,
-                " grid is not along x. Set VectorComponents to variables along the grid's axes.");
-  }
-  found.notes.emplace_back("East and north are taken to lie along x and y.");
+  if (!has_speed || conventions.IsGeographic() || conventions.meters_per_length_unit > 0) return;
+  const Placement& grid = both[0];
+  const int axis = grid.axes[0].size > 1 ? 0 : 1;
+  const Coordinate& x = grid.x_y[0] ? grid.x_y[axis] : grid.axes[axis].coordinate;
+  const std::string& name = x ? x.name() : grid.axes[axis].dimension;
+  found.Refuse(Quoted(name), " in ", Quoted(grid.file->path()), " has no units, but the velocity ",
+               "has. Set Units for each axis, as in [", Quoted(name),
+               ", \"m\"] or \"degrees_east\"",
+               ", or name other coordinates in CoordinateVariables.");
 }
 
 // Nothing if it cannot move a particle along z.
 std::optional<double> VerticalScale(const Placement& third, const VerticalAxis& vertical,
-                                    const Unit& horizontal) {
+                                    const Unit& horizontal, const Conventions& conventions) {
   const Variable& variable = *third.variable;
-  Unit unit = third.file->UnitOf(variable, third.file->UnitsOf(variable), {kSpeed, kPressureRate});
-  if (unit.dimension == kPureNumber)
-    unit = vertical.dimension == kPressure ? Unit{1, kPressureRate} : horizontal;
-  if ((unit.dimension == kPressureRate) != (vertical.dimension == kPressure)) return std::nullopt;
-  const bool is_downward = unit.dimension == kPressureRate ||
+  const auto unit = ParseUnit(third.file->UnitsOf(variable));
+  if (!unit) return std::nullopt;
+  const bool is_flat = third.axes[2].size == 1;
+  const bool is_plain = horizontal.dimension == kPureNumber && unit->dimension == kPureNumber &&
+                        (conventions.vertical_unit == 0 || conventions.vertical_unit == 1);
+  const bool fits = vertical.dimension == kPressure ? unit->dimension == kPressureRate
+                    : is_flat || vertical.dimension == kLength
+                        ? unit->dimension == kSpeed || is_plain
+                        : vertical.dimension == kPureNumber && is_plain;
+  if (!fits) return std::nullopt;
+  const bool is_downward = unit->dimension == kPressureRate ||
                            variable["standard_name"].text.starts_with("downward") ||
                            Lowered(variable["positive"].text) == "down";
-  return is_downward == vertical.grows_upward ? -unit.in_si : unit.in_si;
+  return is_downward == vertical.grows_upward ? -unit->in_si : unit->in_si;
+}
+
+void RefuseThirdComponent(const Placement& third, const VerticalAxis& vertical,
+                          Interpretation& found) {
+  const std::string units = third.file->UnitsOf(*third.variable);
+  const bool has_z = vertical.dimension == kLength || vertical.dimension == kPressure;
+  found.Refuse(third.Name(), units.empty() ? ", which has no units," : Text(", in ", units, ","),
+               " cannot move particles along ", Quoted(vertical.name), ", which is ",
+               !has_z                          ? "no known height or pressure"
+               : vertical.dimension == kLength ? "a length"
+                                               : "a pressure",
+               ". Set Units", has_z ? "" : ", or name z in CoordinateVariables",
+               ". To keep particles on their levels, name only two VectorComponents.");
+}
+
+// Nothing if the components need no turning, or cannot be turned.
+std::optional<LazyArray> ChooseTurn(const std::array<Placement, 2>& both,
+                                    const Horizontal& horizontal, Interpretation& found) {
+  using enum ComponentDirections;
+  const ComponentDirections given = both[0].file->options().component_directions;
+  ComponentDirections directions =
+      given != kAuto ? given : DirectionsOf(*both[0].variable, *both[1].variable);
+  if (directions == kAuto && horizontal.has_angle) directions = kGridAxes;
+  if (directions == kAuto && horizontal.is_turned) {
+    found.Refuse("Nothing says whether ", both[0].Name(),
+                 " points east or along the grid's x, and ",
+                 "on this grid those differ. Set ComponentDirections to EastNorth or GridAxes, or ",
+                 "choose other VectorComponents.");
+  }
+  if (directions == kEastNorth && !horizontal.way_to_east.empty()) {
+    found.Refuse(both[0].Name(), " points east, and nothing says which way that is on this grid. ",
+                 horizontal.way_to_east);
+  }
+  if (horizontal.is_turned && found.refusal.empty()) {
+    found.Note("The file's components are ",
+               directions == kEastNorth ? "to the east and north" : "along the grid's axes",
+               ", and those of Velocity are along x and y.");
+  }
+  if (directions != kGridAxes) return horizontal.from_east_north;
+  const bool is_along_x = horizontal.from_x_y && given == kAuto && !horizontal.has_angle;
+  return is_along_x ? horizontal.from_x_y : horizontal.from_grid_axes;
 }
 
 }  // namespace
 
-std::vector<std::string> FindCfVelocity(std::span<const CfFile> files, Interpretation& found) {
-  const InPlaceOptions& options = files[0].options();
-  VariablesByName variables;
-  std::vector<std::string> names;
-  for (const CfFile& file : files) {
-    for (const Variable& variable : file.variables()) {
-      if (!variable.is_numeric || variable.shape.size() < 2 || !options.Wants(variable.name))
-        continue;
-      if (variables.try_emplace(variable.name, &variable).second) names.push_back(variable.name);
-    }
-  }
-  if (!options.vector_components.empty()) {
-    CheckComponents(options.vector_components, names);
-    return options.vector_components;
-  }
-  const auto usual = UsualComponents(names);
-  auto sets = ByStandardNames(variables);
-  std::ranges::copy(usual, std::back_inserter(sets));
-  if (sets.empty()) return {};
-  const auto rank_of = [&](const std::vector<std::string>& set) {
-    return variables[set[0]]->shape.size();
-  };
-  std::ranges::stable_sort(sets, std::greater(), rank_of);
-  std::vector<std::string> chosen = sets[0];
-  const Variable& first = *variables[chosen[0]];
-  for (const std::string& standard : SplitWords(kThirdComponents)) {
-    const Variable* third = WithStandardName(variables, standard, first);
-    if (third != nullptr && chosen.size() == 2) chosen.push_back(third->name);
-  }
-  for (const auto& set : sets) {
-    if (set[0] == chosen[0] && set.size() > chosen.size()) chosen.push_back(set[2]);
-    if (set[0] == chosen[0] || rank_of(set) < rank_of(chosen)) continue;
-    const std::string remark = Text(Quoted(set[0]), " and ", Quoted(set[1]),
-                                    " are a velocity too. Set VectorComponents to choose.");
-    if ((*variables[set[0]])["standard_name"].text == first["standard_name"].text) {
-      found.Warn(remark);
-    } else if (std::ranges::count(found.notes, remark) == 0) {
-      found.notes.push_back(remark);
-    }
-  }
-  return chosen;
-}
-
-void AddCfVelocity(std::vector<Placement> components, const VerticalAxis& vertical,
-                   Interpretation& found) {
-  const Placement first = components[0];
-  const Conventions& conventions = found.conventions;
+void AddCfVelocity(const PlacedComponents& components, const Horizontal& horizontal,
+                   const VerticalAxis& vertical, Interpretation& found) {
+  const auto& [first, second] = components.horizontal;
   const bool is_named = !first.file->options().vector_components.empty();
-  const auto unit_of = [](const Placement& placed) {
-    return placed.file->UnitOf(*placed.variable, placed.file->UnitsOf(*placed.variable), {kSpeed});
-  };
-  const Unit unit = unit_of(first);
-  CheckDirections(first, found);
-  const bool has_lengths = conventions.IsGeographic() || conventions.meters_per_length_unit > 0;
-  if (unit.dimension != kSpeed &&
-      (conventions.IsGeographic() || conventions.MetersPerLengthUnit() != 1 ||
-       conventions.SecondsPerTimeUnit() != 1)) {
-    found.Warn(first.Name(), " has no units, and is taken to be in m/s. Set Units to say.");
+  const bool is_flat = first.axes[2].size == 1;
+  const Unit unit = UnitOfComponent(first);
+  CheckHorizontalUnits(components.horizontal, found);
+  std::vector<std::string> names{first.variable->name, second.variable->name};
+  Vec3 scales{unit.in_si, UnitOfComponent(second).in_si, 0};
+  for (const Placement& third : components.vertical) {
+    const auto scale = VerticalScale(third, vertical, unit, found.conventions);
+    if (!scale || names.size() == 3) continue;
+    scales[2] = *scale;
+    names.push_back(third.variable->name);
   }
-  if (unit.dimension == kSpeed && !has_lengths) {
-    found.Warn(Quoted(first.axes[0].dimension),
-               " has no units, and is taken to be in metres. Set Units to say.");
+  if (names.size() == 2 && !components.vertical.empty() && (is_named || !is_flat))
+    RefuseThirdComponent(components.vertical[0], vertical, found);
+  // Two components that the user has named for a section are along it and along z.
+  const bool is_section = !is_flat && (first.axes[0].size == 1 || first.axes[1].size == 1);
+  if (is_section && !vertical.dimension) {
+    found.Refuse(first.Name(), " has no coordinates along ", Quoted(vertical.name),
+                 ". Name x, y and z in CoordinateVariables, or set Spacing.");
   }
-  Vec3 scales{unit.in_si, unit_of(components[1]).in_si, 0};
-  if (components.size() == 3) {
-    const bool is_unplaced =
-        vertical.dimension == kPureNumber && has_lengths && first.axes[2].size > 1;
-    const auto scale = is_unplaced ? std::nullopt : VerticalScale(components[2], vertical, unit);
-    scales[2] = scale.value_or(0);
-    const std::string misfit = Text(components[2].Name(), " does not have the units of ",
-                                    Quoted(first.axes[2].dimension), " over a time");
-    if (!scale && is_named)
-      throw Error(misfit, ". Set Units, or leave it out of VectorComponents.");
-    if (!scale && first.axes[2].size > 1)
-      found.Warn(misfit, ", so it is left out of the velocity. Set Units if it should be in.");
-    if (!scale) components.pop_back();
-  }
-  std::vector<std::string> names;
-  for (const Placement& placed : components) names.push_back(placed.variable->name);
+  const auto turn = is_section && is_named && names.size() == 2
+                        ? std::nullopt
+                        : ChooseTurn(components.horizontal, horizontal, found);
+  if (!found.refusal.empty()) return;
+
   AddVelocity(names, scales, is_named, found);
-  if (names.size() == 2 && first.axes[2].size > 1)
-    found.notes.emplace_back("It has no third component, so particles keep their z.");
-  if (scales[2] < 0)
-    found.notes.emplace_back("Its third component has the other sign, so as to point along z.");
-  if (unit.dimension == kSpeed)
-    found.notes.emplace_back(vertical.dimension == kPressure ? "It is in m/s, and along z in Pa/s."
-                                                             : "It is in m/s.");
+  if (turn) found.arrays.back() = Turned(found.arrays.back(), *turn);
+  if (names.size() == 2 && !is_flat && !(is_section && is_named))
+    found.Note("It has no third component, so particles keep their z.");
+  if (scales[2] < 0) found.Note("Its third component has the other sign, so as to point along z.");
+  found.Note(unit.dimension != kSpeed
+                 ? "It has no units, and is in those of x and y over those of time."
+             : vertical.dimension == kPressure ? "It is in m/s, and along z in Pa/s."
+                                               : "It is in m/s.");
 }
 
 }  // namespace sluice

@@ -1,17 +1,27 @@
-// Which variables are the velocity, and what brings them to SI units along the grid's axes.
+// Makes Velocity of its components: the speed on the ground, in SI units, along the output's axes.
 #pragma once
 
-#include "Core/Cf/CfGrid.h"
+#include "Core/Cf/CfHorizontal.h"
 
 namespace sluice {
 
-// The user's, or else by standard name, or else by usual names. Empty if there is none. Throws
-// Error.
-std::vector<std::string> FindCfVelocity(std::span<const CfFile> files, Interpretation& found);
+// What z is, for a velocity along it.
+struct VerticalAxis {
+  std::string name;
+  std::optional<Dimension> dimension;  // Nothing for an index, or for units that are not known.
+  bool grows_upward = true;
+};
 
-// The components are on the grid of `found`, and among its arrays. Throws Error, naming the
-// variable and the property to set.
-void AddCfVelocity(std::vector<Placement> components, const VerticalAxis& vertical,
-                   Interpretation& found);
+// The variables are on the grid of `found`, and among its arrays.
+struct PlacedComponents {
+  std::array<Placement, 2> horizontal;
+  std::vector<Placement> vertical;  // Those that may be the third, the likeliest first.
+};
+
+// If a unit or a direction is not known, or `found` has a refusal already, it adds no Velocity and
+// there is a refusal. Throws Error for variables that cannot be components, naming them and the
+// property to set.
+void AddCfVelocity(const PlacedComponents& components, const Horizontal& horizontal,
+                   const VerticalAxis& vertical, Interpretation& found);
 
 }  // namespace sluice

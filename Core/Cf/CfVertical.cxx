@@ -35,7 +35,7 @@ double OceanSForm2(const double* terms) {
   return eta + (eta + depth) * (critical * s + depth * stretched) / (critical + depth);
 }
 
-constexpr std::array<KnownFormula, 8> kFormulas{{
+constexpr std::array<KnownFormula, 9> kFormulas{{
     {"atmosphere_hybrid_sigma_pressure_coordinate", "ap a p0 b ps", true,
      [](const double* t) { return t[0] + t[1] * t[2] + t[3] * t[4]; }},
     {"atmosphere_sigma_coordinate", "ptop sigma ps", true,
@@ -44,6 +44,8 @@ constexpr std::array<KnownFormula, 8> kFormulas{{
      [](const double* t) { return t[0] * std::exp(-t[1]); }},
     {"atmosphere_hybrid_height_coordinate", "a b orog", false,
      [](const double* t) { return t[0] + t[1] * t[2]; }},
+    {"atmosphere_sleve_coordinate", "a ztop b1 zsurf1 b2 zsurf2", false,
+     [](const double* t) { return t[0] * t[1] + t[2] * t[3] + t[4] * t[5]; }},
     {"ocean_sigma_coordinate", "eta sigma depth", false,
      [](const double* t) { return t[0] + t[1] * (t[2] + t[0]); }},
     {"ocean_s_coordinate", "s eta depth a b depth_c", false, OceanS},
@@ -53,8 +55,25 @@ constexpr std::array<KnownFormula, 8> kFormulas{{
 
 }  // namespace
 
+VerticalFormula VerticalFormula::OfAuxiliary(const Placement& grid) {
+  const Coordinate& heights = grid.heights;
+  const std::string positive = Lowered(heights.Attribute("positive"));
+  VerticalFormula found;
+  found.source_ = Quoted(heights.name());
+  found.needed_ = {"z"};
+  found.terms_["z"] = heights.name();
+  found.gives_pressure_ = heights.IsIn(kPressure);
+  const bool is_downward =
+      !found.gives_pressure_ && (positive.empty() ? IsDepth(heights) : positive == "down");
+  found.is_under_sea_ = is_downward || IsDepth(heights) || IsOfTheSea(*grid.variable);
+  found.formula_ = [](const double* t) { return t[0]; };
+  if (is_downward) found.formula_ = [](const double* t) { return 0 - t[0]; };
+  return found;
+}
+
 std::optional<VerticalFormula> VerticalFormula::Of(const Placement& grid) {
-  const Variable* levels = grid.axes[2].coordinate;
+  if (grid.heights) return OfAuxiliary(grid);
+  const Variable* levels = grid.axes[2].coordinate.variable;
   if (levels == nullptr || grid.axes[2].size == 1 || (*levels)["formula_terms"].text.empty())
     return std::nullopt;
   std::string standard(Trimmed((*levels)["standard_name"].text));
@@ -62,13 +81,15 @@ std::optional<VerticalFormula> VerticalFormula::Of(const Placement& grid) {
   const auto known = std::ranges::find(kFormulas, standard, &KnownFormula::standard_name);
   const std::vector<std::string> words = SplitWords((*levels)["formula_terms"].text, " \t\r\n:,");
   if (known == kFormulas.end() || words.size() % 2 != 0) {
-    throw Error(grid.file->Name(*levels), " has formula_terms for ", Quoted(standard),
+    throw Error(grid.axes[2].coordinate.NameAndFile(), " has formula_terms for ", Quoted(standard),
                 ", which Sluice cannot compute. Choose one level with FixedIndices.");
   }
   VerticalFormula found;
   found.needed_ = SplitWords(known->terms);
   found.formula_ = known->formula;
   found.gives_pressure_ = known->gives_pressure;
+  found.is_under_sea_ = standard.starts_with("ocean");
+  found.source_ = Text("the formula_terms of ", Quoted(levels->name));
   for (size_t at = 0; at < words.size(); at += 2) {
     if (std::ranges::count(found.needed_, Lowered(words[at])) > 0)
       found.terms_[Lowered(words[at])] = words[at + 1];
@@ -92,6 +113,26 @@ LazyArray VerticalFormula::ViewOfTerm(const Placement& placed) {
                 [=](const double* in, double* out) {
                   *out = scale * (logarithm != std::string::npos ? std::exp(*in) : *in);
                 });
+}
+
+std::optional<LazyArray> VerticalFormula::ViewOfCoefficients(const Placement& grid,
+                                                             const Coordinate& term) {
+  const CfAxis& levels = grid.axes[2];
+  const std::vector<std::string>& dimensions = term.variable->dimensions;
+  if (dimensions.size() != 1 || std::ranges::count(grid.variable->dimensions, dimensions[0]) > 0 ||
+      !levels.coordinate || term.variable->shape[0] < levels.size)
+    return std::nullopt;
+  const double scale = term.file->UnitOf(*term.variable, term.Units(), {kPressure, kLength}).in_si;
+  const std::vector<double>& all = term.Values();
+  std::vector<double> values;
+  for (const double number : levels.coordinate.Values()) {
+    const double at =
+        std::ssize(all) == levels.size ? static_cast<double>(values.size()) : number - 1;
+    if (!(at >= 0 && at < static_cast<double>(all.size()) && at == std::floor(at)))
+      return std::nullopt;
+    values.push_back(scale * all[static_cast<size_t>(at)]);
+  }
+  return AlongAxis(std::move(values), 2);
 }
 
 LazyArray VerticalFormula::Compute(

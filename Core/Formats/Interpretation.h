@@ -6,6 +6,10 @@
 
 namespace sluice {
 
+// The in-place reader's XML has these numbers.
+enum class Positions : uint8_t { kMap, kLonLat };
+enum class ComponentDirections : uint8_t { kAuto, kEastNorth, kGridAxes };
+
 // The in-place reader's properties.
 struct InPlaceOptions {
   std::vector<std::string> files;
@@ -17,6 +21,10 @@ struct InPlaceOptions {
   std::map<std::string, std::string> fixed_indices;
   Vec3 origin{};
   Vec3 spacing{1, 1, 1};
+  std::vector<std::string> coordinate_variables;
+  Positions positions = Positions::kMap;
+  std::string projection;
+  ComponentDirections component_directions = ComponentDirections::kAuto;
 
   // Not properties: the fuzzer has its own.
   OpenArrayFile open_hdf5 = OpenHdf5;
@@ -40,6 +48,8 @@ struct Interpretation {
   std::vector<LazyArray> arrays;
   std::vector<std::string> notes;     // Sentences.
   std::vector<std::string> warnings;  // Of what had to be assumed.
+  // If not empty, why the files can be viewed but not traced, and which property would help.
+  std::string refusal;
 
   // Null if there is none.
   [[nodiscard]] const LazyArray* Find(const std::string& name) const {
@@ -52,6 +62,17 @@ struct Interpretation {
   void Warn(const Parts&... parts) {
     if (std::ranges::count(warnings, Text(parts...)) == 0) warnings.push_back(Text(parts...));
   }
+
+  // The first reason stands, since later ones may follow from it.
+  template <class... Parts>
+  void Refuse(const Parts&... parts) {
+    if (refusal.empty()) refusal = Text(parts...);
+  }
+
+  template <class... Parts>
+  void Note(const Parts&... parts) {
+    notes.push_back(Text(parts...));
+  }
 };
 
 // The files of the options are the first of `files`, which must outlive the result. Each throws
@@ -62,7 +83,7 @@ Interpretation InterpretPlot3d(SourceFiles& files, const InPlaceOptions& options
 
 inline std::string InPlaceOptions::Signature() const {
   Bytes all;
-  for (const auto* list : {&files, &vector_components, &variables}) {
+  for (const auto* list : {&files, &vector_components, &variables, &coordinate_variables}) {
     AppendValue(all, list->size());
     for (const std::string& text : *list) AppendSequence(all, text);
   }
@@ -75,6 +96,9 @@ inline std::string InPlaceOptions::Signature() const {
   }
   AppendSequence(all, times);
   AppendSequence(all, axis_order);
+  AppendSequence(all, projection);
+  AppendValue(all, positions);
+  AppendValue(all, component_directions);
   AppendValue(all, std::array{origin, spacing});
   return std::string(AsText(all));
 }

@@ -66,6 +66,8 @@ std::shared_ptr<const StepFacts> InPlaceField::FactsAt(uint32_t step) const { re
 std::vector<std::string> InPlaceField::Notes() const {
   std::vector<std::string> notes = found_.notes;
   std::ranges::copy(found_.warnings, std::back_inserter(notes));
+  if (!found_.refusal.empty())
+    notes.push_back(Text("It has no Velocity, and cannot be traced. ", found_.refusal));
   return notes;
 }
 
@@ -82,9 +84,11 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
        {std::pair("SluiceSecondsPerTimeUnit", given.seconds_per_time_unit),
         {"SluiceMetersPerLengthUnit", given.meters_per_length_unit},
         {"SluiceVerticalUnit", given.vertical_unit},
+        {"SluiceSeaSurface", given.has_sea_surface ? 1.0 : 0.0},
         {"SluiceZIsPressure", given.z_is_pressure ? 1.0 : 0.0}}) {
     if (number > 0) values.push_back(NumberValue(key, number));
   }
+  if (!found_.refusal.empty()) values.push_back(TextValue("SluiceUntraceable", found_.refusal));
   if (!given.map_scale.empty()) {
     values.push_back(NumberValue("SluiceMapScale", 0));
     const ByteView table = std::as_bytes(std::span(given.map_scale.numbers()));
@@ -95,6 +99,9 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
 
 void InPlaceField::PrepareToTrace(Job& job) {
   files_->chunks().SetTracing(true);
+  job.Together([&] {
+    if (!found_.refusal.empty()) throw Error(found_.refusal);
+  });
   if (!FindCoordinates(catalog_.arrays) || !AnyRank(job.ranks(), trees_.empty())) return;
   GridSurvey survey(catalog_);
   const auto plan = PlanChunks(catalog_, 1 << 22, job.ranks().size());

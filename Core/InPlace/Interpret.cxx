@@ -86,10 +86,15 @@ void WarnOfUnusedOptions(const InPlaceOptions& options, Interpretation& found) {
   const bool is_netcdf = found.format == "NetCDF";
   const InPlaceOptions unset;
   for (const auto& [is_unused, name] :
-       {std::pair(!is_plain && options.origin != unset.origin, "Origin"),
-        {!is_plain && options.spacing != unset.spacing, "Spacing"},
+       {std::pair(!is_plain && !is_netcdf && options.origin != unset.origin, "Origin"),
+        {!is_plain && !is_netcdf && options.spacing != unset.spacing, "Spacing"},
         {!is_plain && !is_netcdf && !options.axis_order.empty(), "AxisOrder"},
         {!is_plain && !is_netcdf && !options.units.empty(), "Units"},
+        {!is_netcdf && !options.coordinate_variables.empty(), "CoordinateVariables"},
+        {!is_netcdf && options.positions != unset.positions, "Positions"},
+        {!is_netcdf && !options.projection.empty(), "Projection"},
+        {!is_netcdf && options.component_directions != unset.component_directions,
+         "ComponentDirections"},
         {!is_netcdf && !options.fixed_indices.empty(), "FixedIndices"}}) {
     if (is_unused) found.Warn(name, " does not apply to ", found.format, " files.");
   }

@@ -6,10 +6,10 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
-from harness import real_data
+from harness import error, real_data
 from inputs import stored
-from outputs import image, pathlines, pieces
-from own_files import in_place
+from outputs import assert_empty, image, pathlines, pieces
+from own_files import in_place, summary
 from paraview import simple
 
 NAVY = "/usr/share/ferret-vis/data/monthly_navy_winds.cdf"
@@ -32,8 +32,7 @@ def trace_as_the_store_does(reader, folder, seeds, duration):
 @pytest.mark.parametrize(
     "pattern, names, seed, duration, metres",
     [
-        ("unsteady/era5_utm32_*", "u v", [580e3, 5270e3, -50000], 0.01, (1, 1)),
-        ("unsteady/Arctic20_*", "u v", [-1511, -1257, -10], 600, (1e3, 1e3)),
+        ("unsteady/Arctic20_*", "u v", [-1511, -1257, -10], 600, (1047, 1047)),
         ("unsteady/?as_*", "uas vas", [180, 0.9326, 0], 0.001, None),
         ("unsteady/era5_1995-*", "u10 v10", [-100, 40, 0], 0.01, None),
         ("unsteady/dt_blacksea_*", "ugos vgos", [34.0625, 43.0625, 0], 0.01, None),
@@ -65,9 +64,63 @@ def test_netcdf(tmp_path, pattern, names, seed, duration, metres):
     assert np.linalg.norm(moved - velocity * seconds) < 0.05 * np.linalg.norm(moved)
 
 
+def test_a_polar_stereographic_sea_has_the_scale_of_its_map():
+    seed = np.array([-1511, -1257, -10])
+    traced = pathlines(in_place(*files_like("unsteady/Arctic20_*")), [seed], Duration=10)
+    true_at = 1 + np.sin(np.pi / 3)
+    scale = true_at / 2 * (1 + (np.hypot(*seed[:2]) / 6371 / true_at) ** 2)
+    wanted = scale * traced.curves[0]["Velocity"][0] * 10 / 1e3
+    assert np.linalg.norm(traced.ends["points"][0] - seed - wanted) < 1e-3 * np.linalg.norm(wanted)
+
+
+def test_winds_on_utm_are_turned_by_the_convergence_of_the_meridians(tmp_path):
+    reader = in_place(*files_like("unsteady/era5_utm32_*"), Resolution="Full")
+    at = {name: values[10, 15, 12] for name, values in image(pieces(reader)).items()}
+    # The point at 660 km, 5280 km is at 11.131 E, 47.654 N.
+    turn = np.arctan(np.tan(np.radians(11.131 - 9)) * np.sin(np.radians(47.654)))
+    wanted = complex(at["u"], at["v"]) * np.exp(1j * turn)
+    assert complex(*at["Velocity"][:2]) == pytest.approx(wanted, 1e-4)
+    trace_as_the_store_does(reader, tmp_path, [[580e3, 5270e3, -50000]], 0.01)
+
+
+def test_a_rotated_pole_and_hybrid_levels_are_in_the_summary():
+    said = summary(in_place(*files_like("sigma/*.nc")))
+    assert "rotated pole" in said and 'z is "air_pressure", in Pa' in said
+
+
+def test_globcurrent_needs_no_setting():
+    seed = np.array([25.125, -36.125, 0])
+    traced = pathlines(in_place(*files_like("models/globcurrent/*")), [seed], Duration=1e-4)
+    metres = (traced.ends["points"][0] - seed) * 111195 * [np.cos(np.radians(seed[1])), 1, 1]
+    assert metres == pytest.approx(traced.curves[0]["Velocity"][0] * 8.64, 1e-3)
+
+
+def test_paths_round_the_peninsula_keep_to_their_streamline():
+    reader = in_place(*files_like("models/peninsula/*"))
+    curve = pathlines(reader, [[3e3, 2e4, 0]], Duration=8e4, SampleArrays=["P"]).curves[0]
+    assert curve["points"][-1, 0] > 8e4 and curve["P"] == pytest.approx(curve["P"][0], 2e-3)
+
+
+@pytest.mark.parametrize(
+    "pattern, cause",
+    [
+        ("CROCO_*", "Staggered"),
+        ("Nordic_*", "Staggered"),
+        ("nemo/*", "Staggered"),
+        ("wrf_*", "Staggered"),
+        ("fesom/[uv]*", "unstructured"),
+        ("pop/*0.nc", "CoordinateVariables"),
+    ],
+)
+def test_models_that_cannot_be_traced_as_they_are_say_why(pattern, cause):
+    with error(cause):
+        assert_empty(simple.SluicePathlines(Input=in_place(*files_like(f"models/{pattern}"))))
+
+
 def test_land_stops_particles():
-    ends = pathlines(in_place(*files_like("unsteady/dt_blacksea_*")), [[34, 40.5, 0]]).ends
-    assert ends["ReasonForTermination"].tolist() == [9]
+    reader = in_place(*files_like("unsteady/dt_blacksea_*"))
+    ends = pathlines(reader, [[34, 40.5, 0], [34, 43, 0]], Duration=1).ends
+    assert ends["ReasonForTermination"].tolist() == [9, 7]
 
 
 @pytest.mark.parametrize(

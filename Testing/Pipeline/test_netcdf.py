@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import error, warning
+from harness import error
 from inputs import set_properties, stored
 from outputs import assert_empty, image, pathlines, pieces
 from own_files import in_place, summary, write_netcdf
@@ -157,9 +157,9 @@ def test_land_is_masked_however_it_is_marked(tmp_path, kind, attributes):
     assert (
         np.isnan(u[..., 5:]).all() and (u[..., :5] == 2 * attributes.get("scale_factor", 1)).all()
     )
-    ends = pathlines(reader, [[11.8, 41, -30]]).ends
+    ends = pathlines(reader, [[12, 41, -30]]).ends
     assert ends["ReasonForTermination"][0] == 9 and ends["points"][0, 0] == pytest.approx(
-        12, abs=1e-3
+        12.25, abs=1e-3
     )
 
 
@@ -219,11 +219,12 @@ def curvilinear(standard):
     return field
 
 
-def test_a_curvilinear_grid_needs_components_to_the_east_and_north(tmp_path, wanted):
-    file = write_netcdf(tmp_path / "a.nc", curvilinear(["eastward_wind", "northward_wind"]))
+@pytest.mark.parametrize("standard", ["eastward_wind northward_wind", "x_wind y_wind", " "])
+def test_on_a_curvilinear_grid_that_is_not_turned_all_components_mean_the_same(
+    tmp_path, wanted, standard
+):
+    file = write_netcdf(tmp_path / "a.nc", curvilinear(standard.split(" ")))
     np.testing.assert_allclose(pathlines(in_place(file), SEEDS).ends["points"], wanted, 1e-6)
-    with error('"u"', "grid's own axes", "VectorComponents"):
-        assert_empty(in_place(write_netcdf(tmp_path / "b.nc", curvilinear(["x_wind", "y_wind"]))))
 
 
 @pytest.mark.parametrize(
@@ -270,13 +271,10 @@ def test_what_cannot_be_interpreted_names_the_variable_and_the_property(
     np.testing.assert_allclose(pathlines(reader, SEEDS).ends["points"], wanted, 1e-9)
 
 
-def test_what_had_to_be_assumed_is_a_warning_and_in_the_summary(tmp_path):
-    with warning('"u"', "no units", "m/s"):
-        said = summary(
-            in_place(write_netcdf(tmp_path / "a.nc", changed(lambda d, v, a: (d, v, {}))))
-        )
+def test_the_summary_says_what_was_understood(tmp_path):
+    said = summary(in_place(write_netcdf(tmp_path / "a.nc", ocean())))
     for part in (
-        "no units",
+        "It is in m/s",
         f"from 0 to 18 {HOURS}",
         'z is minus "depth", in m',
         "Velocity (float64 x 3)",
@@ -298,5 +296,9 @@ def test_a_file_that_changes_is_not_held_open_and_gives_no_old_pages(tmp_path, w
 def test_the_libraries_print_nothing_on_reading_threads(tmp_path):
     """HDF5 keeps its setting for diagnostics by thread, and netCDF-C turns it off on one only."""
     write_netcdf(tmp_path / "ocean.nc", ocean())
-    script = "SluicePathlines(SluiceInPlaceReader(FileName='ocean.nc')).UpdatePipeline()"
+    script = (
+        "flow = SluiceInPlaceReader(FileName='ocean.nc')\n"
+        "seeds = PointSource(Center=[11, 41, -30])\n"
+        "SluicePathlines(Input=flow, SeedSource=seeds).UpdatePipeline()"
+    )
     assert run_script(tmp_path, script).stderr == ""
