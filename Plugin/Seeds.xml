@@ -27,7 +27,7 @@
       </DoubleVectorProperty>
       <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"
                          command="SetOutputPointsPrecision" number_of_elements="1"
-                         default_values="1" panel_visibility="never" is_internal="1">
+                         default_values="1" panel_visibility="never">
         <Documentation>Doubles, since floats cannot tell seeds apart far from the origin.</Documentation>
       </IntVectorProperty>
     </SourceProxy>
@@ -53,7 +53,7 @@
       </DoubleVectorProperty>
       <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"
                          command="SetOutputPointsPrecision" number_of_elements="1"
-                         default_values="1" panel_visibility="never" is_internal="1">
+                         default_values="1" panel_visibility="never">
         <Documentation>Doubles, since floats cannot tell seeds apart far from the origin.</Documentation>
       </IntVectorProperty>
     </SourceProxy>

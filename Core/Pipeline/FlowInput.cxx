@@ -167,9 +167,10 @@ KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) con
       return ReadFieldData(input != nullptr ? input->GetFieldData() : nullptr);
     });
   });
+  const Conventions inherited = InheritedConventions(job_, tracer_, data.conventions());
   KeptStep plan{{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}},
                 {},
-                options_.conventions.Over(InheritedConventions(job_, tracer_, data.conventions()))};
+                options_.conventions.Over(inherited)};
   const auto is_flat = [](const Zone& zone) { return zone.grid.IsFlat(2); };
   if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
   if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;

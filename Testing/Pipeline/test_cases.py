@@ -159,6 +159,11 @@ def test_zfp_restores_special_values_exactly(path):
     )
 
 
+def previewed(path):
+    field = spec((70, 70, 70), "vec(1, 0, 0, dtype=float32)")
+    return stored(path, source(field), {"Resolution": "Preview"})
+
+
 FILTERS = {
     "Calculator": lambda flow: simple.Calculator(
         Input=flow, Function="-Velocity", ResultArrayName="Velocity"
@@ -173,7 +178,7 @@ FILTERS = {
 
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_preview_behind_a_filter_is_refused(path, name):
-    changed = FILTERS[name](stored(path, source(spec((70, 70, 70), "vec(1, 0, 0, dtype=float32)"))))
+    changed = FILTERS[name](previewed(path))
     with error("preview", path, "Full"):
         assert_empty(simple.SluiceStreamlines(Input=changed, SeedSource=seeds([[0.5] * 3])))
     with error("preview", path, "Full"):
@@ -182,7 +187,7 @@ def test_a_preview_behind_a_filter_is_refused(path, name):
 
 
 def test_behind_a_filter_the_changed_field_is_traced(path):
-    reader = stored(path, source(spec((70, 70, 70), "vec(1, 0, 0, dtype=float32)")))
+    reader = previewed(path)
     tracer = simple.SluiceStreamlines(
         Input=FILTERS["Calculator"](reader), SeedSource=seeds([[0.5] * 3])
     )
@@ -193,7 +198,7 @@ def test_behind_a_filter_the_changed_field_is_traced(path):
 
 
 def test_seeds_may_come_from_a_preview(path):
-    reader = stored(path, source(spec((70, 70, 70), "vec(1, 0, 0, dtype=float32)")))
+    reader = previewed(path)
     plane = simple.Slice(Input=reader)
     plane.SliceType.Origin = [0.51, 0.5, 0.5]
     traced = result(simple.SluiceStreamlines(Input=reader, SeedSource=plane, RecordEvery=0))

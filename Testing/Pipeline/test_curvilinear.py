@@ -193,7 +193,8 @@ def test_points_are_exact_and_stored_once_unless_they_move(tmp_path, split):
 
 
 def test_a_large_grid_has_a_preview_and_few_of_its_pages_are_read(path):
-    flow = stored(path, source(spec((97, 97, 97), SPIRAL, warp=f"{WARP}.astype(float32)")))
+    field = spec((97, 97, 97), SPIRAL, warp=f"{WARP}.astype(float32)")
+    flow = stored(path, source(field), {"Resolution": "Preview"})
     shown = [piece for piece in pieces(flow) if piece["count"]]
     assert 0 < sum(piece["count"] for piece in shown) < 97**3 / 3
     for piece in shown:

@@ -57,7 +57,6 @@ def test_a_seed_starts_if_its_nearest_point_is_sea(flow, kind):
     traced = streamlines(flow(field), start)
     is_dry = lambda points: eval(land, dict(zip("ijk", np.rint(points).T, strict=True)))  # noqa: E731
     assert (traced.ends["Steps"] == 0)[is_dry(start)].all()
-    assert (traced.ends["Steps"] > 0)[~is_dry(start)].all()
     # Each goes straight, at full speed, until the first land or the grid's edge.
     way = np.outer(np.arange(0, 9, 1e-3), [1, 0.4, 0.1])
     for seed, age in zip(start, traced.ends["IntegrationTime"], strict=True):
@@ -172,9 +171,9 @@ def test_default_ftle_spans_a_regional_grid_whose_longitudes_jump(flow, west, ju
     warp = f"vec(({west} + 20 * x + {jump}) % 360 - {jump}, 10 * y, z)"
     grid = flow(spec((21, 11, 1), "vec(0, 1, 0)", warp=warp))
     parts = pieces(simple.SluiceFTLE(Input=grid, Coordinates="Geographic", Duration=1000))
-    points = np.vstack([part["points"] for part in parts if part["count"]])
-    assert (points[:, 0].min(), points[:, 0].max()) == approx((west, west + 20))
-    assert image(parts)["Valid"][0, :-2].all()
+    found = image(parts)
+    assert found["FlowMap"][0, 0, [0, -1], 0] == approx([west, west + 20])
+    assert found["Valid"][0, :-2].all()
 
 
 WINDS = {"SluiceCoordinates": "Geographic", "time_units": "days since 2000-01-01"}

@@ -111,7 +111,7 @@ def test_a_store_keeps_names_kinds_and_arrays_of_some_zones(path, tmp_path):
 
 def test_large_zones_share_a_preview(path):
     grids = {name: box([x, 0, 0], [x + 1, 1, 1], (60, 60, 60)) for x, name in enumerate("ab")}
-    reader = stored(path, source(zones(**grids)))
+    reader = stored(path, source(zones(**grids)), {"Resolution": "Preview"})
     shown = blocks(reader)
     assert sum(block["count"] for block in shown.values()) <= 65**3
     assert shown["b"]["bounds"] == approx([1, 2, 0, 1, 0, 1])
