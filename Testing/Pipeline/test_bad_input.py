@@ -48,7 +48,7 @@ DAMAGE = {
     "another kind of file": (lambda p: write(p, "x,y,z\n1,2,3\n" * 9), "is not a Sluice"),
     "truncated manifest": (truncate, "truncated"),
     "corrupt manifest": (lambda p: flip(p, 40), "checksum"),
-    "newer manifest": (lambda p: flip(p, 8), "newer Sluice"),
+    "newer manifest": (lambda p: flip(p, 9), "newer Sluice"),
     "missing folder": (lambda p: remove(p.with_name("run_blocklets")), "together"),
     "missing step": (lambda p: remove(largest(p, "*.step")), "No such file"),
     "corrupt step": (lambda p: flip(largest(p, "*.step"), 30), "checksum"),

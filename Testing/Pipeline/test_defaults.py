@@ -86,12 +86,16 @@ def test_default_ftle_beside_a_fill_is_valid_where_particles_stay_at_sea(flow):
 @pytest.mark.parametrize("geometry", [{}, AS_MESH], ids=["lattice", "mesh"])
 def test_a_particle_that_cannot_advance_ends_soon(flow, geometry):
     grid = flow(patched(-7.77e8, times=[0, 1], **geometry))
-    upstream = np.column_stack([np.full(99, 0.1), np.linspace(0.3, 0.6, 99), np.zeros(99)])
-    for traced in (pathlines(grid, upstream), streamlines(grid, upstream)):
+    # The flow holds these against the patch, where the steps are a billionth of the usual.
+    beside = [[x / 32, 19.9 / 32, 0] for x in (17, 19, 21)] + [[16.000001 / 32, 0.5, 0]]
+    for traced in (
+        pathlines(grid, beside, Duration=0.01),
+        streamlines(grid, beside, Duration=0.01),
+    ):
         assert 3 in reasons(traced)
         assert traced.ends["Steps"].max() < 10_000
     assert reasons(pathlines(grid, [[0.1, 0.45, 0]], StepSize=1e-300)) == [3]
-    assert ftle(grid, Duration=0.25, SampleDimensions=[33, 33, 1])["Valid"][0, 2, 2] == 1
+    assert ftle(grid, Duration=0.25, SampleDimensions=[5, 5, 1])["Valid"][0, 0, 0] == 1
 
 
 @pytest.mark.parametrize("name", ["SluiceStreakSurface", "SluiceFTLE"])

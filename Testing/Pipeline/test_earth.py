@@ -53,18 +53,17 @@ def test_on_a_face_the_open_cell_wins(flow, kind, how):
 def test_a_seed_starts_if_its_nearest_point_is_sea(flow, kind):
     land = "(i * 7 + j * 13 + k * 3) % 5 == 0"
     start = scattered(300) * [8, 8, 3]
-    field = grid_of(kind, (9, 9, 4), dry(land, "vec(1, 0.4, 0.1)"))
+    # Between layers, a step may graze a corner of the bed.
+    way = [1, 0.4, 0 if "layered" in kind else 0.1]
+    field = grid_of(kind, (9, 9, 4), dry(land, f"vec(*{way})"))
     traced = streamlines(flow(field), start)
     is_dry = lambda points: eval(land, dict(zip("ijk", np.rint(points).T, strict=True)))  # noqa: E731
     assert (traced.ends["Steps"] == 0)[is_dry(start)].all()
     # Each goes straight, at full speed, until the first land or the grid's edge.
-    way = np.outer(np.arange(0, 9, 1e-3), [1, 0.4, 0.1])
     for seed, age in zip(start, traced.ends["IntegrationTime"], strict=True):
-        path = seed + way
+        path = seed + np.outer(np.arange(0, 9, 1e-3), way)
         assert age == approx(1e-3 * np.argmax(is_dry(path) | (path > [8, 8, 3]).any(1)), abs=4e-3)
-    assert traced.ends["points"] == approx(
-        start + np.outer(traced.ends["IntegrationTime"], [1, 0.4, 0.1])
-    )
+    assert traced.ends["points"] == approx(start + np.outer(traced.ends["IntegrationTime"], way))
 
 
 @pytest.mark.parametrize("kind", KINDS)

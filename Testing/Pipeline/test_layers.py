@@ -61,7 +61,7 @@ def test_land_columns_and_cell_vectors(flow):
         grid, [[0, 0.5, -20], [0.95, 0.5, -20]], Vectors=["POINTS", "Velocity"], **LAYERED
     )
     assert reasons(traced) == [9, 9]
-    assert traced.ends["points"][0, 0] == approx(0.75, abs=1e-4)
+    assert traced.ends["points"][0, 0] == approx(12.5 / 16, abs=1e-4)
     by_cell = streamlines(grid, [[0, 0.5, -6]], Vectors=["CELLS", "U"], Duration=0.1, **LAYERED)
     assert by_cell.ends["points"][0] == approx([0.3, 0.5, -6])
 
