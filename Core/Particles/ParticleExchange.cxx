@@ -106,10 +106,10 @@ ParticleExchange::Received ParticleExchange::Expect(uint32_t leaf, std::vector<P
   int64_t total = 0;
   for (const auto& [sender, count] : incoming_[leaf]) total += count;
   const int64_t bytes = total * RecordBytes(mine_.arrays());
-  if (total > kMaxParticlesPerFile || bytes > PhysicalMemoryBytes()) {
+  if (total > kMaxParticlesPerFile || bytes > MemoryLimitBytes()) {
     throw Error("One file would hold ", total, " particles, or ", bytes / kMiB,
                 " MiB; the limits are ", kMaxParticlesPerFile,
-                " and this machine's memory. Lower PartitionFactor or ", "TargetFileSize.");
+                " and this process's memory. Lower PartitionFactor or ", "TargetFileSize.");
   }
   receiving_.Resize(mine_.arrays(), total);
   int64_t first = 0;

@@ -27,7 +27,7 @@ RegionSample::RegionSample(const ParticleStore& store,
 }
 
 void RegionSample::CheckFits(int64_t bytes) const {
-  if (bytes <= PhysicalMemoryBytes() / 10 * 9) return;
+  if (bytes <= MemoryLimitBytes() / 10 * 9) return;
   throw Error(
       "Showing these particles of ", Quoted(store_.name()), " takes at least ", bytes / kMiB,
       " MiB, too much for this machine. Lower ParticleBudget, set Bounds, or use more nodes.");
