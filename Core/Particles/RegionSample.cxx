@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "Core/Base/Memory.h"
 #include "Core/Particles/SampleOrder.h"
 
 namespace sluice {
@@ -27,7 +26,7 @@ RegionSample::RegionSample(const ParticleStore& store,
 }
 
 void RegionSample::CheckFits(int64_t bytes) const {
-  if (bytes <= MemoryLimitBytes() / 10 * 9) return;
+  if (bytes <= limit_bytes_ / 10 * 9) return;
   throw Error(
       "Showing these particles of ", Quoted(store_.name()), " takes at least ", bytes / kMiB,
       " MiB, too much for this machine. Lower ParticleBudget, set Bounds, or use more nodes.");

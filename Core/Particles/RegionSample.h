@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 
+#include "Core/Base/Memory.h"
 #include "Core/Particles/PartSample.h"
 
 namespace sluice {
@@ -41,6 +42,7 @@ class RegionSample {
   int pieces_;
   std::deque<PartSample> parts_;
   std::atomic<int64_t> kept_bytes_ = 0;
+  int64_t limit_bytes_ = MemoryLimitBytes();  // Asking takes too long to do for every read.
 };
 
 }  // namespace sluice
