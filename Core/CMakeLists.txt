@@ -7,8 +7,8 @@ add_library(SluiceCore SHARED ${sources})
 add_library(Sluice::Core ALIAS SluiceCore)
 
 add_library(SluiceMessages OBJECT)
-foreach (proto IN ITEMS Core/Store/Store Core/Paging/Hints Core/Hierarchy/Peers Core/Blocklets/Field
-                       Core/Particles/Particles Core/Patches/Patches)
+foreach (proto IN ITEMS Core/Store/Store Core/Caching/Hints Core/Caching/Peers Core/Sources/Blocklets/Field
+                       Core/ParticleFiles/Particles Core/Sources/Patches/Patches)
   add_custom_command(
     OUTPUT "${PROJECT_BINARY_DIR}/generated/${proto}.pb.cc" "${PROJECT_BINARY_DIR}/generated/${proto}.pb.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/generated"
@@ -47,17 +47,17 @@ else ()
 endif ()
 
 if (SLUICE_HAVE_HIREDIS)
-  target_sources(SluiceCore PRIVATE Tiers/RedisTier.cxx)
+  target_sources(SluiceCore PRIVATE Caching/RedisTier.cxx)
   target_link_libraries(SluiceCore PRIVATE PkgConfig::HIREDIS)
 else ()
-  target_sources(SluiceCore PRIVATE Tiers/NoRedis.cxx)
+  target_sources(SluiceCore PRIVATE Caching/NoRedis.cxx)
 endif ()
 
 if (SLUICE_HAVE_NETCDF)
-  target_sources(SluiceCore PRIVATE Formats/NetcdfFile.cxx)
+  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NetcdfFile.cxx)
   target_link_libraries(SluiceCore PRIVATE PkgConfig::NETCDF)
 else ()
-  target_sources(SluiceCore PRIVATE Formats/NoNetcdf.cxx)
+  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NoNetcdf.cxx)
 endif ()
 
 if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -67,8 +67,8 @@ if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif ()
 
 # Highway includes a kernel's file in itself.
-set_source_files_properties(Codec/VectorLoops.cxx Tracing/KernelLattice.cxx Tracing/KernelMesh.cxx
-  PROPERTIES  SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Codec/VectorLoops.cxx Geometry/Lattice/LatticeStepping.cxx
+  Geometry/Curvilinear/CurvilinearStepping.cxx PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sluice_join_sources(SluiceCore)
 
 set_target_properties(SluiceCore PROPERTIES

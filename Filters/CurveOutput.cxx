@@ -13,7 +13,7 @@ namespace {
 void* AddVelocity(const FlowField& field, int64_t points, vtkPointData* to) {
   const std::string& name = field.catalog().arrays[field.arrays().velocity].name;
   const auto array =
-      NewArray(name, field.advector().has_float_velocity() ? VTK_FLOAT : VTK_DOUBLE, 3, points);
+      NewArray(name, field.geometry().HasFloatVelocity() ? VTK_FLOAT : VTK_DOUBLE, 3, points);
   to->SetVectors(array);
   return DataOf(array);
 }
@@ -52,7 +52,7 @@ void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
   const CurveBuffers buffers{
       AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
       AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points)};
-  AssembleCurves(field.job(), field.domain().frame(), curves, offsets, buffers);
+  AssembleCurves(field.job(), field.geometry().basis(), curves, offsets, buffers);
   at_points->SetActiveScalars("IntegrationTime");
   output->SetLines(ConsecutiveCells(field.job().team(), offsets));
 
@@ -63,7 +63,7 @@ void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
     *seed_ids++ = curve.seed_id;
     *reasons++ = static_cast<int>(curve.reason);
   }
-  CutAtSeams(field.domain().space(), offsets, field.job().team(), output);
+  CutAtSeams(field.geometry().space(), offsets, field.job().team(), output);
 }
 
 void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* output) {
@@ -80,9 +80,9 @@ void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* o
   const double* samples = curves.end_samples.data();
   for (int64_t at = 0; at < count; ++at) {
     const Particle& particle = curves.particles[at];
-    points[at] = field.advector().PlaceOf(particle);
+    points[at] = field.PlaceOf(particle);
     if (particle.reason != StopReason::kSeedOutside)
-      points[at] = field.domain().space().Wrapped(points[at]);
+      points[at] = field.geometry().space().Wrapped(points[at]);
     seed_ids[at] = curves.SeedIdOf(at);
     release_times[at] = particle.release_time;
     times[at] = particle.direction * particle.age + 0.0;

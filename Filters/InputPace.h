@@ -1,4 +1,4 @@
-// Durations that suit a tracer's input, for the panel's default.
+// The time scales of a tracer's input, from which the panel takes its default Duration.
 #pragma once
 
 #include <optional>

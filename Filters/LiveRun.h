@@ -21,7 +21,8 @@ struct LiveStreaks {
 struct LiveRun {
   explicit LiveRun(double time) : first(time), reached(time), now(time) {}
 
-  // `offset` after the first time, once that has come. Throws Error, naming StartOffset.
+  // The time at which tracing starts, `offset` after the first time, once the run has reached it.
+  // Throws Error, naming StartOffset.
   std::optional<double> Start(std::span<const double> times, double offset);
   // From the time reached until now.
   [[nodiscard]] std::vector<Interval> Intervals(std::span<const double> times) const;
@@ -33,11 +34,11 @@ struct LiveRun {
   double reached;
   double now;
   std::optional<double> start;
-  bool is_torn = false;  // A failure has left it between two times.
+  bool is_torn = false;  // A failure has left the run between two times.
   std::optional<KeptStep> step;
   std::vector<vtkSmartPointer<vtkDataObject>> outputs;  // At the time reached.
 
-  // The one of its tracer, once that has started.
+  // Only the one that suits the tracer is set, once tracing has started.
   std::optional<LiveCurves> curves;
   std::optional<LiveStreaks> streaks;
   std::optional<LiveFtle> ftle;

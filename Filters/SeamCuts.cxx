@@ -16,7 +16,8 @@ class Cutter {
  public:
   Cutter(const Space& space, const Vec3* points) : space_(space), points_(points) {}
 
-  // Consecutive points of the input, or with a `share` one between `first` and the next.
+  // Consecutive points of the input; or, with a `share`, one point that far from `first` to the
+  // next.
   struct Run {
     int64_t first = 0;
     int64_t count = 0;
@@ -34,7 +35,7 @@ class Cutter {
 
   std::vector<Run> runs;
   std::vector<int64_t> offsets{0};
-  std::vector<int64_t> curves;  // That each polyline is part of.
+  std::vector<int64_t> curves;  // The curve that each polyline is part of.
   bool has_cut = false;
 
  private:

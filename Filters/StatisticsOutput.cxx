@@ -16,7 +16,7 @@ void WriteStatistics(const TraceRequest& request, vtkFieldData* to) {
   }
   AddCount(to, "PrefetchedPages", statistics.prefetched.pages);
   AddCount(to, "PrefetchedPagesUsed", statistics.prefetched.used);
-  AddCount(to, "BorrowedParticles", statistics.borrowed_particles);
+  AddCount(to, "BorrowedParticles", statistics.stolen_particles);
   AddCount(to, "PeakCacheBytes", statistics.peak_cache_bytes);
   AddNumber(to, "IntegrationSeconds", statistics.integration_seconds);
   AddNumber(to, "WaitSeconds", statistics.wait_seconds);

@@ -3,7 +3,7 @@
 #include <vtkPointData.h>
 
 #include "Core/Pipeline/PolyDataParts.h"
-#include "Core/Tracing/Sampler.h"
+#include "Core/Scheduling/ArraySampling.h"
 #include "Filters/CurveOutput.h"
 
 namespace sluice {
@@ -62,7 +62,7 @@ Particles AddVertices(const StreakMesh& mesh, Job& job, vtkPolyData* output) {
   return {moving.begin() + first, moving.begin() + last};
 }
 
-void AddPointData(const GridFrame& frame, const StreakView& view, const Particles& used,
+void AddPointData(const GridBasis& basis, const StreakView& view, const Particles& used,
                   vtkPolyData* output) {
   const int64_t count = std::ssize(used);
   Vec3* points = AddPoints(output, count);
@@ -71,24 +71,24 @@ void AddPointData(const GridFrame& frame, const StreakView& view, const Particle
   output->GetPointData()->SetActiveScalars("Age");
   for (const uint32_t particle : used) {
     const Birth& birth = view.mesh.births[particle];
-    *points++ = frame.PointToWorld(*view.mesh.positions[particle]);
+    *points++ = basis.PointToWorld(*view.mesh.positions[particle]);
     *ages++ = std::abs(view.now - view.particles.ReleaseTimeOf(birth));
     *parameters++ = view.curves.FractionAt(birth.parameter);
   }
 }
 
-void AddNormals(const GridFrame& frame, const StreakMesh& mesh, const Particles& used,
+void AddNormals(const GridBasis& basis, const StreakMesh& mesh, const Particles& used,
                 vtkPolyData* output) {
   const std::vector<Vec3> normals = PointNormals(mesh);
-  // A mirrored frame reverses the turn of every triangle.
+  // A mirrored basis reverses the winding of every triangle.
   const double sign =
-      Dot(frame.VectorToWorld(kIdentity[0]),
-          Cross(frame.VectorToWorld(kIdentity[1]), frame.VectorToWorld(kIdentity[2]))) < 0
+      Dot(basis.VectorToWorld(kIdentity[0]),
+          Cross(basis.VectorToWorld(kIdentity[1]), basis.VectorToWorld(kIdentity[2]))) < 0
           ? -1
           : 1;
   auto* out = AddArray<float>(output->GetPointData(), "Normals", std::ssize(used), 3);
   for (const uint32_t particle : used) {
-    for (const double value : frame.VectorToWorld(sign * normals[particle]))
+    for (const double value : basis.VectorToWorld(sign * normals[particle]))
       *out++ = static_cast<float>(value);
   }
   output->GetPointData()->SetActiveNormals("Normals");
@@ -104,7 +104,7 @@ void AddSamples(FlowField& field, const Interval& now, const StreakView& view,
     probes.push_back({&any, &*view.mesh.positions[particle], &any.age, 1,
                       &samples[probes.size() * width], &view.particles.locations()[particle]});
   }
-  SampleAlong(field.advector(), now, field.arrays().samples, probes);
+  SampleAlong(field, now, probes);
   const auto columns = AddSampleArrays(field, std::ssize(used), output->GetPointData());
   const double* next = samples.data();
   for (int64_t at = 0; at < std::ssize(used); ++at) {
@@ -116,21 +116,21 @@ void AddSamples(FlowField& field, const Interval& now, const StreakView& view,
 
 void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output) {
   Job& job = field.job();
-  const GridFrame& frame = field.domain().frame();
+  const GridBasis& basis = field.geometry().basis();
   Particles used;
   job.Together([&] {
     if (view.output == StreakOutput::kSurface) {
       used = AddTriangles(view.mesh, job.ranks(), output);
-      AddNormals(frame, view.mesh, used, output);
+      AddNormals(basis, view.mesh, used, output);
     } else {
       used = view.output == StreakOutput::kStreaklines ? AddStreaklines(view, job, output)
                                                        : AddVertices(view.mesh, job, output);
     }
-    AddPointData(frame, view, used, output);
+    AddPointData(basis, view, used, output);
   });
   if (field.arrays().samples.empty()) return;
   const Interval now = FrozenAt(field.catalog().times, view.now);
-  field.Visit(now, [&] { AddSamples(field, now, view, used, output); });
+  field.Together(now, [&] { AddSamples(field, now, view, used, output); });
 }
 
 }  // namespace sluice

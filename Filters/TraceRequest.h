@@ -27,7 +27,7 @@ struct TraceRequest {
     return *field;
   }
 
-  // A failure until then leaves the run as it was, to go on with the next step.
+  // A failure before this call returns leaves the run as it was, to go on with the next time step.
   FlowField& OpenLive() {
     Open(live->reached, 1);
     live->is_torn = true;
@@ -36,7 +36,7 @@ struct TraceRequest {
     return *field;
   }
 
-  // It must come before any other input is updated, which may need the same paged source.
+  // Call it before any other input is updated, since that input may need the same paged source.
   void Close() {
     if (field == nullptr) return;
     statistics = std::exchange(field, nullptr)->Finish();

@@ -13,7 +13,7 @@ void PrepareSeeds(sluice::FlowField& field, bool fromWidget, std::vector<sluice:
     field, { "IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination" });
   for (sluice::Seed& seed : seeds)
   {
-    seed.point = fromWidget ? field.domain().OntoFlatAxes(seed.point) : seed.point;
+    seed.point = fromWidget ? field.geometry().OntoFlatAxes(seed.point) : seed.point;
   }
 }
 
@@ -24,7 +24,7 @@ void WriteBothOutputs(sluice::TraceRequest& request, sluice::TracedCurves curves
     sluice::SeedTally tally;
     for (const sluice::Particle& particle : curves.particles)
     {
-      tally.Add(particle, request.field->advector().PlaceOf(particle));
+      tally.Add(particle, request.field->PlaceOf(particle));
     }
     tally.WarnIfNoneStarted(*request.field, "SeedSource");
   }

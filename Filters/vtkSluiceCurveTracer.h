@@ -31,7 +31,7 @@ protected:
   void TraceFromSeeds(sluice::TraceRequest& request, const sluice::Releases& releases,
     const std::vector<sluice::Interval>& intervals);
 
-  /// The same for the next step of a live run, which has started.
+  /// As TraceFromSeeds, for the next time step of a live run that has started.
   void AdvanceFromSeeds(sluice::TraceRequest& request, const sluice::Releases& releases);
 };
 

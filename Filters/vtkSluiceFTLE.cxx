@@ -142,15 +142,14 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
   const auto bounds = BoundsToSample(this);
   const sluice::Index3 counts = Counts(this, bounds);
   output->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({ {}, counts }).data(), 6);
-  const sluice::PagedField* field = PagedFieldOf(this);
-  if (field != nullptr && field->catalog().IsOneStraightGrid() &&
-    this->OwnConventions().Over(field->catalog().conventions).vertical.empty())
+  if (const sluice::PagedField* field = PagedFieldOf(this))
   {
-    const sluice::Grid& grid = field->catalog().grid(0);
-    const sluice::Lattice lattice(grid);
-    const sluice::FieldPlace place{ lattice.frame(), lattice.Walls(),
-      { grid.IsFlat(0), grid.IsFlat(1), grid.IsFlat(2) } };
-    sluice::AdvertiseGeometry(sluice::SampleGrid(counts, bounds, place), output);
+    const sluice::Catalog& catalog = field->catalog();
+    if (const auto place =
+          sluice::PlaceFromCatalog(catalog, this->OwnConventions().Over(catalog.conventions)))
+    {
+      sluice::AdvertiseGeometry(sluice::SampleGrid(counts, bounds, *place), output);
+    }
   }
   if (this->GetLive())
   {

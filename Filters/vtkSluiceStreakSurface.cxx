@@ -16,7 +16,8 @@ namespace
 constexpr int DefaultIntervals = 128;
 // Where memory is short the default is lowered to fit, and is no error.
 constexpr int64_t DefaultMaximumParticles = 2'000'000;
-// In the mesh, in its cells and remembered for the next frame. Every rank holds them all.
+// A particle's memory in the mesh, in its cells and in what is kept for the next update. Every rank
+// holds all particles.
 constexpr int64_t BytesPerParticle = 700;
 
 // The start, and the stored times that come after it.
@@ -35,7 +36,7 @@ sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyli
   {
     for (sluice::Vec3& point : line)
     {
-      point = fromWidget ? field.domain().OntoFlatAxes(point) : point;
+      point = fromWidget ? field.geometry().OntoFlatAxes(point) : point;
     }
   }
   sluice::SeedCurves curves(std::move(lines));

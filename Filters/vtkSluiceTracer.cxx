@@ -120,7 +120,10 @@ vtkTypeBool vtkSluiceTracer::ProcessRequest(
   }
   if (request->Has(Pipeline::REQUEST_DATA()))
   {
-    this->Execute(request, outputs);
+    const auto run = [&](sluice::Job& job) { this->Run(job, request, outputs); };
+    const bool failed = sluice::RunJob(this, { .threads = this->Threads }, run).has_value();
+    // SetErrorCode would count as a change of settings.
+    this->ErrorCode = failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError;
     return 1;
   }
   return this->Superclass::ProcessRequest(request, inputs, outputs);
@@ -148,14 +151,6 @@ int vtkSluiceTracer::SingleDirection() const
     throw sluice::Error("Direction is Both, which only streamlines can do.");
   }
   return this->Direction == FORWARD ? 1 : -1;
-}
-
-void vtkSluiceTracer::Execute(vtkInformation* request, vtkInformationVector* outputs)
-{
-  const auto run = [&](sluice::Job& job) { this->Run(job, request, outputs); };
-  const bool failed = sluice::RunJob(this, { .threads = this->Threads }, run).has_value();
-  // SetErrorCode would count as a change of settings.
-  this->ErrorCode = failed ? vtkErrorCode::UnknownError : vtkErrorCode::NoError;
 }
 
 void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)

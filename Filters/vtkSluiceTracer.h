@@ -104,7 +104,7 @@ public:
   vtkSetMacro(Live, bool);
   vtkGetMacro(Live, bool);
 
-  /// For the pages of ordinary input, in MiB. A paged source has its own.
+  /// For the pages of in-memory input, in MiB. A paged source has its own.
   vtkSetMacro(MemoryBudget, double);
   vtkGetMacro(MemoryBudget, double);
 
@@ -129,7 +129,7 @@ protected:
   /// Fills the outputs, through TraceRequest::Open. Throws sluice::Error on all ranks.
   virtual void Trace(sluice::TraceRequest& request) = 0;
 
-  /// The same for a tracer that advances in time, with Live on and through TraceRequest::OpenLive.
+  /// As Trace, for a tracer that advances in time with Live on. It uses TraceRequest::OpenLive.
   virtual void TraceLive(sluice::TraceRequest&) {}
   virtual bool AdvancesInTime() { return true; }
   /// When the properties that a live run depends on last changed.
@@ -138,7 +138,7 @@ protected:
   /// Subclasses add their own options.
   virtual void FillOptions(sluice::TraceOptions& options);
 
-  /// As the properties give them.
+  /// The conventions that the tracer's own properties give.
   sluice::Conventions OwnConventions();
 
   /// 1 or -1. Throws sluice::Error for BOTH.
@@ -150,7 +150,6 @@ protected:
   bool OutputHasVelocity = true;
 
 private:
-  void Execute(vtkInformation* request, vtkInformationVector* outputs);
   void Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs);
   void AdvanceRun(sluice::TraceRequest& request);
   void Finish(sluice::TraceRequest& request);

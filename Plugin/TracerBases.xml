@@ -123,7 +123,7 @@
                             number_of_elements="1" default_values="1024"
                             panel_visibility="advanced">
         <Documentation>
-          The most memory per process for the pages of ordinary input, in MiB. A Sluice reader has
+          The most memory per process for the pages of in-memory input, in MiB. A Sluice reader has
           a budget of its own.
         </Documentation>
       </DoubleVectorProperty>

@@ -30,7 +30,7 @@
                             panel_visibility="advanced">
         <Documentation>
           A particle this slow has stagnated. With 0, one has only if it is at rest beside the flow in
-          its cell, and no other limit is in reach.
+          its cell, and no Duration is in reach.
         </Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Seeds">

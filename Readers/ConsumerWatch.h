@@ -20,9 +20,8 @@ class ConsumerWatch {
   ConsumerWatch& operator=(const ConsumerWatch&) = delete;
   ~ConsumerWatch();
 
-  // Starts on an output that no deleted consumer has been connected to. It goes on to watch the
-  // outputs of the filters that ParaView adds there unseen, and of the one that picks the arrays
-  // for its writers.
+  // No consumer of `output` may have been deleted yet. It also watches the outputs of the hidden
+  // filters that ParaView adds there, including the one that picks the arrays for its writers.
   void Watch(vtkInformation* output);
 
   struct Connection {
@@ -43,7 +42,7 @@ class ConsumerWatch {
 
 inline bool IsPostFilter(vtkAlgorithm* filter) { return filter->IsA("vtkPVPostFilter") != 0; }
 
-// ParaView puts a post filter after every output, and the other before some writers.
+// ParaView puts a post filter after every output, and vtkCompleteArrays before some writers.
 inline bool IsUnseenFilter(vtkAlgorithm* filter) {
   return IsPostFilter(filter) || filter->IsA("vtkCompleteArrays") != 0;
 }

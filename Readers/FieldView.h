@@ -23,7 +23,7 @@ class FieldView {
   // Nothing if the output is composite.
   [[nodiscard]] virtual std::optional<Grid> OnlyGrid() const = 0;
 
-  // Of the kind that Read fills.
+  // An empty output of the kind that Read fills.
   [[nodiscard]] virtual vtkSmartPointer<vtkDataObject> NewOutput() const = 0;
 
   // The part that is wanted: within an extent of the only grid, or else a share.

@@ -3,11 +3,11 @@
 #include <vtkFieldData.h>
 #include <vtkPartitionedDataSet.h>
 
-#include "Core/Blocklets/Preview.h"
 #include "Core/Grid/Lattice.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Core/Sources/Blocklets/Preview.h"
 #include "Readers/WideRanges.h"
 
 namespace sluice {
@@ -16,25 +16,24 @@ namespace {
 // The points of the cells that the box meets.
 Box PointsAround(const Grid& grid, const Bounds& box) {
   const Lattice lattice(grid);
-  Bounds in_frame;
+  Bounds in_grid;
   for (int corner = 0; corner < 8; ++corner) {
     Vec3 point{};
     for (int axis = 0; axis < 3; ++axis) {
       point[axis] = (corner >> axis & 1) != 0 ? box.high[axis] : box.low[axis];
     }
-    in_frame.Include(lattice.frame().PointToFrame(point));
+    in_grid.Include(lattice.basis().PointToGrid(point));
   }
   Box points = grid.PointBox();
   for (int index = 0; index < 3; ++index) {
     const Axis& axis = lattice.axis(index);
     if (grid.IsFlat(index)) continue;
-    if (in_frame.high[index] < axis.low || in_frame.low[index] > axis.high) return {};
+    if (in_grid.high[index] < axis.low || in_grid.low[index] > axis.high) return {};
     const auto place = [&](double x) {
       const AxisPlace found = axis.Locate(std::clamp(x, axis.low, axis.high));
       return static_cast<double>(found.cell) + found.weight;
     };
-    const auto [first, last] =
-        std::minmax({place(in_frame.low[index]), place(in_frame.high[index])});
+    const auto [first, last] = std::minmax({place(in_grid.low[index]), place(in_grid.high[index])});
     points.begin[index] = std::min(static_cast<int64_t>(first + 1e-6), grid.Cells(index) - 1);
     points.end[index] =
         std::max(static_cast<int64_t>(std::ceil(last - 1e-6)), points.begin[index] + 1) + 1;

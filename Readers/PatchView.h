@@ -1,7 +1,7 @@
-// A region of a patch hierarchy at one level, or at the finest around a focus.
+// A region of a .patches data set at one level, or at the finest around a focus.
 #pragma once
 
-#include "Core/Patches/PatchStore.h"
+#include "Core/Sources/Patches/PatchStore.h"
 #include "Readers/FieldView.h"
 
 namespace sluice {

@@ -19,7 +19,7 @@ bool IsPartOfView(vtkAlgorithm* consumer) {
          std::string_view(consumer->GetClassName()) == "vtkPVExtractSelection";
 }
 
-// Sluice's tracers and writers do.
+// True of Sluice's tracers and writers.
 bool UpdatesOwnInputs(vtkAlgorithm* consumer) {
   return consumer->GetExecutive()->IsA("vtkSluiceExecutive") != 0;
 }

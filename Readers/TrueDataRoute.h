@@ -26,7 +26,7 @@ struct TrueDataSource {
   bool is_paged = false;
 };
 
-// The reader owns it, and passes on two of its own calls.
+// The reader owns the route, and forwards its SetExecutive and ComputePipelineMTime to it.
 class TrueDataRoute {
  public:
   TrueDataRoute(vtkAlgorithm* reader, TrueDataSource source)
@@ -40,7 +40,7 @@ class TrueDataRoute {
   [[nodiscard]] const TrueDataSource& source() const { return source_; }
   // The consumers that have been moved and still exist.
   [[nodiscard]] std::vector<vtkAlgorithm*> Moved() const;
-  // Whether one of those is a writer other than Sluice's, which see a failure for themselves.
+  // Whether a moved consumer is a writer other than Sluice's. Sluice's notice a failure themselves.
   [[nodiscard]] bool FeedsOtherWriter() const { return end_ != nullptr && FeedsOtherWriter(end_); }
 
  private:
@@ -51,7 +51,8 @@ class TrueDataRoute {
   vtkAlgorithm* reader_;
   TrueDataSource source_;
   ConsumerWatch watch_;
-  vtkWeakPointer<vtkAlgorithm> end_;  // The last filter of the second way. Its consumers own it.
+  // The last filter on the true data's branch. Its consumers own it.
+  vtkWeakPointer<vtkAlgorithm> end_;
 };
 
 }  // namespace sluice

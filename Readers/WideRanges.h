@@ -4,7 +4,7 @@
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
-#include "Core/Blocklets/ArrayRanges.h"
+#include "Core/Sources/Blocklets/ArrayRanges.h"
 
 namespace sluice {
 

@@ -16,7 +16,7 @@ namespace sluice {
 
 namespace {
 
-// Puts each point at its height, where tracers take it to be. One that has none is at zero.
+// Puts each point at its height, where tracers take it to be. A point with no height is at zero.
 void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* output) {
   vtkDataArray* heights = output->GetPointData()->GetArray(vertical.c_str());
   const ArrayInfo info{"", Centering::kPoints, ScalarType::kFloat64, 3};

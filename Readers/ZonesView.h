@@ -1,16 +1,17 @@
 // A region of each zone of a field, or of its preview.
 #pragma once
 
-#include "Core/Blocklets/ArrayRanges.h"
-#include "Core/Blocklets/Preview.h"
-#include "Core/Paging/ReadBox.h"
+#include "Core/Sources/Blocklets/ArrayRanges.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/ReadBox.h"
 #include "Readers/FieldView.h"
 
 namespace sluice {
 
 struct PreviewSource {
   std::vector<Index3> points;  // For each zone; its own size if it needs no preview.
-  std::function<Bytes(const ArrayAt&, const Preview&)> read;         // Gives all of one array's.
+  // Reads one array's whole preview.
+  std::function<Bytes(const ArrayAt&, const Preview&)> read;
   std::function<ArrayRanges(uint32_t step, uint32_t array)> ranges;  // Of the field, if known.
 };
 

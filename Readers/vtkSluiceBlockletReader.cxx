@@ -1,6 +1,6 @@
 #include "vtkSluiceBlockletReader.h"
 
-#include "Core/Blocklets/BlockletStore.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Readers/ZonesView.h"
 

@@ -1,6 +1,6 @@
 #include "vtkSluiceInPlaceReader.h"
 
-#include "Core/InPlace/InPlaceField.h"
+#include "Core/Sources/InPlace/InPlaceField.h"
 #include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>

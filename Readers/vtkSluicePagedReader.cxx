@@ -1,6 +1,6 @@
 #include "vtkSluicePagedReader.h"
 
-#include "Core/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Inspection/Description.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PagedHandle.h"
@@ -244,7 +244,7 @@ bool vtkSluicePagedReader::Read(vtkAlgorithm* algorithm, vtkInformation* info)
       view.OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),
       Pipeline::GetUpdatePiece(info), Pipeline::GetUpdateNumberOfPieces(info)
     };
-    sluice::Hierarchy::TierLease tiers(state.Handle->hierarchy());
+    sluice::SourceCaches::TierLease tiers(state.Handle->caches());
     job.Together([&] { view.Read(job, tiers.source(), step, part, output); });
     tiers.Finish(job);
     const sluice::SourceCounts mine = state.Field->counts() - before;
@@ -259,9 +259,9 @@ bool vtkSluicePagedReader::Read(vtkAlgorithm* algorithm, vtkInformation* info)
   return !failed;
 }
 
-sluice::HierarchyOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job& job) const
+sluice::CacheOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job& job) const
 {
-  sluice::HierarchyOptions options{ .budget_bytes = sluice::BudgetBytes(this->MemoryBudget),
+  sluice::CacheOptions options{ .budget_bytes = sluice::BudgetBytes(this->MemoryBudget),
     .stage_all = this->StageAll,
     .prefetch_depth = this->PrefetchDepth,
     .peer_cache = this->PeerCache,

@@ -24,7 +24,7 @@ namespace sluice
 class FieldView;
 class Job;
 class PagedField;
-struct HierarchyOptions;
+struct CacheOptions;
 struct TrueDataSource;
 }
 
@@ -122,7 +122,7 @@ private:
   sluice::TrueDataSource TrueSource();
   bool Read(vtkAlgorithm* algorithm, vtkInformation* info);
   const char* Describe(bool asJson);
-  sluice::HierarchyOptions CheckedOptions(const sluice::Job& job) const;
+  sluice::CacheOptions CheckedOptions(const sluice::Job& job) const;
 
   struct vtkInternals;
   std::unique_ptr<vtkInternals> Internals;

@@ -1,7 +1,7 @@
 #include "vtkSluiceParticleReader.h"
 
 #include "Core/Inspection/Description.h"
-#include "Core/Particles/ParticleReader.h"
+#include "Core/ParticleFiles/ParticleReader.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkArrays.h"
@@ -230,7 +230,8 @@ bool vtkSluiceParticleReader::Read(vtkAlgorithm* algorithm, vtkInformation* info
       state.Reported.bytes - before.bytes, output->GetFieldData());
     const bool is_cut = is_sample && query.limits.Most(pieces) == static_cast<int64_t>(ViewBudget);
     state.IsCutForViews |= is_cut && is_for_views;
-    // States from when this was the default hold it, though their users never chose a sample.
+    // States that were saved when this budget was the default still hold it, though their users
+    // never chose a sample.
     if (is_cut && asked == ViewBudget && !std::exchange(state.HasSaidItIsASample, true))
     {
       job.Warn(sluice::Text("Showing a sample of ", query.limits.Most(pieces), " of the ",

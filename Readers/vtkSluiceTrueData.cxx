@@ -76,8 +76,9 @@ void vtkSluiceTrueData::ShareProgress()
   }
 }
 
-// Fetch sends an image between processes in VTK's legacy format. Its reader takes any word that
-// starts with "origin" for the image's, and reports errors, so the counts of reads are left out.
+// Fetch sends an image between processes in VTK's legacy format, whose reader mistakes any word
+// that starts with "origin" for the image's origin and reports errors. So OriginReads and
+// OriginBytes are left out.
 bool vtkSluiceTrueData::HasCountsThatUpsetFetch()
 {
   vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(0));

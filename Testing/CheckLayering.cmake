@@ -2,13 +2,13 @@
 cmake_minimum_required(VERSION 3.21)
 
 # Each may include itself and those before it. The three modules may not include each other.
-set(layers Base Parallel Remote Grid Codec Store Tiers Paging Hierarchy Blocklets Particles
-  Patches Formats Cf InPlace Inspection Domain Tracing Analyses Pipeline)
+set(layers Base Parallel Remote Grid Codec Store Paging Caching Sources ParticleFiles Inspection Kernel
+  Geometry Scheduling Analyses Pipeline)
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"
-  "hwy/=Core/(Tracing/Kernel|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
-  "hiredis=Core/Tiers/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Formats/Netcdf"
-  "proj=Core/Cf/Projection" "udunits=Core/Base/Units")
+  "hwy/=Core/(Kernel/.*-inl|Geometry/.*(-inl|Stepping)|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
+  "hiredis=Core/Caching/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Sources/InPlace/Netcdf"
+  "proj=Core/Sources/InPlace/Cf/Projection" "udunits=Core/Base/Units")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"
   "${ROOT}/Core/*.h" "${ROOT}/Core/*.cxx" "${ROOT}/Readers/*.h" "${ROOT}/Readers/*.cxx"
@@ -36,6 +36,11 @@ foreach (file IN LISTS files)
       string(COMPARE EQUAL "${CMAKE_MATCH_1}" "${folder}" allowed)
     elseif (line MATCHES "[<\"]vtk" AND level GREATER -1)
       string(COMPARE EQUAL "${folder}" Pipeline allowed)
+    endif ()
+    # Nothing outside a geometry knows which kind it is.
+    if (line MATCHES "Core/Geometry/" AND NOT line MATCHES "Core/Geometry/Geometry.h"
+        AND NOT folder STREQUAL Geometry)
+      set(allowed FALSE)
     endif ()
     foreach (rule IN LISTS private_libraries)
       string(REPLACE "=" ";" rule "${rule}")

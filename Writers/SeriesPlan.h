@@ -1,7 +1,7 @@
 // What one write is to do.
 #pragma once
 
-#include "Core/Blocklets/WriteOptions.h"
+#include "Core/Sources/Blocklets/WriteOptions.h"
 
 namespace sluice {
 

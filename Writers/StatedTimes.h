@@ -15,10 +15,11 @@ struct StatedTimes {
 };
 
 StatedTimes TimesStatedIn(const std::vector<FieldValue>& field_data);
-// Puts the values that state them in `from` in place of those in `to`.
+// Replaces the values in `to` that state the time's unit, origin and calendar with those in `from`.
 void CopyStatedTimes(const std::vector<FieldValue>& from, std::vector<FieldValue>& to);
 
-// The input's time in the terms of the data set at `path`. Throws Error if there is no such thing.
+// Converts the input's time to the unit and origin of the data set at `path`. Throws Error if it
+// cannot be converted.
 double InStoredTerms(double time, StatedTimes given, StatedTimes stored, const std::string& path);
 
 }  // namespace sluice

@@ -1,8 +1,8 @@
 // Where the input's steps go among those that a data set has already.
 #pragma once
 
-#include "Core/Blocklets/SeriesSchema.h"
-#include "Core/Particles/ParticleWriter.h"
+#include "Core/ParticleFiles/ParticleWriter.h"
+#include "Core/Sources/Blocklets/SeriesSchema.h"
 #include "Writers/SeriesPlan.h"
 #include "Writers/StatedTimes.h"
 
@@ -18,8 +18,8 @@ class StepPlacement {
   void Place(StepDescription& step);
   void Place(ParticleStepDescription& step) { Place(step.time, step.field_data); }
 
-  // With the stored time of the first step that is written. Throws if that replaces stored steps
-  // and the user has not asked for it.
+  // `time` is the stored time of the first step that is written. Throws if that replaces stored
+  // steps and the user has not asked for it.
   void CheckReplaced(std::optional<double> time) const;
 
   [[nodiscard]] bool Resumes() const;
@@ -27,8 +27,8 @@ class StepPlacement {
     uint32_t first = 0;  // Among the stored steps.
     uint32_t count = 0;
   };
-  // Collective. Once the input's first step has been placed at `time`: the stored steps that are at
-  // its first times. Throws if there are others in their way.
+  // Collective. Given the `time` at which the input's first step was placed, finds the stored steps
+  // that match the input's first times. Throws if other stored steps are in their way.
   [[nodiscard]] Done FindDone(std::optional<double> time) const;
   [[noreturn]] void RefuseResume(std::string_view cause) const;
 

@@ -1,9 +1,9 @@
 #include "Writers/StoredSteps.h"
 
-#include "Core/Blocklets/BlockletStore.h"
-#include "Core/Paging/ReadBox.h"
-#include "Core/Particles/ParticleStore.h"
-#include "Core/Patches/PatchStore.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Core/Sources/ReadBox.h"
+#include "Core/ParticleFiles/ParticleStore.h"
+#include "Core/Sources/Patches/PatchStore.h"
 
 namespace sluice {
 namespace {

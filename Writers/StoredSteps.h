@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-// That of its first step, on rank 0.
+// The field data of the data set's first step, on rank 0.
 std::vector<FieldValue> StoredFieldData(Job& job, const SeriesPlan& plan);
 
 // Whether the stored step with that number has the values of the input's open step, within the

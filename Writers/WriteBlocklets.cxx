@@ -1,12 +1,12 @@
 #include "Writers/WriteSteps.h"
 
 #include "Core/Grid/ChunkPlan.h"
-#include "Core/Paging/PieceSource.h"
+#include "Core/Sources/InMemory/PieceSource.h"
 
 namespace sluice {
 namespace {
 
-// Chunks of data that is in memory already only set how often progress moves.
+// For data that is already in memory, the size of a chunk only sets how often progress is reported.
 constexpr int64_t kChunkPoints = 1 << 22;
 
 // Each rank fetches its range of blocklets from whichever ranks hold them.
@@ -68,7 +68,8 @@ class ChunkStream {
   size_t rounds_;
 };
 
-// Whether a zone has moved is known only once all of it has been seen, so points come twice.
+// Whether a zone has moved is known only once all of it has been seen, so its points are read
+// twice.
 void WriteStreamed(Job& job, GridInput& input, const Catalog& catalog, int64_t budget_bytes,
                    FieldWriter& writer, const BeginStage& begin_stage) {
   ChunkStream stream(job, input, catalog, budget_bytes);

@@ -13,7 +13,7 @@ size_t CountDone(Job& job, Input& input, const SeriesPlan& plan, StepPlacement& 
   auto step = input.Open(plan.times[0]);
   placement.Place(step);
   const auto [first, count] = placement.FindDone(step.time);
-  // A draft's key says what it was made from. Of a data set, only the values can tell.
+  // A draft's key says what it was made from. For a committed data set, only the values can tell.
   if (plan.has_draft || count == 0) return count;
   if (!IsStored(job, input, step, plan, first) ||
       (count > 1 &&

@@ -1,8 +1,8 @@
 // Moves one step of a grid into a data set.
 #pragma once
 
-#include "Core/Blocklets/FieldWriter.h"
-#include "Core/Patches/PatchWriter.h"
+#include "Core/Sources/Blocklets/FieldWriter.h"
+#include "Core/Sources/Patches/PatchWriter.h"
 #include "Core/Pipeline/GridInput.h"
 #include "Writers/WriteSeries.h"
 

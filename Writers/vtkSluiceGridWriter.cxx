@@ -1,7 +1,7 @@
 #include "vtkSluiceGridWriter.h"
 
 #include "Core/Base/Words.h"
-#include "Core/Blocklets/WriteOptions.h"
+#include "Core/Sources/Blocklets/WriteOptions.h"
 #include "Core/Pipeline/WriterInput.h"
 
 void vtkSluiceGridWriter::AddArrayTolerance(const char* name, const char* tolerance)

@@ -33,7 +33,7 @@ public:
 protected:
   vtkSluiceGridWriter() = default;
 
-  /// Has `input` check the names. Throws sluice::Error.
+  /// Also gives `input` the arrays' names, to check that they exist. Throws sluice::Error.
   sluice::Tolerances ParseTolerances(sluice::WriterInput& input) const;
 
 private:

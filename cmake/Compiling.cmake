@@ -29,6 +29,8 @@ function(sluice_join_sources target)
   foreach (source IN LISTS sources)
     get_filename_component(folder "${source}" ABSOLUTE)
     get_filename_component(folder "${folder}" DIRECTORY)
+    # Small folders go with their parents.
+    string(REGEX REPLACE "/(Lattice|Curvilinear|Layered|InMemory|Netcdf|Hdf5|Bov|Plot3d)$" "" folder "${folder}")
     get_filename_component(folder "${folder}" NAME)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
   endforeach ()

@@ -8,12 +8,12 @@ void CopyTimes(const double* ages, int points, double direction, double* out) {
   for (int point = 0; point < points; ++point) out[point] = direction * ages[point] + 0.0;
 }
 
-// A turned frame always has velocities in doubles.
-void TurnToWorld(const GridFrame& frame, Segment& segment) {
+// A turned image always has velocities in doubles.
+void TurnToWorld(const GridBasis& basis, Segment& segment) {
   auto* velocities = static_cast<Vec3*>(segment.Velocities());
   for (int point = 0; point < segment.points; ++point) {
-    segment.Positions()[point] = frame.PointToWorld(segment.Positions()[point]);
-    velocities[point] = frame.VectorToWorld(velocities[point]);
+    segment.Positions()[point] = basis.PointToWorld(segment.Positions()[point]);
+    velocities[point] = basis.VectorToWorld(velocities[point]);
   }
 }
 
@@ -23,14 +23,14 @@ struct Destination {
   double direction = 1;
 };
 
-void AssembleLog(Job& job, const GridFrame& frame, CurveLog& log,
+void AssembleLog(Job& job, const GridBasis& basis, CurveLog& log,
                  std::span<const Destination> destinations, const CurveBuffers& out) {
   const size_t velocity_bytes = log.shape().float_velocity ? 3 * sizeof(float) : sizeof(Vec3);
   const auto place = [&](Segment& segment) {
     const auto [start, direction] = destinations[segment.particle];
     if (start < 0) return;
     const int64_t at = start + segment.first_point;
-    if (frame.turned()) TurnToWorld(frame, segment);
+    if (basis.turned()) TurnToWorld(basis, segment);
     std::copy_n(segment.Positions(), segment.points, out.positions + at);
     CopyTimes(segment.Ages(), segment.points, direction, out.times + at);
     std::memcpy(static_cast<std::byte*>(out.velocities) + at * velocity_bytes, segment.Velocities(),
@@ -53,7 +53,7 @@ std::vector<int64_t> CurveOffsets(const TracedCurves& traced) {
   return offsets;
 }
 
-void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& traced,
+void AssembleCurves(Job& job, const GridBasis& basis, TracedCurves& traced,
                     std::span<const int64_t> offsets, const CurveBuffers& out) {
   for (const auto& [home, log] : traced.logs) {
     std::vector<Destination> destinations(log->shape().particles);
@@ -61,7 +61,7 @@ void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& traced,
       const Curve& curve = traced.curves[at];
       if (curve.home == home) destinations[curve.particle] = {offsets[at], 1.0 * curve.direction};
     }
-    AssembleLog(job, frame, *log, destinations, out);
+    AssembleLog(job, basis, *log, destinations, out);
   }
 }
 

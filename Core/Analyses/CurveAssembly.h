@@ -36,7 +36,7 @@ struct CurveBuffers {
 };
 
 // Inside Job::Together. Empties the logs.
-void AssembleCurves(Job& job, const GridFrame& frame, TracedCurves& traced,
+void AssembleCurves(Job& job, const GridBasis& basis, TracedCurves& traced,
                     std::span<const int64_t> offsets, const CurveBuffers& out);
 
 }  // namespace sluice

@@ -5,7 +5,7 @@
 namespace sluice {
 namespace {
 
-// Seeds are numbered by their place on their home rank.
+// A seed's home is the rank that it was dealt to, and it is numbered by its place there.
 struct Tally {
   int64_t seed;
   int64_t points;

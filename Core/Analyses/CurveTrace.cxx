@@ -2,21 +2,13 @@
 
 #include <cmath>
 
-#include "Core/Analyses/CurveSweep.h"
+#include "Core/Analyses/CurveStages.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
 namespace {
 
 constexpr int64_t kMaxReleases = 1'000'000;
-
-// Takes the particles that have not stopped to their ends, over that part of the job's progress.
-void SweepAll(FlowField& field, std::span<const Interval> intervals, const TraceOptions& options,
-              std::pair<double, double> progress, TracedCurves& curves) {
-  std::unique_ptr<CurveLog> log = NewCurveLog(field, curves, options);
-  CrossIntervals(field, intervals, options, progress, curves, log.get());
-  EndCurves(field, curves, std::move(log));
-}
 
 }  // namespace
 
@@ -48,17 +40,20 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
   TracedCurves curves = StartCurves(field, std::move(seeds), releases);
   double done = 0;
   if (options.destination && options.record_every > 0) {
-    // Nothing is recorded until it is known who arrives. Those then take the very same steps again.
-    TraceOptions scouting = options;
-    scouting.record_every = 0;
+    // A first pass records nothing. The particles that arrive then take the very same steps again.
     done = 0.75;
-    SweepAll(field, intervals, scouting, {0, done}, curves);
+    AdvanceCurves(field, {.intervals = intervals, .options = options, .progress = {0, done}},
+                  curves, nullptr);
+    EndCurves(field, curves, nullptr);
     for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
       if (curves.particles[at].reason != StopReason::kReachedDestination) continue;
       curves.particles[at] = Released(field, releases, curves, at);
     }
   }
-  SweepAll(field, intervals, options, {done, 1}, curves);
+  std::unique_ptr<CurveLog> log = NewCurveLog(field, curves, options);
+  AdvanceCurves(field, {.intervals = intervals, .options = options, .progress = {done, 1}}, curves,
+                log.get());
+  EndCurves(field, curves, std::move(log));
 
   const auto ran_out = [](const Particle& particle) {
     return particle.reason == StopReason::kStepLimit && particle.steps >= kStepsWithoutLimit;

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "Core/Tracing/FlowField.h"
-#include "Core/Tracing/Sampler.h"
-#include "Core/Tracing/Seeds.h"
+#include "Core/Analyses/Seeds.h"
+#include "Core/Scheduling/ArraySampling.h"
+#include "Core/Scheduling/FlowField.h"
 
 namespace sluice {
 
@@ -39,7 +39,7 @@ struct TracedCurves {
   int sample_width = 0;
   std::vector<double> end_samples;  // NaN for a particle that never entered the field.
 
-  // The curves that this rank outputs, in the same order. It may have borrowed their particles.
+  // The curves that this rank outputs, in the same order. It may have stolen their particles.
   std::vector<Curve> curves;
   std::map<int, std::unique_ptr<CurveLog>> logs;  // By home rank. Empty if no curves are kept.
 

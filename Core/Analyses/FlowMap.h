@@ -1,13 +1,14 @@
 // Where many particles that start together are after a while.
 #pragma once
 
-#include "Core/Tracing/FlowField.h"
+#include "Core/Kernel/ParticleState.h"
+#include "Core/Scheduling/Driver.h"
 
 namespace sluice {
 
-// All cross one interval before the next, in batches of neighbours, so a particle costs little more
-// than its position, and a page is wanted by few batches in a row.
-class FlowMap {
+// Between intervals a particle costs little more than its position. They cross each interval in
+// groups of neighbours, so a page is wanted by few groups in a row.
+class FlowMap final : private ParticleSet, private Observer {
  public:
   // Inside Job::Together. Each rank has its own `starts`, of which there are fewer than 2^32.
   FlowMap(const FlowField& field, std::vector<Vec3> starts, double start_time, int direction,
@@ -17,30 +18,30 @@ class FlowMap {
   void Advance(FlowField& field, std::span<const Interval> intervals);
 
   // In the world, not wrapped.
-  [[nodiscard]] Vec3 PlaceOf(const Domain& domain, int64_t at) const {
-    if (reasons_[at] == StopReason::kSeedOutside) return positions_[at];
-    return domain.frame().PointToWorld(positions_[at]);
+  [[nodiscard]] Vec3 PlaceOf(const Geometry& geometry, int64_t at) const {
+    if (particles_.reasons[at] == StopReason::kSeedOutside) return particles_.positions[at];
+    return geometry.basis().PointToWorld(particles_.positions[at]);
   }
   [[nodiscard]] bool WentAllTheWay(int64_t at) const {
-    return reasons_[at] == StopReason::kDurationReached;
+    return particles_.reasons[at] == StopReason::kDurationReached;
   }
 
  private:
-  // `begin_stage` is told which part of the interval's work comes next.
-  void Cross(Advector& advector, const Interval& interval, std::vector<Particle>& batch,
-             const std::function<void(double, double)>& begin_stage);
-  void Expand(uint32_t at, Particle& particle) const;
-  void Keep(uint32_t at, const Particle& particle);
-  [[nodiscard]] std::vector<uint32_t> MovingInMortonOrder(const Advector& advector) const;
+  [[nodiscard]] Work WorkIn(const Interval& interval) const override;
+  int64_t Divide(const Interval& interval) override;
+  ParticleGroup Group(int64_t number) override;
+  void End(const Interval& interval, const ParticleGroup& group) override;
 
-  // All that particles with one release time and one age need to remember between intervals.
   TraceOptions options_;
-  Particle model_;
-  std::vector<Vec3> positions_;  // In the grid's frame.
-  std::vector<StopReason> reasons_;
-  std::vector<double> step_limits_;
-  std::vector<int64_t> steps_;
-  std::vector<Location> locations_;
+  Particle model_;  // What all the particles have in common, as the present interval began.
+  double next_age_ = 0;
+  ParticleColumns particles_;
+
+  // These last for one call of Advance.
+  FlowField* field_ = nullptr;
+  std::vector<uint32_t> order_;        // Of those that move in the present interval.
+  std::span<const uint32_t> members_;  // Of the present group.
+  std::vector<Particle> group_;
 };
 
 }  // namespace sluice

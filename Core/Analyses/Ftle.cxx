@@ -11,21 +11,6 @@ constexpr double kBytesPerParticle = 80;
 // A separation that changes by less than this share of itself has not changed.
 constexpr double kUnchanged = 1e-6;
 
-// The axis across a 3D grid that is one cell thick, or -1. A mesh's indices need not run along the
-// axes, so it is taken to be thin where its bounds are thinnest.
-int OneCellThickAxis(const Domain& domain, const Bounds& bounds) {
-  if (domain.IsFlat(0) || domain.IsFlat(1) || domain.IsFlat(2)) return -1;
-  const auto is_thin = [](const Zone& zone) {
-    return std::ranges::count(zone.grid.points, 2) == 1;
-  };
-  if (!std::ranges::all_of(domain.catalog().zones, is_thin)) return -1;
-  const Index3& points = domain.catalog().grid(0).points;
-  const Vec3 size = bounds.Size();
-  const auto index = static_cast<int>(std::ranges::find(points, 2) - points.begin());
-  if (domain.lattice() != nullptr || domain.heights()) return index;
-  return static_cast<int>(std::ranges::min_element(size) - size.begin());
-}
-
 Box Grown(Box box) {
   for (int axis = 0; axis < 3 && !box.Empty(); ++axis) {
     --box.begin[axis];
@@ -38,17 +23,17 @@ Box Grown(Box box) {
 
 Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
            double start_time, int direction, const TraceOptions& options)
-    : domain_(&field.domain()),
+    : geometry_(&field.geometry()),
       bounds_(bounds),
       samples_(samples),
       part_(part),
       traced_(Intersection(Grown(part), samples.PointBox())),
       start_time_(start_time),
       duration_(options.duration),
-      thin_axis_(OneCellThickAxis(field.domain(), bounds)) {
+      resolution_(field.geometry().ResolutionOver(bounds)) {
   options.CheckCanCross(options.duration);
   for (int axis = 0; axis < 3; ++axis) {
-    if (!samples.IsFlat(axis) || domain_->IsFlat(axis) || !IsLength(axis)) continue;
+    if (!samples.IsFlat(axis) || geometry_->place().is_flat[axis] || !IsLength(axis)) continue;
     auxiliary_axes_.push_back(axis);
     auxiliary_offsets_[axis] = AuxiliaryOffset(axis);
   }
@@ -56,7 +41,7 @@ Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Bo
 }
 
 void Ftle::Advance(FlowField& field, std::span<const Interval> intervals) {
-  domain_ = &field.domain();
+  geometry_ = &field.geometry();
   map_->Advance(field, intervals);
 }
 
@@ -77,17 +62,9 @@ void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* v
 // Auxiliary particles lie as close as the samples do, no farther than a cell, and within the grid
 // if the plane is in its middle.
 double Ftle::AuxiliaryOffset(int axis) const {
-  constexpr double kCellsOfAMesh = 256;
-  const bool has_cells = domain_->lattice() != nullptr;
-  double offset =
-      bounds_.Size()[axis] /
-      (has_cells ? static_cast<double>(domain_->catalog().grid(0).Cells(axis)) : kCellsOfAMesh);
-  offset = std::min(offset, bounds_.Size()[axis] / 2);
-  // Degrees, heights of a layered grid and a z in its own unit cannot be compared with x and y.
-  const Space& space = domain_->space();
-  const bool has_own_z = space.is_globe || domain_->heights() || space.length_per_z != 1;
+  double offset = std::min(resolution_.cell_size[axis], bounds_.Size()[axis] / 2);
   for (int other = 0; other < 3; ++other) {
-    if (!samples_.IsFlat(other) && !(has_own_z && (axis == 2 || other == 2)))
+    if (!samples_.IsFlat(other) && !(resolution_.has_own_z && (axis == 2 || other == 2)))
       offset = std::min(offset, samples_.spacing[other]);
   }
   return offset;
@@ -98,11 +75,7 @@ Vec3 Ftle::Beside(const Index3& at, int axis, int side) const {
   const Vec3 point = PointAt(at);
   const Vec3 beside =
       point + side * auxiliary_offsets_[axis] * Multiply(samples_.direction, kIdentity[axis]);
-  Vec3 in_frame = beside;
-  if (domain_->Admit(in_frame).zone == Location::kOutside) return point;
-  if (domain_->lattice() != nullptr && !(axis == 2 && domain_->heights())) return beside;
-  const bool is_within = beside[axis] >= bounds_.low[axis] && beside[axis] <= bounds_.high[axis];
-  return is_within || domain_->space().period[axis] > 0 ? beside : point;
+  return geometry_->MayReach(beside, axis, bounds_) ? beside : point;
 }
 
 std::vector<Vec3> Ftle::Starts() const {
@@ -130,7 +103,7 @@ int64_t Ftle::AuxiliaryOf(const Index3& at, int number) const {
 }
 
 double Ftle::Exponent(const Index3& at) const {
-  const Space& space = domain_->space();
+  const Space& space = geometry_->space();
   const int64_t own = traced_.OffsetOf(at);
   const Vec3 start = PointAt(at);
   const Vec3 end = EndOf(own);
@@ -145,7 +118,8 @@ double Ftle::Exponent(const Index3& at) const {
     after[axis] = space.Span(end, EndOf(lower), EndOf(upper));
     // Where a flat flow is stored one cell thick, nothing happens across it, and that stretch of 1
     // must not hide a flow that contracts.
-    if (axis == thin_axis_ && Norm(after[axis] - before[axis]) <= kUnchanged * Norm(before[axis]))
+    if (axis == resolution_.thin_axis &&
+        Norm(after[axis] - before[axis]) <= kUnchanged * Norm(before[axis]))
       after[axis] = {};
   };
   for (int axis = 0; axis < 3; ++axis) {

@@ -28,10 +28,10 @@ class Ftle {
 
  private:
   [[nodiscard]] Vec3 PointAt(const Index3& at) const { return samples_.PointAt(at); }
-  [[nodiscard]] Vec3 EndOf(int64_t particle) const { return map_->PlaceOf(*domain_, particle); }
+  [[nodiscard]] Vec3 EndOf(int64_t particle) const { return map_->PlaceOf(*geometry_, particle); }
   // A pressure is not, so neighbours above and below count for nothing.
   [[nodiscard]] bool IsLength(int axis) const {
-    return axis < 2 || domain_->space().length_per_z > 0;
+    return axis < 2 || geometry_->space().length_per_z > 0;
   }
   [[nodiscard]] Vec3 Beside(const Index3& at, int axis, int side) const;
   [[nodiscard]] std::vector<Vec3> Starts() const;
@@ -40,14 +40,14 @@ class Ftle {
   // The first of the two auxiliary particles.
   [[nodiscard]] int64_t AuxiliaryOf(const Index3& at, int number) const;
 
-  const Domain* domain_;
+  const Geometry* geometry_;
   Bounds bounds_;
   Grid samples_;
   Box part_;
   Box traced_;
   double start_time_;
   double duration_;
-  int thin_axis_;
+  FieldResolution resolution_;
   std::vector<int> auxiliary_axes_;
   Vec3 auxiliary_offsets_{};
   std::optional<FlowMap> map_;

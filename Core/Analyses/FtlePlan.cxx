@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "Core/Tracing/Timeline.h"
+#include "Core/Kernel/Timeline.h"
 
 namespace sluice {
 namespace {
@@ -80,13 +80,9 @@ Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds
 }
 
 FieldPlace PlaceOfField(FlowField& field, const Index3& counts) {
-  const Domain& domain = field.domain();
-  const FieldPlace place{domain.frame(),
-                         field.MeasureBounds(),
-                         {domain.IsFlat(0), domain.IsFlat(1), domain.IsFlat(2)}};
-  const bool is_surface =
-      domain.mesh() != nullptr && domain.mesh()->dimensions() == 2 && !domain.heights();
-  if (is_surface && place.is_flat == std::array<bool, 3>{}) {
+  FieldPlace place = field.geometry().place();
+  place.bounds = field.MeasureBounds();
+  if (field.geometry().ResolutionOver(place.bounds).is_curved_surface) {
     throw Error(
         "FTLE is sampled along x, y and z, so a flat curvilinear grid must lie in a plane of two "
         "of them. Turn it with Transform.");
@@ -101,10 +97,10 @@ FieldPlace PlaceOfField(FlowField& field, const Index3& counts) {
 
 Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds,
                 const FieldPlace& field) {
-  if (bounds && field.is_flat != std::array<bool, 3>{} && field.frame.turned()) {
+  if (bounds && field.is_flat != std::array<bool, 3>{} && field.basis.turned()) {
     throw Error("SampleBounds cannot follow a flat image that is turned. Leave it unset.");
   }
-  Grid samples{.points = counts, .direction = bounds ? kIdentity : field.frame.to_world()};
+  Grid samples{.points = counts, .direction = bounds ? kIdentity : field.basis.to_world()};
   for (int index = 0; index < 3; ++index) {
     const double low = bounds ? bounds->low[index] : field.bounds.low[index];
     const double high = bounds ? bounds->high[index] : field.bounds.high[index];
@@ -116,7 +112,7 @@ Grid SampleGrid(const Index3& counts, const std::optional<Bounds>& bounds,
                                                    : low + (high - low) / 2;
     }
   }
-  if (!bounds) samples.origin = field.frame.PointToWorld(samples.origin);
+  if (!bounds) samples.origin = field.basis.PointToWorld(samples.origin);
   return samples;
 }
 

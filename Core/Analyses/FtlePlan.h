@@ -3,11 +3,11 @@
 
 #include <span>
 
-#include "Core/Tracing/FlowField.h"
+#include "Core/Scheduling/FlowField.h"
 
 namespace sluice {
 
-// The stored times from which `duration` stays within the data; all of them if there are fewer
+// The time steps from which `duration` stays within the data; all of them if there are fewer
 // than two. Throws Error, with the valid range, if there are none.
 std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction);
 
@@ -17,8 +17,8 @@ struct FieldSize {
   bool is_guess = true;  // It is not, if the field's indices run along the world's axes.
 };
 
-// From the kinds and sizes of its zones. A mesh is taken to be flat in the world as its indices
-// are.
+// From the kinds and sizes of its zones. A curvilinear grid is taken to be flat in the world as its
+// indices are.
 FieldSize GuessFieldSize(std::span<const Grid> zones);
 
 // The points of the output. An axis with no thickness, in the bounds or in the field, gets one. For
@@ -26,13 +26,6 @@ FieldSize GuessFieldSize(std::span<const Grid> zones);
 // Throws Error, naming SampleDimensions.
 Index3 SampleCounts(const Index3& requested, const std::optional<Bounds>& bounds,
                     const FieldSize& field);
-
-// Where a field is, in its own frame.
-struct FieldPlace {
-  GridFrame frame;
-  Bounds bounds;
-  std::array<bool, 3> is_flat{};
-};
 
 // Collective. Throws Error if samples of these counts cannot lie in the field.
 FieldPlace PlaceOfField(FlowField& field, const Index3& counts);

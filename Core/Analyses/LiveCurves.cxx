@@ -1,6 +1,6 @@
 #include "Core/Analyses/LiveCurves.h"
 
-#include "Core/Analyses/CurveSweep.h"
+#include "Core/Analyses/CurveStages.h"
 #include "Core/Grid/Times.h"
 
 namespace sluice {
@@ -13,7 +13,9 @@ LiveCurves::LiveCurves(FlowField& field, std::vector<Seed> seeds, const Releases
 
 TracedCurves LiveCurves::Advance(FlowField& field, std::span<const Interval> intervals) {
   SnapReleases(field.catalog().times);
-  CrossIntervals(field, intervals, options_, {0, 1}, curves_, log_.get());
+  // The recorded points must stay with their particles, for the next interval.
+  AdvanceCurves(field, {.intervals = intervals, .options = options_, .steals_work = false}, curves_,
+                log_.get());
   if (options_.destination && log_) field.job().Together([&] { ForgetStrays(); });
   return Snapshot(field, intervals.empty() ? nullptr : &intervals.back());
 }
@@ -25,7 +27,8 @@ void LiveCurves::SnapReleases(std::span<const double> times) {
   }
 }
 
-// Any particle may yet arrive, so all are recorded until they stop elsewhere.
+// Any particle may yet reach the destination, so all are recorded. Once most of the log belongs to
+// those that have stopped elsewhere, their points are dropped.
 void LiveCurves::ForgetStrays() {
   const auto has_strayed = [](const Particle& particle) {
     return particle.reason != StopReason::kNone &&

@@ -5,8 +5,7 @@
 
 namespace sluice {
 
-// All calls are collective. Each may have another FlowField, of the same grid and arrays, and none
-// may lend particles to other ranks.
+// All calls are collective. Each may have another FlowField, of the same grid and arrays.
 class LiveCurves {
  public:
   LiveCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,

@@ -52,59 +52,60 @@ void AddLattice(const SeedCurves::Curve& curve, std::pair<int64_t, int64_t> rele
 
 class Refiner {
  public:
-  Refiner(StreakMesh& mesh, const SeedCurves& curves, const Domain& domain,
+  Refiner(StreakMesh& mesh, const SeedCurves& curves, const Geometry& geometry,
           const StreakOptions& options)
-      : mesh_(mesh), curves_(curves), space_(domain.space()), options_(options) {
+      : grid_(mesh), curves_(curves), space_(geometry.space()), options_(options) {
     const double per_degree = space_.length_per_degree;
-    const Vec3 size = Scaled(domain.bounds().Size(), {per_degree, per_degree, space_.length_per_z});
+    const Vec3 size =
+        Scaled(geometry.place().bounds.Size(), {per_degree, per_degree, space_.length_per_z});
     const double needed = std::max(std::ceil(std::log2(Norm(size) / options.max_edge_length)), 0.0);
     least_gap_ = std::exp2(-std::min<double>(needed + kSpareHalvings, kMaxHalvings));
   }
 
   [[nodiscard]] bool is_capped() const { return is_capped_; }
 
-  // Gives each edge that should be halved a birth, and returns those.
+  // Chooses the edges to halve, and returns where and when to release the particle for each.
   std::vector<Birth> ChooseMiddles() {
     std::vector<Edge> long_edges;
     const auto consider = [&](uint32_t a, uint32_t b) {
       if (NeedsMiddle(a, b)) long_edges.push_back(Sorted(a, b));
     };
-    for (const auto& [a, b, c] : mesh_.triangles) {
+    for (const auto& [a, b, c] : grid_.triangles) {
       consider(a, b);
       consider(b, c);
       consider(c, a);
     }
-    for (const auto& [a, b] : mesh_.edges) consider(a, b);
+    for (const auto& [a, b] : grid_.edges) consider(a, b);
     std::ranges::sort(long_edges);
     long_edges.erase(std::unique(long_edges.begin(), long_edges.end()), long_edges.end());
     KeepWithinCap(long_edges);
 
     halved_ = std::move(long_edges);
-    first_middle_ = static_cast<uint32_t>(mesh_.births.size());
+    first_middle_ = static_cast<uint32_t>(grid_.births.size());
     std::vector<Birth> middles;
     for (const auto& [a, b] : halved_) {
-      const Birth& one = mesh_.births[a];
-      const Birth& other = mesh_.births[b];
+      const Birth& one = grid_.births[a];
+      const Birth& other = grid_.births[b];
       middles.push_back(
           {curves_.Middle(one.parameter, other.parameter), (one.release + other.release) / 2});
     }
     return middles;
   }
 
-  // Once the middles are in the mesh.
+  // Splits the cells along those edges, once their new particles are in the mesh.
   void SplitCells() {
-    for (const Triangle& triangle : std::exchange(mesh_.triangles, {})) Split(triangle);
-    for (const auto& [a, b] : std::exchange(mesh_.edges, {})) {
+    for (const Triangle& triangle : std::exchange(grid_.triangles, {})) Split(triangle);
+    for (const auto& [a, b] : std::exchange(grid_.edges, {})) {
       const auto middle = MiddleOf(a, b);
-      mesh_.edges.push_back({a, middle.value_or(b)});
-      if (middle) mesh_.edges.push_back({*middle, b});
+      grid_.edges.push_back({a, middle.value_or(b)});
+      if (middle) grid_.edges.push_back({*middle, b});
     }
   }
 
   // An edge that only the cap kept long says nothing about the flow. Neighbours that have passed
   // on either side of a pole are a turn apart on the map.
   [[nodiscard]] bool IsTorn(uint32_t a, uint32_t b) const {
-    if (space_.is_globe && std::abs((*mesh_.positions[a])[0] - (*mesh_.positions[b])[0]) > 180)
+    if (space_.is_globe && std::abs((*grid_.positions[a])[0] - (*grid_.positions[b])[0]) > 180)
       return true;
     return IsLong(a, b) && !(is_capped_ && CanHalve(a, b));
   }
@@ -112,9 +113,9 @@ class Refiner {
  private:
   static Edge Sorted(uint32_t a, uint32_t b) { return {std::min(a, b), std::max(a, b)}; }
 
-  // 0 if either has stopped.
+  // The length of an edge, or 0 if either of its particles has stopped.
   [[nodiscard]] double Length(uint32_t a, uint32_t b) const {
-    const auto& positions = mesh_.positions;
+    const auto& positions = grid_.positions;
     return positions[a] && positions[b] ? space_.Distance(*positions[a], *positions[b]) : 0;
   }
 
@@ -123,8 +124,8 @@ class Refiner {
   }
 
   [[nodiscard]] bool CanHalve(uint32_t a, uint32_t b) const {
-    const Birth& one = mesh_.births[a];
-    const Birth& other = mesh_.births[b];
+    const Birth& one = grid_.births[a];
+    const Birth& other = grid_.births[b];
     return std::max(std::abs(curves_.Gap(one.parameter, other.parameter)),
                     std::abs(one.release - other.release)) > least_gap_;
   }
@@ -132,11 +133,11 @@ class Refiner {
   // An edge to a particle that has stopped has no length, but the surface ends somewhere along it.
   // Left whole, it would take the moving part with it.
   [[nodiscard]] bool NeedsMiddle(uint32_t a, uint32_t b) const {
-    if (mesh_.positions[a].has_value() == mesh_.positions[b].has_value()) {
+    if (grid_.positions[a].has_value() == grid_.positions[b].has_value()) {
       return IsLong(a, b) && CanHalve(a, b);
     }
-    const Birth& one = mesh_.births[a];
-    const Birth& other = mesh_.births[b];
+    const Birth& one = grid_.births[a];
+    const Birth& other = grid_.births[b];
     const double apart =
         space_.Distance(curves_.PointAt(one.parameter), curves_.PointAt(other.parameter));
     return (apart > options_.max_edge_length / 2 ||
@@ -145,7 +146,7 @@ class Refiner {
   }
 
   void KeepWithinCap(std::vector<Edge>& edges) {
-    const int64_t room = options_.max_particles - std::ssize(mesh_.births);
+    const int64_t room = options_.max_particles - std::ssize(grid_.births);
     if (std::ssize(edges) <= room) return;
     is_capped_ = true;
     std::ranges::stable_sort(edges, std::greater(),
@@ -172,7 +173,7 @@ class Refiner {
       longest = side;
       length = Length(from, to);
     }
-    if (longest < 0) return mesh_.triangles.push_back(triangle);
+    if (longest < 0) return grid_.triangles.push_back(triangle);
     const uint32_t a = triangle[longest];
     const uint32_t b = triangle[(longest + 1) % 3];
     const uint32_t c = triangle[(longest + 2) % 3];
@@ -181,7 +182,7 @@ class Refiner {
     Split({middle, b, c});
   }
 
-  StreakMesh& mesh_;
+  StreakMesh& grid_;
   const SeedCurves& curves_;
   const Space& space_;
   StreakOptions options_;
@@ -213,7 +214,7 @@ StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const Str
   });
   mesh.positions = particles.Trace(mesh.births);
 
-  Refiner refiner(mesh, curves, field.domain(), options);
+  Refiner refiner(mesh, curves, field.geometry(), options);
   for (int round = 0; options.max_edge_length > 0 && round < kMaxRounds && !refiner.is_capped();
        ++round) {
     std::vector<Birth> middles;

@@ -20,7 +20,7 @@ using Edge = std::array<uint32_t, 2>;
 // The same on all ranks. Cells use only particles that are still moving.
 struct StreakMesh {
   std::vector<Birth> births;
-  std::vector<std::optional<Vec3>> positions;  // In the grid's frame; nothing once stopped.
+  std::vector<std::optional<Vec3>> positions;  // In grid coordinates; nothing once stopped.
   std::vector<Triangle> triangles;             // All turn from the curve towards later releases.
   std::vector<Edge> edges;                     // Of streaklines, in order along each.
 };
@@ -31,7 +31,7 @@ struct StreakMesh {
 StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const StreakTimes& times,
                            const StreakOptions& options, StreakParticles& particles);
 
-// Of unit length, from the triangles around each particle.
+// Returns a unit normal for each particle, from the triangles around it.
 std::vector<Vec3> PointNormals(const StreakMesh& mesh);
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 #include "Core/Analyses/StreakParticles.h"
 
 #include "Core/Grid/Times.h"
+#include "Core/Scheduling/Driver.h"
 
 namespace sluice {
 namespace {
@@ -36,7 +37,7 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
 }
 
 double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
-  // A live field has forgotten the stored time that it may have been snapped to.
+  // A live field has forgotten the time step that it may have been snapped to.
   const auto known = earlier_.particles.find(birth);
   if (known != earlier_.particles.end()) return known->second.release_time;
   return SnapToStoredTime(field_.catalog().times, times_.start + times_.direction * birth.release *
@@ -51,13 +52,16 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
   job.Together([&, first = first, last = last] {
     for (int64_t at = first; at < last; ++at) particles.push_back(Recall(births[at]));
   });
-  Cross(whole_intervals_, particles);
+  ParticleList list(particles);
+  const auto whole = static_cast<double>(whole_intervals_.size());
+  const double share = whole / std::max(whole + static_cast<double>(last_leg_.size()), 1.0);
+  Drive(field_, list, {.intervals = whole_intervals_, .options = options_, .progress = {0, share}});
   std::vector<Outcome> outcomes;
   for (const Particle& particle : particles) outcomes.push_back({particle, {}, {}, false});
-  Cross(last_leg_, particles);
+  Drive(field_, list, {.intervals = last_leg_, .options = options_, .progress = {share, 1}});
   field_.Locate(times_.now, particles);
   for (size_t at = 0; at < particles.size(); ++at) {
-    tally_.Add(particles[at], field_.advector().PlaceOf(particles[at]));
+    tally_.Add(particles[at], field_.PlaceOf(particles[at]));
     outcomes[at].position = particles[at].position;
     outcomes[at].location = particles[at].location;
     outcomes[at].is_moving = particles[at].reason == StopReason::kNone;
@@ -80,25 +84,7 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
 Particle StreakParticles::Recall(const Birth& birth) const {
   const auto known = earlier_.particles.find(birth);
   if (known != earlier_.particles.end()) return known->second;
-  return field_.advector().Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth),
-                                   times_.direction);
-}
-
-// Intervals in which nothing moves are not visited, so ordinary input is not read for them.
-void StreakParticles::Cross(std::span<const Interval> intervals, std::span<Particle> particles) {
-  Job& job = field_.job();
-  const auto count = static_cast<double>(whole_intervals_.size() + last_leg_.size());
-  double done = intervals.data() == last_leg_.data() ? count - 1 : 0;
-  for (const Interval& interval : intervals) {
-    job.BeginStage(done / count, (done + 1) / count);
-    ++done;
-    const auto moves = [&](const Particle& particle) {
-      return particle.reason == StopReason::kNone && interval.AgeAtEnd(particle) > particle.age;
-    };
-    if (!AnyRank(job.ranks(), std::ranges::any_of(particles, moves))) continue;
-    field_.Visit(interval,
-                 [&] { field_.advector().Cross(interval, options_, particles, nullptr); });
-  }
+  return field_.Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth), times_.direction);
 }
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// Traces the particles of a streak surface, and remembers them from one frame to the next.
+// Traces the particles of a streak surface, and remembers them from one shown time to the next.
 #pragma once
 
 #include <optional>
@@ -31,7 +31,7 @@ struct StreakTimes {
   int direction = 1;
 };
 
-// Particles as they were at a stored time. A step is always cut there, so going on from it gives
+// Particles as they were at a time step. A step is always cut there, so going on from it gives
 // just what tracing from their release would. It is the same on all ranks.
 struct StreakMemory {
   std::optional<double> time;
@@ -51,7 +51,7 @@ class StreakParticles {
   [[nodiscard]] double ReleaseTimeOf(const Birth& birth) const;
 
   // Collective, with the same births on all ranks, which share the work. Returns where each is
-  // now, in the grid's frame, or nothing if it has stopped.
+  // now, in grid coordinates, or nothing if it has stopped.
   std::vector<std::optional<Vec3>> Trace(std::span<const Birth> births);
 
   // Of all that were traced, in that order.
@@ -61,13 +61,12 @@ class StreakParticles {
 
  private:
   [[nodiscard]] Particle Recall(const Birth& birth) const;
-  void Cross(std::span<const Interval> intervals, std::span<Particle> particles);
 
   FlowField& field_;
   const SeedCurves& curves_;
   StreakTimes times_;
   TraceOptions options_;
-  std::vector<Interval> whole_intervals_;  // Up to the last stored time.
+  std::vector<Interval> whole_intervals_;  // Up to the last time step.
   std::vector<Interval> last_leg_;         // From there to now, if that is later.
   std::vector<Location> locations_;
   SeedTally tally_;

@@ -8,13 +8,13 @@ std::string DescribeBounds(const Bounds& bounds) {
               bounds.high[1], ", z ", bounds.low[2], " to ", bounds.high[2]);
 }
 
-Bounds InWorld(const Bounds& bounds, const GridFrame& frame) {
+Bounds InWorld(const Bounds& bounds, const GridBasis& basis) {
   Bounds world;
   for (int corner = 0; corner < 8; ++corner) {
     const auto end = [&](int axis) {
       return (corner >> axis & 1) != 0 ? bounds.high[axis] : bounds.low[axis];
     };
-    world.Include(frame.PointToWorld({end(0), end(1), end(2)}));
+    world.Include(basis.PointToWorld({end(0), end(1), end(2)}));
   }
   return world;
 }
@@ -36,7 +36,7 @@ void SeedTally::WarnIfNoneStarted(FlowField& field, std::string_view property) c
     all.started_ += theirs.started_;
   }
   if (all.started_ > 0 || all.outside_ + all.masked_ == 0) return;
-  const Bounds grid = InWorld(field.MeasureBounds(), field.domain().frame());
+  const Bounds grid = InWorld(field.MeasureBounds(), field.geometry().basis());
   field.job().Warn(Text(property, ": no seed starts. ", all.outside_, " are outside the grid, and ",
                         all.masked_, " are where it has no data. The seeds' bounds are ",
                         DescribeBounds(all.bounds_), "; the grid's are ", DescribeBounds(grid),

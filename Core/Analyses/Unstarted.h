@@ -1,7 +1,7 @@
 // Tells the user when no particle has started.
 #pragma once
 
-#include "Core/Tracing/FlowField.h"
+#include "Core/Scheduling/FlowField.h"
 
 namespace sluice {
 

@@ -8,7 +8,7 @@
 
 namespace sluice {
 
-// Names the same bytes for ever, in every process.
+// A key that names the same bytes for ever, in every process.
 struct BlobId {
   uint64_t low = 0;
   uint64_t high = 0;
@@ -24,7 +24,8 @@ class BlobCache {
  public:
   virtual ~BlobCache() = default;
 
-  // `load` must check what it returns, since that is kept. Only its exceptions are passed on.
+  // Returns the cached bytes, or else calls `load` and caches its result. `load` must verify the
+  // bytes that it returns. Its exceptions are passed on, but the cache's own failures are not.
   virtual Bytes GetOrLoad(const BlobId& id, const std::function<Bytes()>& load) = 0;
 };
 

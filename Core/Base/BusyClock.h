@@ -28,7 +28,7 @@ class BusyClock {
     BusyClock& clock_;
   };
 
-  // Up to the last moment at which it stood still.
+  // The total up to the last moment at which no Span was alive.
   [[nodiscard]] double Seconds() const {
     const std::lock_guard lock(mutex_);
     return seconds_;

@@ -6,7 +6,8 @@
 
 namespace sluice {
 
-// The same for calendars whose dates can be compared. No name is the standard one.
+// Calendars whose dates can be compared have the same family. An empty name is the standard
+// calendar.
 std::string CalendarFamily(std::string_view calendar);
 
 // Seconds from a moment that is fixed for the family, to a date such as "1992-10-8 15:15:42.5

@@ -25,7 +25,7 @@ class Descriptor {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] struct stat Status() const;
 
-  // Returns how many bytes there were before the end of the file.
+  // Returns how many bytes were read, which is fewer than `out` holds only at the end of the file.
   [[nodiscard]] size_t ReadAt(uint64_t offset, ByteSpan out) const;
   void WriteAt(uint64_t offset, ByteView bytes) const;
   void Resize(uint64_t bytes) const;

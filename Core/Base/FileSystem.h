@@ -44,7 +44,8 @@ class FileSystem {
   virtual ~FileSystem() = default;
 
   virtual std::unique_ptr<ReadableFile> Open(const std::string& path) = 0;
-  // It, or else reading, throws CorruptData if the file has another size.
+  // As Open, for a file of a known size. If it has another, this call or a later Read throws
+  // CorruptData.
   virtual std::unique_ptr<ReadableFile> OpenSized(const std::string& path, uint64_t bytes);
   [[nodiscard]] virtual bool IsRemote() const { return false; }
   // Makes reads that are waiting for a network throw Aborted now.
@@ -64,7 +65,7 @@ class FileSystem {
   // Removes a file or an empty folder. Returns whether it did, and never throws.
   virtual bool Remove(const std::string& path) = 0;
 
-  // With its parents; it may exist already.
+  // Creates its parents too. The folder may exist already.
   virtual void CreateFolder(const std::string& path) = 0;
   virtual std::vector<std::string> ListFolder(const std::string& path) = 0;
   virtual void SyncFolder(const std::string& path) = 0;

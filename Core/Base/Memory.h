@@ -25,8 +25,8 @@ class MappedMemory {
   std::unique_ptr<std::byte, Unmap> data_;
 };
 
-// Unset memory for short work on one thread, which keeps a few MiB of it for the next time. The
-// usual allocator would give it back to the system, and pay for every page again.
+// Uninitialized memory for short work on one thread. The thread keeps a few MiB for reuse, where
+// the usual allocator would return it to the system and take the page faults again.
 struct ScratchReturn {
   int size_class = 0;
   void operator()(void* data) const;
@@ -39,12 +39,12 @@ void PreferHugePages(void* data, size_t bytes);
 
 int64_t PhysicalMemoryBytes();
 
-// The most memory that this process can fill: its share of the machine's or of its control
-// groups', whichever is less, and no more than `ulimit -v` and `ulimit -d` leave beside what is
-// mapped and not filled. It can differ between ranks, and from call to call.
+// The most memory that this process can use: its share of the machine's memory or of its control
+// groups' limit, whichever is less. `ulimit -v` and `ulimit -d` lower that, allowing for address
+// space that is mapped but unused. It can differ between ranks, and from call to call.
 int64_t MemoryLimitBytes();
 
-// What is left of that limit now.
+// How much of MemoryLimitBytes is not yet in use.
 int64_t FreeMemoryBytes();
 
 // Says how many ranks share this node's memory. Until then it is one.

@@ -68,7 +68,8 @@ MemoryUse MeasureMemory() {
 int64_t ControlGroupLimitBytes(std::string_view groups, std::string_view mounts) {
   int64_t least = kNoLimit;
   for (const std::string& mount : SplitWords(mounts, "\n")) {
-    // Its root and its mount point come fourth and fifth; its type, source and options come last.
+    // In a line of mountinfo, the mount's root and mount point come fourth and fifth; its type,
+    // source and options come last.
     const std::vector<std::string> fields = SplitWords(mount);
     if (fields.size() < 10) continue;
     const std::string& type = fields[fields.size() - 3];

@@ -9,7 +9,7 @@
 
 namespace sluice {
 
-// Bits that all keys share cost nothing, so a crowd in a few blocklets takes a single pass.
+// Bits that all keys share cost nothing, so many particles in a few pages take a single pass.
 template <class Item, class KeyOf>
 void RadixSort(std::vector<Item>& items, const KeyOf& key_of) {
   constexpr uint64_t kDigitMask = (1 << 11) - 1;

@@ -30,7 +30,7 @@ constexpr bool IsFloating(ScalarType type) {
   return type == ScalarType::kFloat32 || type == ScalarType::kFloat64;
 }
 
-// As NumPy has it.
+// The type's name in NumPy.
 constexpr const char* NameOf(ScalarType type) {
   constexpr std::array kNames{"int8",   "uint8", "int16",  "uint16",  "int32",
                               "uint32", "int64", "uint64", "float32", "float64"};

@@ -11,7 +11,7 @@ constexpr size_t kPrefixBytes = kFileHeaderBytes + sizeof(uint32_t);
 constexpr size_t kSealBytes = kPrefixBytes + sizeof(uint64_t);
 constexpr size_t kMaxPayloadBytes = 1024 * kMiB;
 
-void CheckPrefix(const FileFormat& format, ByteView start, uint64_t file_bytes,
+void CheckPrefix(const SealedFormat& format, ByteView start, uint64_t file_bytes,
                  const std::string& path) {
   CheckFileHeader(format, start, path);
   if (file_bytes < kSealBytes) throw CorruptData(path, "it is truncated");
@@ -25,14 +25,14 @@ void CheckPrefix(const FileFormat& format, ByteView start, uint64_t file_bytes,
 
 }  // namespace
 
-Bytes FileHeader(const FileFormat& format) {
+Bytes FileHeader(const SealedFormat& format) {
   Bytes header;
   Append(header, AsBytes(format.magic));
   AppendValue(header, format.version);
   return header;
 }
 
-void CheckFileHeader(const FileFormat& format, ByteView start, const std::string& path) {
+void CheckFileHeader(const SealedFormat& format, ByteView start, const std::string& path) {
   if (!format.magic.starts_with(AsText(start).substr(0, format.magic.size()))) {
     throw Error(Quoted(path), " is not a ", format.name, ", or its first bytes are damaged.");
   }
@@ -45,7 +45,7 @@ void CheckFileHeader(const FileFormat& format, ByteView start, const std::string
   }
 }
 
-Bytes Seal(const FileFormat& format, std::string_view payload) {
+Bytes Seal(const SealedFormat& format, std::string_view payload) {
   if (payload.size() > kMaxPayloadBytes) {
     throw Error("A ", format.name, " is limited to ", kMaxPayloadBytes / kMiB, " MiB.");
   }
@@ -56,7 +56,7 @@ Bytes Seal(const FileFormat& format, std::string_view payload) {
   return sealed;
 }
 
-ByteView Unseal(const FileFormat& format, ByteView sealed, const std::string& path) {
+ByteView Unseal(const SealedFormat& format, ByteView sealed, const std::string& path) {
   CheckPrefix(format, sealed, sealed.size(), path);
   const ByteView body = sealed.first(sealed.size() - sizeof(uint64_t));
   if (Checksum(body) != ByteReader(sealed.subspan(body.size())).Value<uint64_t>()) {
@@ -65,7 +65,7 @@ ByteView Unseal(const FileFormat& format, ByteView sealed, const std::string& pa
   return body.subspan(kPrefixBytes);
 }
 
-Bytes ReadSealedFile(const FileFormat& format, FileSystem& files, const std::string& path) {
+Bytes ReadSealedFile(const SealedFormat& format, FileSystem& files, const std::string& path) {
   const auto file = files.Open(path);
   const size_t first_bytes = std::min<uint64_t>(file->Size(), 64 << 10);
   Bytes sealed(first_bytes);

@@ -17,7 +17,8 @@ namespace {
 
 constexpr size_t kStackBytes = size_t{2} << 20;
 
-// Under `ulimit -v`, glibc's arenas get a sixteenth of it, unless the user has said otherwise.
+// Under `ulimit -v`, keeps glibc's arenas to a sixteenth of the limit, unless MALLOC_ARENA_MAX is
+// set.
 void LimitArenas() {
 #ifdef __GLIBC__
   constexpr rlim_t kArenaBytes = rlim_t{64} << 20;

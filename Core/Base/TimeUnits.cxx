@@ -94,7 +94,7 @@ std::optional<double> DaysOfDate(double digits, const TimeUnits& format) {
   const auto start = start_of(parts[0], parts[1]);
   const auto origin = SecondsToDate(TimeUnits{kDateUnits}.Origin(), format.calendar);
   if (!start || !origin) return std::nullopt;
-  // The fraction is of the last part.
+  // The fraction is of the date's last part, such as its day.
   const auto until = [&](int64_t year, int64_t month) {
     return start_of(year, month).value_or(*start) - *start;
   };

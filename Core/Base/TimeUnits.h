@@ -14,7 +14,8 @@ struct TimeUnits {
   [[nodiscard]] std::string Unit() const;
   [[nodiscard]] std::string Origin() const;
 
-  // In one unit. Nothing if that is unknown, or has no fixed length in this calendar.
+  // The seconds in one unit. Nothing if the unit is unknown, or has no fixed length in this
+  // calendar.
   [[nodiscard]] std::optional<double> Seconds() const;
 };
 
@@ -26,7 +27,7 @@ std::optional<double> ConvertTime(double time, const TimeUnits& from, const Time
 // ICON and CDO write a date's digits as a number, with units such as "day as %Y%m%d.%f".
 bool IsDateFormat(std::string_view units);
 
-// Such a number in kDateUnits. Nothing if it is no date.
+// Converts a date that is written as digits to kDateUnits. Nothing if the digits are no date.
 inline constexpr const char* kDateUnits = "days since 1970-01-01";
 std::optional<double> DaysOfDate(double digits, const TimeUnits& format);
 

@@ -72,7 +72,8 @@ std::optional<std::string> MeantBy(std::string_view text, std::span<const Spelli
   return std::nullopt;
 }
 
-// The library is not thread-safe, prints its errors, and reads numbers by the locale.
+// Held around each use of UDUNITS-2, which is not thread-safe, prints its errors, and reads numbers
+// by the locale.
 class UdunitsTurn {
  public:
   UdunitsTurn() = default;
@@ -137,7 +138,8 @@ std::optional<Unit> ParseAsWritten(const std::string& text) {
   return unit.in_si > 0 && std::isfinite(unit.in_si) ? std::optional(unit) : std::nullopt;
 }
 
-// Capitals count where they give one of our quantities, as in "MPa". "S" is then no siemens.
+// A word keeps its capitals if they give a quantity that Sluice knows, as in "MPa". Otherwise lower
+// case is tried, so "S" is seconds and not siemens.
 std::string Respelled(const std::string& word) {
   if (const auto meant = MeantBy(word, kMeantWords)) return *meant;
   if (ParseAsWritten(word)) return word;

@@ -21,8 +21,8 @@ struct Unit {
   Dimension dimension = kPureNumber;
 };
 
-// Reads what UDUNITS-2 does, as in "m s-1", "cm/s" or "30 days", and what people write beside it,
-// as in "M/S", "m s^{-1}", "kn" or "mb". No text is a pure number. Gives nothing for a unit that is
+// Parses what UDUNITS-2 does, as in "m s-1", "cm/s" or "30 days", and common informal spellings, as
+// in "M/S", "m s^{-1}", "kn" or "mb". Empty text is a pure number. Gives nothing for a unit that is
 // unknown or has an origin, for other quantities such as angles and temperatures, and for months
 // and years, which have no fixed length. Thread-safe. Throws Error if UDUNITS-2 has no database.
 std::optional<Unit> ParseUnit(std::string_view text);

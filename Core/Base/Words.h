@@ -13,7 +13,8 @@ std::string Lowered(std::string_view text);
 std::string_view Trimmed(std::string_view text);
 std::vector<std::string> SplitWords(std::string_view text, std::string_view separators = " \t\r\n");
 
-// With a decimal point, and perhaps spaces around it, a plus sign or Fortran's exponent.
+// The number has a decimal point in every locale. It may have spaces around it, a plus sign or
+// Fortran's exponent.
 std::optional<double> ParseNumber(std::string_view text);
 
 // Each in quotes, with commas between. Past a dozen, only how many more there are.

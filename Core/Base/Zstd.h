@@ -9,7 +9,8 @@ namespace sluice {
 // high bytes of numbers side by side.
 void AppendZstd(Bytes& out, ByteView records, size_t record_bytes);
 
-// The same for bytes that are mostly small and seldom repeat in long runs, but for runs of zeros.
+// As AppendZstd, tuned for bytes that are mostly small and whose only long repeats are runs of
+// zeros.
 void AppendZstdOfCodes(Bytes& out, ByteView codes);
 
 // Throws Error unless `frame` holds exactly records.size() bytes.
@@ -18,7 +19,7 @@ void ExpandZstd(ByteView frame, size_t record_bytes, ByteSpan records);
 // Takes a whole frame from `in`. Throws Error if none starts there.
 ByteView TakeZstdFrame(ByteReader& in);
 
-// The records of the next frame. No records have no frame.
+// Decodes the next zstd frame as `count` records. If `count` is 0 there is no frame to take.
 template <class Record>
 std::vector<Record> TakeZstd(ByteReader& in, size_t count) {
   std::vector<Record> records(count);

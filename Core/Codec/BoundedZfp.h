@@ -1,8 +1,8 @@
 // ZFP with a guaranteed error bound, for float and double pages.
 //
 // ZFP alone misses its tolerance where magnitudes differ widely, and leaves NaN undefined. So the
-// encoder keeps such samples away from it, decodes what it encoded, and stores exactly every
-// sample that is still out of bounds.
+// encoder hides such samples from ZFP, decodes its own output, and stores exactly every sample that
+// is still out of bounds.
 #pragma once
 
 #include "Core/Codec/PageCodec.h"

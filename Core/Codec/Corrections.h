@@ -11,11 +11,11 @@ namespace sluice {
 
 struct Corrections {
   std::vector<uint32_t> samples;  // Ascending.
-  int64_t ordinary = 0;           // How many of them are the codec's fault.
-  CodingLoss loss;                // With them made.
+  int64_t ordinary = 0;           // How many of them are not outliers, but the codec's own misses.
+  CodingLoss loss;                // After the corrections.
 };
 
-// `given` has NaN for each sample that is not ordinary.
+// `given` has NaN for each outlier; see IsOrdinary.
 template <class T>
 Corrections FindCorrections(const Samples<T>& given, const Samples<T>& decoded, double tolerance,
                             const MissingValues& missing) {
@@ -45,7 +45,7 @@ Corrections FindCorrections(const Samples<T>& given, const Samples<T>& decoded, 
   return found;
 }
 
-// Each goes with the first level that has its sample.
+// Each correction is stored with the coarsest level that has its sample.
 template <class T>
 void AppendCorrections(std::span<const uint32_t> samples, const Samples<T>& values,
                        LevelStrides strides, std::span<Bytes> out) {

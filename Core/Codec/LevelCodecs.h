@@ -18,10 +18,11 @@ void EncodeExact(const Samples<T>& values, LevelStrides strides, std::span<Bytes
 template <class T>
 Samples<T> DecodeExact(const Index3& size, LevelStrides strides, std::span<ByteReader> in);
 
-// The lossy two take floats or doubles, of which NaN may come back as anything. They return what
-// will be decoded, which the caller must check: `tolerance` is only what they aim for.
+// The two lossy codecs take floats or doubles, and a NaN may decode to anything. Their encoders
+// return the values that will be decoded. The caller must check those, since `tolerance` is only a
+// target.
 
-// Each level is interpolated from the decoded one before it, and the misses are quantized.
+// Each level is interpolated from the decoded one before it, and the residuals are quantized.
 template <class T>
 Samples<T> EncodePredictive(const Samples<T>& values, LevelStrides strides, double tolerance,
                             std::span<Bytes> out);

@@ -20,7 +20,7 @@ bool IsOrdinary(T value, double tolerance, const MissingValues& missing) {
   return IsPreciseEnough(value, tolerance) && !missing.MayBeMissing(value);
 }
 
-// Whether `decoded` may stand for an ordinary value.
+// Whether `decoded` is within the tolerance of `value`, and cannot be mistaken for missing data.
 template <class T>
 bool IsCloseEnough(T decoded, T value, double tolerance, const MissingValues& missing) {
   return std::abs(static_cast<double>(decoded) - value) < tolerance &&

@@ -5,7 +5,7 @@
 namespace sluice {
 namespace {
 
-// Past these, a codec's own arithmetic could overflow.
+// Outside these tolerances, a codec's own arithmetic could overflow.
 template <class T>
 constexpr double kLeastTolerance = sizeof(T) == 4 ? 1e-28 : 1e-280;
 constexpr double kGreatestTolerance = 1e20;
@@ -56,7 +56,7 @@ std::vector<Bytes> StartLevels(const PatchShape& shape, PatchCodec codec) {
   return levels;
 }
 
-// Empty if all are ordinary. Otherwise a copy, with NaN for those that are not.
+// A copy with NaN in place of each outlier, or an empty result if there are no outliers.
 template <class T>
 Samples<T> WithOutliersMarked(const Samples<T>& values, const PageShape& shape, double tolerance,
                               const MissingValues& missing) {

@@ -29,13 +29,13 @@ struct CodingLoss {
   [[nodiscard]] double Psnr() const;
 };
 
-// Returns each level's bytes. With all of them, every floating-point sample that cannot be
-// `missing` decodes to within `tolerance`, and all else exactly. There must be a tuple.
+// Returns each level's bytes. Decoding all levels gives every floating-point sample that cannot be
+// `missing` to within `tolerance`, and all else exactly. `tuples` must not be empty.
 std::vector<Bytes> EncodePatch(ByteView tuples, const PatchShape& shape, PatchCodec codec,
                                double tolerance, const MissingValues& missing, CodingLoss& loss);
 
-// The tuples of the last of the levels that are given, which start with the coarsest. Safe for any
-// bytes. Throws Error if they are not those of a patch of that shape.
+// `levels` starts with the coarsest, and the result has the tuples of the last one given. Safe for
+// any bytes. Throws Error if they are not those of a patch of that shape.
 Bytes DecodePatch(std::span<const ByteView> levels, const PatchShape& shape);
 
 }  // namespace sluice

@@ -9,7 +9,7 @@ namespace {
 
 using AxisOrder = std::array<uint8_t, 3>;
 
-// Choices are made from this many samples.
+// The encoder makes its choices by probing this many samples.
 constexpr int64_t kProbes = 512;
 
 // As std::find, but with vector instructions.
@@ -18,7 +18,7 @@ const int8_t* FindByte(const int8_t* first, const int8_t* end, int8_t byte) {
   return found != nullptr ? static_cast<const int8_t*>(found) : end;
 }
 
-// About the bits that a miss of that many steps costs.
+// Roughly how many bits it costs to store a residual of that many quantization steps.
 template <class T>
 int BitsOfMiss(T steps) {
   return std::abs(steps) < T{0x1p20} ? std::bit_width(static_cast<uint32_t>(2 * std::abs(steps)))

@@ -96,7 +96,7 @@ struct Pass {
   Index3 odd_size{};
 };
 
-// Those that lead from one sample to all of `size`. Level l has the samples at multiples of
+// The passes that lead from one sample to all of `size`. Level l has the samples at multiples of
 // strides[l], and takes its axes in `order`.
 inline std::vector<Pass> PassesTo(Index3 size, std::span<const Index3> strides,
                                   const std::array<uint8_t, 3>& order) {

@@ -14,7 +14,8 @@ struct Stencil {
   std::array<T, 4> weights{1};
 };
 
-// `inner` makes each of the `slices` for which it fits, and edge(k) gives the stencil of any other.
+// Computes `slices` slices along `axis`. The stencil `inner` is used wherever it fits, and edge(k)
+// gives the stencil of any other slice k.
 template <class T, class Edge>
 Samples<T> ApplyStencil(const Samples<T>& from, int axis, int64_t slices, const Stencil<T>& inner,
                         const Edge& edge) {
@@ -25,7 +26,8 @@ Samples<T> ApplyStencil(const Samples<T>& from, int axis, int64_t slices, const 
   const int64_t begin = -inner.first;
   const int64_t end = std::min(slices, given + 1 - inner.first - inner.count);
   if (begin < end) {
-    // Stacks of one height are done in one long run, whose results at the edges are then replaced.
+    // If input and output have as many slices, all stacks are done in one long run, and the results
+    // at their edges are replaced below.
     const int64_t joined = given == slices ? stacks : 1;
     const auto run = static_cast<size_t>(((joined - 1) * slices + end - begin) * count);
     const auto weigh = VectorLoops<T>::Best().weigh;

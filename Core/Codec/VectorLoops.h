@@ -13,8 +13,8 @@ inline constexpr int8_t kLargeCode = -128;
 template <class T>
 struct Differences {
   T largest = 0;
-  T squares = 0;  // Of the differences times a scale. NaN if any value is.
-  T low = 0;      // Of the first values.
+  T squares = 0;  // The sum over the scaled differences. NaN if any value is.
+  T low = 0;      // With `high`, the range of the values in `first`.
   T high = 0;
 };
 
@@ -27,7 +27,7 @@ struct VectorLoops {
   // moves the guess by as many. A code is that number, or kLargeCode.
   void (*quantize)(std::span<T> values, T* guesses, T step, int8_t* codes);
 
-  // There must be a value.
+  // `first` must not be empty.
   Differences<T> (*compare)(std::span<const T> first, const T* second, T scale);
 
   static VectorLoops Best();

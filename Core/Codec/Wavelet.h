@@ -19,7 +19,7 @@ inline Index3 BandSize(Index3 size, const AxisSet& axes, int band) {
   return size;
 }
 
-// What the details add to the even slices, so that those keep the mean.
+// The update step of lifting: what the details add to the even slices, so that they keep the mean.
 template <class T>
 Samples<T> UpdateFrom(const Samples<T>& details, int axis, int64_t evens) {
   return ApplyStencil(details, axis, evens, {-1, 2, {0.25, 0.25}}, [](int64_t k) {
@@ -33,7 +33,7 @@ void AddTimes(T sign, const Samples<T>& terms, Samples<T>& sums) {
   for (T& sum : sums.values()) sum += sign * *from++;
 }
 
-// Each of `axes` needs three samples.
+// There must be at least three samples along each of `axes`.
 template <class T>
 Bands<T> Analyse(Samples<T> values, const AxisSet& axes) {
   Bands<T> bands{std::move(values)};

@@ -9,7 +9,7 @@ namespace sluice {
 namespace {
 
 struct WaveletLevel {
-  Index3 size{};   // Once it has been added.
+  Index3 size{};   // The samples there are once this level has been added.
   AxisSet axes{};  // Along which it adds samples.
 };
 

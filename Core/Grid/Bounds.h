@@ -27,13 +27,13 @@ inline Bounds Blend(const Bounds& a, const Bounds& b, double weight) {
   return {a.low + weight * (b.low - a.low), a.high + weight * (b.high - a.high)};
 }
 
-// Of an image or a rectilinear grid.
+// The grid must be an image or a rectilinear grid.
 Bounds BoundsOf(const Grid& grid);
 
 // From a user's six numbers, minimum and maximum for each axis. Nothing if all three are inverted,
 // which means unset. Throws Error, naming the property, if only some are, or one is not finite.
 std::optional<Bounds> ParseBounds(const double* six, const char* property);
-// The same from a corner and the lengths from there, as a box widget has them.
+// As ParseBounds, from a corner and the lengths from there, which is how a box widget gives them.
 std::optional<Bounds> ParseBox(const double* position, const double* length);
 
 }  // namespace sluice

@@ -23,7 +23,7 @@ class TreeShape {
 
   explicit TreeShape(const Box& blocklets) : blocklets_(blocklets.end) {}
 
-  // That of the root, and at least 1.
+  // The root's level, which is at least 1.
   [[nodiscard]] int TopLevel() const;
   [[nodiscard]] Box Nodes(int level) const;
   [[nodiscard]] Box Children(int level, const Index3& node) const;

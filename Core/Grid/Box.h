@@ -52,7 +52,8 @@ inline Box Shifted(Box box, const Index3& by) {
   return box;
 }
 
-// Those of its indices, none of them negative, that are multiples of `strides`, divided by them.
+// The box's indices that are multiples of `strides`, divided by the strides. No index may be
+// negative.
 inline Box Coarsen(Box box, const Index3& strides) {
   for (int axis = 0; axis < 3; ++axis) {
     box.begin[axis] = (box.begin[axis] + strides[axis] - 1) / strides[axis];
@@ -61,14 +62,14 @@ inline Box Coarsen(Box box, const Index3& strides) {
   return box;
 }
 
-// The places of the tiles of that size, counted from the origin, that it has a part of.
+// The indices of the tiles that `box` overlaps. Tiles have the size `tile` and start at the origin.
 inline Box TilesOf(Box box, const Index3& tile) {
   if (box.Empty()) return {};
   for (int axis = 0; axis < 3; ++axis) box.begin[axis] -= box.begin[axis] % tile[axis];
   return Coarsen(box, tile);
 }
 
-// What those tiles span.
+// The box that a range of tiles covers.
 inline Box SpanOfTiles(Box tiles, const Index3& tile) {
   for (int axis = 0; axis < 3; ++axis) {
     tiles.begin[axis] *= tile[axis];

@@ -15,7 +15,7 @@ inline constexpr int kMaxComponents = 4096;
 inline constexpr int64_t kMaxPageBytes = 256 * kMiB;
 inline constexpr size_t kMaxZones = 1 << 17;
 inline constexpr size_t kMaxBlockDepth = 64;
-// Two of an array's roles.
+// Bits of ArrayInfo::roles.
 inline constexpr uint32_t kActiveScalars = 1 << 0;
 inline constexpr uint32_t kActiveVectors = 1 << 1;
 
@@ -62,7 +62,7 @@ struct Chunk {
 struct Catalog {
   std::vector<Zone> zones;
   Index3 blocklet_cells = kDefaultBlockletCells;
-  std::vector<ArrayInfo> arrays;  // Keys number them by their place here.
+  std::vector<ArrayInfo> arrays;  // A Key's `array` is an index into this list.
   std::vector<double> times;      // Ascending. Empty for one step that has no time.
   Conventions conventions;
 
@@ -77,7 +77,7 @@ struct Catalog {
     return zones.size() == 1 && grid(0).kind != GridKind::kCurvilinear;
   }
 
-  // These three take NodeArray numbers too.
+  // Array, Page and PageBytes also accept the numbers that NodeArray gives.
   [[nodiscard]] const ArrayInfo& Array(uint32_t array) const;
   [[nodiscard]] Box Page(uint32_t zone, uint32_t array, uint64_t blocklet) const;
   [[nodiscard]] int64_t PageBytes(uint32_t zone, uint32_t array, uint64_t blocklet) const {
@@ -91,12 +91,13 @@ inline std::optional<uint32_t> FindCoordinates(const std::vector<ArrayInfo>& arr
   return FindArray(arrays, "", Centering::kPoints);
 }
 
-// Throws Error unless there are as many zones, each with the same size and, unless it is
+// Throws Error unless both lists have as many zones, each with the same size and, unless it is
 // curvilinear, in the same place. `subject` starts the message, and `when` may be empty.
 void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
                     std::string_view subject, std::string_view when);
 
-// What an array cannot do from one step to the next, to follow its name; null if it does not.
+// Describes a forbidden change in an array between two time steps, as words to follow its name in a
+// message. Null if there is no such change.
 const char* DescribeChange(const ArrayInfo& earlier, const ArrayInfo& now);
 
 // Such as `point array "U"`, and a list of those.

@@ -43,7 +43,8 @@ Conventions Conventions::Over(const Conventions& source) const {
                    has_sea_surface || source.has_sea_surface};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
-  // A table over the source's coordinates says nothing of others.
+  // The source's map scale is a table over its own coordinates, so it does not apply to another
+  // kind.
   if (both.IsGeographic() != source.IsGeographic()) both.map_scale = map_scale;
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));
   return both;

@@ -15,7 +15,7 @@ enum class Coordinates : uint8_t { kAuto, kCartesian, kGeographic };
 // In place of the units of times that a file gives without any.
 inline constexpr const char* kUnknownTimeUnit = "unknown units";
 
-// A source's metadata, or a tracer's properties. Zero, empty and kAuto say nothing.
+// They come from a source's metadata or a tracer's properties. Zero, empty and kAuto mean unset.
 struct Conventions {
   Coordinates coordinates = Coordinates::kAuto;
   Vec3 period{};         // Negative never wraps.
@@ -33,12 +33,12 @@ struct Conventions {
 
   // Throws Error, naming the property.
   void Check() const;
-  // These, with what they leave open taken from `source`. Fill values of both count.
+  // These conventions, with the unset ones taken from `source`. The fill values of both count.
   [[nodiscard]] Conventions Over(const Conventions& source) const;
 
   [[nodiscard]] bool IsGeographic() const { return coordinates == Coordinates::kGeographic; }
-  // 1 if nothing says otherwise. Throws Error for kUnknownTimeUnit, and on the globe for a unit of
-  // no fixed length.
+  // The default is 1. Throws Error for kUnknownTimeUnit, and on the globe for a unit of no fixed
+  // length.
   [[nodiscard]] double SecondsPerTimeUnit() const;
   [[nodiscard]] double MetersPerLengthUnit() const {
     return meters_per_length_unit > 0 ? meters_per_length_unit : 1;

@@ -19,9 +19,10 @@ class Chart {
   Chart() = default;
   explicit Chart(const Vec3& origin);
 
-  // Its longitude is within half a turn of the origin's, unless the offset is larger.
+  // The point at `offset` on the map. Its longitude is within half a turn of the origin's, unless
+  // the offset is larger.
   [[nodiscard]] Vec3 PointAt(const Vec3& offset) const;
-  // A vector at `point`, given as east and north there, along the map's axes.
+  // Converts a vector at `point` from east and north components to components along the map's axes.
   [[nodiscard]] Vec3 Carry(const Vec3& point, const Vec3& vector) const;
 
  private:

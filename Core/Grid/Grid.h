@@ -44,7 +44,7 @@ struct Grid {
 
   // In the user's indices.
   [[nodiscard]] Box Extent() const { return Shifted(PointBox(), first_index); }
-  // A box in the user's indices, counted from 0.
+  // Converts a box from the user's indices to indices that count from 0.
   [[nodiscard]] Box FromExtent(const Box& extent) const {
     return Shifted(extent, {-first_index[0], -first_index[1], -first_index[2]});
   }
@@ -64,8 +64,8 @@ void CheckGridSize(const Index3& points);
 // The part of `grid` within `point_box`, which keeps its place and its indices.
 Grid Crop(const Grid& grid, const Box& point_box);
 
-// The points of an image or a rectilinear grid whose indices are multiples of `strides`, where they
-// are. Unless those are all of them, its extent starts at 0.
+// The grid that keeps, in the same positions, the points whose indices are multiples of `strides`.
+// Unless it keeps all of them, its extent starts at 0. Not for a curvilinear grid.
 Grid Coarsen(const Grid& grid, const Index3& strides);
 
 // Such as "an image of 65 x 65 x 1 points".

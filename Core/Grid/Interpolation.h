@@ -7,7 +7,8 @@
 
 namespace sluice {
 
-// Exact at both ends, where the other value is not used even if it is NaN, and between equals.
+// Linear interpolation that is exact at both ends and between equal values. At an end, the other
+// value is not used, even if it is NaN.
 inline double Blend(double a, double b, double weight) {
   if (weight == 0 || a == b) return a;
   return weight == 1 ? b : a + weight * (b - a);

@@ -18,9 +18,9 @@ struct JoinedGrid {
   std::vector<Index3> starts;  // Of each piece, counted from the grid's first point.
 };
 
-// The grid that the pieces are cut from, just large enough for all of them; nothing if they are not
-// parts of one. Straight pieces on one lattice may each have their own origin and indices. Whether
-// they leave a hole is not looked at. Throws Error for a size past the limits.
+// The smallest grid that contains all the pieces; nothing if they are not parts of one grid. Images
+// and rectilinear pieces on one lattice may each have their own origin and indices. It does not
+// check for holes: see IsCovered. Throws Error for a size past the limits.
 std::optional<JoinedGrid> Join(std::span<const GridPiece> pieces);
 
 // Whether the pieces have all of the grid's cells.

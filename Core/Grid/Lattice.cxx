@@ -8,18 +8,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kAxisNames{"x", "y", "z"};
 
-// Files often give a rotation to a few digits, so its transpose is not a good enough inverse.
-Matrix3 InverseOfRotation(const Matrix3& m) {
-  for (int i = 0; i < 3; ++i) {
-    if (Largest(Abs(Multiply(m, m[i]) - kIdentity[i])) <= 2e-3 && std::isfinite(Norm(m[i])))
-      continue;
-    throw Error(
-        "The image's direction matrix shears or scales it, so it cannot be traced. Apply "
-        "Resample To Image first.");
-  }
-  return Transposed(Reciprocal(m));
-}
-
 Axis EvenAxis(const Grid& grid, int index, bool turned) {
   Axis axis;
   const double spacing = grid.spacing[index];
@@ -57,20 +45,6 @@ Axis UnevenAxis(const Grid& grid, int index) {
 
 }  // namespace
 
-GridFrame::GridFrame(const Grid& grid)
-    : turned_(grid.direction != kIdentity),
-      origin_(grid.origin),
-      to_world_(grid.direction),
-      to_frame_(turned_ ? InverseOfRotation(grid.direction) : kIdentity) {}
-
-Vec3 GridFrame::PointToFrame(const Vec3& point) const {
-  return turned_ ? VectorToFrame(point - origin_) : point;
-}
-
-Vec3 GridFrame::PointToWorld(const Vec3& point) const {
-  return turned_ ? VectorToWorld(point) + origin_ : point;
-}
-
 AxisPlace Axis::Locate(double x, int64_t hint) const {
   const auto bounded = [](double weight) { return weight >= -1 ? std::min(weight, 2.0) : -1; };
   if (period > 0) x -= sign * period * Turns(x);
@@ -98,19 +72,19 @@ double Axis::EndCellWidth() const {
   return std::min(std::abs(At(1) - At(0)), std::abs(At(cells) - At(cells - 1)));
 }
 
-Lattice::Lattice(const Grid& grid) : frame_(grid) {
+Lattice::Lattice(const Grid& grid) : basis_(grid) {
   if (grid.PointBox().Count() == 1) throw Error("The grid is a single point and cannot be traced.");
   double narrowest = std::numeric_limits<double>::infinity();
   for (int index = 0; index < 3; ++index) {
-    axes_[index] = grid.kind == GridKind::kImage ? EvenAxis(grid, index, frame_.turned())
+    axes_[index] = grid.kind == GridKind::kImage ? EvenAxis(grid, index, basis_.turned())
                                                  : UnevenAxis(grid, index);
     axes_[index].cells = grid.Cells(index);
     if (!grid.IsFlat(index)) narrowest = std::min(narrowest, axes_[index].EndCellWidth());
   }
 
-  // A turned frame mixes the rounding of all three world coordinates.
+  // A turned basis mixes the rounding of all three world coordinates.
   double mixed = 0;
-  for (int index = 0; index < 3 && frame_.turned(); ++index) {
+  for (int index = 0; index < 3 && basis_.turned(); ++index) {
     mixed +=
         std::abs(grid.origin[index]) + std::abs(axes_[index].low) + std::abs(axes_[index].high);
   }

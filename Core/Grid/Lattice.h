@@ -1,35 +1,16 @@
-// A grid as tracers see it: three straight axes in the grid's own frame.
+// A grid as tracers see it: three straight axes in grid coordinates.
 #pragma once
 
 #include <span>
 
 #include "Core/Grid/Bounds.h"
+#include "Core/Grid/GridBasis.h"
 
 namespace sluice {
 
-// A seed this share of the grid's size outside it still starts. Resample To Image shrinks the
-// bounds by a quarter as much, and an inlet's points must not miss them.
+// A seed may lie outside the grid by this fraction of the grid's size, and still start. Resample To
+// Image shrinks the bounds by a quarter as much, and seeds on an inlet must still count as inside.
 inline constexpr double kSeedSlackOfSize = 2e-6;
-
-// The frame is the world's, unless an image's direction matrix turns it.
-class GridFrame {
- public:
-  // Throws Error unless the direction matrix is a rotation or a reflection.
-  explicit GridFrame(const Grid& grid);
-
-  [[nodiscard]] bool turned() const { return turned_; }
-  [[nodiscard]] const Matrix3& to_world() const { return to_world_; }
-  [[nodiscard]] Vec3 VectorToFrame(const Vec3& v) const { return Multiply(to_frame_, v); }
-  [[nodiscard]] Vec3 VectorToWorld(const Vec3& v) const { return Multiply(to_world_, v); }
-  [[nodiscard]] Vec3 PointToFrame(const Vec3& point) const;
-  [[nodiscard]] Vec3 PointToWorld(const Vec3& point) const;
-
- private:
-  bool turned_;
-  Vec3 origin_;
-  Matrix3 to_world_;
-  Matrix3 to_frame_{};
-};
 
 // Where a coordinate lies on an axis. Outside the axis it is the end cell, and the weight goes on
 // past 0 or 1, by at most a cell.
@@ -39,12 +20,12 @@ struct AxisPlace {
   double cells_per_length = 0;  // Never negative; 0 on a flat axis.
 };
 
-// It may ascend or descend.
+// One axis of a lattice. Its coordinates may ascend or descend.
 struct Axis {
   int64_t cells = 1;
   double low = 0;  // The ends, low <= high.
   double high = 0;
-  double slack = 0;   // How far past an end is only rounding.
+  double slack = 0;   // A point this far past an end is taken to be there by rounding.
   double period = 0;  // If not 0, it has no ends, and repeats from its first point.
 
   // Even spacing: the index is (x - start) * cells_per_length, which is signed here.
@@ -58,7 +39,7 @@ struct Axis {
   [[nodiscard]] AxisPlace Locate(double x, int64_t hint = 0) const;
   // The coordinate of a point.
   [[nodiscard]] double At(int64_t point) const;
-  // How many periods past the first `x` lies, counted in the order of the points.
+  // How many whole periods `x` lies past the first period, counted in the order of the points.
   [[nodiscard]] double Turns(double x) const {
     return period > 0 ? std::floor(sign * (x - start) / period) : 0;
   }
@@ -70,9 +51,9 @@ class Lattice {
   // Throws Error for a grid that cannot be traced, such as one with a cell of no width.
   explicit Lattice(const Grid& grid);
 
-  [[nodiscard]] const GridFrame& frame() const { return frame_; }
+  [[nodiscard]] const GridBasis& basis() const { return basis_; }
   [[nodiscard]] const Axis& axis(int axis) const { return axes_[axis]; }
-  // Where particles leave; infinite on an axis with a period.
+  // The bounds at which particles leave. They are infinite on a periodic axis.
   [[nodiscard]] Bounds Walls() const;
 
   // Makes an axis periodic. Returns whether that adds a cell from its last point to its first.
@@ -81,8 +62,8 @@ class Lattice {
   // Lets an axis go on past its ends, where values are extrapolated from the end cells.
   void Extend(int index, double low, double high);
 
-  // Whether a point in the frame is inside. One that is outside by no more than the rounding of a
-  // float, or kSeedSlackOfSize, is inside, and is moved onto the boundary.
+  // Whether a point in grid coordinates is inside. One that is outside by no more than the rounding
+  // of a float, or kSeedSlackOfSize, is inside, and is moved onto the boundary.
   bool Admit(Vec3& point) const;
 
   // For a seed in a closed cell, which may lie on its face. Attempts 1 to 7 move it a hair into
@@ -93,7 +74,7 @@ class Lattice {
   [[nodiscard]] Index3 CellOf(const Vec3& point) const;
 
  private:
-  GridFrame frame_;
+  GridBasis basis_;
   std::array<Axis, 3> axes_;
   Vec3 seed_slack_{};
 };

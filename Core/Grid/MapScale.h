@@ -47,7 +47,7 @@ class MapScale {
   // xmin, xmax, ymin, ymax and the nodes on an axis; then xx, yy and xy of each node, x fastest.
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
 
-  // Outside the rectangle it is that of the nearest point within.
+  // Outside the rectangle, it gives the stretch at the nearest point within.
   [[nodiscard]] Stretch At(double x, double y) const;
 
  private:

@@ -19,7 +19,7 @@ inline bool IsMask(const ArrayInfo& array) {
 
 // For one value of a mask. Negative IBLANK values mark interfaces, which have data.
 inline bool Hides(bool is_ghost_array, Centering centering, double value) {
-  // Those of vtkDataSetAttributes.
+  // These are the ghost bits of vtkDataSetAttributes.
   constexpr int kHiddenPoint = 2;
   constexpr int kRefinedOrHiddenCell = 8 | 32;
   if (!is_ghost_array) return value == 0;

@@ -20,11 +20,11 @@ constexpr std::array kOddFills{9.9692099683868690e36,
                                -2147483647.0,
                                double{std::numeric_limits<float>::max()},
                                double{std::numeric_limits<float>::lowest()}};
-// Those of CMIP, NASA's GEOS, GFDL's MOM, Ferret and ROMS, and others like them.
+// Round fills: those of CMIP, NASA's GEOS, GFDL's MOM, Ferret and ROMS, and others like them.
 constexpr std::array kRoundFills{1e20, -1e20, 1e15, -1e10, 1e30, -1e30, 1e32, -1e32, 1e33, -1e33,
                                  1e34, -1e34, 1e35, -1e35, 1e36, -1e36, 1e37, -1e37, 1e38, -1e38};
 constexpr std::array kSmallFills{-999.0, -9999.0, -99999.0, -32767.0, -32768.0};
-// Beside a round fill, a component this much smaller is of an ordinary flow.
+// Beside a round fill, a component this much smaller is real data and does not contradict the fill.
 constexpr double kNegligibleShare = 1e-8;
 
 // A fill may have been through single precision.
@@ -45,7 +45,8 @@ T ValueAt(ByteView values, size_t at) {
   return value;
 }
 
-// Only a declared fill is in this range. The loop has no branch, so that it is vectorized.
+// Whether all values lie in the range that no usual fill is in; a declared fill may still be there.
+// The loop has no branch, so that it is vectorized.
 template <class T>
 bool AreAllUsual(ByteView values) {
   using Real = std::conditional_t<std::is_same_v<T, double>, double, float>;

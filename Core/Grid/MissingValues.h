@@ -15,7 +15,7 @@ namespace sluice {
 // usual fill values themselves do, and those that the user or the file declares.
 class MissingValues {
  public:
-  // Those that are not finite are dropped, as they are missing anyway.
+  // Declared values that are not finite are dropped, as they are missing anyway.
   explicit MissingValues(std::vector<double> declared = {});
 
   [[nodiscard]] const std::vector<double>& declared() const { return declared_; }
@@ -32,12 +32,13 @@ class MissingValues {
   // Likewise a declared 0 must be in all of them.
   [[nodiscard]] bool IsMissingVelocity(std::span<const double> components) const;
 
-  // Whether a value must be stored exactly for all of this to hold afterwards.
+  // Whether any of the tests above could take the value as missing. A lossy codec must keep such a
+  // value exact.
   [[nodiscard]] bool MayBeMissing(double value) const {
     return (!(value > kGreatestNegativeFill && value < kLeastPositiveFill) && IsSuspect(value)) ||
            (!declared_.empty() && IsDeclared(value));
   }
-  // The same for any of many values. It is fast where there are none.
+  // Whether that holds for any of `values`. It is fast where it holds for none.
   [[nodiscard]] bool MayBeMissing(ByteView values, ScalarType type) const;
 
   // No usual fill lies between these.

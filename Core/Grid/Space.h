@@ -18,13 +18,14 @@ struct SeaSurface {
 // Positions are never wrapped while they are traced, so neighbours stay neighbours.
 struct Space {
   bool is_globe = false;
-  // Takes a stored velocity to coordinates, or degrees of arc, in a unit of time.
+  // Converts a stored velocity to coordinates, or degrees of arc, per unit of time.
   Vec3 velocity_scale{1, 1, 1};
   double length_per_degree = 1;
   Vec3 period{};                  // 0 on an axis that has none.
   Vec3 wrap_from{};               // Where the period that users see starts.
   double length_per_z = 1;        // In the unit of horizontal lengths; 0 for a pressure.
   const MapScale* map = nullptr;  // Of a projection, or of an ellipsoid on the globe. Not owned.
+  bool is_sea = false;            // If so, the sea's surface may stop a particle from rising.
   std::optional<SeaSurface> sea;  // Not for a layered grid, whose top level moves.
 
   // Whether a difference of coordinates is a true length.
@@ -39,7 +40,8 @@ struct Space {
 
   [[nodiscard]] bool Wraps() const { return period != Vec3{}; }
 
-  // How many periods past the one that users see. The upper end belongs to the next.
+  // How many periods the point lies past the one that users see. A period's upper end belongs to
+  // the next.
   [[nodiscard]] double Turns(const Vec3& point, int axis) const {
     return period[axis] > 0 ? std::floor((point[axis] - wrap_from[axis]) / period[axis]) : 0;
   }
@@ -48,7 +50,7 @@ struct Space {
     return point;
   }
 
-  // The shortest of the differences that mean the same.
+  // The shortest difference that is equal to `difference` modulo the period.
   [[nodiscard]] double Nearest(double difference, int axis) const {
     if (period[axis] == 0) return difference;
     return difference - period[axis] * std::floor(difference / period[axis] + 0.5);
@@ -57,18 +59,18 @@ struct Space {
     return {Nearest(difference[0], 0), Nearest(difference[1], 1), Nearest(difference[2], 2)};
   }
 
-  // In true lengths; on the globe, east, north and up at `from`.
+  // The vector between two points in true lengths. On the globe it is east, north and up at `from`.
   [[nodiscard]] Vec3 Between(const Vec3& from, const Vec3& to) const {
     const Vec3 difference =
         is_globe ? Scaled(ArcBetween(from, to), {length_per_degree, length_per_degree, 1})
                  : to - from;
     return OnGround(0.5 * (from + to), difference);
   }
-  // The same between two points near `centre`, as seen from there.
+  // As Between, for two points near `centre`, in the directions at `centre`.
   [[nodiscard]] Vec3 Span(const Vec3& centre, const Vec3& from, const Vec3& to) const {
     return is_globe ? Between(centre, to) - Between(centre, from) : OnGround(centre, to - from);
   }
-  // A short way on the map near `point`, in true lengths.
+  // Converts a short vector on the map near `point` to true lengths.
   [[nodiscard]] Vec3 OnGround(const Vec3& point, Vec3 difference) const {
     difference[2] *= length_per_z;
     return map != nullptr ? map->At(point[0], point[1]).ToGround(difference) : difference;

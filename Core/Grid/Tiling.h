@@ -42,8 +42,8 @@ class Tiling {
     return Samples(centering, BoxAt(MortonIndex(blocklet)));
   }
 
-  // A page without the layer that its neighbours own. A lossy codec may decode the two copies of a
-  // shared point differently, so whoever must choose one takes the owner's.
+  // A page's samples without the layer that its upper neighbours own. A lossy codec may decode the
+  // two copies of a shared point differently, so code that needs one value takes the owner's.
   [[nodiscard]] Box Owned(Centering centering, uint64_t blocklet) const {
     Box box = Page(centering, blocklet);
     for (int axis = 0; axis < 3; ++axis) {
@@ -82,7 +82,7 @@ class Tiling {
 // Cuts `blocklets`, which starts at the origin, into boxes of `side`, a power of two. Each is a
 // range of Morton codes, and they come in Morton order.
 std::vector<Box> MortonChunks(const Box& blocklets, int64_t side);
-// The same with the largest side for which the first box `fits`, or else with 1.
+// As MortonChunks, with the largest side for which the first box `fits`, or else with a side of 1.
 std::vector<Box> LargestMortonChunks(const Box& blocklets,
                                      const std::function<bool(const Box&)>& fits);
 

@@ -19,9 +19,11 @@ double SnapToStoredTime(std::span<const double> times, double time);
 // The last step at or before `time`, after snapping; the first step for an earlier time.
 uint32_t StepAt(std::span<const double> times, double time);
 
-// For a writer. A series with no times has one step. Both throw Error for a time that does not fit.
+// The two functions below are for writers, and throw Error for a time that does not fit the series.
+// A series with no times has one step.
 
-// Before appending at `time` to the data set at `path`. Returns how many steps that replaces.
+// Drops the times at or after `time`, before appending to the data set at `path`. Returns how many
+// steps that replaces.
 uint32_t DropLaterTimes(std::vector<double>& times, std::optional<double> time,
                         std::string_view path);
 // Returns the new step's number.

@@ -1,7 +1,7 @@
 #include "Core/Inspection/Description.h"
 
 #include "Core/Grid/Masks.h"
-#include "Core/Particles/SampleOrder.h"
+#include "Core/ParticleFiles/SampleOrder.h"
 
 namespace sluice {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Core/Paging/PagedField.h"
-#include "Core/Particles/ParticleStore.h"
+#include "Core/ParticleFiles/ParticleStore.h"
 
 namespace sluice {
 
@@ -20,7 +20,7 @@ Description DescribeParticles(const ParticleStore& store);
 std::string ToLines(const Description& description);
 std::string ToJson(const Description& description);
 
-// With its quotes.
+// The text as a JSON string, with its quotes.
 std::string JsonString(std::string_view text);
 
 // `write` gives the JSON of one item.

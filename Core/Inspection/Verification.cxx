@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "Core/Blocklets/BlockletStore.h"
 #include "Core/Inspection/Description.h"
-#include "Core/Particles/DataFileReader.h"
-#include "Core/Patches/PatchStore.h"
+#include "Core/ParticleFiles/DataFileReader.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Core/Sources/Patches/PatchStore.h"
 
 namespace sluice {
 namespace {
@@ -90,7 +90,7 @@ Verification CheckAll(Job& job, const StoreReader& store, const std::vector<doub
   const std::string snapshot = files.paths().Snapshot(manifest.commit);
   FileChecks checks;
   if (!files.files().IsRemote() && files.files().Exists(snapshot)) {
-    const FileFormat& format = files.paths().kind().manifest;
+    const SealedFormat& format = files.paths().kind().manifest;
     checks.push_back({snapshot, {}, [&] {
                         Unseal(format, ReadSealedFile(format, files.files(), snapshot), snapshot);
                       }});
@@ -121,7 +121,7 @@ Verification CheckAll(Job& job, const StoreReader& store, const std::vector<doub
   return found;
 }
 
-// A grid that does not move has its points under one step, and the later ones may need that too.
+// A grid that does not move has its points under one step, so damage there affects later steps too.
 Verification VerifyBlocklets(Job& job, const Origin& origin) {
   const BlockletStore store(job, origin);
   std::map<uint32_t, std::set<uint32_t>> borrowers;

@@ -10,7 +10,7 @@ namespace sluice {
 struct Damage {
   std::string file;
   std::string message;
-  std::vector<uint32_t> steps;  // Those that cannot be read whole.
+  std::vector<uint32_t> steps;  // The steps that cannot be read whole.
 };
 
 struct Verification {

@@ -1,4 +1,4 @@
-// The memory that holds pages.
+// The memory that holds frames.
 #pragma once
 
 #include <map>
@@ -18,8 +18,8 @@ class FrameArena {
 
   explicit FrameArena(int64_t capacity_bytes) : capacity_(capacity_bytes) {}
 
-  // Null if no gap is large enough and no more can be mapped. `bytes` is Rounded. Throws
-  // std::bad_alloc if it holds no frame and still has no room for this one.
+  // Null if no gap is large enough and no more can be mapped. `bytes` must come from Rounded.
+  // Throws std::bad_alloc if the arena is empty and still has no room for the frame.
   std::byte* Allocate(int64_t bytes);
   void Free(std::byte* frame, int64_t bytes);
 

@@ -9,7 +9,7 @@
 namespace sluice {
 
 enum class Pace {
-  kInstant,  // It did not wait at all: the pages were in some cache.
+  kInstant,  // The read did not wait at all: the pages were in some cache.
   kQuick,    // A local solid-state disk, where the processor is what limits reading.
   kSlow,     // Milliseconds: a network or a spinning disk.
 };

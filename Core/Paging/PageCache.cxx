@@ -55,8 +55,8 @@ void PageCache::EvictIfNothingIsPinned() {
 }
 
 void PageCache::Demote(uint32_t step) {
-  // Looking back over two periods finds all of a step that two intervals used, and keeps the cost
-  // in proportion to the work done rather than to the cache's size.
+  // Two periods cover every page of a time step that two intervals have used. Looking no further
+  // back keeps the cost in proportion to the work done rather than to the cache's size.
   for (CachedPage* page = ring_.older; page != &ring_ && page->period + 1 >= period_;) {
     CachedPage* const next = page->older;
     if (page->id.key.step == step) {

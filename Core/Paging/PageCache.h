@@ -9,11 +9,11 @@
 
 namespace sluice {
 
-class FrameForm;
+class PageTransform;
 
 struct PageId {
   Key key;
-  const FrameForm* form = nullptr;  // Null for the page as the source delivers it.
+  const PageTransform* transform = nullptr;  // Null for the page as the source delivers it.
 
   bool operator==(const PageId&) const = default;
 };
@@ -25,7 +25,7 @@ struct CachedPage {
   std::atomic<bool> loaded = false;
   int pins = 0;
   uint32_t prefetched_in = 0;   // The job that prefetched it, until it is used.
-  int64_t period = 0;           // Of its last use; each demotion starts a new one.
+  int64_t period = 0;           // When it was last used. Each call of Demote starts a new period.
   CachedPage* older = nullptr;  // Among the pages that are not pinned.
   CachedPage* newer = nullptr;
 };
@@ -50,7 +50,8 @@ class PageCache {
   CachedPage* Add(const PageId& id, int64_t frame_bytes);
 
   void Pin(CachedPage& page);
-  // With its last pin, a loaded page becomes the most recently used, and any other is dropped.
+  // When its last pin goes, a loaded page becomes the most recently used, and one that is not
+  // loaded is dropped.
   void Unpin(CachedPage& page);
 
   // Empties the cache, unless some page is pinned.
@@ -80,7 +81,7 @@ class PageCache {
   std::atomic<int64_t> evictions_ = 0;  // May be read without the owner's lock.
   FrameArena arena_;
   std::unordered_map<PageId, CachedPage, Hash> pages_;
-  CachedPage ring_;  // Its `newer` is the oldest page, and its `older` the newest.
+  CachedPage ring_;  // The list's sentinel: `newer` is the oldest page, and `older` the newest.
 };
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// Where pages come from: a store, data sets in memory, or anything else laid out in blocklets.
+// Where pages come from: a store, data sets in memory, or anything else that is cut into pages.
 #pragma once
 
 #include <functional>
@@ -8,13 +8,14 @@
 #include <string>
 
 #include "Core/Grid/Catalog.h"
+#include "Core/Paging/PageLayout.h"
 #include "Core/Paging/SourceCounts.h"
 #include "Core/Paging/StepFacts.h"
 #include "Core/Store/Key.h"
 
 namespace sluice {
 
-// A page is one array of one blocklet at one step: the tuples of Catalog::Page, x fastest.
+// A page is one array in one small part of a zone, at one time step.
 // Thread-safe. Failures throw Error.
 class PageSource {
  public:
@@ -23,8 +24,9 @@ class PageSource {
   virtual ~PageSource() = default;
 
   [[nodiscard]] virtual const Catalog& catalog() const = 0;
+  [[nodiscard]] virtual const PageLayout& layout() const = 0;
   [[nodiscard]] virtual SourceCounts counts() const = 0;
-  // Unless a source knows better, a step has all the arrays, and any may lack values.
+  // By default a time step has all the arrays, and any of them may have missing values.
   [[nodiscard]] virtual std::shared_ptr<const StepFacts> FactsAt(uint32_t /*step*/) const {
     auto facts = std::make_shared<StepFacts>();
     facts->arrays.resize(catalog().arrays.size());
@@ -34,12 +36,12 @@ class PageSource {
 
   // Delivers each key's page once, in no set order, on the calling thread. It may block.
   virtual void Read(std::span<const Key> keys, const Deliver& deliver) = 0;
-  // The same for pages that nobody is waiting for, in the order in which they may be needed.
+  // As Read, for pages that are prefetched. `keys` is in the order in which they may be needed.
   virtual void ReadAhead(std::span<const Key> keys, const Deliver& deliver) { Read(keys, deliver); }
   // Makes reads that are waiting for a network throw Aborted now.
   virtual void Interrupt() {}
 
-  // How many threads it pays to have in Read at once, if it answers quickly.
+  // How many threads can usefully be in Read at once, when the source answers quickly.
   [[nodiscard]] virtual int UsefulReaders() const = 0;
   [[nodiscard]] virtual bool IsRemote() const { return false; }
 
@@ -47,12 +49,13 @@ class PageSource {
   virtual int64_t TakePeakBytes() { return 0; }
 };
 
-// A source in front of another, to which it leaves all that it does not override.
+// A source that wraps another, and forwards every call that it does not override.
 class SourceLayer : public PageSource {
  public:
   explicit SourceLayer(std::shared_ptr<PageSource> below) : below_(std::move(below)) {}
 
   [[nodiscard]] const Catalog& catalog() const override { return below_->catalog(); }
+  [[nodiscard]] const PageLayout& layout() const override { return below_->layout(); }
   [[nodiscard]] SourceCounts counts() const override { return below_->counts(); }
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
     return below_->FactsAt(step);

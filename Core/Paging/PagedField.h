@@ -22,14 +22,14 @@ class PagedField : public PageSource {
 
   [[nodiscard]] virtual std::vector<FieldValue> FieldDataAt(uint32_t step) const = 0;
 
-  // Is the same, in any process, only for steps with the same pages. It reads nothing.
+  // A number that is equal, in any process, only for steps with the same pages. It reads nothing.
   [[nodiscard]] virtual uint64_t VersionOf(uint32_t step) const = 0;
   // The folder of its data, if prefetching hints may be kept there; else empty.
   [[nodiscard]] virtual std::string HintFolder() const = 0;
-  // What showing one step of an array may put in a tier, beside its pages.
+  // How many bytes showing one step of an array may put in a tier, besides the array's pages.
   [[nodiscard]] virtual int64_t PreviewBytes(uint32_t array) const = 0;
 
-  // Whether that costs little, at any size.
+  // Whether the preview is cheap to read, however large the field is.
   [[nodiscard]] virtual bool HasCheapPreview() const { return true; }
 
   // The name of its format, and what else a user should know of it, a sentence each.
@@ -39,14 +39,14 @@ class PagedField : public PageSource {
   // Whether its files are no longer those that were opened, so that it cannot be read.
   [[nodiscard]] virtual bool HasChanged() const { return false; }
 
-  // Collective. Until then, curvilinear zones may lack their bounds and their trees.
+  // Collective. Before this call, curvilinear zones may lack their bounds and their search trees.
   virtual void PrepareToTrace(Job& /*job*/) {}
 
   // Lets other programs write its files, until the next read.
   virtual void CloseFiles() {}
 
-  // These two while nothing is being read. The first returns how much of the budget it takes for
-  // caches of its own, of which indexes need no more than `index_bytes`.
+  // Call these two only while nothing is being read. ReserveMemory returns how much of the budget
+  // the field takes for caches of its own, of which indexes need no more than `index_bytes`.
   virtual int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) = 0;
   virtual void CacheIndexesIn(std::shared_ptr<BlobCache> cache) = 0;
 };

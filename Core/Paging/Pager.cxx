@@ -19,13 +19,13 @@ Pager::Pager(std::shared_ptr<PageSource> source, const PageBudget& budget)
 
 Pager::~Pager() { EndReaders(); }
 
-int64_t Pager::Capacity(const Site& site) const {
+int64_t Pager::Capacity(const PageSet& page_set) const {
   const Catalog& catalog = source_->catalog();
   int64_t least = budget_.page_bytes;
   for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
-    if (!catalog.arrays[site.values.number].IsIn(zone)) continue;
-    least = std::min(least, Capacity(site.PagesAt({zone})));
-    if (site.points) least = std::min(least, Capacity(site.PagesAt({zone, 1})));
+    if (!catalog.arrays[page_set.values.number].IsIn(zone)) continue;
+    least = std::min(least, Capacity(page_set.PagesAt({zone})));
+    if (page_set.points) least = std::min(least, Capacity(page_set.PagesAt({zone, 1})));
   }
   return least;
 }
@@ -39,7 +39,7 @@ int64_t Pager::Capacity(const PageList& pages) const {
   });
   if (array == nullptr) return budget_.page_bytes;
   if (needed <= budget_.page_bytes) return budget_.page_bytes / needed;
-  // The pages' share of a larger budget is no smaller.
+  // Scaling the budget in proportion is enough, since pages get no smaller a share of a larger one.
   const double total = static_cast<double>(budget_.total_bytes) / kMiB;
   const double share = static_cast<double>(std::max<int64_t>(budget_.page_bytes, 1));
   const double enough = std::ceil(static_cast<double>(needed) * total / share * 100) / 100;
@@ -67,7 +67,7 @@ PinnedPages Pager::Request(const PageList& pages) {
   PinnedPages pins;
   PageList absent;
   const std::lock_guard lock(mutex_);
-  // Those that are present are pinned first, so that making room cannot evict them.
+  // Pages that are present are pinned first, so that making room cannot evict them.
   pages.ForEach([&](int slot, const PageId& id) {
     pins.pages_[slot] = cache_.Find(id);
     pins.pages_[slot] != nullptr ? PinForUse(*pins.pages_[slot]) : absent.Set(slot, id);
@@ -94,7 +94,7 @@ PinnedPages Pager::Request(const PageList& pages) {
 bool Pager::Put(const Key& key, ByteView page) {
   const PageId id{key};
   if (std::ssize(page) != FrameBytes(id)) {
-    throw Error("A page of ", page.size(), " bytes does not fit its blocklet.");
+    throw Error("A page of ", page.size(), " bytes is not the size of its place.");
   }
   const std::lock_guard lock(mutex_);
   CachedPage* added = cache_.Find(id) == nullptr ? cache_.Add(id, std::ssize(page)) : nullptr;
@@ -104,23 +104,23 @@ bool Pager::Put(const Key& key, ByteView page) {
   return true;
 }
 
-void Pager::Prefetch(std::span<const Wish> wishes) {
-  if (wishes.empty()) return;
-  const int64_t fit = budget_.page_bytes / PageCache::Charge(FrameBytes(wishes[0].page));
+void Pager::Prefetch(std::span<const PrefetchRequest> requests) {
+  if (requests.empty()) return;
+  const int64_t fit = budget_.page_bytes / PageCache::Charge(FrameBytes(requests[0].page));
   {
     const std::lock_guard lock(mutex_);
     if (prefetch_failed_) return;
-    wished_pages_that_fit_ = fit;
-    for (const Wish& wish : wishes) {
-      if (cache_.Find(wish.page) == nullptr) wishes_.Add(wish);
+    prefetched_pages_that_fit_ = fit;
+    for (const PrefetchRequest& request : requests) {
+      if (cache_.Find(request.page) == nullptr) prefetch_queue_.Add(request);
     }
   }
   StartReads();
 }
 
-void Pager::ExpectWishesFor(int64_t particles) {
+void Pager::ExpectPrefetchesFor(int64_t particles) {
   const std::lock_guard lock(mutex_);
-  wishers_ = particles;
+  prefetching_particles_ = particles;
 }
 
 PrefetchCounts Pager::TakePrefetchCounts() {
@@ -158,7 +158,7 @@ void Pager::Notify() {
 
 void Pager::Settle(const std::function<void()>& serve) {
   std::unique_lock lock(mutex_);
-  wishes_ = {};
+  prefetch_queue_ = {};
   for (const Stopwatch waited;;) {
     for (Queue* queue : {&queue_, &granted_}) {
       for (CachedPage* page : std::exchange(*queue, {})) cache_.Unpin(*page);
@@ -181,7 +181,7 @@ void Pager::Settle(const std::function<void()>& serve) {
 void Pager::Demote(uint32_t step) {
   const std::lock_guard lock(mutex_);
   cache_.Demote(step);
-  wishes_.Passed(step);
+  prefetch_queue_.Passed(step);
 }
 
 int64_t Pager::TakePeakBytes() {
@@ -193,7 +193,7 @@ void Pager::PinForUse(CachedPage& page) {
   cache_.Pin(page);
   if (std::exchange(page.prefetched_in, 0) != job_) return;
   ++prefetched_.used;
-  wishes_.Used(page.id.key);
+  prefetch_queue_.Used(page.id.key);
 }
 
 void Pager::Release(PinnedPages& pins) {

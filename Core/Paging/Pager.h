@@ -10,11 +10,11 @@
 #include <thread>
 
 #include "Core/Base/Thread.h"
-#include "Core/Paging/FrameForm.h"
 #include "Core/Paging/Pace.h"
+#include "Core/Paging/PageSet.h"
 #include "Core/Paging/PageSource.h"
-#include "Core/Paging/Site.h"
-#include "Core/Paging/WishList.h"
+#include "Core/Paging/PageTransform.h"
+#include "Core/Paging/PrefetchQueue.h"
 
 namespace sluice {
 
@@ -37,7 +37,7 @@ class PinnedPages {
   [[nodiscard]] bool Loaded() const {
     return std::ranges::all_of(pages_, [](auto* page) { return !page || page->loaded; });
   }
-  // Once loaded. Null for an empty slot.
+  // Valid once the pages are Loaded. Null for an empty slot.
   [[nodiscard]] const std::byte* Frame(int index) const {
     return pages_[index] != nullptr ? pages_[index]->frame : nullptr;
   }
@@ -78,16 +78,17 @@ class Pager {
 
   [[nodiscard]] PageSource& source() const { return *source_; }
   [[nodiscard]] bool IsSlow() const { return gauge_.IsSlow(); }
-  // Those still on their way included.
+  // It includes the pages that are still being read.
   [[nodiscard]] int64_t pages_read() const { return pages_read_; }
   [[nodiscard]] int64_t evictions() const { return cache_.evictions(); }
 
-  // Returns the form to use in its place, which lives as long as the pager: the first that it was
-  // given with that signature.
-  const FrameForm* Adopt(std::unique_ptr<const FrameForm> form);
+  // Returns the transform to use in place of `transform`: the first that the pager was given with
+  // the same signature. It lives as long as the pager.
+  const PageTransform* Adopt(std::unique_ptr<const PageTransform> transform);
 
-  // How many blocklets' worth of `site` fit. Throws Error, naming MemoryBudget, if not even one.
-  [[nodiscard]] int64_t Capacity(const Site& site) const;
+  // For how many PageRefs the pages of `page_set` fit at once. Throws Error, naming MemoryBudget,
+  // if not even for one.
+  [[nodiscard]] int64_t Capacity(const PageSet& page_set) const;
   [[nodiscard]] int64_t Capacity(const PageList& pages) const;
 
   // Empty unless every page is in memory and loaded.
@@ -97,7 +98,7 @@ class Pager {
   [[nodiscard]] PinnedPages Request(const PageList& pages);
   // Separate from Request, so that neighbours asked for together are read together.
   void StartReads();
-  // Releases many pins for the price of one.
+  // Releases many pins while taking the lock only once.
   void Unpin(std::vector<PinnedPages>& pins);
 
   // Adds a page without reading it. Returns false if it is there already or pins leave no room.
@@ -106,9 +107,10 @@ class Pager {
 
   // Reads pages that may be wanted, while the source has nothing more urgent to do. A failure to
   // read one ends prefetching for this job, and is not reported.
-  void Prefetch(std::span<const Wish> wishes);
-  // With this many particles wishing, a prefetched page has that much longer to be used.
-  void ExpectWishesFor(int64_t particles);
+  void Prefetch(std::span<const PrefetchRequest> requests);
+  // Says how many particles are being prefetched for. The more there are, the longer a prefetched
+  // page may go unused before it counts as wasted.
+  void ExpectPrefetchesFor(int64_t particles);
   // Since the last call.
   PrefetchCounts TakePrefetchCounts();
 
@@ -117,11 +119,12 @@ class Pager {
   void WaitForEvent(int64_t seen, std::chrono::microseconds limit);
   void Notify();
 
-  // Ends a job's use: drops queued reads, waits for those under way while calling `serve`, and
-  // forgets any failure. Reads that take long are interrupted. The reading threads end.
+  // Ends a job's use of the pager: drops queued reads, waits for those under way while calling
+  // `serve`, and forgets any failure. Reads that take long are interrupted. The reading threads
+  // end.
   void Settle(const std::function<void()>& serve);
 
-  // Says that `step` is behind us, so its pages should be the first to go.
+  // Says that particles have left the time step, so its pages should be evicted first.
   void Demote(uint32_t step);
   // The most memory in use since the last call.
   int64_t TakePeakBytes();
@@ -133,13 +136,13 @@ class Pager {
 
   [[nodiscard]] int64_t FrameBytes(const PageId& id) const;
   static void Fill(CachedPage& page, std::span<const ByteView> from);
-  // Returns how many pages that took.
+  // Returns how many of the source's pages were read.
   int64_t ReadFrames(const std::vector<CachedPage*>& batch, bool is_ahead);
   void PinForUse(CachedPage& page);
   void Release(PinnedPages& pins);
   [[nodiscard]] bool HasWork() const;
-  [[nodiscard]] bool MayGrantWishes() const;
-  void GrantWishes();
+  [[nodiscard]] bool MayPrefetch() const;
+  void StartPrefetches();
   void RunReader();
   void EndReaders();
   std::vector<CachedPage*> TakeBatch(Queue& queue) const;
@@ -149,17 +152,17 @@ class Pager {
   PageBudget budget_;
 
   std::mutex mutex_;
-  std::map<std::string, std::unique_ptr<const FrameForm>> forms_;
+  std::map<std::string, std::unique_ptr<const PageTransform>> transforms_;
   PageCache cache_;
   Queue queue_;
   PaceGauge gauge_;
   int64_t pages_being_read_ = 0;
   std::atomic<int64_t> pages_read_ = 0;
 
-  WishList wishes_;
+  PrefetchQueue prefetch_queue_;
   Queue granted_;
-  int64_t wishers_ = 1;
-  int64_t wished_pages_that_fit_ = 0;
+  int64_t prefetching_particles_ = 1;
+  int64_t prefetched_pages_that_fit_ = 0;
   bool prefetch_failed_ = false;
   uint32_t job_ = 1;
   PrefetchCounts prefetched_;

@@ -5,35 +5,36 @@
 
 namespace sluice {
 
-const FrameForm* Pager::Adopt(std::unique_ptr<const FrameForm> form) {
-  const std::string signature = form->Signature();
+const PageTransform* Pager::Adopt(std::unique_ptr<const PageTransform> transform) {
+  const std::string signature = transform->Signature();
   const std::lock_guard lock(mutex_);
-  return forms_.try_emplace(signature, std::move(form)).first->second.get();
+  return transforms_.try_emplace(signature, std::move(transform)).first->second.get();
 }
 
 int64_t Pager::FrameBytes(const PageId& id) const {
-  if (id.form != nullptr) return id.form->FrameBytes(id.key);
-  return source_->catalog().PageBytes(id.key.zone, id.key.array, id.key.blocklet);
+  if (id.transform != nullptr) return id.transform->FrameBytes(id.key);
+  return source_->layout().BytesOf(id.key);
 }
 
 void Pager::Fill(CachedPage& page, std::span<const ByteView> from) {
-  if (page.id.form != nullptr) {
-    page.id.form->Fill(page.id.key, from, page.frame);
+  if (page.id.transform != nullptr) {
+    page.id.transform->Fill(page.id.key, from, page.frame);
   } else {
     std::ranges::copy(from[0], page.frame);
   }
   page.loaded = true;
 }
 
-// A frame that is made from its own page alone is filled as that arrives. The others wait for all.
+// A frame that is made from just its own page is filled as soon as that page arrives. Other frames
+// wait for the whole batch.
 int64_t Pager::ReadFrames(const std::vector<CachedPage*>& batch, bool is_ahead) {
   std::vector<Key> keys;
   std::vector<std::pair<CachedPage*, std::vector<Key>>> assembled;
   std::vector<CachedPage*> plain;
   for (CachedPage* page : batch) {
     const size_t first = keys.size();
-    const auto& [key, form] = page->id;
-    form != nullptr ? form->ListPages(key, keys) : keys.push_back(key);
+    const auto& [key, transform] = page->id;
+    transform != nullptr ? transform->ListPages(key, keys) : keys.push_back(key);
     if (keys.size() == first + 1 && keys.back() == key) {
       plain.push_back(page);
       continue;

@@ -7,17 +7,17 @@ namespace {
 constexpr size_t kMaxBatchPages = 64;
 constexpr int64_t kMaxBatchBytes = kMiB;
 
-// A slow source gets a thread for each small batch, so that its waits overlap, those for indexes
-// too, even where the file system ignores what it is told will be read.
+// A slow source gets a thread for each small batch, so that the waits for pages and indexes overlap
+// even where the file system ignores WillRead.
 constexpr int kSlowReaders = 80;
 constexpr size_t kPagesSearchedForNeighbours = 256;
 
 // Prefetching fills the source up to this many pages in flight, and no further.
 constexpr int64_t kWindowPages = 64;
 
-bool AreNeighbours(const Key& a, const Key& b) {
+bool AreNeighbours(const PageLayout& layout, const Key& a, const Key& b) {
   return a.step == b.step && a.zone == b.zone && a.array == b.array &&
-         a.blocklet >> 9 == b.blocklet >> 9;
+         layout.AreNeighbours(a.page, b.page);
 }
 
 }  // namespace
@@ -44,24 +44,26 @@ void Pager::EndReaders() {
   closing_ = false;
 }
 
-bool Pager::HasWork() const { return !queue_.empty() || !granted_.empty() || MayGrantWishes(); }
+bool Pager::HasWork() const { return !queue_.empty() || !granted_.empty() || MayPrefetch(); }
 
-bool Pager::MayGrantWishes() const {
-  const int64_t window = std::min(kWindowPages, wished_pages_that_fit_ / 8);
-  return !wishes_.Empty() && queue_.empty() && pages_being_read_ + std::ssize(granted_) < window;
+bool Pager::MayPrefetch() const {
+  const int64_t window = std::min(kWindowPages, prefetched_pages_that_fit_ / 8);
+  return !prefetch_queue_.Empty() && queue_.empty() &&
+         pages_being_read_ + std::ssize(granted_) < window;
 }
 
-void Pager::GrantWishes() {
-  // Pages that wait to be used must not crowd out those in use.
-  const int64_t patience = std::min(64 + 32 * wishers_, wished_pages_that_fit_ / 4);
-  while (MayGrantWishes()) {
-    const Wish wish = wishes_.Take();
-    if (cache_.Find(wish.page) != nullptr) continue;
-    CachedPage* page = cache_.Add(wish.page, FrameBytes(wish.page));
-    if (page == nullptr) return wishes_.DropWishes();
+void Pager::StartPrefetches() {
+  // Prefetched pages that are still unused must not crowd out the pages in use.
+  const int64_t patience =
+      std::min(64 + 32 * prefetching_particles_, prefetched_pages_that_fit_ / 4);
+  while (MayPrefetch()) {
+    const PrefetchRequest request = prefetch_queue_.Take();
+    if (cache_.Find(request.page) != nullptr) continue;
+    CachedPage* page = cache_.Add(request.page, FrameBytes(request.page));
+    if (page == nullptr) return prefetch_queue_.DropRequests();
     page->prefetched_in = job_;
     ++prefetched_.pages;
-    wishes_.Granted(wish, patience);
+    prefetch_queue_.Started(request, patience);
     granted_.push_back(page);
   }
 }
@@ -72,9 +74,9 @@ void Pager::RunReader() {
     queued_.wait(lock, [&] { return closing_ || HasWork(); });
     if (closing_) return;
     try {
-      GrantWishes();
+      StartPrefetches();
     } catch (const std::bad_alloc&) {
-      wishes_.DropWishes();
+      prefetch_queue_.DropRequests();
     }
     const bool is_ahead = queue_.empty();
     const std::vector<CachedPage*> batch = TakeBatch(is_ahead ? granted_ : queue_);
@@ -93,7 +95,7 @@ void Pager::RunReader() {
     }
     if (failure && is_ahead) {
       prefetch_failed_ = true;
-      wishes_.DropWishes();
+      prefetch_queue_.DropRequests();
     } else if (failure && !failure_) {
       failure_ = failure;
       failed_ = true;
@@ -114,7 +116,8 @@ std::vector<CachedPage*> Pager::TakeBatch(Queue& queue) const {
   for (size_t searched = 0; next != queue.end() && searched < kPagesSearchedForNeighbours &&
                             batch.size() < kMaxBatchPages && bytes < kMaxBatchBytes;
        ++next, ++searched) {
-    if (only_neighbours && !batch.empty() && !AreNeighbours(batch[0]->id.key, (*next)->id.key)) {
+    if (only_neighbours && !batch.empty() &&
+        !AreNeighbours(source_->layout(), batch[0]->id.key, (*next)->id.key)) {
       *kept++ = *next;
     } else {
       batch.push_back(*next);

@@ -7,7 +7,8 @@
 
 namespace sluice {
 
-// Totals since the source was made. Seconds are those in which at least one thread was at it.
+// Totals since the source was made. Seconds count the time during which at least one thread was
+// reading or writing.
 struct SourceCounts {
   int64_t origin_reads = 0;
   int64_t origin_bytes = 0;

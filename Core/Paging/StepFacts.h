@@ -19,7 +19,7 @@ struct ZoneOutline {
 };
 
 struct StepFacts {
-  std::vector<uint32_t> arrays;       // Those of the catalog that the step has.
+  std::vector<uint32_t> arrays;       // The catalog's arrays that the step has.
   std::vector<uint32_t> complete;     // The vectors among them that are known to lack no value.
   std::vector<ZoneOutline> outlines;  // For every zone, if any is curvilinear.
 

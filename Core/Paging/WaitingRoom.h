@@ -11,8 +11,8 @@
 
 namespace sluice {
 
-// Items wait by blocklet, and all that wait for one are served by a single read. Blocklets are
-// requested in a circular sweep of Morton order, which joins neighbouring reads and starves none.
+// Items wait by page, and all that wait for one are served by a single read. Pages are
+// requested in a circular sweep of their numbers, which joins neighbouring reads and starves none.
 // Only a quarter of the cache is ever on its way in, so that arrivals do not evict each other.
 // Not thread-safe.
 template <class Item>
@@ -23,10 +23,10 @@ class WaitingRoom {
     std::shared_ptr<const PinnedPages> pages;  // Loaded. Drop it once the item has used them.
   };
 
-  WaitingRoom(Pager& pager, const Site& site)
+  WaitingRoom(Pager& pager, const PageSet& page_set)
       : pager_(pager),
-        site_(site),
-        max_requested_(std::clamp<int64_t>(pager.Capacity(site) / 4, 1, kMaxRequested)) {}
+        page_set_(page_set),
+        max_requested_(std::clamp<int64_t>(pager.Capacity(page_set) / 4, 1, kMaxRequested)) {}
 
   // Items that were added and not yet taken.
   [[nodiscard]] int64_t size() const { return size_; }
@@ -34,9 +34,9 @@ class WaitingRoom {
   // Whether the last Update found the cache full of pinned pages.
   [[nodiscard]] bool starved() const { return starved_; }
 
-  void Add(const Spot& spot, Item item) {
-    const auto requested = requested_.find(spot);
-    auto& items = requested != requested_.end() ? requested->second.items : backlog_[spot];
+  void Add(const PageRef& ref, Item item) {
+    const auto requested = requested_.find(ref);
+    auto& items = requested != requested_.end() ? requested->second.items : backlog_[ref];
     items.push_back(std::move(item));
     ++size_;
   }
@@ -62,14 +62,15 @@ class WaitingRoom {
     return ready;
   }
 
-  // Items that are not waiting for a read: for their turn to ask, or for a thread.
+  // Counts the items that have no read under way: their pages are not yet requested, or have
+  // arrived.
   [[nodiscard]] int64_t CountUnserved() const {
     int64_t count = size_;
-    for (const auto& [spot, group] : requested_) count -= std::ssize(group.items);
+    for (const auto& [ref, group] : requested_) count -= std::ssize(group.items);
     return count;
   }
 
-  // Takes out up to `most` of those, the last in line first.
+  // Removes up to `most` of the items that CountUnserved counts, the last in line first.
   std::vector<Item> Withdraw(int64_t most) {
     std::vector<Item> taken;
     const auto empties = [&](std::vector<Item>& items) {
@@ -115,7 +116,7 @@ class WaitingRoom {
     while (!backlog_.empty() && Outstanding() < max_requested_) {
       auto next = backlog_.lower_bound(cursor_);
       if (next == backlog_.end()) next = backlog_.begin();
-      PinnedPages pages = pager_.Request(site_.PagesAt(next->first));
+      PinnedPages pages = pager_.Request(page_set_.PagesAt(next->first));
       starved_ = !pages;
       if (starved_) break;
       Group group{std::make_shared<PinnedPages>(std::move(pages)), std::move(next->second)};
@@ -125,19 +126,19 @@ class WaitingRoom {
         requested_.emplace(next->first, std::move(group));
       }
       cursor_ = next->first;
-      ++cursor_.blocklet;
+      ++cursor_.page;
       backlog_.erase(next);
     }
     pager_.StartReads();
   }
 
   Pager& pager_;
-  Site site_;
+  PageSet page_set_;
   int64_t max_requested_;
-  std::map<Spot, std::vector<Item>> backlog_;
-  std::map<Spot, Group> requested_;
+  std::map<PageRef, std::vector<Item>> backlog_;
+  std::map<PageRef, Group> requested_;
   std::deque<Group> arrived_;
-  Spot cursor_;
+  PageRef cursor_;
   int64_t size_ = 0;
   int64_t seen_events_ = -1;
   bool starved_ = false;

@@ -16,10 +16,10 @@ enum class Tag {
   kBoxReply,
   kPageRequest,
   kPageReply,
-  kLoanRequest,
-  kLoan,
+  kStealRequest,
+  kStolenWork,
   kRecall,
-  kRepayment,
+  kReturnedWork,
   kParticleCounts
 };
 
@@ -49,11 +49,11 @@ class Communicator {
   virtual std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) = 0;
   // Collective. Returns rank 0's bytes.
   virtual Bytes Broadcast(Bytes bytes) = 0;
-  // Collective. Moves parcels of any size between buffers, all at once. Two different ranks list
-  // those between them in the same order, with the same sizes.
+  // Collective. Moves parcels of any size between buffers, all at once. A sender and its receiver
+  // must be different ranks, and must list their parcels in the same order, with the same sizes.
   virtual void Transfer(std::span<const Parcel> sends, std::span<const Parcel> receives) = 0;
 
-  // Neither waits for the other rank. A message is smaller than 2 GiB.
+  // Neither call waits for the other rank. A message must be smaller than 2 GiB.
   virtual void Send(int receiver, Tag tag, Bytes bytes) = 0;
   virtual std::optional<Message> TryReceive(Tag tag) = 0;
 
@@ -97,7 +97,8 @@ inline std::pair<int64_t, int64_t> ShareOf(int64_t count, const Communicator& ra
 // Collective. Every rank's bytes on rank 0, and empty entries elsewhere.
 std::vector<Bytes> Gather(Communicator& ranks, Bytes mine);
 
-// Collective. The cores this rank may use, less the share of ranks that may use the same ones.
+// Collective. The number of cores that this rank may use, shared evenly with the ranks that may use
+// the same cores.
 int CoresOfThisRank(Communicator& ranks);
 
 }  // namespace sluice

@@ -10,7 +10,7 @@ namespace sluice {
 namespace {
 
 constexpr double kReportIntervalSeconds = 0.05;
-// Ranks that finish at about the same time should not bother each other.
+// A rank waits this long before it calls `help`, since the others may be about to finish too.
 constexpr double kSecondsBeforeHelping = 2e-4;
 
 // An outcome is empty for success, or one of these letters and then the message.

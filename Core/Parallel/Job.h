@@ -39,14 +39,17 @@ class Job {
 
   // Long work inside Together calls this often. Throws Aborted when the job should stop.
   void Poll();
-  // For work that is about to throw, and must first wait for other ranks: tells them to stop.
+  // Tells the other ranks to stop. Call it from work that is about to throw, but must first wait
+  // for them.
   void Alarm();
   // Answers other ranks, and never throws Aborted.
   void Serve() const;
-  // Serves once. After a long wait it also pauses, leaving its core to those that share it.
+  // Calls Serve once. After a long wait it also sleeps, to free its core for the ranks that share
+  // it.
   void Idle(const Stopwatch& waited) const;
 
-  // What follows covers this part of the whole job; SetProgress then takes 0 to 1 within it.
+  // Starts a stage that covers this range of the job's progress. SetProgress then takes 0 to 1
+  // within the stage.
   void BeginStage(double from, double to);
   void SetProgress(double fraction) { stage_fraction_ = fraction; }
   // As ThreadTeam::ForEach, on `team` or the job's own. It polls, and the items make up the stage.
@@ -56,7 +59,7 @@ class Job {
   void Warn(const std::string& message) const;
 
  private:
-  // Returns its outcome, having told the other ranks of a failure.
+  // Runs `work` and returns its outcome. If it fails, the other ranks are alarmed.
   std::string AttemptOrAlarm(const std::function<void()>& work);
   void WaitForAllRanks(const std::function<void()>& meanwhile);
 

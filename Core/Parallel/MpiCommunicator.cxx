@@ -152,7 +152,8 @@ class Mpi final : public Communicator {
   }
 
  private:
-  // A collective that needs this much memory first sees that every rank has it.
+  // Before a collective call that needs this many bytes, the ranks check that all could allocate
+  // them.
   static constexpr uint64_t kLeastCheckedBytes = 1 << 20;
 
   // Collective. If memory runs out on one rank it throws on all, so that none waits for that one.

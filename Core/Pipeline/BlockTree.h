@@ -15,7 +15,7 @@ struct Leaf {
   std::string partition_name;
 };
 
-// Those that have points. Throws Error, naming Resample To Image, for what is not a data set.
+// The leaves that have points. Throws Error, naming Resample To Image, for what is not a data set.
 std::vector<Leaf> LeavesOf(vtkDataObject* data);
 
 // Gives `root` the zones' blocks and names. `leaves` has each zone's data, or null.

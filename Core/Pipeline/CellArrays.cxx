@@ -9,7 +9,7 @@
 #include <set>
 
 #include "Core/Grid/Masks.h"
-#include "Core/Particles/ParticleSchema.h"
+#include "Core/ParticleFiles/ParticleSchema.h"
 #include "Core/Pipeline/VtkArrays.h"
 
 namespace sluice {

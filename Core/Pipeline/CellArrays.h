@@ -14,8 +14,9 @@ struct MovedCellArrays {
   std::vector<std::string> warnings;  // On the values that this rank could not move.
 };
 
-// Collective. Replaces the leaves by copies that all have the new point arrays. One whose name a
-// point array has gains "_cell". A point with no such cell gets NaN, or -1 in integers.
+// Collective. Replaces the leaves by copies that all have the new point arrays. An array gains the
+// suffix "_cell" if a point array has its name. A point with no line or vertex gets NaN, or -1 in
+// integers.
 MovedCellArrays MoveCellArraysToPoints(Job& job, std::vector<vtkSmartPointer<vtkDataSet>>& leaves,
                                        const std::function<bool(const ArrayInfo&)>& is_wanted);
 

@@ -8,7 +8,7 @@ class vtkDataObject;
 
 namespace sluice {
 
-// Collective, with the same result on all ranks: the lines of all of them, or if none has any,
+// Collective, with the same result on all ranks: the lines of all ranks, or if there are none,
 // their points in order. Throws Error past `max_points`.
 std::vector<Polyline> ReadPolylines(Job& job, vtkDataObject* data, int64_t max_points);
 

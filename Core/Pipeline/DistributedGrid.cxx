@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "Core/Blocklets/Preview.h"
-#include "Core/Blocklets/Schema.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"

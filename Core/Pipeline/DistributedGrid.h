@@ -19,7 +19,7 @@ class DistributedGrid {
 
   // These three are the same on all ranks.
   [[nodiscard]] const std::vector<Zone>& zones() const { return zones_; }
-  // Those that any piece has. A ghost array that only says how the data is cut is left out.
+  // The arrays that any piece has. A ghost array that only says how the data is cut is left out.
   [[nodiscard]] const std::vector<ArrayInfo>& arrays() const { return arrays_; }
   [[nodiscard]] const Conventions& conventions() const { return conventions_; }
 

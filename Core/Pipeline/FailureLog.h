@@ -1,5 +1,6 @@
-// When this process has reported failures. Many of VTK's algorithms show an error, or only a
-// warning, and then succeed with arrays that they never filled. Their outputs keep no trace of it.
+// A log of when this process has reported failures. Many of VTK's algorithms show an error, or only
+// a warning, and then succeed with arrays that they never filled. Their outputs keep no trace of
+// it.
 #pragma once
 
 #include <vtkType.h>
@@ -13,13 +14,15 @@ namespace sluice {
 // Moments are VTK's modification times. A failure is any error in VTK's output window, or a warning
 // that a file could not be read. The log starts when the library is loaded.
 
-// The present moment. It also follows an application that has put in another output window.
+// Returns the present moment. If the application has replaced VTK's output window, the log starts
+// to watch the new one.
 vtkMTimeType WatchForFailures();
 
 // Thread-safe. The text of the first failure after that moment.
 std::optional<std::string> FirstFailureSince(vtkMTimeType moment);
 
-// Thread-safe. Whether code other than Sluice's failed between the two, or the log cannot tell.
+// Thread-safe. Whether code other than Sluice's failed between the two moments, or the log cannot
+// tell.
 bool MayHaveFailed(vtkMTimeType from, vtkMTimeType to = std::numeric_limits<vtkMTimeType>::max());
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// The metadata that an ordinary data set carries in its field data.
+// The metadata that an in-memory data set carries in its field data.
 #pragma once
 
 #include "Core/Grid/Conventions.h"
@@ -9,8 +9,8 @@ class vtkFieldData;
 
 namespace sluice {
 
-// From arrays named as the tracers' properties are, after "Sluice", and from the `time_units` of
-// ParaView's NetCDF reader. Throws Error for one that cannot mean anything.
+// Reads the arrays that are named "Sluice" and then a tracer's property, and the `time_units` of
+// ParaView's NetCDF reader. Throws Error for an array whose value is not valid.
 Conventions ReadConventions(vtkFieldData* data);
 
 // Collective. The conventions of the consumer's first input, which has been updated and whose field

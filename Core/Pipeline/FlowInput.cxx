@@ -90,7 +90,7 @@ FlowField& FlowInput::Open(double time, int direction) {
   opened_at_ = time;
   uint32_t step = StepAt(times_, time);
   if (direction < 0 && step + 1 < times_.size() && times_[step] < time) ++step;
-  paged_ != nullptr ? OpenPaged(step) : OpenOrdinary(step);
+  paged_ != nullptr ? OpenPaged(step) : OpenInMemory(step);
   CheckTimeUnit();
   return *field_;
 }
@@ -119,28 +119,18 @@ void FlowInput::OpenPaged(uint32_t step) {
   PagedField& field = *paged_->field();
   field.PrepareToTrace(job_);
   options_.conventions = options_.conventions.Over(field.catalog().conventions);
-  const auto check = [this](const Interval& interval) {
-    job_.Together([&] {
-      for (const uint32_t each : interval.steps) CheckPagedStep(each);
-    });
-  };
   FlowArrays arrays;
   job_.Together([&] {
     arrays = ChooseOrExplain(field.catalog().arrays, options_.choice, Quoted(field.name()),
                              [&] { return field.FieldDataAt(step); });
   });
-  Hierarchy::TraceLease& lease = lease_.emplace(paged_->hierarchy(), job_);
-  const PagingPlan plan{lease.hints(), paged_->hierarchy().options().prefetch_depth,
+  SourceCaches::TraceLease& lease = lease_.emplace(paged_->caches(), job_);
+  const PagingPlan plan{lease.hints(), paged_->caches().options().prefetch_depth,
                         lease.store_ranks()};
-  const FlowField::Supply supply{check,
-                                 [&lease] { lease.Serve(); },
-                                 [&lease] { lease.Finish(); },
-                                 plan,
-                                 &field,
-                                 !options_.is_live};
   job_.Together([&] {
-    field_.emplace(job_, lease.pager(), arrays, supply, options_.conventions, step);
-    if (field_->domain().heights()) CheckPagedStep(step);
+    field_.emplace(job_, FlowSource{lease.pager(), field, *this, plan}, arrays,
+                   options_.conventions, step);
+    if (!field_->geometry().RequiredArrays().empty()) CheckPagedStep(step);
   });
   lease.Stage();
 }
@@ -150,7 +140,7 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
   const auto facts = field.FactsAt(step);
   std::vector<uint32_t> needed = field_->arrays().samples;
   needed.push_back(field_->arrays().velocity);
-  if (const auto& heights = field_->domain().heights()) needed.push_back(*heights);
+  std::ranges::copy(field_->geometry().RequiredArrays(), std::back_inserter(needed));
   for (const uint32_t array : needed) {
     if (facts->Has(array)) continue;
     throw Error(Quoted(field.name()), " has no ", Describe(field.catalog().arrays[array]),
@@ -159,7 +149,7 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
 }
 
 // Only the arrays in use are paged, so they are numbered anew.
-KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) const {
+KeptStep FlowInput::PlanInMemory(const DistributedGrid& data, uint32_t step) const {
   FlowArrays chosen;
   job_.Together([&] {
     chosen = ChooseOrExplain(data.arrays(), options_.choice, "the input" + AtTime(step), [&] {
@@ -180,37 +170,45 @@ KeptStep FlowInput::PlanOrdinary(const DistributedGrid& data, uint32_t step) con
   return plan;
 }
 
-void FlowInput::OpenOrdinary(uint32_t step) {
+void FlowInput::OpenInMemory(uint32_t step) {
   const uint32_t given = earlier_ ? 1 : step;
   const DistributedGrid data(job_, upstream_.Update(TimeOf(given)));
-  KeptStep plan = earlier_ ? *earlier_ : PlanOrdinary(data, step);
+  KeptStep plan = earlier_ ? *earlier_ : PlanInMemory(data, step);
   plan.catalog.times = times_;
   options_.conventions = plan.conventions;
-  // Both steps of a live run are held throughout, since neither can be asked for again.
-  const FlowField::Supply supply{.prepare =
-                                     [this](const Interval& interval) {
-                                       if (!earlier_) HoldOnly(interval);
-                                     },
-                                 .serve = [this] { pieces_->exchange().Serve(); },
-                                 .finish = [this] { own_pager_->Settle([] {}); },
-                                 .lends = !options_.is_live};
   job_.Together([&] {
-    pieces_ = std::make_shared<HeldSteps>(job_.ranks(), plan.catalog);
+    pieces_ = std::make_shared<InMemorySource>(job_.ranks(), plan.catalog);
     own_pager_.emplace(pieces_, options_.budget_bytes);
   });
   if (earlier_) pieces_->Hold(job_, 0, earlier_->pieces, earlier_->present, 0);
   if (options_.is_live) latest_ = plan;
   Hold(given, data);
   job_.Together(
-      [&] { field_.emplace(job_, *own_pager_, plan.arrays, supply, plan.conventions, step); },
-      supply.serve);
+      [&] {
+        field_.emplace(job_, FlowSource{*own_pager_, *pieces_, *this}, plan.arrays,
+                       plan.conventions, step);
+      },
+      [&] { Serve(); });
 }
 
-void FlowInput::HoldOnly(const Interval& interval) {
-  pieces_->KeepOnly(interval.steps);
-  for (const uint32_t step : interval.steps) {
+void FlowInput::Prepare(const Interval& interval) {
+  if (paged_ != nullptr) {
+    return job_.Together([&] {
+      for (const uint32_t step : interval.time_steps) CheckPagedStep(step);
+    });
+  }
+  // Both time steps of a live run are held throughout, since neither can be asked for again.
+  if (earlier_) return;
+  pieces_->KeepOnly(interval.time_steps);
+  for (const uint32_t step : interval.time_steps) {
     if (!pieces_->Holds(step)) Hold(step, DistributedGrid(job_, upstream_.Update(TimeOf(step))));
   }
+}
+
+void FlowInput::Serve() { paged_ != nullptr ? lease_->Serve() : pieces_->exchange().Serve(); }
+
+void FlowInput::Finish() {
+  paged_ != nullptr ? lease_->Finish() : own_pager_->Settle([] {});
 }
 
 void FlowInput::Hold(uint32_t step, const DistributedGrid& data) {

@@ -1,18 +1,18 @@
-// The input of a tracer: a paged source as it is, or ordinary data cut into pages.
+// The input of a tracer: a paged source as it is, or in-memory data cut into pages.
 #pragma once
 
 #include <optional>
 
-#include "Core/Hierarchy/Hierarchy.h"
-#include "Core/Paging/HeldSteps.h"
+#include "Core/Analyses/ArrayChoice.h"
+#include "Core/Caching/SourceCaches.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/Upstream.h"
-#include "Core/Tracing/ArrayChoice.h"
-#include "Core/Tracing/FlowField.h"
+#include "Core/Scheduling/FlowField.h"
+#include "Core/Sources/InMemory/InMemorySource.h"
 
 namespace sluice {
 
-// This rank's copy of a step of ordinary data, for when its source has moved on.
+// This rank's copy of a time step of in-memory data, for when its source has moved on.
 struct KeptStep {
   Catalog catalog;
   FlowArrays arrays;
@@ -23,13 +23,13 @@ struct KeptStep {
 };
 
 // All calls are collective, and failures throw Error on all ranks.
-class FlowInput {
+class FlowInput final : private SourceHooks {
  public:
   struct Options {
     ArrayChoice choice;
-    Conventions conventions;   // What they leave open comes from the source.
-    int64_t budget_bytes = 0;  // For the pages of ordinary data.
-    bool is_live = false;      // Ordinary data is then asked for the pipeline's time and no other.
+    Conventions conventions;   // Those that are unset come from the source.
+    int64_t budget_bytes = 0;  // For the pages of in-memory data.
+    bool is_live = false;      // In-memory data is then asked for the pipeline's time and no other.
     std::optional<double> pipeline_time;
     bool advances_in_time = true;
   };
@@ -42,27 +42,31 @@ class FlowInput {
   // The time to use when the pipeline asks for `time`.
   [[nodiscard]] double ClampTime(std::optional<double> time) const;
 
-  // These three are for live input. The time of the step that the pipeline has come to.
+  // The next three calls are for live input. Now is the time that the pipeline has reached.
   [[nodiscard]] double Now() const;
-  // Before Open: makes it the step before that one.
+  // Call it before Open. `step` becomes the time step before the one at Now.
   void ContinueFrom(const KeptStep& step);
-  // After Open. Nothing for a paged source, which keeps its own steps.
+  // Call it after Open, to keep the present time step. Nothing for a paged source, which keeps its
+  // own.
   std::optional<KeptStep> TakeLatest() { return std::move(latest_); }
 
-  // Called once. Learns the grid and the arrays from the step at `time`, looking towards
-  // `direction`. Of ordinary data, it then holds only the steps of the interval being visited.
+  // Called once. Learns the grid and the arrays from the time step at `time`, looking towards
+  // `direction`. Of in-memory data, it then holds only the time steps of the interval being traced.
   FlowField& Open(double time, int direction);
   void Close();
-  // Those in force, once it has been opened.
+  // The conventions in force. Valid after Open.
   [[nodiscard]] const Conventions& conventions() const { return options_.conventions; }
 
  private:
+  void Prepare(const Interval& interval) override;
+  void Serve() override;
+  void Finish() override;
+
   void OpenPaged(uint32_t step);
-  void OpenOrdinary(uint32_t step);
-  [[nodiscard]] KeptStep PlanOrdinary(const DistributedGrid& data, uint32_t step) const;
+  void OpenInMemory(uint32_t step);
+  [[nodiscard]] KeptStep PlanInMemory(const DistributedGrid& data, uint32_t step) const;
   void CheckTimeUnit() const;
   void CheckPagedStep(uint32_t step) const;
-  void HoldOnly(const Interval& interval);
   void Hold(uint32_t step, const DistributedGrid& data);
   [[nodiscard]] std::optional<double> TimeOf(uint32_t step) const;
   [[nodiscard]] std::string AtTime(uint32_t step) const;
@@ -78,8 +82,8 @@ class FlowInput {
   std::optional<KeptStep> latest_;
   double opened_at_ = 0;
 
-  std::optional<Hierarchy::TraceLease> lease_;
-  std::shared_ptr<HeldSteps> pieces_;
+  std::optional<SourceCaches::TraceLease> lease_;
+  std::shared_ptr<InMemorySource> pieces_;
   std::optional<Pager> own_pager_;
   std::optional<FlowField> field_;
 };

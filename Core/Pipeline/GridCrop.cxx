@@ -1,11 +1,12 @@
 #include "Core/Pipeline/GridCrop.h"
 
-#include "Core/Particles/Particles.h"
+#include "Core/ParticleFiles/Particles.h"
 
 namespace sluice {
 namespace {
 
-// Of a cell's width. Bounds that end on a grid line, but for rounding, do not take the next cell.
+// A fraction of a cell's width. Bounds that end on a grid line, but for rounding, do not take the
+// next cell.
 constexpr double kCropSlack = 1e-6;
 
 bool CellMeets(const ValueRange& cell, const ValueRange& wanted) {

@@ -1,13 +1,13 @@
 // The part of a grid that a writer's Bounds choose: the least box of whole cells that covers them.
 #pragma once
 
-#include "Core/Blocklets/SeriesSchema.h"
-#include "Core/Paging/BoxExchange.h"
+#include "Core/Sources/Blocklets/SeriesSchema.h"
+#include "Core/Sources/InMemory/BoxExchange.h"
 
 namespace sluice {
 
-// Both return points, and an empty box if no cell meets the bounds. A layered grid keeps all its
-// levels, since its heights are not those of its points.
+// The two functions below return a box of points, which is empty if no cell meets the bounds. A
+// layered grid keeps all its levels, since its heights are not those of its points.
 
 // Of an image or a rectilinear grid. Bounds across the seam of a periodic axis keep the whole axis.
 Box StraightPointsWithin(const Bounds& bounds, const Grid& grid, const Conventions& conventions);

@@ -3,7 +3,7 @@
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
-#include "Core/Paging/ReadBox.h"
+#include "Core/Sources/ReadBox.h"
 #include "Core/Pipeline/GridCrop.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/VtkArrays.h"

@@ -1,9 +1,9 @@
 // The input of a grid writer, one step at a time: whole, or box by box where the source allows.
 #pragma once
 
-#include "Core/Blocklets/SeriesSchema.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/WriterInput.h"
+#include "Core/Sources/Blocklets/SeriesSchema.h"
 
 namespace sluice {
 
@@ -19,15 +19,15 @@ class GridInput : public WriterInput {
   // Whether any rank can Load any box of the open step. If not, each has its Pieces.
   [[nodiscard]] bool streams() const;
   std::vector<Piece> Pieces();
-  // With those of the step's arrays that are wanted. A rank with nothing to load passes an empty
-  // box, and gets nothing.
+  // Loads a box of points, with the step's arrays that are wanted. A rank with nothing to load
+  // passes an empty box, and gets nothing.
   std::vector<Piece> Load(uint32_t zone, const Box& points,
                           const std::function<bool(uint32_t)>& is_wanted);
-  // Either way: calls `visit`, inside Job::Together, with this rank's share of the open step.
+  // Calls `visit`, inside Job::Together, with this rank's share of the open step, streamed or not.
   void ForEachPiece(const std::function<bool(uint32_t)>& is_wanted,
                     const std::function<void(const Piece&)>& visit);
 
-  // Unless that is allowed, throws if the opened steps had nothing but points and masks.
+  // Throws if the opened steps had nothing but points and masks, unless AllowEmpty is on.
   void CheckNotEmpty() const;
 
  private:

@@ -5,18 +5,18 @@
 
 #include <map>
 
-#include "Core/Blocklets/Preview.h"
-#include "Core/Blocklets/Schema.h"
 #include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/Schema.h"
 
 namespace sluice {
 namespace {
 
 bool SaysNothing(const Conventions& conventions) { return conventions == Conventions(); }
 
-// These take their points and field data from their first input, and their arrays from the second.
+// A probe takes its points and field data from its first input, and its arrays from the second.
 bool IsProbe(vtkAlgorithm* filter) {
   return filter->IsA("vtkResampleWithDataSet") || filter->IsA("vtkProbeFilter") ||
          filter->IsA("vtkPointInterpolator");

@@ -18,7 +18,7 @@ struct Port {
   [[nodiscard]] vtkInformation* Info() const;
 };
 
-// Behind the filters that ParaView adds unseen.
+// The output that the user sees as `port`, found by skipping ParaView's hidden filters.
 Port VisibleProducer(const Port& port);
 
 // The paged source that is attached directly to the first input, even if it has failed; or null.
@@ -28,10 +28,11 @@ PagedHandle* DirectPagedSource(vtkAlgorithm* consumer);
 bool StartsInSimulation(const Port& port);
 bool ComesFromSimulation(vtkAlgorithm* consumer);
 
-// Whether a part that is asked for alone has the values that it has in the whole.
+// Whether a sub-extent that is requested alone has the same values as it has in the whole.
 bool GivesAnyExtent(const Port& port);
 
-// Throws Error, naming `property`, if it is computed from a preview or a reader that has failed.
+// Throws Error, naming `property`, if the port's data is computed from a preview or from a reader
+// that has failed.
 void RefusePreviews(const Port& port, const std::string& property);
 
 }  // namespace sluice

@@ -24,14 +24,14 @@ PagedHandle* PagedHandle::In(vtkInformation* output) {
 }
 
 void PagedHandle::SetField(std::shared_ptr<PagedField> field) {
-  if (field != field_) hierarchy_.reset();
+  if (field != field_) caches_.reset();
   field_ = std::move(field);
 }
 
-void PagedHandle::SetOptions(const HierarchyOptions& options) {
-  if (hierarchy_ && hierarchy_->options() == options) return;
-  hierarchy_.reset();
-  hierarchy_ = std::make_unique<Hierarchy>(field_, options);
+void PagedHandle::SetOptions(const CacheOptions& options) {
+  if (caches_ && caches_->options() == options) return;
+  caches_.reset();
+  caches_ = std::make_unique<SourceCaches>(field_, options);
 }
 
 }  // namespace sluice

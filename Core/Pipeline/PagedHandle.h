@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "Core/Hierarchy/Hierarchy.h"
+#include "Core/Caching/SourceCaches.h"
 
 class vtkInformation;
 
@@ -22,7 +22,7 @@ class PagedHandle : public vtkObject {
   // Null if that output is not a paged source's.
   static PagedHandle* In(vtkInformation* output);
 
-  // Drops the cached pages if the field is another one. Null says that it could not be opened.
+  // Drops the cached pages if the field has changed. Null means that it could not be opened.
   void SetField(std::shared_ptr<PagedField> field);
   [[nodiscard]] const std::shared_ptr<PagedField>& field() const { return field_; }
 
@@ -31,10 +31,10 @@ class PagedHandle : public vtkObject {
     return AnyRank(job.ranks(), job.ranks().rank() == 0 && field_ && field_->HasChanged());
   }
 
-  // Needs a field. Drops the pages in memory if the options are other ones.
-  void SetOptions(const HierarchyOptions& options);
-  // Needs options. Its pages stay cached from one execution to the next.
-  [[nodiscard]] Hierarchy& hierarchy() const { return *hierarchy_; }
+  // Call SetField first. Drops the pages in memory if the options have changed.
+  void SetOptions(const CacheOptions& options);
+  // Call SetOptions first. The pages stay cached from one execution to the next.
+  [[nodiscard]] SourceCaches& caches() const { return *caches_; }
 
   std::string failure;           // Why the reader cannot be used, if it cannot.
   bool shows_reduced = false;    // The reader's own output is coarser than the field.
@@ -42,7 +42,7 @@ class PagedHandle : public vtkObject {
 
  private:
   std::shared_ptr<PagedField> field_;
-  std::unique_ptr<Hierarchy> hierarchy_;
+  std::unique_ptr<SourceCaches> caches_;
 };
 
 }  // namespace sluice

@@ -10,7 +10,7 @@ namespace sluice {
 std::vector<double> AdvertisedTimes(vtkInformation* output);
 // No times makes the output timeless.
 void AdvertiseTimes(const std::vector<double>& times, vtkInformation* output);
-// The first, if no time is asked for.
+// The time step that is asked of the output, or the first if no time is asked for.
 uint32_t RequestedStep(const std::vector<double>& times, vtkInformation* output);
 
 // In the user's indices. Empty if it has none.

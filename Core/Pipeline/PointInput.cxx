@@ -6,7 +6,6 @@
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
-#include "Core/Paging/ReadBox.h"
 #include "Core/Pipeline/CellArrays.h"
 #include "Core/Pipeline/NamedArrays.h"
 #include "Core/Pipeline/PagedHandle.h"
@@ -14,6 +13,7 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Pipeline/VtkParticles.h"
+#include "Core/Sources/ReadBox.h"
 
 namespace sluice {
 namespace {
@@ -80,13 +80,13 @@ ParticleStepDescription PointInput::Open(std::optional<double> time) {
   if (paged_ != nullptr) {
     OpenPaged(step);
   } else {
-    OpenOrdinary(step);
+    OpenInMemory(step);
   }
   step.arrays = arrays_;
   return step;
 }
 
-void PointInput::OpenOrdinary(ParticleStepDescription& step) {
+void PointInput::OpenInMemory(ParticleStepDescription& step) {
   data_ = upstream_.Update(step.time);
   job_.Together([&] { FindLeaves(); });
   const MovedCellArrays moved = MoveCellArraysToPoints(
@@ -110,7 +110,7 @@ void PointInput::FindLeaves() {
     leaves_.push_back(WithNamedArrays(leaf));
 }
 
-// Each different set of arrays, after whether a leaf with points has it.
+// Encodes each distinct set of arrays, after a flag that says whether a leaf with points has it.
 Bytes PointInput::DescribeLeaves(std::vector<std::string>& unusable) const {
   Bytes described;
   std::set<std::pair<bool, std::string>> seen;

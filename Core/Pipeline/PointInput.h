@@ -3,7 +3,7 @@
 
 #include <vtkDataSet.h>
 
-#include "Core/Particles/ParticleWriter.h"
+#include "Core/ParticleFiles/ParticleWriter.h"
 #include "Core/Pipeline/WriterInput.h"
 
 namespace sluice {
@@ -22,11 +22,11 @@ class PointInput : public WriterInput {
   // Valid until the next Open.
   std::vector<ParticleBlock> Load(size_t batch);
 
-  // Unless that is allowed, throws if the loaded batches had no particles.
+  // Throws if the loaded batches had no particles, unless AllowEmpty is on.
   void CheckNotEmpty() const;
 
  private:
-  void OpenOrdinary(ParticleStepDescription& step);
+  void OpenInMemory(ParticleStepDescription& step);
   void OpenPaged(ParticleStepDescription& step);
   void FindLeaves();
   [[nodiscard]] Bytes DescribeLeaves(std::vector<std::string>& unusable) const;

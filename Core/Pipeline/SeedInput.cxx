@@ -7,7 +7,7 @@
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/SharedPoints.h"
 #include "Core/Pipeline/VtkGrids.h"
-#include "Core/Tracing/SeedCopies.h"
+#include "Core/Analyses/SeedCopies.h"
 
 namespace sluice {
 namespace {

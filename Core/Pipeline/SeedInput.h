@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Core/Parallel/Job.h"
-#include "Core/Tracing/Seeds.h"
+#include "Core/Analyses/Seeds.h"
 
 class vtkDataObject;
 

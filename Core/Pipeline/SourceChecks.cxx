@@ -28,10 +28,10 @@ void ListSources(vtkAlgorithm* algorithm, std::set<vtkAlgorithm*>& seen,
       algorithm->IsA("vtkSluiceTracer") != 0 && algorithm->GetNumberOfInputConnections(0) > 0;
   const bool pages = (is_tracer || algorithm->IsA("vtkSluiceWriter") != 0) &&
                      DirectPagedSource(algorithm) != nullptr;
-  // A live tracer answers for its inputs, since running one again would restart its particles.
+  // The search stops at a live tracer, since running its inputs again would restart its particles.
   const int ports =
       is_tracer && ComesFromSimulation(algorithm) ? 0 : algorithm->GetNumberOfInputPorts();
-  // What a paged source shows is nothing to those that read its pages.
+  // A paged source's own output does not matter to a consumer that reads its pages.
   for (int port = pages ? 1 : 0; port < ports; ++port) {
     for (int at = 0; at < algorithm->GetNumberOfInputConnections(port); ++at) {
       ListSources(algorithm->GetInputAlgorithm(port, at), seen, sources);
@@ -47,7 +47,8 @@ std::vector<vtkAlgorithm*> SourcesUpTo(vtkAlgorithm* last) {
   return sources;
 }
 
-// It has run between the last change to its pipeline and the making of its outputs.
+// Whether something may have failed while the algorithm ran, which was between the last change to
+// its pipeline and the making of its outputs.
 bool IsDoubtful(vtkAlgorithm* algorithm) {
   auto* executive = vtkDemandDrivenPipeline::SafeDownCast(algorithm->GetExecutive());
   if (executive == nullptr || IsSluices(algorithm) || algorithm->IsA("vtkTrivialProducer") != 0)

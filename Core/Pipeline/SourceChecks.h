@@ -10,14 +10,15 @@ class vtkAlgorithm;
 
 namespace sluice {
 
-// Both concern `last` and all that it is computed from.
+// Both functions look at the algorithm `last` and at everything upstream of it.
 
 // Collective, before an update. VTK does not say which algorithm an earlier failure belongs to. So
-// each that may have been running then, on any rank, is made to run again, where it can be watched.
+// every algorithm that may have been running then, on any rank, is made to run again while failures
+// are watched for.
 void RerunDoubtfulSources(Communicator& ranks, vtkAlgorithm* last);
 
-// After an update: why an output on this rank is not whole, if one was aborted or is Sluice's and
-// has failed.
+// After an update: why an output on this rank is incomplete, if an algorithm was aborted or one of
+// Sluice's has failed.
 std::optional<std::string> StandingFailure(vtkAlgorithm* last);
 
 }  // namespace sluice

@@ -5,7 +5,7 @@
 
 namespace sluice {
 
-// In place of whatever metadata `field_data` had.
+// Replaces whatever metadata `field_data` had.
 void StateConventions(const Conventions& conventions, std::vector<FieldValue>& field_data);
 
 }  // namespace sluice

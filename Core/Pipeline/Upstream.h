@@ -32,17 +32,17 @@ class Upstream {
   // or null. Throws Error if that source has failed, or if the input was computed from a preview.
   [[nodiscard]] PagedHandle* FindPagedSource() const;
 
-  // Collective, before the first update. Updates then fail too if the input is up to date only
-  // with what a failed or aborted algorithm has left, however far upstream.
+  // Collective, before the first update. Updates then also fail if the input rests on the stale
+  // output of a failed or aborted algorithm, however far upstream.
   void HeedEarlierFailures();
 
   // Whether it comes from a running simulation, which has only the last of the times that it lists.
   [[nodiscard]] bool IsSimulation() const;
-  // Collective. Updates it, and is never asked for another time. From then on it has one time,
-  // which is returned: that of its data, or else `time`, or else 0.
+  // Collective. Updates the input, which is then never asked for another time. Returns the one time
+  // that it has from then on: that of its data, or else `time`, or else 0.
   double FollowLatest(std::optional<double> time);
 
-  // Throws Error unless they ascend.
+  // The input's times. Throws Error unless they ascend.
   [[nodiscard]] std::vector<double> Times() const;
   // Its range of time, if it changes with time and yet lists no steps.
   [[nodiscard]] std::optional<std::array<double, 2>> ContinuousRange() const;
@@ -61,8 +61,8 @@ class Upstream {
   // Collective. If the input held one time's data at first, and holds another's now, updates it
   // again: a filter that takes both it and our output expects the same data as before.
   void RestoreData();
-  // Collective. ParaView takes an input to be up to date once its consumer is. This makes that true
-  // of a paged source, if it is cheap.
+  // Collective. ParaView takes an input to be up to date once its consumer is. So this updates a
+  // paged source's own output, if that is cheap.
   void UpdateForDisplay(const PagedHandle& source);
 
  private:

@@ -17,7 +17,8 @@ vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Centering centering);
 // Bits count as bytes. Throws Error for an array past the limit on components.
 ArrayInfo DescribeArray(vtkDataArray* array, Centering centering);
 
-// Those that have names, with their roles; and a note on each of the others.
+// NumericArraysOf lists the named numeric arrays, with their roles. NoteOtherArrays adds a note on
+// each of the rest.
 std::vector<ArrayInfo> NumericArraysOf(vtkDataSet* data, Centering centering);
 void NoteOtherArrays(vtkDataSet* data, Centering centering, std::vector<std::string>& notes);
 
@@ -36,7 +37,7 @@ T* DataOf(vtkDataArray* array) {
   return static_cast<T*>(array->GetVoidPointer(0));
 }
 
-// Adds a filled array from NewArray, as the kind of array and the attribute that it was.
+// Adds a filled array from NewArray, and restores its VTK type and its role as an active attribute.
 void Attach(vtkFieldData* to, const ArrayInfo& info, vtkDataArray* array);
 // The same for one of a grid's arrays, which may be its points.
 void AttachToDataSet(vtkDataSet* to, const ArrayInfo& info, vtkDataArray* array);

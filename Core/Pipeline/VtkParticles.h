@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "Core/Base/ThreadTeam.h"
-#include "Core/Particles/Particles.h"
+#include "Core/ParticleFiles/Particles.h"
 
 namespace sluice {
 
@@ -24,7 +24,7 @@ class ParticleOutput {
  public:
   // Returns room for each array.
   std::vector<std::byte*> Allocate(const ParticleArrays& arrays, int64_t count);
-  // Once the room is filled.
+  // Call it once the arrays from Allocate are filled.
   void MoveTo(ThreadTeam& team, vtkPolyData* output);
 
  private:

@@ -22,8 +22,8 @@ class WriterInput {
   // The times to write: all, or only the one that was last asked of the input.
   [[nodiscard]] std::vector<std::optional<double>> Times(bool all) const;
 
-  // In place of that: the time of the step that the input has now, for which alone it is then
-  // asked. Nothing if it is a live FTLE that has yet to close a window.
+  // For a running simulation, in place of Times: the time that the input has now, which is then the
+  // only one asked of it. Nothing if the input is a live FTLE that has yet to close a window.
   std::optional<double> FollowLatest();
 
   // Notes more names that a user gave, for CheckNames.
@@ -46,10 +46,11 @@ class WriterInput {
   // With a note on each array that cannot be stored.
   void WarnOfUnusable(std::vector<std::string> notes);
 
-  // Both turn the `time` that was asked for into the step's own, and give rank 0 the field data.
+  // ReadDetails and ReadPagedDetails turn the `time` that was asked for into the step's own, and
+  // give rank 0 the field data.
   void ReadDetails(vtkDataObject* data, const LeavesByZone& leaves, std::optional<double>& time,
                    std::vector<FieldValue>& field_data);
-  // For ordinary input whose field data gave `own`: the metadata of its source, even behind a
+  // For in-memory input whose field data gave `own`: the metadata of its source, even behind a
   // filter that drops it. Rank 0's field data is made to state it too.
   Conventions Inherit(const Conventions& own, std::vector<FieldValue>& field_data);
   // Returns the step's arrays.
@@ -59,7 +60,7 @@ class WriterInput {
   Job& job_;
   WriterChoice choice_;
   Upstream upstream_;
-  PagedHandle* paged_;  // Null for ordinary input.
+  PagedHandle* paged_;  // Null for in-memory input.
 
  private:
   vtkAlgorithm* writer_;

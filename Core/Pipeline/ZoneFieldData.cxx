@@ -4,15 +4,15 @@
 
 #include <charconv>
 
-#include "Core/Blocklets/Schema.h"
 #include "Core/Pipeline/VtkFieldData.h"
+#include "Core/Sources/Blocklets/Schema.h"
 
 namespace sluice {
 namespace {
 
 constexpr std::string_view kZonePrefix = "Zone#";
 
-// Collective. The lowest rank that has a part of a zone speaks for it.
+// Collective. Only the lowest rank that has a part of a zone supplies that zone's field data.
 LeavesByZone WithoutLowerRanksZones(Communicator& ranks, LeavesByZone leaves) {
   Bytes mine;
   for (const auto& [zone, leaf] : leaves) AppendValue(mine, zone);

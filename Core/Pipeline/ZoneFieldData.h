@@ -15,17 +15,17 @@ namespace sluice {
 // This rank's part of each zone.
 using LeavesByZone = std::map<uint32_t, vtkDataSet*>;
 
-// Collective. Gives rank 0 the values of the first zone, and of the whole where that has other
-// names. Those in which zone n differs follow, each with "Zone#n/" before its name.
+// Collective. Gives rank 0 one list: the first zone's values, and the values of `whole` that have
+// other names. The values in which zone n differs follow, each with "Zone#n/" before its name.
 std::vector<FieldValue> GatherFieldData(Job& job, vtkDataObject* whole, const LeavesByZone& leaves);
 
-// Takes such a list apart again.
+// Splits a list from GatherFieldData into the common values and each zone's own.
 class ZoneFieldData {
  public:
   explicit ZoneFieldData(std::vector<FieldValue> values);
 
   void WriteCommon(vtkFieldData* to) const;
-  // Over the common values.
+  // Writes the zone's own values over the common ones.
   void WriteOwn(uint32_t zone, vtkFieldData* to) const;
 
  private:

@@ -69,7 +69,7 @@ class CurlClient final : public HttpClient {
   }
 
  private:
-  using Place = std::list<Request>::iterator;
+  using RequestIterator = std::list<Request>::iterator;
 
   static HttpAnswer Interrupted() { return {.was_interrupted = true}; }
 
@@ -128,13 +128,14 @@ class CurlClient final : public HttpClient {
       Finish(std::ranges::find(active_, message->easy_handle, handle_of), message->data.result);
     }
     const auto has_stalled = [](const Request& request) { return request.transfer->HasStalled(); };
-    for (Place stalled; (stalled = std::ranges::find_if(active_, has_stalled)) != active_.end();) {
+    for (RequestIterator stalled;
+         (stalled = std::ranges::find_if(active_, has_stalled)) != active_.end();) {
       Finish(stalled, CURLE_OPERATION_TIMEDOUT);
     }
     return active_.size() < before;
   }
 
-  void Finish(Place request, CURLcode code) {
+  void Finish(RequestIterator request, CURLcode code) {
     CurlTransfer::Outcome outcome = request->transfer->End(code);
     curl_multi_remove_handle(multi_.get(), request->transfer->handle());
     spare_.push_back(std::move(request->transfer));
@@ -152,7 +153,7 @@ class CurlClient final : public HttpClient {
     Fail(request, std::move(outcome));
   }
 
-  void Receive(Place request, CurlTransfer::Outcome outcome) {
+  void Receive(RequestIterator request, CurlTransfer::Outcome outcome) {
     throttle_.NoteSuccess();
     HttpAnswer& received = request->received;
     const size_t bytes = outcome.answer.body.size();
@@ -169,7 +170,7 @@ class CurlClient final : public HttpClient {
     Requeue(request);
   }
 
-  void BackOff(Place request, CurlTransfer::Outcome outcome) {
+  void BackOff(RequestIterator request, CurlTransfer::Outcome outcome) {
     if (throttle_.NoteRefusal(
             {request->last_tried, clock_.Seconds(), active_.size(), outcome.retry_after})) {
       --request->tries;
@@ -182,16 +183,16 @@ class CurlClient final : public HttpClient {
     Fail(request, std::move(outcome));
   }
 
-  // If the server itself has failed, the other requests would each take as long to find that out.
-  void Fail(Place request, CurlTransfer::Outcome outcome) {
+  // If the server itself has failed, all requests fail now, rather than each after its own retries.
+  void Fail(RequestIterator request, CurlTransfer::Outcome outcome) {
     if (!outcome.may_pass && !outcome.is_busy) return Answer(request, std::move(outcome.answer));
     FailAll(outcome.answer);
     throttle_ = Throttle(kMaxConnections, timeout_seconds_);
   }
 
-  void Requeue(Place request) { waiting_.splice(waiting_.begin(), active_, request); }
+  void Requeue(RequestIterator request) { waiting_.splice(waiting_.begin(), active_, request); }
 
-  void Answer(Place request, HttpAnswer answer) {
+  void Answer(RequestIterator request, HttpAnswer answer) {
     request->answer.set_value(std::move(answer));
     active_.erase(request);
   }
@@ -212,7 +213,7 @@ class CurlClient final : public HttpClient {
   std::list<Request> arriving_;
   bool interrupted_ = false;
 
-  // The thread's own.
+  // Only the client's thread uses the members below.
   Stopwatch clock_;
   Throttle throttle_;
   std::list<Request> waiting_;

@@ -11,14 +11,14 @@
 
 namespace sluice {
 
-// It is used for one range after another. Not thread-safe.
+// One object serves many ranges in turn. Not thread-safe.
 class CurlTransfer {
  public:
   struct Outcome {
     HttpAnswer answer;
     bool may_pass = false;    // A failure that is worth another try.
     bool is_busy = false;     // The server asks for fewer requests.
-    double retry_after = 0;   // In seconds, if it says how long to wait.
+    double retry_after = 0;   // In seconds, if the server says how long to wait.
     bool is_partial = false;  // The answer is only the start of the range, and there may be more.
   };
 

@@ -1,4 +1,5 @@
-// A FileName that is a URL. States and traces keep a FileName, so its secrets lie elsewhere.
+// A FileName that is a URL. ParaView saves a FileName in states and traces, so secrets in the query
+// must come from environment variables.
 #pragma once
 
 #include "Core/Remote/Url.h"

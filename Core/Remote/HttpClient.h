@@ -26,14 +26,14 @@ struct HttpAnswer {
 // Thread-safe.
 class HttpClient {
  public:
-  // Dropping it withdraws the request.
+  // Destroying the ticket cancels the request.
   struct Ticket {
     std::future<HttpAnswer> answer;
   };
 
   virtual ~HttpClient() = default;
 
-  // Does not wait. What may pass is tried again, a busy server is given time, and every request
+  // Returns at once. Transient failures are retried, a busy server is given time, and every request
   // gets an answer.
   virtual std::shared_ptr<Ticket> Fetch(HttpRange range) = 0;
   // Fails all requests that have no answer yet.

@@ -53,7 +53,8 @@ class WebFile final : public ReadableFile {
  private:
   using Range = std::pair<uint64_t, uint64_t>;
 
-  // For a server that does not say. It looks ever further on, and then bisects.
+  // Finds the size where the server does not report it, by probing ever further on and then
+  // bisecting.
   [[nodiscard]] uint64_t FindSize() const {
     if (head_.size() < kHeadBytes) return head_.size();
     uint64_t at_least = kHeadBytes;

@@ -6,7 +6,8 @@
 
 namespace sluice {
 
-// While it lives, such a write on this thread only fails. The application's handlers are untouched.
+// While this object lives, a write to a closed connection on this thread only returns an error. The
+// application's signal handlers are untouched.
 class QuietPipes {
  public:
   QuietPipes() {

@@ -1,4 +1,4 @@
-// How hard to press a server that says that it is busy.
+// Limits the requests to a server that says that it is busy.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ class Throttle {
   [[nodiscard]] double LongestWait() const;
 
   void NoteSuccess();
-  // Lowers the limit without a pause, unless it has been lowered since that request was sent.
+  // Lowers the limit without a pause, unless it has already been lowered since the time `sent`.
   void Halve(double sent, double now, size_t under_way);
 
   struct Refusal {

@@ -12,8 +12,8 @@ struct Url {
   std::string path;       // As it was given.
   std::string query;      // With its "?". It may hold a token, so it stays out of messages.
 
-  // Nothing if `text` has no "scheme://". Throws Error, naming `property` and saying
-  // `password_advice`, if it holds a password, which a saved state would then hold too.
+  // Nothing if `text` has no "scheme://". A URL with a password is refused, since a saved state
+  // would keep it: the Error names `property` and gives `password_advice`.
   static std::optional<Url> Parse(std::string_view text, std::string_view property,
                                   std::string_view password_advice);
 

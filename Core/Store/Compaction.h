@@ -9,9 +9,9 @@
 
 namespace sluice {
 
-// Collective; the ranks take turns at steps. Rewrites each step that has several tables into as
-// few as hold it, without replaced or deleted values, in one commit. Contents do not change.
-// It also removes what interrupted writers have left.
+// Collective; the steps are dealt to the ranks in turn. Rewrites each step that has several tables
+// into as few as hold it, without replaced or deleted values, in one commit. Contents do not
+// change. It also removes what interrupted writers have left.
 void Compact(Job& job, FileSystem& files, const StorePaths& named);
 
 }  // namespace sluice

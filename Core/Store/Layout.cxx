@@ -21,7 +21,7 @@ void Write(const FileId& id, proto::FileId& out) {
 void Write(const Key& key, proto::TableKey& out) {
   out.set_zone(key.zone);
   out.set_array(key.array);
-  out.set_blocklet(key.blocklet);
+  out.set_blocklet(key.page);
 }
 
 FileId Read(const proto::FileId& id) { return {id.commit(), id.rank(), id.serial()}; }
@@ -31,7 +31,7 @@ Key Read(uint32_t step, const proto::TableKey& key) {
 }
 
 template <class Message>
-Message Parse(const FileFormat& format, ByteView sealed, const std::string& path) {
+Message Parse(const SealedFormat& format, ByteView sealed, const std::string& path) {
   const ByteView payload = Unseal(format, sealed, path);
   Message message;
   if (!message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {

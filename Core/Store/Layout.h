@@ -14,9 +14,9 @@ namespace sluice {
 
 // All of Sluice's data sets are stores. They share the manifest, the step files and the commit.
 struct StoreKind {
-  FileFormat manifest;
+  SealedFormat manifest;
   std::string_view extension;
-  std::string_view bulk_ending;  // Of the files that it has in place of tables.
+  std::string_view bulk_ending;  // The ending of the data files that are not tables.
 };
 
 inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 2, "Sluice blocklet store"}, "blocklets", ""};
@@ -25,8 +25,8 @@ inline constexpr StoreKind kParticleKind{
 
 inline constexpr StoreKind kPatchKind{
     {"SLUICEPH", 2, "Sluice patch hierarchy"}, "patches", ".levels"};
-inline constexpr FileFormat kStepFormat{"SLUICEST", 1, "Sluice step file"};
-inline constexpr FileFormat kTableFormat{"SLUICETB", 1, "Sluice table"};
+inline constexpr SealedFormat kStepFormat{"SLUICEST", 1, "Sluice step file"};
+inline constexpr SealedFormat kTableFormat{"SLUICETB", 1, "Sluice table"};
 
 inline constexpr uint32_t kMaxKeysPerBlock = 1024;
 inline constexpr uint32_t kMaxBlocksPerTable = 1024;

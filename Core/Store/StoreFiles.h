@@ -33,9 +33,10 @@ class StoreFiles {
   [[nodiscard]] ReadCounts counts() const { return {reads_, bytes_}; }
   [[nodiscard]] LruCache<IndexKey>& indexes() { return indexes_; }
 
-  // While nothing is being read. What Cached loads from then on is kept there.
+  // From now on, Cached keeps what it loads in `cache`. Call it only while nothing is being read.
   void CacheIn(std::shared_ptr<BlobCache> cache) { cache_ = std::move(cache); }
-  // `part` tells a file's parts apart. `load` must check what it returns.
+  // The bytes of one numbered part of a file, from the cache or else from `load`, which must verify
+  // them.
   Bytes Cached(const FileId& file, uint64_t part, const std::function<Bytes()>& load);
 
   std::shared_ptr<const StepContents> Step(uint32_t step, const StepRef& ref);
@@ -44,7 +45,7 @@ class StoreFiles {
   std::shared_ptr<const OpenTable> Open(const TableInfo& table);
   std::shared_ptr<const OpenTable> Open(const FileId& id, const std::string& path, uint64_t bytes);
   void Read(const TableInfo& table, uint64_t offset, ByteSpan out);
-  // For a read made by other means.
+  // Counts a read that did not go through Read.
   void Count(size_t bytes);
   // Lets the next read see files that were replaced by good copies.
   void CloseAll() { open_.Clear(); }

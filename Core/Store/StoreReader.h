@@ -18,7 +18,8 @@ class StoreReader {
   // Collective. Rank 0 reads the manifest and nothing else; all ranks see that commit.
   StoreReader(Job& job, FileSystem& files, const StorePaths& named);
 
-  // For the holder of the store's transaction, whose files nobody else can remove.
+  // For the holder of the store's transaction. It takes no lease, as nobody else can remove the
+  // files.
   StoreReader(FileSystem& files, const StorePaths& paths, Manifest manifest)
       : files_(std::make_unique<StoreFiles>(files, paths)), manifest_(std::move(manifest)) {}
 

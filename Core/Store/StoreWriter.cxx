@@ -21,11 +21,11 @@ StoreWriter::StoreWriter(Job& job, FileSystem& files, const StorePaths& named,
     manifest_ = DecodeManifest(named.kind(), reader.rest(), named.manifest());
     base_ = std::make_unique<StoreReader>(files, *paths_, manifest_);
   }
-  // A draft of the base alone would vouch for steps that this work has not written.
+  // A draft that held only the base would claim steps that this write has not made.
   if (!checkpoint_key_.empty() && !base_) Checkpoint(job, manifest_.metadata);
 }
 
-// Returns its sealed manifest, or nothing to start empty.
+// Returns the sealed manifest that this write starts from, or no bytes to start empty.
 Bytes StoreWriter::ChooseBase(const WriteIntent& intent, const std::string& path) {
   const StorePaths& paths = transaction_->paths();
   const bool has_draft = files_.Exists(transaction_->draft());
@@ -106,7 +106,8 @@ void StoreWriter::Change(const Key& key, MemTable::Change change) {
 }
 
 void StoreWriter::FlushMemTable() {
-  // A table of its own keeps scattered changes from widening the partition of bulk data.
+  // The memtable gets a table of its own, so that scattered changes do not widen the range of pages
+  // in a table of bulk data.
   if (memtable_.bytes() > 0) FinishTable();
   for (const auto& [key, change] : memtable_.Take()) {
     AddToTable(key, change ? std::optional<ByteView>(*change) : std::nullopt);
@@ -144,7 +145,8 @@ void StoreWriter::WriteStepFiles(Job& job, const std::string& metadata) {
     FlushMemTable();
     FinishTable();
     SyncAllBut(0);
-    // Only the client that made a name can be relied on to make it durable.
+    // On a network file system, only the client that created a file can be relied on to make its
+    // name durable.
     if (!transaction_ && (has_bulk_files_ || !tables_.empty())) files_.SyncFolder(paths_->folder());
   });
   Bytes mine;

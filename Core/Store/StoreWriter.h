@@ -22,7 +22,8 @@ enum class WriteMode {
 
 struct WriteIntent {
   WriteMode mode = WriteMode::kReplace;
-  // Names the work. If it is not empty, checkpoints are kept under it.
+  // Identifies the input and options of the write. If it is not empty, checkpoints are kept under
+  // it.
   std::string checkpoint_key;
   // Start from the last checkpoint. If there is none, kCreate starts from the store's contents.
   bool resumes = false;
@@ -41,18 +42,18 @@ class StoreWriter {
 
   [[nodiscard]] uint64_t commit() const { return next_id_.commit; }
 
-  // These may throw on one rank alone, so they belong inside Job::Together.
+  // Put, Delete and Get may throw on one rank alone, so they belong inside Job::Together.
   void Put(const Key& key, ByteView value);
   void Delete(const Key& key);
   // Sees the base and this rank's changes.
   std::optional<Bytes> Get(const Key& key);
   // Put without the memtable, for bulk data. A key out of ascending order starts a new table.
   void PutInOrder(const Key& key, ByteView value);
-  // One of a step's bulk files, to be filled before the next call. The ranks together must write
-  // each number below the count that the step's metadata is set with.
+  // Creates one of a step's bulk files, which must be filled before the next call. Together the
+  // ranks must write every file number below the `bulk_files` that is given to SetStepMetadata.
   WritableFile& CreateBulkFile(uint32_t step, uint32_t file);
 
-  // Only rank 0's calls count, except that Get heeds its own rank's.
+  // Only rank 0's calls of these two change the store, but Get heeds its own rank's DropBaseStep.
   void DropBaseStep(uint32_t step) { dropped_.insert(step); }
   void SetStepMetadata(uint32_t step, std::string metadata, uint32_t bulk_files = 0);
 

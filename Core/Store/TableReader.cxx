@@ -23,7 +23,7 @@ struct TableReader::Index {
   [[nodiscard]] int64_t Charge() const { return 256 + 16 * std::ssize(offsets); }
 
   [[nodiscard]] TableEntry Entry(Key key, size_t at) const {
-    key.blocklet = blocklets[at];
+    key.page = blocklets[at];
     return {key, offsets[at], offsets[at + 1] - offsets[at]};
   }
 };
@@ -50,8 +50,8 @@ std::optional<TableEntry> TableReader::Find(const Key& key) {
   const BlockInfo* block = BlockOf(key);
   if (block == nullptr) return std::nullopt;
   const Index& index = IndexOf(*block);
-  const auto found = std::ranges::lower_bound(index.blocklets, key.blocklet);
-  if (found == index.blocklets.end() || *found != key.blocklet) return std::nullopt;
+  const auto found = std::ranges::lower_bound(index.blocklets, key.page);
+  if (found == index.blocklets.end() || *found != key.page) return std::nullopt;
   return index.Entry(key, found - index.blocklets.begin());
 }
 

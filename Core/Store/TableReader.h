@@ -17,7 +17,7 @@ struct TableEntry {
 
 // The partition and key-range filters, which read nothing.
 inline bool InRange(const TableInfo& table, const Key& key) {
-  return table.first_blocklet <= key.blocklet && key.blocklet <= table.last_blocklet &&
+  return table.first_blocklet <= key.page && key.page <= table.last_blocklet &&
          table.first_key <= key && key <= table.last_key;
 }
 
@@ -29,7 +29,7 @@ class TableReader {
 
   [[nodiscard]] const TableInfo& table() const { return table_; }
 
-  // The Bloom filter. Both need a key that is InRange.
+  // MayHold asks the Bloom filter. It and Find need a key that is InRange.
   bool MayHold(const Key& key);
   std::optional<TableEntry> Find(const Key& key);
 

@@ -31,18 +31,18 @@ void TableWriter::Add(const Key& key, std::optional<ByteView> value) {
   }
   if (directory_.empty()) {
     info_.first_key = key;
-    info_.first_blocklet = key.blocklet;
+    info_.first_blocklet = key.page;
   } else if (records_.size() == kMaxKeysPerBlock || key.zone != info_.last_key.zone ||
              key.array != info_.last_key.array) {
     CloseBlock();
   }
-  if (records_.empty()) directory_.push_back({key.zone, key.array, key.blocklet, info_.file_bytes});
+  if (records_.empty()) directory_.push_back({key.zone, key.array, key.page, info_.file_bytes});
 
-  records_.push_back({records_.empty() ? 0 : key.blocklet - info_.last_key.blocklet,
+  records_.push_back({records_.empty() ? 0 : key.page - info_.last_key.page,
                       value ? value->size() + sizeof(uint64_t) : 0});
   info_.last_key = key;
-  info_.first_blocklet = std::min(info_.first_blocklet, key.blocklet);
-  info_.last_blocklet = std::max(info_.last_blocklet, key.blocklet);
+  info_.first_blocklet = std::min(info_.first_blocklet, key.page);
+  info_.last_blocklet = std::max(info_.last_blocklet, key.page);
   if (!value) return;
   const uint64_t checksum = ValueChecksum(*value, info_.file, key);
   Emit(*value);
@@ -56,7 +56,7 @@ void TableWriter::CloseBlock() {
   BloomFilter bloom(Bytes(BloomFilter::BytesFor(block.keys)));
   Key key{info_.last_key.step, block.zone, block.array, block.first_blocklet};
   for (const IndexRecord& record : records_) {
-    key.blocklet += record.blocklet_gap;
+    key.page += record.blocklet_gap;
     bloom.Add(HashOf(key));
   }
   block.bloom_offset = blooms_.size();

@@ -19,16 +19,16 @@ class Transaction {
 
   [[nodiscard]] const StorePaths& paths() const { return paths_; }
   [[nodiscard]] const std::string& draft() const { return draft_; }
-  // Every file written for this transaction must carry it.
+  // The commit's id, which every file written for this transaction must have in its name.
   [[nodiscard]] uint64_t commit() const { return commit_; }
 
-  // All files that `manifest` names must be synced. Afterwards, removes the files that neither it
-  // nor a commit with readers needs.
-  // With `only_adds_steps`, that need not take longer as the steps grow in number.
+  // Every file that `manifest` names must already be synced. After committing, it removes the files
+  // that neither this commit nor one with readers needs. `only_adds_steps` lets that clean-up avoid
+  // work that grows with the number of steps.
   void Commit(const Manifest& manifest, bool only_adds_steps);
 
-  // Makes it the draft, which no reader sees and any later commit removes. If it has steps, their
-  // files outlive this transaction.
+  // Saves `manifest` as the draft, which no reader sees and any later commit removes. If it has
+  // steps, their files outlive this transaction.
   void Checkpoint(const Manifest& manifest);
 
  private:

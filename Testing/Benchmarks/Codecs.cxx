@@ -5,7 +5,7 @@
 
 #include "Core/Base/FileSystem.h"
 #include "Core/Base/Stopwatch.h"
-#include "Core/Patches/PatchSchema.h"
+#include "Core/Sources/Patches/PatchSchema.h"
 
 namespace sluice {
 namespace {

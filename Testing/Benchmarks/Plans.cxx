@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "Core/Base/Stopwatch.h"
-#include "Core/Particles/Aggregation.h"
-#include "Core/Particles/Random.h"
-#include "Core/Patches/PatchPlans.h"
+#include "Core/ParticleFiles/Aggregation.h"
+#include "Core/ParticleFiles/Random.h"
+#include "Core/Sources/Patches/PatchPlans.h"
 
 namespace sluice {
 namespace {

@@ -1,8 +1,8 @@
 // Writes a store of a constant flow with very many keys or tables, quickly.
 // Usage: SluiceSynthetic PATH BLOCKLETS_PER_AXIS CELLS_PER_BLOCKLET STEPS one|many
 // With "many", each blocklet gets a table of its own, as if each came from another rank.
-#include "Core/Blocklets/FieldSeries.h"
-#include "Core/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/FieldSeries.h"
+#include "Core/Sources/Blocklets/Preview.h"
 
 // Hundreds of thousands of syncs would take most of the time, and this data is of no value.
 extern "C" int fsync(int) { return 0; }      // NOLINT(readability-identifier-naming)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "Core/Formats/Interpretation.h"
+#include "Core/Sources/InPlace/Interpretation.h"
 
 namespace sluice {
 

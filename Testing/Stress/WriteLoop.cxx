@@ -11,7 +11,7 @@
 #include <sstream>
 
 #include "Core/Store/Compaction.h"
-#include "Core/Tiers/LocalTier.h"
+#include "Core/Caching/LocalTier.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/SampleData.h"
 

@@ -6,6 +6,7 @@
 
 #include "Core/Base/Error.h"
 #include "Core/Paging/PageSource.h"
+#include "Core/Sources/BoxLayout.h"
 
 namespace sluice {
 
@@ -20,7 +21,7 @@ inline Vec3 Swirl(const Vec3& p, double t) {
   return {gain * s(0) * c(1) * c(2), -0.4 * c(0) * s(1) * c(2), -0.6 * gain * c(0) * c(1) * s(2)};
 }
 
-class FormulaSource final : public PageSource {
+class FormulaSource final : public InBoxes<PageSource> {
  public:
   struct Shape {
     int64_t points = 17;
@@ -58,7 +59,7 @@ class FormulaSource final : public PageSource {
     for (size_t at = 0; at < keys.size(); ++at) {
       if (++pages_ > fail_after_pages) throw Error("The disk is on fire.");
       Bytes page;
-      ForEachIndex(catalog_.tiling(0).Page(Centering::kPoints, keys[at].blocklet),
+      ForEachIndex(catalog_.tiling(0).Page(Centering::kPoints, keys[at].page),
                    [&](const Index3& index) {
                      for (const double value : At(index, keys[at].step)) {
                        IsFloat() ? AppendValue(page, ToFloat(value)) : AppendValue(page, value);

@@ -1,7 +1,7 @@
 // Blobs for a tier, whose bytes depend on their number alone.
 #pragma once
 
-#include "Core/Tiers/Tier.h"
+#include "Core/Caching/Tier.h"
 
 namespace sluice {
 

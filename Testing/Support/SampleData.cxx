@@ -1,13 +1,13 @@
 #include "Testing/Support/SampleData.h"
 
-#include "Core/Blocklets/BlockletStore.h"
-#include "Core/Blocklets/FieldWriter.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Core/Sources/Blocklets/FieldWriter.h"
 #include "Core/Grid/ChunkPlan.h"
-#include "Core/Paging/PieceSource.h"
-#include "Core/Particles/ParticleReader.h"
-#include "Core/Particles/ParticleWriter.h"
-#include "Core/Patches/PatchStore.h"
-#include "Core/Patches/PatchWriter.h"
+#include "Core/Sources/InMemory/PieceSource.h"
+#include "Core/ParticleFiles/ParticleReader.h"
+#include "Core/ParticleFiles/ParticleWriter.h"
+#include "Core/Sources/Patches/PatchStore.h"
+#include "Core/Sources/Patches/PatchWriter.h"
 
 namespace sluice {
 namespace {

@@ -15,10 +15,25 @@ struct Traced {
   TraceStatistics statistics;
 };
 
+// For a source that has all its time steps, on one process.
+class ReadySource final : public SourceHooks {
+ public:
+  explicit ReadySource(Pager& pager) : pager_(pager) {}
+  void Prepare(const Interval& /*interval*/) override {}
+  void Serve() override {}
+  void Finish() override {
+    pager_.Settle([] {});
+  }
+
+ private:
+  Pager& pager_;
+};
+
 // Pathlines from the first time.
 inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
                     const TraceOptions& options, const PagingPlan& plan = {}) {
-  FlowField field(job, pager, {}, {.finish = [&] { pager.Settle([] {}); }, .plan = plan});
+  ReadySource hooks(pager);
+  FlowField field(job, {pager, pager.source(), hooks, plan}, {});
   std::vector<Seed> seeds;
   for (const Vec3& point : points) seeds.push_back({point, std::ssize(seeds)});
   const std::vector<double>& times = field.catalog().times;
@@ -30,7 +45,7 @@ inline Traced Trace(Job& job, Pager& pager, const std::vector<Vec3>& points,
   Traced traced{curves.particles, offsets, std::vector<Vec3>(count), std::vector<double>(count),
                 field.Finish()};
   std::vector<Vec3> velocities(count);
-  AssembleCurves(job, field.domain().frame(), curves, offsets,
+  AssembleCurves(job, field.geometry().basis(), curves, offsets,
                  {traced.points.data(), traced.times.data(), velocities.data(), {}});
   return traced;
 }

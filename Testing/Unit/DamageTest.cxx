@@ -2,8 +2,8 @@
 
 #include "Core/Base/Environment.h"
 #include "Core/Inspection/Verification.h"
-#include "Core/Paging/HintFile.h"
-#include "Core/Tiers/LocalTier.h"
+#include "Core/Caching/HintFile.h"
+#include "Core/Caching/LocalTier.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/SampleData.h"
 #include "Testing/Support/ScratchFolder.h"

@@ -3,10 +3,10 @@
 #include <rapidcheck/gtest.h>
 
 #include "Core/Base/RadixSort.h"
-#include "Core/Blocklets/Preview.h"
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Lattice.h"
 #include "Core/Grid/Times.h"
+#include "Core/Sources/Blocklets/Preview.h"
 
 namespace sluice {
 namespace {

@@ -55,7 +55,7 @@ TEST_F(PagerTest, ADemotedStepGoesFirst) {
 }
 
 TEST_F(PagerTest, RequestsForOnePageShareOneRead) {
-  const PinnedPages first = pager_.Request(PageList(PageId{{.blocklet = 5}}));
+  const PinnedPages first = pager_.Request(PageList(PageId{{.page = 5}}));
   EXPECT_TRUE(Fetch(5).Loaded());
   EXPECT_TRUE(first.Loaded());
   EXPECT_EQ(source_->counts().origin_reads, 1);

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "Core/Particles/Aggregation.h"
-#include "Core/Particles/ProcessGrid.h"
-#include "Core/Particles/Random.h"
-#include "Core/Particles/Regions.h"
-#include "Core/Particles/SampleOrder.h"
+#include "Core/ParticleFiles/Aggregation.h"
+#include "Core/ParticleFiles/ProcessGrid.h"
+#include "Core/ParticleFiles/Random.h"
+#include "Core/ParticleFiles/Regions.h"
+#include "Core/ParticleFiles/SampleOrder.h"
 
 namespace sluice {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "Core/Particles/ParticleReader.h"
-#include "Core/Particles/ParticleWriter.h"
-#include "Core/Particles/Random.h"
+#include "Core/ParticleFiles/ParticleReader.h"
+#include "Core/ParticleFiles/ParticleWriter.h"
+#include "Core/ParticleFiles/Random.h"
 #include "Testing/Unit/StoreFixture.h"
 
 namespace sluice {

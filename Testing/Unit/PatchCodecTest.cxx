@@ -6,7 +6,7 @@
 #include <random>
 
 #include "Core/Codec/Wavelet.h"
-#include "Core/Patches/Pyramid.h"
+#include "Core/Sources/Patches/Pyramid.h"
 
 namespace sluice {
 namespace {

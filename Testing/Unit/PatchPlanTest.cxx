@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "Core/Patches/PatchPlans.h"
+#include "Core/Sources/Patches/PatchPlans.h"
 
 namespace sluice {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <latch>
 
-#include "Core/Paging/HintFile.h"
+#include "Core/Caching/HintFile.h"
 #include "Testing/Support/FormulaSource.h"
 #include "Testing/Support/ScratchFolder.h"
 #include "Testing/Support/Tracer.h"
@@ -14,9 +14,9 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 uint64_t Unversioned(uint32_t step) { return step; }
-Place At(uint64_t blocklet) { return {.blocklet = blocklet}; }
-Wish WishFor(uint64_t blocklet, int distance = 1) {
-  return {{{.blocklet = blocklet}}, Basis::kVelocity, distance};
+HintNode At(uint64_t blocklet) { return {.page = blocklet}; }
+PrefetchRequest RequestFor(uint64_t blocklet, int distance = 1) {
+  return {{{.page = blocklet}}, Basis::kVelocity, distance};
 }
 
 // Notes what it is asked for, and reads nothing until it is opened.
@@ -32,7 +32,7 @@ class GatedSource final : public SourceLayer {
   void Read(std::span<const Key> keys, const Deliver& deliver) override {
     if (blocklets.empty()) entered.count_down();
     opened.wait();
-    for (const Key& key : keys) blocklets.push_back(key.blocklet);
+    for (const Key& key : keys) blocklets.push_back(key.page);
     formula_.Read(keys, deliver);
   }
 
@@ -86,20 +86,20 @@ TEST_F(Prefetch, ResetHintsForgetsOneNodeAndPutAddsAPageUnread) {
   pages_.Commit();
   const Bytes page(source_->catalog().PageBytes(0, 0, 0), std::byte{7});
   EXPECT_TRUE(pages_.Put({}, page));
-  EXPECT_THROW(pages_.Put({.blocklet = 1}, ByteView(page).first(8)), Error);
+  EXPECT_THROW(pages_.Put({.page = 1}, ByteView(page).first(8)), Error);
   EXPECT_EQ(*pages_.Get(At(0), 1).Frame(0), std::byte{7});
   pages_.Get(At(5), 1);
   AwaitPages(pager_, 2);
   EXPECT_THAT(Held(), ElementsAre(0, 2, 6));
 }
 
-TEST(PrefetchOrder, DemandGoesFirstAndThenTheNearestWishes) {
+TEST(PrefetchOrder, DemandGoesFirstAndThenTheNearestPrefetches) {
   const auto source = std::make_shared<GatedSource>();
   Pager pager(source, 8 * kMiB);
   const PinnedPages first = pager.Request(At(0).Pages());
   pager.StartReads();
   source->entered.wait();
-  pager.Prefetch(std::array{WishFor(3, 2), WishFor(2, 1)});
+  pager.Prefetch(std::array{RequestFor(3, 2), RequestFor(2, 1)});
   const PinnedPages second = pager.Request(At(1).Pages());
   source->opened.count_down();
   AwaitPages(pager, 4);
@@ -107,16 +107,16 @@ TEST(PrefetchOrder, DemandGoesFirstAndThenTheNearestWishes) {
 }
 
 TEST(PrefetchFlow, BacksOffWhilePagesGoUnusedAndRecoversWhenTheyAreUsed) {
-  WishList wishes;
+  PrefetchQueue requests;
   uint64_t next = 0;
   const auto share_granted = [&](bool is_used) {
     int granted = 0;
-    for (int wish = 0; wish < 8000; ++wish) {
-      wishes.Add(WishFor(next++, 1 + wish % 8));
-      if (wishes.Empty()) continue;
-      const Wish taken = wishes.Take();
-      wishes.Granted(taken, 16);
-      if (is_used) wishes.Used(taken.page.key);
+    for (int request = 0; request < 8000; ++request) {
+      requests.Add(RequestFor(next++, 1 + request % 8));
+      if (requests.Empty()) continue;
+      const PrefetchRequest taken = requests.Take();
+      requests.Started(taken, 16);
+      if (is_used) requests.Used(taken.page.key);
       ++granted;
     }
     return granted / 8000.0;
@@ -145,23 +145,23 @@ TEST(PrefetchHints, ALaterRunFollowsTheMovesOfAnEarlierOne) {
   }
   Pager pager(source, 8 * kMiB);
   HintedPages pages(pager, Unversioned, paths, kMiB);
-  const Site site = Domain(pager, *source, {}).VelocitySite({});
-  pages.Get({site, MortonCode({2, 0, 0})}, 3);
+  const PageSet page_set = MakeGeometry(pager, *source, {})->TermsAt({}).pages;
+  pages.Get({page_set, MortonCode({2, 0, 0})}, 3);
   AwaitPages(pager, 3);
   for (const int64_t y : {0, 1, 2})
-    EXPECT_TRUE(pager.TryPin(site.PagesAt({.blocklet = MortonCode({3, y, 0})}))) << y;
+    EXPECT_TRUE(pager.TryPin(page_set.PagesAt({.page = MortonCode({3, y, 0})}))) << y;
 }
 
 TEST(PrefetchHints, AreBoundedAndTheLongestUnseenGoFirst) {
   HintChanges fan;
   for (uint16_t to = 1; to <= 20; ++to)
-    fan.added.push_back({.from = 1, .blocklet = to, .moves = to});
+    fan.added.push_back({.from = 1, .page = to, .moves = to});
   std::vector<Hint> hints = MergeHints({}, fan, 100);
   ASSERT_EQ(hints.size(), 8);
-  EXPECT_EQ(hints[0].blocklet, 20);
+  EXPECT_EQ(hints[0].page, 20);
   hints = MergeHints(hints, {.added = {{.from = 2}, {.from = 3}}}, 3);
   EXPECT_EQ(hints.size(), 3);
-  EXPECT_TRUE(hints[0].blocklet == 20 && hints[1].from == 2 && hints[2].from == 3);
+  EXPECT_TRUE(hints[0].page == 20 && hints[1].from == 2 && hints[2].from == 3);
 
   HintGraph graph(4800);
   for (uint64_t node = 0; node < 10000; ++node) {
@@ -189,7 +189,7 @@ TEST(PrefetchHints, OpenTheSampleOfVersion1) {
   const std::vector<Hint> hints =
       LoadHints(std::vector<std::string>{SLUICE_FORMATS "/hints-1/sample.hints"});
   ASSERT_EQ(hints.size(), 1);
-  EXPECT_TRUE(hints[0].from == 11 && hints[0].blocklet == 22 && hints[0].step_change == -1 &&
+  EXPECT_TRUE(hints[0].from == 11 && hints[0].page == 22 && hints[0].step_change == -1 &&
               hints[0].moves == 3);
 }
 

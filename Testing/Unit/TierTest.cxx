@@ -6,8 +6,8 @@
 
 #include "Core/Base/Environment.h"
 #include "Core/Remote/Url.h"
-#include "Core/Tiers/LocalTier.h"
-#include "Core/Tiers/TierChain.h"
+#include "Core/Caching/LocalTier.h"
+#include "Core/Caching/TierChain.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/ScratchFolder.h"
 

@@ -34,14 +34,14 @@ TEST(Tracing, ResultsDoNotDependOnBudgetBlockletsOrThreads) {
     const std::vector<double> times{0, 0.3, 0.4, 1.5};
     const Traced reference = Trace(Source(leaking, {20, 19, times}), seeds, options);
     for (const int64_t blocklet : {1, 3, 8}) {
-      const int64_t site =
+      const int64_t page_set =
           2 * PageCache::Charge((blocklet + 1) * (blocklet + 1) * (blocklet + 1) * 24 + 16);
       for (const auto& [sites, threads] : {std::pair{1, 1}, {1, 3}, {7, 2}, {10000, 4}}) {
         SCOPED_TRACE(Text("blocklet ", blocklet, ", sites ", sites, ", threads ", threads));
         const Traced traced =
-            Trace(Source(leaking, {20, blocklet, times}), seeds, options, sites * site, threads);
+            Trace(Source(leaking, {20, blocklet, times}), seeds, options, sites * page_set, threads);
         ExpectIdentical(traced, reference);
-        EXPECT_LE(traced.statistics.peak_cache_bytes, sites * site);
+        EXPECT_LE(traced.statistics.peak_cache_bytes, sites * page_set);
       }
     }
   }

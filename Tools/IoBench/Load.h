@@ -1,7 +1,7 @@
 // How many bytes each rank of a larger run would have, from a run that was measured.
 #pragma once
 
-#include "Core/Patches/PatchStore.h"
+#include "Core/Sources/Patches/PatchStore.h"
 
 namespace sluice {
 

@@ -6,7 +6,7 @@
 
 #include "Core/Base/SealedFile.h"
 #include "Core/Parallel/MpiCommunicator.h"
-#include "Core/Patches/PatchPlans.h"
+#include "Core/Sources/Patches/PatchPlans.h"
 
 namespace sluice {
 namespace {

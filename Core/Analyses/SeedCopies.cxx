@@ -1,0 +1,96 @@
+#include "Core/Analyses/SeedCopies.h"
+
+#include "Core/Base/Hash.h"
+#include "Core/Grid/Bounds.h"
+
+namespace sluice {
+namespace {
+
+// Pieces compute a shared point separately, often in floats. As a share of the source's size.
+constexpr double kSameSeedShare = 2e-7;
+// Points are compared within bins this many tolerances wide, so that few are near a bin's face.
+constexpr double kTolerancesPerBin = 16;
+
+// A point on its way to the rank that looks after one of the bins that it is in or near.
+struct BinnedPoint {
+  uint64_t bin;
+  int64_t rank;
+  int64_t piece;
+  int64_t number;  // On its rank.
+  Vec3 point;
+};
+
+std::vector<Bytes> SortIntoBins(std::span<const HeldPoint> mine, const Vec3& corner,
+                                double tolerance, const Communicator& ranks) {
+  const auto bin_of = [&](const Vec3& point, double shift) {
+    Index3 bin{};
+    for (int axis = 0; axis < 3; ++axis)
+      bin[axis] = static_cast<int64_t>(
+          ((point[axis] - corner[axis]) / tolerance + shift) / kTolerancesPerBin + 0.5);
+    return bin;
+  };
+  std::vector<Bytes> outgoing(ranks.size());
+  for (int64_t at = 0; at < std::ssize(mine); ++at) {
+    const auto& [point, block, piece] = mine[at];
+    if (!std::isfinite(Norm(point))) continue;
+    ForEachIndex({bin_of(point, -1), BoxAt(bin_of(point, 1)).end},
+                 [&, block = block](const Index3& bin) {
+                   const uint64_t key = Mix(Mix(block) + MortonCode(bin));
+                   AppendValue(outgoing[key % ranks.size()],
+                               BinnedPoint{key, ranks.rank(), mine[at].piece, at, mine[at].point});
+                 });
+  }
+  return outgoing;
+}
+
+// Returns, for each rank, the numbers of its points that are copies.
+std::vector<Bytes> JudgeBins(const std::vector<Bytes>& incoming, double tolerance) {
+  std::vector<BinnedPoint> all;
+  for (const Bytes& theirs : incoming)
+    std::ranges::copy(ToVector<BinnedPoint>(theirs), std::back_inserter(all));
+  const auto order = [](const BinnedPoint& one) {
+    return std::tuple(one.bin, one.rank, one.piece);
+  };
+  std::ranges::sort(all, {}, order);
+  std::vector<Bytes> copies(incoming.size());
+  size_t first_in_bin = 0;
+  for (size_t at = 0; at < all.size(); ++at) {
+    if (all[at].bin != all[first_in_bin].bin) first_in_bin = at;
+    for (size_t other = first_in_bin; order(all[other]) < order(all[at]); ++other) {
+      if (Largest(Abs(all[other].point - all[at].point)) > tolerance) continue;
+      AppendValue(copies[all[at].rank], all[at].number);
+      break;
+    }
+  }
+  return copies;
+}
+
+}  // namespace
+
+std::vector<bool> FindCopies(Job& job, std::span<const HeldPoint> mine) {
+  Communicator& ranks = job.ranks();
+  Bounds own;
+  for (const HeldPoint& held : mine) {
+    if (std::isfinite(Norm(held.point))) own.Include(held.point);
+  }
+  Bounds bounds;
+  for (const Bounds& theirs : AllGatherValue(ranks, own)) bounds.Include(theirs);
+  const double tolerance =
+      std::max(kSameSeedShare * Largest(bounds.Size()), std::numeric_limits<double>::min());
+
+  std::vector<Bytes> messages;
+  job.Together([&] { messages = SortIntoBins(mine, bounds.low, tolerance, ranks); });
+  messages = ranks.AllToAll(std::move(messages));
+  job.Together([&] { messages = JudgeBins(messages, tolerance); });
+  messages = ranks.AllToAll(std::move(messages));
+  std::vector<bool> is_copy;
+  job.Together([&] {
+    is_copy.resize(mine.size());
+    for (const Bytes& verdicts : messages) {
+      for (const int64_t number : ToVector<int64_t>(verdicts)) is_copy[number] = true;
+    }
+  });
+  return is_copy;
+}
+
+}  // namespace sluice

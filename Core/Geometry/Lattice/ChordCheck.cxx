@@ -1,0 +1,103 @@
+#include "Core/Geometry/Lattice/ChordCheck.h"
+
+#include <tuple>
+
+#include "Core/Geometry/Layered/Columns.h"
+
+namespace sluice {
+namespace {
+
+// A step across more cells than this is halved instead.
+constexpr int64_t kMostCells = 1 << 20;
+
+// The chord along one axis. Cells are counted on through the periods.
+class Course {
+ public:
+  Course(const Axis& axis, double from, double to)
+      : axis_(axis), from_(from), to_(to), first_(CellOf(from)), last_(CellOf(to)) {}
+
+  [[nodiscard]] int64_t Crossings() const { return std::abs(last_ - first_); }
+  [[nodiscard]] int64_t CellAfter(int64_t crossings) const { return Wrapped(Counted(crossings)); }
+
+  // The weights of the chord's two ends, in the cell after that many crossings.
+  [[nodiscard]] std::pair<double, double> WeightsIn(int64_t crossings) const {
+    if (axis_.knots.empty() && axis_.cells_per_length == 0) return {};
+    const double lower = FaceOf(Counted(crossings), 0);
+    const double width = FaceOf(Counted(crossings), 1) - lower;
+    return {(from_ - lower) / width, (to_ - lower) / width};
+  }
+
+  // The fraction of the chord at which it makes the next one.
+  [[nodiscard]] double NextCrossing(int64_t crossings) const {
+    if (crossings == Crossings()) return kInfinity;
+    return (FaceOf(Counted(crossings), last_ > first_ ? 1 : 0) - from_) / (to_ - from_);
+  }
+
+ private:
+  [[nodiscard]] double FaceOf(int64_t cell, int side) const {
+    const int64_t turns = (cell - Wrapped(cell)) / axis_.cells;
+    return axis_.At(Wrapped(cell) + side) + axis_.sign * axis_.period * static_cast<double>(turns);
+  }
+  [[nodiscard]] int64_t CellOf(double x) const {
+    return axis_.Locate(x).cell +
+           static_cast<int64_t>(std::clamp(axis_.Turns(x), -1e12, 1e12)) * axis_.cells;
+  }
+  [[nodiscard]] int64_t Counted(int64_t crossings) const {
+    return first_ + (last_ > first_ ? crossings : -crossings);
+  }
+  [[nodiscard]] int64_t Wrapped(int64_t cell) const {
+    return (cell % axis_.cells + axis_.cells) % axis_.cells;
+  }
+
+  const Axis& axis_;
+  double from_;
+  double to_;
+  int64_t first_;
+  int64_t last_;
+};
+
+}  // namespace
+
+bool CheckChord(LatticeState& state, Lanes& lanes, int lane, KernelReport& report) {
+  const Vec3 from = At(lanes.position, lane);
+  const Vec3 to = At(lanes.end, lane);
+  const auto course = [&](int axis) {
+    return Course(state.geometry.lattice().axis(axis), from[axis], to[axis]);
+  };
+  const std::array courses{course(0), course(1), course(2)};
+  if (!state.chords[lane]) state.chords[lane].emplace();
+  std::array<int32_t, 3>& crossed = *state.chords[lane];
+  const Index3& blocklet_cells = state.geometry.tiling(0).cells();
+
+  bool is_open = std::ranges::all_of(
+      courses, [](const Course& along) { return along.Crossings() < kMostCells; });
+  while (is_open) {
+    Index3 blocklet{};
+    Index3 cell{};
+    Vec3 next{};
+    std::array<Vec3, 2> weights{};
+    double entry = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int64_t index = courses[axis].CellAfter(crossed[axis]);
+      blocklet[axis] = index / blocklet_cells[axis];
+      cell[axis] = index % blocklet_cells[axis];
+      next[axis] = courses[axis].NextCrossing(crossed[axis]);
+      std::tie(weights[0][axis], weights[1][axis]) = courses[axis].WeightsIn(crossed[axis]);
+      if (crossed[axis] > 0) entry = std::max(entry, courses[axis].NextCrossing(crossed[axis] - 1));
+    }
+    report.missed_pages[lane] = {.page = MortonCode(blocklet)};
+    const Frames* frames = state.window.Find(report.missed_pages[lane]);
+    if (frames == nullptr) return false;
+    const CornerSet dry =
+        DryCornersOf(state.geometry.transform().layout(0), (*frames)[kValuesSlot],
+                     (*frames)[kValuesSlot + 1], cell, from[2] + entry * (to[2] - from[2]));
+    is_open = dry == 0 || !FirstLandfall(dry, weights[0], weights[1]);
+    const int64_t first = std::ranges::min_element(next) - next.begin();
+    if (next[first] == kInfinity) break;
+    ++crossed[first];
+  }
+  if (!is_open) lanes.met_missing_data |= Bit(lane);
+  return true;
+}
+
+}  // namespace sluice

@@ -1,0 +1,13 @@
+// Whether a step in a lattice passes over land or a blanked cell that none of its stages landed in.
+#pragma once
+
+#include "Core/Geometry/Lattice/LatticeKernel.h"
+
+namespace sluice {
+
+// Visits every cell on the lane's chord, and notes that the step met missing data if it meets
+// either. Returns false if it lacks a page, which it then names in the report; the state remembers
+// how far it has got.
+bool CheckChord(LatticeState& state, Lanes& lanes, int lane, KernelReport& report);
+
+}  // namespace sluice

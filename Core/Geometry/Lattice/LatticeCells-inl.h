@@ -1,0 +1,239 @@
+// The part of the lattice kernel that finds the cells of a batch of positions, and where they are
+// in memory.
+#if defined(SLUICE_KERNEL_CELLS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_CELLS_INL_H
+#undef SLUICE_KERNEL_CELLS_INL_H
+#else
+#define SLUICE_KERNEL_CELLS_INL_H
+#endif
+
+#include <hwy/cache_control.h>
+
+#include "Core/Geometry/Lattice/LatticeKernel.h"
+#include "Core/Kernel/Vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sluice::HWY_NAMESPACE {
+
+// The lowest corner of each lane's cell: its blocklet's frame at each time step, and its place
+// there.
+struct LaneCorners {
+  [[nodiscard]] const std::byte* At(int step, int lane) const {
+    return frames[step][lane] + offsets[lane];
+  }
+
+  std::array<int64_t, kLanes> offsets;
+  std::array<std::array<const std::byte*, kLanes>, 2> frames;
+};
+
+class LatticeCells {
+ public:
+  // Of the last positions located.
+  alignas(64) LaneVectors cell;
+  alignas(64) LaneVectors weight;
+  alignas(64) LaneVectors cells_per_length;
+  // Of the last ones resolved.
+  LaneCorners corners;
+
+  LatticeCells(const KernelWork& work, LatticeState& state)
+      : lattice_(state.geometry.lattice()),
+        layout_(state.geometry.transform().layout(0)),
+        tags_(state.tags),
+        window_(state.window),
+        occupied_(work.lanes.occupied),
+        end_(std::bit_width(occupied_)),
+        time_steps_(work.setup.is_blended ? 2 : 1) {
+    for (int index = 0; index < 3; ++index) {
+      const Axis& axis = lattice_.axis(index);
+      const int64_t size = state.geometry.tiling(0).cells()[index];
+      axes_[index] = {.start = axis.start,
+                      .scale = axis.cells_per_length,
+                      .period = axis.sign * axis.period,
+                      .last = static_cast<double>(axis.cells - 1),
+                      .inverse_size = 1 / static_cast<double>(size),
+                      .size = size,
+                      .tag_stride = tags_.strides[index],
+                      .stride = layout_.cell_strides[index],
+                      .is_even = axis.knots.empty()};
+      is_even_ = is_even_ && axis.knots.empty();
+      is_plain_ = is_plain_ && is_even_ && axis.period == 0;
+      for (size_t at = 0; at < end_; at += Width()) {
+        Put(All(std::abs(axis.cells_per_length)), cells_per_length[index], at);
+        Put(All(0), cell[index], at);
+        Put(All(0), weight[index], at);
+        Put(All(-1), resolved_[index], at);
+        Put(All(-1), ahead_[index], at);
+      }
+    }
+  }
+
+  HWY_INLINE void Locate(const LaneVectors& position) {
+    is_plain_ ? LocateAs<true>(position) : LocateAs<false>(position);
+  }
+
+  // The lanes whose corners are those of another cell.
+  [[nodiscard]] LaneMask moved() const { return moved_; }
+
+  // Finds the corners for the `wanted` lanes whose pages are in memory, and returns the others.
+  HWY_INLINE LaneMask Resolve(LaneMask wanted, KernelReport& report) {
+    LaneMask missed = 0;
+    for (wanted &= moved_; wanted != 0; wanted &= wanted - 1) {
+      const int lane = std::countr_zero(wanted);
+      const auto [tag, offset] = AddressOf(cell, lane);
+      const PageWindow::Slot& slot = window_.slots()[tag & window_.slot_mask()];
+      if (HWY_UNLIKELY(slot.tag != tag) &&
+          (tag == absent_tag_ || !window_.Fill(tag, tags_.PageOf(tag)))) {
+        missed |= Bit(lane);
+        absent_tag_ = tag;
+        report.missed_pages[lane] = tags_.PageOf(tag);
+        continue;
+      }
+      Set(resolved_, lane, At(cell, lane));
+      corners.offsets[lane] = offset;
+      corners.frames[0][lane] = slot.frames[0];
+      corners.frames[1][lane] = slot.frames[1];
+    }
+    return missed;
+  }
+
+  // Starts fetching the cells at `position` from main memory, for the lanes whose pages are at
+  // hand. It leaves uneven grids alone, where finding a cell costs more than this saves.
+  void Prefetch(const LaneVectors& position, LaneMask lanes) {
+    if (!is_even_) return;
+    lanes &= is_plain_ ? LocateAhead<true>(position) : LocateAhead<false>(position);
+    time_steps_ == 2 ? PrefetchCells<2>(lanes) : PrefetchCells<1>(lanes);
+  }
+
+ private:
+  struct AxisTerms {
+    double start, scale, period, last;
+    double inverse_size;  // Of a blocklet.
+    int64_t size, tag_stride, stride;
+    bool is_even;
+  };
+
+  // A cell's blocklet, and its place in the frame.
+  struct Address {
+    uint64_t tag = 0;
+    int64_t offset = 0;
+  };
+
+  // Few lanes change their cell at any one stage, so this is not worth doing in vectors.
+  [[nodiscard]] HWY_INLINE Address AddressOf(const LaneVectors& cells, int lane) const {
+    Address address;
+    for (int index = 0; index < 3; ++index) {
+      const AxisTerms& axis = axes_[index];
+      const double whole = cells[index][lane];
+      const auto blocklet = static_cast<int64_t>((whole + 0.5) * axis.inverse_size);
+      address.tag += blocklet * axis.tag_stride;
+      address.offset += (static_cast<int64_t>(whole) - blocklet * axis.size) * axis.stride;
+    }
+    return address;
+  }
+
+  template <bool kPlain>
+  HWY_NOINLINE void LocateAs(const LaneVectors& position) {
+    for (int index = 0; !kPlain && index < 3; ++index) {
+      if (!axes_[index].is_even) LocateUneven(index, position[index]);
+    }
+    const std::array<AxisTerms, 3> axes = axes_;  // So that they can stay in registers.
+    LaneMask stayed = 0;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Mask stays = hn::FirstN(Across(), Width());
+      for (int index = 0; index < 3; ++index) {
+        if (kPlain || axes[index].is_even) {
+          const Values place = PlaceOn<kPlain>(axes[index], Get(position[index], at));
+          const Values whole = CellAt(axes[index], place);
+          Put(whole, cell[index], at);
+          Put(Bound(place - whole, All(-1), All(2)), weight[index], at);
+        }
+        stays = hn::And(stays, Get(cell[index], at) == Get(resolved_[index], at));
+      }
+      stayed |= BitsOf(stays, at);
+    }
+    moved_ = ~stayed;
+  }
+
+  // Returns the lanes whose cell ahead is a new one.
+  template <bool kPlain>
+  HWY_INLINE LaneMask LocateAhead(const LaneVectors& position) {
+    const std::array<AxisTerms, 3> axes = axes_;
+    LaneMask stayed = 0;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Mask stays = hn::FirstN(Across(), Width());
+      for (int index = 0; index < 3; ++index) {
+        const Values whole =
+            CellAt(axes[index], PlaceOn<kPlain>(axes[index], Get(position[index], at)));
+        stays = hn::And(stays, whole == Get(ahead_[index], at));
+        Put(whole, ahead_[index], at);
+      }
+      stayed |= BitsOf(stays, at);
+    }
+    return ~stayed;
+  }
+
+  // These two are the very arithmetic of Axis::Locate, so that both find the same cell.
+  template <bool kPlain>
+  static HWY_INLINE Values PlaceOn(const AxisTerms& axis, Values x) {
+    const Values start = All(axis.start);
+    if (!kPlain && axis.period != 0)
+      x = x - All(axis.period) * hn::Floor((x - start) / All(axis.period));
+    return (x - start) * All(axis.scale);
+  }
+  static HWY_INLINE Values CellAt(const AxisTerms& axis, Values place) {
+    return Bound(hn::Floor(place), All(0), All(axis.last));
+  }
+
+  void LocateUneven(int index, const LaneValues& coordinates) {
+    const Axis& axis = lattice_.axis(index);
+    for (LaneMask rest = occupied_; rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      const AxisPlace place =
+          axis.Locate(coordinates[lane], static_cast<int64_t>(cell[index][lane]));
+      cell[index][lane] = static_cast<double>(place.cell);
+      weight[index][lane] = place.weight;
+      cells_per_length[index][lane] = place.cells_per_length;
+    }
+  }
+
+  template <int kSteps>
+  HWY_INLINE void PrefetchCells(LaneMask lanes) const {
+    const PageWindow::Slot* const slots = window_.slots();
+    const uint64_t slot_mask = window_.slot_mask();
+    const auto [dx, dy, dz] = layout_.corner_strides;
+    const int64_t row_end = dx + layout_.cell_strides[0];
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const auto [tag, offset] = AddressOf(ahead_, lane);
+      const PageWindow::Slot& slot = slots[tag & slot_mask];
+      if (slot.tag != tag) continue;
+      for (int step = 0; step < kSteps; ++step) {
+        const std::byte* const corner = slot.frames[step] + offset;
+        for (const int64_t row : {int64_t{0}, dy, dz, dy + dz}) {
+          hwy::Prefetch(corner + row);
+          hwy::Prefetch(corner + row + row_end);
+        }
+      }
+    }
+  }
+
+  alignas(64) LaneVectors resolved_;  // The cells that `corners` belong to.
+  alignas(64) LaneVectors ahead_;     // The last ones prefetched.
+  std::array<AxisTerms, 3> axes_;
+  const Lattice& lattice_;
+  const FrameLayout& layout_;
+  const BlockletTags& tags_;
+  PageWindow& window_;
+  LaneMask occupied_;
+  LaneMask moved_ = 0;
+  size_t end_;  // Past the last occupied lane.
+  int time_steps_;
+  bool is_even_ = true;
+  bool is_plain_ = true;                // Even, and without periods.
+  uint64_t absent_tag_ = ~uint64_t{0};  // Spares the pager the same question from a crowd.
+};
+
+}  // namespace sluice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,227 @@
+// The part of the lattice kernel that turns a batch of positions into velocities.
+#if defined(SLUICE_KERNEL_LATTICE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_LATTICE_INL_H
+#undef SLUICE_KERNEL_LATTICE_INL_H
+#else
+#define SLUICE_KERNEL_LATTICE_INL_H
+#endif
+
+#include "Core/Geometry/Lattice/CellCopies-inl.h"
+#include "Core/Geometry/Lattice/ChordCheck.h"
+#include "Core/Geometry/Lattice/ShoreLanes.h"
+#include "Core/Geometry/Layered/LayerLanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sluice::HWY_NAMESPACE {
+
+// Samples the field at one stage's positions.
+class LatticeSampler {
+ public:
+  using State = LatticeState;
+  static constexpr bool kLooksAhead = true;
+
+  alignas(64) LaneVectors position;
+  alignas(64) LaneValues time_weight{};
+
+  LatticeSampler(const KernelWork& work, State& state)
+      : cells_(work, state),
+        copies_(work.setup, state.geometry.transform().layout(0)),
+        state_(state),
+        setup_(work.setup),
+        lattice_(state.geometry.lattice()),
+        layout_(state.geometry.transform().layout(0)),
+        lanes_(work.lanes),
+        end_(std::bit_width(work.lanes.occupied)) {}
+
+  // Samples for the `wanted` lanes whose pages are in memory, and returns the others.
+  LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
+    const LaneMask missed = FindCorners(wanted, report);
+    const LaneMask found = wanted & ~missed;
+    if (is_layered_) {
+      ForEachLane(found,
+                  [&](int lane) { SampleLayersAt(ProbeOf(lane), stage, {0}, lanes_, lane); });
+      return missed;
+    }
+    const LaneMask entered = found & cells_.moved();
+    copies_.Copy(cells_.corners, entered);
+    if (state_.hides_cells && layout_.hidden_at != 0) EraseHidden(entered);
+    copies_.Blend(cells_.weight, time_weight, found, lanes_.velocity[stage].data());
+    if (stage == 0 && setup_.step_size == 0)
+      ForEachLane(found, [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    if (setup_.checks_steps) SampleShores(stage, found);
+    return missed;
+  }
+
+  // Looks for masks along the steps, and for the floor and the ceiling at their ends.
+  LaneMask Check(LaneMask wanted, KernelReport& report) {
+    LaneMask missed = 0;
+    // A lane that was parked may have been by a shore before that.
+    const LaneMask by_shore = is_layered_ ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
+    ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
+      if (!CheckChord(state_, lanes_, lane, report)) missed |= Bit(lane);
+    });
+    if (is_layered_) {
+      const LaneMask clear = wanted & ~missed & ~lanes_.met_missing_data;
+      missed |= FindCorners(clear, report);
+      ForEachLane(clear & ~missed,
+                  [&](int lane) { CheckLayers(ProbeOf(lane), TravelOf(lane), lanes_, lane); });
+    }
+    ForEachLane(wanted & ~missed, [&](int lane) { state_.chords[lane].reset(); });
+    return missed;
+  }
+
+  // A position tells its own cell, so there is nothing to keep.
+  static void Conclude(LaneMask /*accepted*/, LaneMask /*rejected*/) {}
+
+  // After the first stage. A layered sample's extra value is its vertical scale.
+  HWY_INLINE void KeepScale(Values extra, size_t at) {
+    const bool is_layered = is_layered_;
+    for (int axis = 0; axis < 3; ++axis) {
+      Put(axis == 2 && is_layered ? extra : Get(cells_.cells_per_length[axis], at),
+          start_scale_[axis], at);
+    }
+    if (!setup_.checks_steps) return;
+    for (int axis = 0; axis < 3; ++axis) Put(Get(cells_.cell[axis], at), start_cell_[axis], at);
+  }
+  // For the stage that was just sampled.
+  [[nodiscard]] HWY_INLINE Values CellsPerTime(Values x, Values y, Values z, Values extra,
+                                               size_t at) const {
+    return LargestSize(x * Get(cells_.cells_per_length[0], at),
+                       y * Get(cells_.cells_per_length[1], at),
+                       z * (is_layered_ ? extra : Get(cells_.cells_per_length[2], at)));
+  }
+  // Both in the cell where the step starts.
+  [[nodiscard]] HWY_INLINE Values InCells(Values x, Values y, Values z, size_t at) const {
+    return LargestSize(x * Get(start_scale_[0], at), y * Get(start_scale_[1], at),
+                       z * Get(start_scale_[2], at));
+  }
+  [[nodiscard]] HWY_INLINE Values PeakRate(size_t at) const {
+    Values x;
+    Values y;
+    Values z;
+    Values extra;
+    hn::LoadInterleaved4(Across(), lanes_.peak[at].data(), x, y, z, extra);
+    const Vec3& scale = setup_.space->velocity_scale;
+    return hn::Sqrt(SquaredNorm(x * All(scale[0]) * Get(start_scale_[0], at),
+                                y * All(scale[1]) * Get(start_scale_[1], at),
+                                z * All(scale[2]) * Get(start_scale_[2], at)));
+  }
+
+  // A layered grid's cells are not known until its heights are.
+  void Prefetch(LaneMask lanes) {
+    if (!is_layered_) cells_.Prefetch(position, lanes);
+  }
+
+ private:
+  HWY_INLINE LaneMask FindCorners(LaneMask wanted, KernelReport& report) {
+    cells_.Locate(position);
+    if (setup_.space->is_globe) NarrowLongitudes();
+    return cells_.Resolve(wanted, report);
+  }
+
+  // A dry corner has made NaN of the blend of these lanes' cells, which may yet have water.
+  HWY_NOINLINE void SampleShores(int stage, LaneMask found) {
+    ForEachLane(found, [&](int lane) {
+      if (!std::isnan(lanes_.velocity[stage][lane][0])) return;
+      by_shore_ |= Bit(lane);
+      SampleShore(
+          {layout_, FramesOf(lane), time_weight[lane], CellInPage(lane), At(cells_.weight, lane)},
+          stage, lanes_, lane);
+    });
+  }
+
+  // The step in the weights of the cell where it ends.
+  [[nodiscard]] Vec3 TravelOf(int lane) const {
+    Vec3 travel{};
+    for (int index = 0; index < 2; ++index) {
+      const Axis& axis = lattice_.axis(index);
+      const double end = lanes_.end[index][lane];
+      travel[index] =
+          (end - lanes_.position[index][lane]) * axis.sign *
+          axis.Locate(end, static_cast<int64_t>(cells_.cell[index][lane])).cells_per_length;
+    }
+    return travel;
+  }
+
+  HWY_NOINLINE void NarrowLongitudes() {
+    const Axis& axis = lattice_.axis(0);
+    ForEachLane(lanes_.occupied, [&](int lane) {
+      double& scale = cells_.cells_per_length[0][lane];
+      scale = (axis.knots.empty() ? std::abs(axis.cells_per_length) : scale) *
+              LongitudeStretch(position[1][lane]);
+    });
+  }
+
+  // The steps that may enter a cell which no stage has sampled. Most that leave their cell cross
+  // one face, into the cell of their last stage.
+  HWY_INLINE LaneMask EnterUnseenCells() {
+    alignas(64) const LaneVectors last_stage = cells_.cell;
+    cells_.Locate(position);
+    LaneMask enter = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      Values faces = All(0);
+      Values from_last_stage = All(is_layered_ ? 1 : 0);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Values cell = Get(cells_.cell[axis], at);
+        faces = faces + hn::Abs(cell - Get(start_cell_[axis], at));
+        from_last_stage = from_last_stage + hn::Abs(cell - Get(last_stage[axis], at));
+        // A step that goes round a whole period can end in the cell that it started in.
+        const Values way = hn::Abs(Get(position[axis], at) - Get(lanes_.position[axis], at));
+        const double period = lattice_.axis(axis).period;
+        if (period > 0) enter |= BitsOf(way > All(period / 2), at);
+      }
+      enter |= BitsOf(faces > hn::IfThenElseZero(from_last_stage == All(0), All(1)), at);
+    }
+    return enter;
+  }
+
+  [[nodiscard]] std::array<const std::byte*, 2> FramesOf(int lane) const {
+    const auto& frames = cells_.corners.frames;
+    return {frames[0][lane], setup_.is_blended ? frames[1][lane] : nullptr};
+  }
+
+  [[nodiscard]] Index3 CellInPage(int lane) const {
+    Index3 cell{};
+    for (int axis = 0; axis < 3; ++axis)
+      cell[axis] =
+          static_cast<int64_t>(cells_.cell[axis][lane]) % state_.geometry.tiling(0).cells()[axis];
+    return cell;
+  }
+
+  [[nodiscard]] LayerProbe ProbeOf(int lane) const {
+    return {
+        state_.geometry.conventions(),
+        layout_,
+        FramesOf(lane),
+        time_weight[lane],
+        {CellInPage(lane), {cells_.weight[0][lane], cells_.weight[1][lane]}, position[2][lane]}};
+  }
+
+  HWY_NOINLINE void EraseHidden(LaneMask lanes) {
+    ForEachLane(lanes, [&](int lane) {
+      const int64_t offset = cells_.corners.offsets[lane];
+      const auto sample = layout_.is_float ? offset / 12 : offset / 24;
+      for (int step = 0; step < (setup_.is_blended ? 2 : 1); ++step) {
+        if (layout_.IsHidden(cells_.corners.frames[step][lane], sample)) copies_.Erase(lane);
+      }
+    });
+  }
+
+  LatticeCells cells_;
+  CellCopies copies_;
+  alignas(64) LaneVectors start_scale_;
+  alignas(64) LaneVectors start_cell_;
+  State& state_;
+  const KernelSetup& setup_;
+  const Lattice& lattice_;
+  const FrameLayout& layout_;
+  Lanes& lanes_;
+  LaneMask by_shore_ = 0;  // A stage of this step has been in a cell with a dry corner.
+  size_t end_;             // Past the last occupied lane.
+  bool is_layered_ = state_.geometry.is_layered();
+};
+
+}  // namespace sluice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,146 @@
+#include "Core/Geometry/StructuredGeometry.h"
+
+#include "Core/Geometry/Layered/HeightRange.h"
+#include "Core/Grid/Masks.h"
+
+namespace sluice {
+namespace {
+
+std::optional<uint32_t> FindHeights(const Catalog& catalog, const GeometryRequest& request) {
+  const std::string& name = request.conventions.vertical;
+  if (name.empty()) return std::nullopt;
+  const auto found = FindArray(catalog.arrays, name, Centering::kPoints);
+  if (!found || catalog.arrays[*found].components != 1 || IsMask(catalog.arrays[*found])) {
+    throw Error("VerticalCoordinate: ", Quoted(name),
+                " is not a point array with one component that could hold heights.");
+  }
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    if (catalog.arrays[*found].IsIn(zone) || !catalog.arrays[request.velocity].IsIn(zone)) continue;
+    throw Error("VerticalCoordinate: ", Describe(catalog.zones, zone), " has no ",
+                Describe(catalog.arrays[*found]), ".");
+  }
+  if (request.conventions.period[2] > 0)
+    throw Error("Period cannot wrap z when VerticalCoordinate gives it.");
+  return found;
+}
+
+}  // namespace
+
+StructuredGeometry::StructuredGeometry(const PageSource& source, const GeometryRequest& request)
+    : Geometry(source, request.conventions),
+      velocity_(request.velocity),
+      heights_(FindHeights(catalog(), request)) {}
+
+void StructuredGeometry::AdoptTransforms(Pager& pager, std::shared_ptr<const Retiling> retiling,
+                                         bool is_surface) {
+  retiling_ = std::move(retiling);
+  const VelocityTransform::Recipe recipe{velocity_, VelocityToGrid(is_surface), !basis().turned(),
+                                         heights_, MissingValues(conventions_.fill_values)};
+  transform_ = static_cast<const VelocityTransform*>(
+      pager.Adopt(std::make_unique<VelocityTransform>(source_, retiling_, recipe)));
+  if (!retiling_->ChangesNothing())
+    plain_transform_ = pager.Adopt(std::make_unique<RetilingTransform>(retiling_));
+}
+
+// The world axis that two-component vectors leave out: the normal of a flat grid, else z.
+int StructuredGeometry::OmittedAxis(bool is_surface) const {
+  bool is_tilted = is_surface;
+  for (int flat = 2; flat >= 0 && !heights_; --flat) {
+    if (!place_.is_flat[flat]) continue;
+    for (int world = 0; world < 3; ++world) {
+      if (std::abs(basis().VectorToWorld(kIdentity[flat])[world]) > 1 - 1e-9) return world;
+    }
+    is_tilted = true;
+    break;
+  }
+  if (!is_tilted) return 2;
+  throw Error("Vectors: the ", Describe(catalog().arrays[velocity_]),
+              " has two components, which is ambiguous on a ",
+              "tilted plane. Give it all three, in world axes.");
+}
+
+Matrix3 StructuredGeometry::VelocityToGrid(bool is_surface) const {
+  const ArrayInfo& array = catalog().arrays[velocity_];
+  if (array.components != 2 && array.components != 3) {
+    throw Error("Vectors: the ", Describe(array), " has ", array.components,
+                array.components == 1 ? " component" : " components", "; a velocity has 2 or 3.");
+  }
+  const int omitted = array.components == 2 ? OmittedAxis(is_surface) : -1;
+  Matrix3 matrix{};
+  for (int world = 0, component = 0; world < 3; ++world) {
+    if (world == omitted) continue;
+    const Vec3 column = basis().VectorToGrid(kIdentity[world]);
+    for (int axis = 0; axis < 3; ++axis)
+      matrix[axis][component] = place_.is_flat[axis] ? 0 : column[axis];
+    ++component;
+  }
+  return matrix;
+}
+
+Bounds StructuredGeometry::MeasureBounds(Job& job, PageSource& origin, uint32_t time_step,
+                                         const std::function<void()>& serve) const {
+  Bounds bounds = place_.bounds;
+  if (!heights_) return bounds;
+  std::vector<uint32_t> zones;
+  for (uint32_t zone = 0; zone < catalog().ZoneCount(); ++zone) {
+    if (IsTraced(zone)) zones.push_back(zone);
+  }
+  std::tie(bounds.low[2], bounds.high[2]) =
+      MeasureHeights(job, origin, {time_step, *heights_, zones, transform_->missing()}, serve);
+  return bounds;
+}
+
+FieldResolution StructuredGeometry::ResolutionByIndices() const {
+  FieldResolution resolution{.has_own_z = space_.is_globe || heights_ || space_.length_per_z != 1};
+  const auto is_thin = [](const Zone& zone) {
+    return std::ranges::count(zone.grid.points, 2) == 1;
+  };
+  if (place_.is_flat == std::array<bool, 3>{} && std::ranges::all_of(catalog().zones, is_thin)) {
+    const Index3& points = catalog().grid(0).points;
+    resolution.thin_axis = static_cast<int>(std::ranges::find(points, 2) - points.begin());
+  }
+  return resolution;
+}
+
+std::vector<uint32_t> StructuredGeometry::RequiredArrays() const {
+  return heights_ ? std::vector{*heights_} : std::vector<uint32_t>();
+}
+
+FieldTerms StructuredGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps) const {
+  return {.pages = {time_steps, {velocity_, transform_}},
+          .space = &space_,
+          .basis = &basis(),
+          .checks_steps =
+              transform_->MayBeMasked(time_steps[0]) || transform_->MayBeMasked(time_steps[1])};
+}
+
+std::optional<uint64_t> StructuredGeometry::PageAt(uint32_t zone, const Vec3& position) const {
+  const Index3 cells = tiling(zone).Samples(Centering::kCells, tiling(zone).Blocklets()).end;
+  Index3 cell{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(position[axis] >= 0 && position[axis] <= static_cast<double>(cells[axis])))
+      return std::nullopt;
+    cell[axis] = static_cast<int64_t>(position[axis]);
+  }
+  return tiling(zone).OwnerOf(cell);
+}
+
+double StructuredGeometry::PagesPerTime(uint32_t zone, const Vec3& velocity) const {
+  double pages = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    pages =
+        std::max(pages, std::abs(velocity[axis]) / static_cast<double>(tiling(zone).cells()[axis]));
+  return pages;
+}
+
+PageSet StructuredGeometry::SamplePages(uint32_t array,
+                                        const std::array<uint32_t, 2>& time_steps) const {
+  PageSet pages = TermsAt(time_steps).pages;
+  // The velocity's frames have the heights, and tell which points are dry.
+  if (transform_->MayBeMasked(time_steps[0]) || transform_->MayBeMasked(time_steps[1]))
+    pages.heights = pages.values;
+  pages.values = {array, plain_transform_};
+  return pages;
+}
+
+}  // namespace sluice

@@ -1,0 +1,62 @@
+// Makes the frames that the kernels read, from a velocity, its masks and its heights.
+#pragma once
+
+#include "Core/Geometry/FrameLayout.h"
+#include "Core/Geometry/Retiling.h"
+#include "Core/Grid/Interpolation.h"
+#include "Core/Grid/MissingValues.h"
+#include "Core/Paging/PageSource.h"
+
+namespace sluice {
+
+// The source must outlive it.
+class VelocityTransform final : public PageTransform {
+ public:
+  struct Recipe {
+    uint32_t velocity = 0;
+    Matrix3 to_grid = kIdentity;  // From the stored components. One that it ignores may be NaN.
+    bool keeps_floats = true;
+    std::optional<uint32_t> heights;
+    MissingValues missing{};
+  };
+
+  VelocityTransform(const PageSource& source, std::shared_ptr<const Retiling> retiling,
+                    Recipe recipe);
+
+  [[nodiscard]] const FrameLayout& layout(uint32_t zone) const { return layouts_[zone]; }
+  [[nodiscard]] const MissingValues& missing() const { return recipe_.missing; }
+  // False only if every cell of that time step is open.
+  [[nodiscard]] bool MayBeMasked(uint32_t step) const;
+  // False only if no frame of that time step has a blanked cell whose corners all have data.
+  [[nodiscard]] bool MayHideCells(uint32_t step) const;
+
+  [[nodiscard]] std::string Signature() const override;
+  [[nodiscard]] bool HasFrame(uint32_t zone, uint64_t page) const override {
+    return retiling_->HasPage(zone, page);
+  }
+  [[nodiscard]] int64_t FrameBytes(const Key& frame) const override {
+    return layout(frame.zone).bytes;
+  }
+  void ListPages(const Key& frame, std::vector<Key>& pages) const override;
+  void Fill(const Key& frame, std::span<const ByteView> pages, std::byte* out) const override;
+
+ private:
+  [[nodiscard]] const ArrayInfo& Array(uint32_t number) const {
+    return source_.catalog().arrays[number];
+  }
+  [[nodiscard]] FrameLayout LayoutOf(const Tiling& tiling) const;
+  // The masks, and then the heights.
+  [[nodiscard]] std::vector<uint32_t> CompanionsOf(const Key& frame) const;
+  void FillVectors(const FrameLayout& layout, const BoxView& page, std::byte* out) const;
+  void EraseMissing(const FrameLayout& layout, const BoxView& page, std::byte* out) const;
+  void ApplyMask(const Key& mask, const BoxView& page, std::byte* out) const;
+  void FillHeights(const Key& heights, const BoxView& page, std::byte* out) const;
+
+  const PageSource& source_;
+  std::shared_ptr<const Retiling> retiling_;
+  Recipe recipe_;
+  std::vector<uint32_t> masks_;
+  std::vector<FrameLayout> layouts_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,166 @@
+#include "Core/Kernel/StepRules.h"
+
+#include <cmath>
+
+namespace sluice {
+namespace {
+
+// A step that ends at most this many cells past a limit is cut along its chord. That close to the
+// end of the step, the chord and the true curve are far closer still.
+constexpr double kLandingCells = 1e-4;
+// A particle stops this many cells short of missing data.
+constexpr double kApproachCells = 1e-3;
+
+double OrInfinity(double limit) { return limit > 0 ? limit : kInfinity; }
+
+bool IsFinite(const Sample& v) { return std::isfinite(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
+
+Vec3 Chord(const Lanes& lanes, int lane) { return At(lanes.end, lane) - At(lanes.position, lane); }
+
+StopReason Retry(Lanes& lanes, int lane, double factor) {
+  lanes.step_limit[lane] = lanes.step[lane] * factor;
+  return StopReason::kNone;
+}
+
+}  // namespace
+
+bool IsEndless(const TraceOptions& options, const Interval& interval) {
+  return interval.IsSteady() && !interval.until && options.duration == 0 &&
+         options.max_steps == 0 && options.max_length == 0;
+}
+
+StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const Interval& interval,
+                     const std::optional<StopRegion>& region)
+    : setup_{field},
+      interval_(interval),
+      review_terms_{interval.IsSteady(), IsEndless(options, interval)},
+      duration_(OrInfinity(options.duration)) {
+  setup_.is_blended = interval.IsBlended();
+  setup_.frozen_weight = interval.frozen_weight;
+  setup_.weight_per_age = interval.WeightPerAge();
+  setup_.weight_per_time = 1 / (interval.to - interval.from);
+  setup_.integrator = options.integrator;
+  setup_.step_size = options.step_size;
+  if (options.integrator == Integrator::kRk45) setup_.tolerance_cells = options.tolerance_cells;
+  setup_.max_steps = OrInfinity(static_cast<double>(options.max_steps));
+  setup_.max_length = OrInfinity(options.max_length);
+  setup_.measures_length = options.max_length > 0 || review_terms_.is_endless;
+  // A particle at rest in a field that never changes has nothing else to wait for.
+  const bool has_no_last_age = interval.IsSteady() && !interval.until && options.duration == 0;
+  if (options.terminal_speed > 0 || has_no_last_age)
+    setup_.terminal_speed_squared = options.terminal_speed * options.terminal_speed;
+  setup_.record_every = static_cast<double>(options.record_every);
+  setup_.region = region;
+}
+
+double StepRules::LastAge(const Particle& particle) const {
+  const double age = interval_.AgeAtEnd(particle);
+  if (interval_.IsSteady()) return std::min(duration_, age);
+  return duration_ <= age + interval_.Rounding() ? duration_ : age;
+}
+
+double StepRules::NextReview(double steps) const {
+  return std::min(setup_.max_steps, (std::floor(steps / kStepsPerReview) + 1) * kStepsPerReview);
+}
+
+StopReason StepRules::Halted(const Lanes& lanes, int lane, KernelTask task) {
+  if (lanes.location[lane].zone == Location::kOutside) return StopReason::kSeedOutside;
+  if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
+  return task == KernelTask::kSample ? StopReason::kNone : StopReason::kStagnated;
+}
+
+StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle) const {
+  if (lanes.age[lane] >= duration_) return StopReason::kDurationReached;
+  if (interval_.is_last && lanes.age[lane] >= lanes.age_at_end[lane]) {
+    return StopReason::kNoMoreTimeSteps;
+  }
+  if (lanes.steps[lane] >= setup_.max_steps) return StopReason::kStepLimit;
+  if (lanes.age[lane] >= lanes.age_at_end[lane]) return StopReason::kNone;
+  return ReviewProgress(setup_, review_terms_, lanes, lane, particle);
+}
+
+StopReason StepRules::Rejected(Lanes& lanes, int lane) const {
+  const Tableau& method = TableauOf(setup_.integrator);
+  const double step = lanes.step[lane];
+  bool met_missing_data = (lanes.met_missing_data & Bit(lane)) != 0;
+  for (int stage = 1; stage < method.stages; ++stage)
+    met_missing_data |= !IsFinite(lanes.velocity[stage][lane]);
+  if (met_missing_data) {
+    return step * lanes.start_rate[lane] < kApproachCells ? StopReason::kMissingData
+                                                          : Retry(lanes, lane, 0.5);
+  }
+  if (!(lanes.age[lane] + step > lanes.age[lane])) return StopReason::kStepFailed;
+
+  const double overreach = lanes.reach[lane] / CellsPerStep(method);
+  if (lanes.reach[lane] > kOverreach * CellsPerStep(method)) {
+    return Retry(lanes, lane, std::max(1 / overreach, 0.25));
+  }
+  if (method.adaptive && lanes.error[lane] > setup_.tolerance_cells) {
+    const double ratio = setup_.tolerance_cells / lanes.error[lane];
+    return Retry(lanes, lane, std::max(kStepSafety * std::sqrt(std::sqrt(ratio)), 0.1));
+  }
+  return Land(lanes, lane);
+}
+
+StepRules::Crossing StepRules::FirstCrossing(const Lanes& lanes, int lane) const {
+  const Vec3 chord = Chord(lanes, lane);
+  Crossing first;
+  if (setup_.region && lanes.entry[lane] <= 1) {
+    first = {lanes.entry[lane], setup_.region->reason};
+  }
+  if ((lanes.blocked & Bit(lane)) != 0 && lanes.barriers[lane].fraction < first.fraction) {
+    first = {lanes.barriers[lane].fraction, lanes.barriers[lane].reason, -1, 0, true};
+  }
+  for (int index = 0; index < 3; ++index) {
+    const double end = lanes.end[index][lane];
+    if (end >= setup_.outer_walls.low[index] && end <= setup_.outer_walls.high[index]) continue;
+    const double face = std::clamp(end, setup_.walls.low[index], setup_.walls.high[index]);
+    const double fraction = std::max((face - lanes.position[index][lane]) / chord[index], 0.0);
+    if (fraction < first.fraction) first = {fraction, StopReason::kLeftDomain, index, face};
+  }
+  if (setup_.max_length == kInfinity) return first;
+  const double fraction =
+      std::min((setup_.max_length - lanes.length[lane]) / lanes.chord[lane], 1.0);
+  return fraction < first.fraction ? Crossing{fraction, StopReason::kLengthReached} : first;
+}
+
+// Each try aims just past the limit. One that falls short is an ordinary step, and leaves a much
+// shorter way for the next.
+StopReason StepRules::Land(Lanes& lanes, int lane) const {
+  const Crossing crossing = FirstCrossing(lanes, lane);
+  const double cells =
+      std::max(lanes.cells[lane], crossing.is_estimate ? lanes.barriers[lane].cells : 0);
+  if (!std::isfinite(cells)) return Retry(lanes, lane, 0.5);
+  if (crossing.reason == StopReason::kNone) return StopReason::kStepFailed;
+  if ((1 - crossing.fraction) * cells > kLandingCells) {
+    // An estimate that is far too short must not make the particle crawl.
+    const double factor = crossing.fraction + 0.5 * kLandingCells / cells;
+    return Retry(lanes, lane, crossing.is_estimate ? std::max(factor, 0.1) : factor);
+  }
+  if (crossing.fraction > 0) MoveTo(crossing, lanes, lane);
+  return crossing.reason;
+}
+
+void StepRules::MoveTo(const Crossing& crossing, Lanes& lanes, int lane) const {
+  Vec3 position = At(lanes.position, lane) + crossing.fraction * Chord(lanes, lane);
+  for (int axis = 0; axis < 3; ++axis) {
+    position[axis] = std::clamp(position[axis], setup_.walls.low[axis], setup_.walls.high[axis]);
+  }
+  if (crossing.axis >= 0) position[crossing.axis] = crossing.face;
+  if (setup_.region && crossing.reason == setup_.region->reason && !setup_.basis->turned()) {
+    // Rounding must not leave it a hair outside.
+    const Vec3 away = position - setup_.region->box.Centre();
+    const Vec3 periods = away - setup_.space->Nearest(away);
+    for (int axis = 0; axis < 3; ++axis) {
+      position[axis] = std::clamp(position[axis], setup_.region->box.low[axis] + periods[axis],
+                                  setup_.region->box.high[axis] + periods[axis]);
+    }
+  }
+  Set(lanes.position, lane, position);
+  if (lanes.end_location[lane].zone != Location::kUnknown)
+    lanes.location[lane] = lanes.end_location[lane];
+  lanes.age[lane] += crossing.fraction * lanes.step[lane];
+  lanes.steps[lane] += 1;
+}
+
+}  // namespace sluice

@@ -1,0 +1,60 @@
+// What becomes of a particle whose step the kernel could not simply take.
+#pragma once
+
+#include "Core/Kernel/Progress.h"
+#include "Core/Kernel/Timeline.h"
+
+namespace sluice {
+
+// The rules of one interval. Each looks at one lane alone, so it gives the same answer however
+// the particles were batched. Thread-safe.
+class StepRules {
+ public:
+  StepRules(const FieldTerms& field, const TraceOptions& options, const Interval& interval,
+            const std::optional<StopRegion>& region = {});
+
+  [[nodiscard]] const KernelSetup& setup() const { return setup_; }
+  [[nodiscard]] const Interval& interval() const { return interval_; }
+  [[nodiscard]] double duration() const { return duration_; }
+
+  // Whether a particle that has not stopped has anything to do in this interval.
+  [[nodiscard]] bool HasWork(const Particle& particle) const {
+    return LastAge(particle) > particle.age;
+  }
+
+  // The age at which the particle leaves this interval or has travelled for its duration.
+  [[nodiscard]] double LastAge(const Particle& particle) const;
+
+  // The count of steps at which a particle that has taken `steps` is next handed to Finished.
+  [[nodiscard]] double NextReview(double steps) const;
+
+  // For each kind of lane in a KernelReport: why the particle stops, if it does.
+  [[nodiscard]] static StopReason Halted(const Lanes& lanes, int lane, KernelTask task);
+  [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane, Particle& particle) const;
+  // Limits the step for another try, or else moves the particle to where it ends.
+  [[nodiscard]] StopReason Rejected(Lanes& lanes, int lane) const;
+
+ private:
+  // The first limit that a step passes.
+  struct Crossing {
+    double fraction = kInfinity;  // Of the way from its start to its end.
+    StopReason reason = StopReason::kNone;
+    int axis = -1;  // Of the face that it meets, if it is one.
+    double face = 0;
+    bool is_estimate = false;
+  };
+
+  [[nodiscard]] Crossing FirstCrossing(const Lanes& lanes, int lane) const;
+  void MoveTo(const Crossing& crossing, Lanes& lanes, int lane) const;
+  [[nodiscard]] StopReason Land(Lanes& lanes, int lane) const;
+
+  KernelSetup setup_;
+  Interval interval_;
+  ReviewTerms review_terms_;
+  double duration_;
+};
+
+// Whether no limit is set, in a field that never ends.
+bool IsEndless(const TraceOptions& options, const Interval& interval);
+
+}  // namespace sluice

@@ -1,0 +1,55 @@
+// The spans of time through which particles sweep together.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "Core/Kernel/Particle.h"
+
+namespace sluice {
+
+// Either the time between two time steps, in the direction of travel, or a field that does not
+// change and never ends.
+struct Interval {
+  std::array<uint32_t, 2> time_steps{};  // Equal if one time step is enough.
+  double from = 0;
+  double to = kInfinity;
+  double frozen_weight = 0;  // Of the second time step, in a field that does not change.
+  bool is_last = true;
+  std::optional<double> until;  // Particles pause here, short of `to`.
+
+  [[nodiscard]] bool IsSteady() const { return to == kInfinity; }
+  [[nodiscard]] bool IsBlended() const { return time_steps[0] != time_steps[1]; }
+
+  // A particle's age at each end; negative before its release.
+  [[nodiscard]] double AgeAtStart(const Particle& particle) const {
+    return IsSteady() ? 0 : particle.direction * (from - particle.release_time);
+  }
+  [[nodiscard]] double AgeAtEnd(const Particle& particle) const {
+    if (IsSteady() && !until) return kInfinity;
+    return particle.direction * (until.value_or(to) - particle.release_time);
+  }
+  // How far a time may be from `to`, and still mean it.
+  [[nodiscard]] double Rounding() const {
+    return 4 * std::numeric_limits<double>::epsilon() * std::abs(to) + 1e-9 * std::abs(to - from);
+  }
+  // The second time step's weight is frozen_weight + (age - AgeAtStart) * WeightPerAge.
+  [[nodiscard]] double WeightPerAge() const { return 1 / std::abs(to - from); }
+};
+
+// The field as it is at `time`, which lies within `times`.
+Interval FrozenAt(std::span<const double> times, double time);
+
+// The intervals from `start` to the end of the data. With fewer than two times, that is a single
+// steady one; with a start at the very end, none.
+std::vector<Interval> IntervalsFrom(std::span<const double> times, double start, int direction);
+
+// `offset` after the first time, or before the last when tracing backward.
+// Throws Error, with the range, if that is outside the data.
+double StartTime(std::span<const double> times, double offset, int direction);
+
+// The nearest time to `time` within the data; the first if no time is given.
+double ClampTime(std::span<const double> times, std::optional<double> time);
+
+}  // namespace sluice

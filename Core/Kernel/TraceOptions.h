@@ -1,0 +1,31 @@
+// How particles are integrated, and when they stop.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "Core/Grid/Bounds.h"
+
+namespace sluice {
+
+enum class Integrator : uint8_t { kRk2, kRk4, kRk45 };
+
+// For every limit, 0 is none.
+struct TraceOptions {
+  Integrator integrator = Integrator::kRk4;
+  double step_size = 0;  // 0 is automatic. For kRk45, the largest step.
+  double tolerance_cells = 1e-6;
+  double duration = 0;
+  int64_t max_steps = 0;
+  double max_length = 0;
+  double terminal_speed = 0;
+  int64_t record_every = 1;           // 0 keeps no curves.
+  std::optional<Bounds> destination;  // In the world. Curves stop where they enter it.
+
+  // Throws Error, naming the property.
+  void Check() const;
+  // Throws Error, naming StepSize, if no particle could get through that span of time.
+  void CheckCanCross(double span) const;
+};
+
+}  // namespace sluice

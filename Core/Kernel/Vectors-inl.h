@@ -1,0 +1,77 @@
+// The vector types of the kernels. Highway compiles each -inl.h file once for each instruction set,
+// so their guards toggle.
+#if defined(SLUICE_KERNEL_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_VECTORS_INL_H
+#undef SLUICE_KERNEL_VECTORS_INL_H
+#else
+#define SLUICE_KERNEL_VECTORS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "Core/Kernel/Kernel.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sluice::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// One value of each of several particles. At most eight, so that a mask is one byte.
+using Across = hn::CappedTag<double, 8>;
+using Values = hn::Vec<Across>;
+using Mask = hn::Mask<Across>;
+
+HWY_INLINE size_t Width() { return hn::Lanes(Across()); }
+HWY_INLINE Values All(double value) { return hn::Set(Across(), value); }
+HWY_INLINE Values Get(const LaneValues& values, size_t at) {
+  return hn::Load(Across(), values.data() + at);
+}
+HWY_INLINE void Put(Values from, LaneValues& values, size_t at) {
+  hn::Store(from, Across(), values.data() + at);
+}
+HWY_INLINE void PutIf(Mask mask, Values from, LaneValues& values, size_t at) {
+  Put(hn::IfThenElse(mask, from, Get(values, at)), values, at);
+}
+
+HWY_INLINE LaneMask BitsOf(Mask mask, size_t at) {
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(Across(), mask, bits.data());
+  return LaneMask{bits[0]} << at;
+}
+
+HWY_INLINE bool AnyAt(LaneMask lanes, size_t at) {
+  return (lanes >> at & ((1U << Width()) - 1)) != 0;
+}
+
+HWY_INLINE Mask MaskOf(LaneMask lanes, size_t at) {
+  const std::array<uint8_t, 8> bits{static_cast<uint8_t>(lanes >> at & ((1U << Width()) - 1))};
+  return hn::LoadMaskBits(Across(), bits.data());
+}
+
+// NaN becomes `low`.
+HWY_INLINE Values Bound(Values x, Values low, Values high) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  return hn::Min(hn::Max(x, low), high);  // These give their second operand if either is NaN.
+#else
+  return hn::Min(hn::IfThenElse(x > low, x, low), high);
+#endif
+}
+
+// See Space::Nearest.
+HWY_INLINE Values Nearest(Values difference, double period) {
+  if (period == 0) return difference;
+  return difference - All(period) * hn::Floor(difference / All(period) + All(0.5));
+}
+
+HWY_INLINE Values SquaredNorm(Values x, Values y, Values z) {
+  return hn::MulAdd(x, x, hn::MulAdd(y, y, z * z));
+}
+
+HWY_INLINE Values LargestSize(Values x, Values y, Values z) {
+  return hn::Max(hn::Abs(x), hn::Max(hn::Abs(y), hn::Abs(z)));
+}
+
+}  // namespace sluice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

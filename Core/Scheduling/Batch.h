@@ -1,0 +1,89 @@
+// One thread's particles in flight: it moves them in and out of lanes around the kernel.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "Core/Geometry/Geometry.h"
+#include "Core/Kernel/StepRules.h"
+#include "Core/Scheduling/CurveLog.h"
+
+namespace sluice {
+
+// A particle that waits for a page, with the stages of its step that it has already sampled.
+// Keeping them means that every page it is given moves it on, so it can get by with a single page
+// in memory. They are the values that sampling again would give, so no result depends on it.
+struct Parked {
+  int64_t particle = 0;
+  PageRef ref;
+  int stages = 0;
+  Sample peak{};
+  std::array<Sample, kMaxStages> velocity{};
+  std::shared_ptr<const void> kernel_state;  // See LaneKernel::Park.
+};
+
+// Where a particle is after a run of the kernel, for the prefetcher.
+struct ParticleSample {
+  int64_t particle = 0;
+  double age = 0;
+  LocalMotion motion;              // Without a velocity until the particle has had its first page.
+  std::optional<uint64_t> missed;  // The page that it waits for.
+};
+
+// Which particles to report, and to where.
+struct Sampling {
+  int64_t stride = 1;
+  std::vector<ParticleSample> samples;
+};
+
+class alignas(64) Batch {
+ public:
+  Batch(Pager& pager, const Geometry& geometry, int thread)
+      : thread_(thread), kernel_(geometry.MakeKernel(pager)) {}
+
+  // The batch must be empty. `log` may be null.
+  void Begin(KernelTask task, const StepRules& rules, std::span<Particle> particles, CurveLog* log);
+  // Drops whatever is left, and unpins all pages.
+  void End();
+
+  [[nodiscard]] PageWindow& window() { return kernel_->window(); }
+  [[nodiscard]] bool Empty() const { return lanes_->occupied == 0; }
+  [[nodiscard]] bool Full() const { return lanes_->occupied == ~LaneMask{0}; }
+  // Taken by all the particles that have left it.
+  [[nodiscard]] int64_t steps() const { return steps_; }
+
+  // Both need a free lane.
+  void Add(int64_t particle);
+  void Resume(const Parked& parked);
+
+  struct Progress {
+    int iterations = 0;
+    int retired = 0;  // Particles that stopped or reached the end of the interval.
+  };
+  // Runs for a few dozen steps at most, and appends the particles that missed to `parked`.
+  // With a `sampling`, it runs for only a few.
+  Progress Run(std::vector<Parked>& parked, Sampling* sampling);
+
+ private:
+  void Halt(int lane);
+  void Report(const KernelReport& report, Sampling& sampling) const;
+  int Load(int64_t particle, const void* kernel_state);
+  void Unload(int lane);
+  [[nodiscard]] Parked Park(int lane, int stage, const PageRef& ref) const;
+  void Stop(int lane, StopReason reason);
+  [[nodiscard]] bool HasRecordedItsPlace(int lane) const;
+  void FlushTrail(int lane);
+
+  int thread_;
+  std::unique_ptr<LaneKernel> kernel_;
+  std::unique_ptr<Lanes> lanes_ = std::make_unique<Lanes>();
+  std::unique_ptr<Trails> trails_;
+  std::array<int64_t, kLanes> owners_{};
+  KernelTask task_ = KernelTask::kAdvance;
+  const StepRules* rules_ = nullptr;
+  std::span<Particle> particles_;
+  CurveLog* log_ = nullptr;
+  int64_t steps_ = 0;
+};
+
+}  // namespace sluice

@@ -1,0 +1,87 @@
+#include "Core/Scheduling/FlowField.h"
+
+namespace sluice {
+
+FlowField::FlowField(Job& job, const FlowSource& source, FlowArrays arrays,
+                     const Conventions& conventions, uint32_t time_step)
+    : job_(job),
+      source_(source),
+      arrays_(std::move(arrays)),
+      first_time_step_(time_step),
+      counted_from_(pager().source().counts()),
+      geometry_(MakeGeometry(pager(), source.origin, {arrays_.velocity, conventions, time_step})),
+      advector_(job, pager(), *geometry_, source.plan) {
+  pager().TakePeakBytes();
+  pager().TakePrefetchCounts();
+}
+
+Particle FlowField::Release(const Vec3& point, double time, int direction) const {
+  Particle particle{
+      .position = point, .release_time = time, .direction = static_cast<int8_t>(direction)};
+  particle.location = geometry_->Admit(particle.position);
+  if (particle.location.zone == Location::kOutside) particle.reason = StopReason::kSeedOutside;
+  return particle;
+}
+
+Vec3 FlowField::PlaceOf(const Particle& particle) const {
+  if (particle.reason == StopReason::kSeedOutside) return particle.position;
+  return geometry_->basis().PointToWorld(particle.position);
+}
+
+void FlowField::Prepare(const Interval& interval) {
+  source_.hooks.Prepare(interval);
+  has_moved_on_ = true;
+}
+
+void FlowField::Serve() {
+  source_.hooks.Serve();
+  advector_.stealing().Serve();
+}
+
+// Reads may be waiting for other ranks, and other ranks for this one, so both go on being served.
+void FlowField::SettleAfterFailure() {
+  job_.Alarm();
+  pager().Settle([&] { job_.Serve(); });
+}
+
+void FlowField::Locate(double time, std::span<Particle> particles) {
+  const auto is_unknown = [](const Particle& particle) {
+    return particle.reason == StopReason::kNone && particle.location.zone == Location::kUnknown;
+  };
+  if (!AnyRank(job_.ranks(), std::ranges::any_of(particles, is_unknown))) return;
+  const Interval now = FrozenAt(catalog().times, ClampTime(catalog().times, time));
+  Together(now, [&] {
+    advector_.Sample({geometry_->TermsAt(now.time_steps), {}, now}, particles, is_unknown, nullptr);
+  });
+}
+
+Bounds FlowField::MeasureBounds() {
+  if (has_moved_on_) source_.hooks.Prepare({.time_steps = {first_time_step_, first_time_step_}});
+  return geometry_->MeasureBounds(job_, source_.origin, first_time_step_, [&] { Serve(); });
+}
+
+TraceStatistics FlowField::Finish() {
+  source_.hooks.Finish();
+  const int64_t hint_bytes = source_.plan.hints != nullptr ? source_.plan.hints->bytes() : 0;
+  const TraceStatistics mine{advector_.steps(),
+                             pager().source().counts() - counted_from_,
+                             pager().TakePrefetchCounts(),
+                             advector_.stealing().stolen_particles(),
+                             pager().TakePeakBytes() + hint_bytes,
+                             advector_.seconds().integrating,
+                             advector_.seconds().waiting};
+  TraceStatistics all;
+  for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {
+    all.steps += rank.steps;
+    all.reads.AddRank(rank.reads);
+    all.prefetched.pages += rank.prefetched.pages;
+    all.prefetched.used += rank.prefetched.used;
+    all.stolen_particles += rank.stolen_particles;
+    all.peak_cache_bytes = std::max(all.peak_cache_bytes, rank.peak_cache_bytes);
+    all.integration_seconds = std::max(all.integration_seconds, rank.integration_seconds);
+    all.wait_seconds = std::max(all.wait_seconds, rank.wait_seconds);
+  }
+  return all;
+}
+
+}  // namespace sluice

@@ -1,0 +1,54 @@
+// Writes a series of steps as a .blocklets data set, from all ranks, in one commit.
+#pragma once
+
+#include <optional>
+
+#include "Core/Sources/Blocklets/FieldSeries.h"
+#include "Core/Sources/Blocklets/StepPreviews.h"
+#include "Core/Sources/GridSurvey.h"
+
+namespace sluice {
+
+// For each step: BeginStep; PlaceZones if it has coordinates; WriteChunks until the ranks together
+// have written every blocklet once; then EndStep. Nothing changes for readers before Commit, nor at
+// all if it is never reached.
+class FieldWriter {
+ public:
+  // Collective.
+  FieldWriter(Job& job, FileSystem& files, std::string path, WriteOptions options);
+
+  // Collective, with the same `step` on all ranks, field data aside. Returns how the step's pages
+  // must be cut and numbered: the store's zones and blocklet size, with the step's own arrays.
+  Catalog BeginStep(const StepDescription& step);
+
+  // Collective. A zone that has not moved since the step before shares that step's points.
+  void PlaceZones(const GridSurvey& survey);
+  // Whether WriteChunks will read that array of the step, in that zone.
+  [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const;
+
+  // Inside Job::Together. Copies boxes of blocklets from step 0 of `source`, which follows the
+  // catalog from BeginStep. Chunks in the order of their keys make the fewest tables.
+  void WriteChunks(PageSource& source, std::span<const Chunk> chunks);
+
+  // See FieldSeries.
+  [[nodiscard]] const std::vector<double>* BaseTimes() const { return series_.BaseTimes(); }
+
+  // All three collective.
+  void EndStep();
+  void Checkpoint() { series_.Checkpoint(); }
+  void Commit();
+
+ private:
+  [[nodiscard]] const Catalog& catalog() const { return series_.catalog(); }
+  void WritePages(PageSource& source, const Chunk& chunk, uint32_t array);
+  void Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const;
+
+  Job& job_;
+  WriteOptions options_;
+  FieldSeries series_;
+  std::vector<ZoneOutline> earlier_outlines_;
+  std::optional<StepPreviews> previews_;
+  std::vector<Bytes> encoded_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,41 @@
+// The pages of structured grids: boxes of cells, numbered by the Morton codes of their places.
+#pragma once
+
+#include "Core/Paging/PageSource.h"
+
+namespace sluice {
+
+// A page has the tuples of Catalog::Page, x fastest.
+class BoxLayout final : public PageLayout {
+ public:
+  // It asks the source for its catalog only when it is used.
+  explicit BoxLayout(const PageSource& source) : source_(source) {}
+
+  [[nodiscard]] bool HasPage(uint32_t zone, uint64_t page) const override;
+  [[nodiscard]] int64_t BytesOf(const Key& key) const override;
+  [[nodiscard]] PageTotals TotalsOf(uint32_t zone, uint32_t array) const override;
+  [[nodiscard]] bool AreNeighbours(uint64_t page, uint64_t other) const override;
+  [[nodiscard]] std::vector<uint32_t> SearchArraysOf(uint32_t zone) const override;
+  [[nodiscard]] std::vector<PageGroup> GroupsOf(uint32_t zone, int64_t most_pages) const override;
+  [[nodiscard]] std::vector<uint64_t> PagesOf(const PageGroup& group,
+                                              uint32_t array) const override;
+
+ private:
+  const PageSource& source_;
+};
+
+// A base class for the sources whose pages are boxes. `Source` is PageSource or derives from it.
+template <class Source>
+class InBoxes : public Source {
+ public:
+  InBoxes() = default;
+  InBoxes(const InBoxes&) = delete;
+  InBoxes& operator=(const InBoxes&) = delete;
+
+  [[nodiscard]] const PageLayout& layout() const final { return box_layout_; }
+
+ private:
+  BoxLayout box_layout_{*this};
+};
+
+}  // namespace sluice

@@ -1,0 +1,81 @@
+// Lets every rank read any box of a grid whose pieces are spread over the ranks' memory.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <thread>
+
+#include "Core/Grid/Catalog.h"
+#include "Core/Parallel/RemoteCalls.h"
+
+namespace sluice {
+
+// A box of a grid's arrays in this rank's memory.
+struct Piece {
+  uint32_t zone = 0;
+  Box stored;                            // The points that the arrays span.
+  Box valid;                             // The stored points without ghost layers.
+  std::vector<const std::byte*> arrays;  // Null for those that will not be read.
+  std::shared_ptr<const void> owner;     // Keeps the arrays alive.
+};
+
+struct BoxRead {
+  uint32_t step = 0;
+  uint32_t zone = 0;
+  uint32_t array = 0;
+  Box samples;
+  std::byte* out = nullptr;
+};
+
+// Only the boxes that are asked for cross the network, in non-blocking messages. Where pieces
+// overlap, the lowest rank's values count, and a piece with the same box as that rank's is taken to
+// be a copy. Only Read may be called from other threads, and only Serve may overlap a Read.
+class BoxExchange {
+ public:
+  // The catalog must outlive it.
+  BoxExchange(Communicator& ranks, const Catalog& catalog);
+
+  // Collective. The ranks' pieces must have all that will be read.
+  void Hold(uint32_t step, std::vector<Piece> pieces);
+  void Release(uint32_t step) { steps_.erase(step); }
+
+  // Thread-safe. Fills each `out`, and returns how many of the reads needed another rank. It waits
+  // for them, so every rank must keep calling Serve until all ranks have finished reading.
+  int64_t Read(std::span<const BoxRead> reads);
+
+  // Sends this rank's requests, answers others', and hands replies to their readers.
+  void Serve();
+
+ private:
+  struct PieceAddress {
+    int rank = 0;
+    int piece = 0;
+    uint32_t zone = 0;
+    Box valid;
+  };
+  struct Step {
+    std::vector<Piece> mine;
+    // Of all ranks' pieces, by zone and then in order of precedence.
+    std::map<uint32_t, std::vector<PieceAddress>> places;
+  };
+  struct Part {
+    uint32_t step = 0;
+    uint32_t array = 0;
+    int64_t piece = 0;
+    Box samples;
+  };
+
+  template <class Visit>
+  void Cover(const BoxRead& read, const Visit& visit) const;
+  void CopyOut(const Part& part, std::byte* out, const Box& out_box) const;
+  [[nodiscard]] Bytes Answer(ByteView request) const;
+
+  Communicator& ranks_;
+  int rank_;
+  const Catalog& catalog_;
+  std::map<uint32_t, Step> steps_;
+  std::thread::id serving_thread_ = std::this_thread::get_id();
+  RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
+};
+
+}  // namespace sluice

@@ -1,0 +1,59 @@
+// Users' own files as a paged source.
+#pragma once
+
+#include "Core/Paging/PagedField.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/BoxLayout.h"
+#include "Core/Sources/InPlace/Interpretation.h"
+
+namespace sluice {
+
+// A share of the budget keeps the chunks that pages are cut from, for formats that have them.
+class InPlaceField final : public InBoxes<PagedField> {
+ public:
+  // Collective. Every rank reads every file's header. Warns of what had to be assumed.
+  InPlaceField(Job& job, const InPlaceOptions& options);
+
+  // The size of each zone's preview. It is smaller than usual where reading it would mean
+  // decompressing over a GiB.
+  [[nodiscard]] std::vector<Index3> PreviewPoints() const;
+  [[nodiscard]] bool HasCheapPreview() const override;
+
+  // The whole preview of one array, from the nearest samples.
+  [[nodiscard]] Bytes ReadPreview(const ArrayAt& which, const Preview& preview) const;
+
+  [[nodiscard]] const std::string& name() const override { return files_->path(0); }
+  [[nodiscard]] std::string Format() const override { return found_.format; }
+  [[nodiscard]] std::vector<std::string> Notes() const override;
+  [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override;
+  [[nodiscard]] std::vector<FieldValue> FieldDataAt(uint32_t step) const override;
+  [[nodiscard]] uint64_t VersionOf(uint32_t step) const override { return Mix(version_ + step); }
+  [[nodiscard]] std::string HintFolder() const override { return {}; }
+  [[nodiscard]] int64_t PreviewBytes(uint32_t /*array*/) const override { return 0; }
+  [[nodiscard]] bool HasChanged() const override { return files_->HasChanged(); }
+  void PrepareToTrace(Job& job) override;
+  void CloseFiles() override { files_->CloseAll(); }
+  int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) override;
+  void CacheIndexesIn(std::shared_ptr<BlobCache> /*cache*/) override {}
+
+  [[nodiscard]] const Catalog& catalog() const override { return catalog_; }
+  [[nodiscard]] SourceCounts counts() const override { return files_->counts(); }
+  void Read(std::span<const Key> keys, const Deliver& deliver) override;
+  [[nodiscard]] int UsefulReaders() const override { return HasChunks() ? 2 : 8; }
+  int64_t TakePeakBytes() override { return files_->chunks().TakePeak(); }
+
+ private:
+  [[nodiscard]] bool HasChunks() const {
+    return found_.format != "BOV" && found_.format != "PLOT3D";
+  }
+  void MakeFacts(const std::vector<ZoneOutline>& outlines);
+
+  std::unique_ptr<SourceFiles> files_ = std::make_unique<SourceFiles>();
+  Interpretation found_;
+  Catalog catalog_;
+  uint64_t version_ = 0;
+  std::vector<std::shared_ptr<const StepFacts>> facts_;
+  std::map<uint32_t, BoundsTree> trees_;
+};
+
+}  // namespace sluice

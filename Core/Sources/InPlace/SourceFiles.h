@@ -1,0 +1,76 @@
+// A user's files, which are opened read-only and on demand, and are watched for changes.
+#pragma once
+
+#include "Core/Base/FileSystem.h"
+#include "Core/Base/LruCache.h"
+#include "Core/Sources/InPlace/ArrayFile.h"
+#include "Core/Sources/InPlace/ChunkCache.h"
+
+namespace sluice {
+
+// Thread-safe, but for Add. Failures throw Error and name the file.
+class SourceFiles {
+ public:
+  // Returns its number.
+  uint32_t Add(const std::string& path);
+
+  [[nodiscard]] const std::string& path(uint32_t file) const { return files_[file].path; }
+  [[nodiscard]] int64_t Size(uint32_t file) const { return files_[file].stamp.bytes; }
+
+  // Differs between any two states of the files.
+  [[nodiscard]] uint64_t Version() const;
+  [[nodiscard]] bool HasChanged() const;
+
+  std::shared_ptr<const ReadableFile> Raw(uint32_t file);
+  std::shared_ptr<const ArrayFile> Arrays(uint32_t file, OpenArrayFile open);
+
+  // Fewer than `bytes` if the file ends first.
+  Bytes Peek(uint32_t file, int64_t offset, int64_t bytes);
+
+  // Must follow each batch of reads. Throws if the file has changed, since the batch may then mix
+  // old and new contents.
+  void FinishReads(uint32_t file, int64_t reads, int64_t bytes);
+
+  [[nodiscard]] SourceCounts counts() const {
+    return {.origin_reads = reads_, .origin_bytes = bytes_};
+  }
+
+  [[nodiscard]] ChunkCache& chunks() { return chunks_; }
+
+  // Ends a job's use.
+  void CloseAll() {
+    open_.Clear();
+    chunks_.SetTracing(false);
+  }
+
+ private:
+  struct Stamp {
+    int64_t bytes = -1;
+    int64_t modified_ns = 0;
+    int64_t changed_ns = 0;
+    uint64_t inode = 0;
+
+    bool operator==(const Stamp&) const = default;
+  };
+  struct File {
+    std::string path;
+    Stamp stamp;
+  };
+  struct Handle {
+    std::unique_ptr<ReadableFile> raw;
+    std::unique_ptr<ArrayFile> arrays;
+
+    [[nodiscard]] static int64_t Charge() { return 1; }
+  };
+
+  static Stamp StampOf(const std::string& path);
+  void CheckUnchanged(uint32_t file) const;
+
+  std::vector<File> files_;
+  LruCache<std::pair<uint32_t, uintptr_t>> open_{32};
+  ChunkCache chunks_;
+  std::atomic<int64_t> reads_ = 0;
+  std::atomic<int64_t> bytes_ = 0;
+};
+
+}  // namespace sluice
