@@ -5,7 +5,12 @@ fuzz_targets=(arrays plot3d blocklets lodparticles patches codecs caches text)
 
 # Kills, damage and 16 ranks, at full length.
 stress_faults() {
-  SLUICE_STRESS=1 "$root/dev" test -R 'kills|unit.Damage|_ranks|rank_counts' --verbose
+  SLUICE_STRESS=1 "$root/dev" test -R 'kills|unit.Damage|mpi.counts|example.catalyst' --verbose
+}
+
+# Every pipeline test on three ranks, and not only those with the mark.
+stress_ranks() {
+  "$root/dev" test -C stress -R mpi.all
 }
 
 stress_sanitizers() {

@@ -6,7 +6,8 @@ set(environment
   "SLUICE_PARAVIEW_DIR=${ParaView_DIR}"
   "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
   no_proxy=127.0.0.1
-  PYTHONDONTWRITEBYTECODE=1)
+  OPENBLAS_NUM_THREADS=1
+  "PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/bytecode")
 if (PARAVIEW_USE_MPI)
   list(APPEND environment
     "SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE}"
@@ -15,52 +16,75 @@ if (PARAVIEW_USE_MPI)
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none
-    OMPI_MCA_mpi_yield_when_idle=1)
+    OMPI_MCA_mpi_yield_when_idle=1
+    # All ranks are on this machine, and looking for networks takes a second of every launch.
+    OMPI_MCA_pml=ob1
+    OMPI_MCA_btl=self,vader)
 endif ()
 
-function(sluice_add_pytest name label ranks)
+# sluice_add_pytest(NAME [RANKS count] [STRESS] TOPICS topic... [OPTIONS option...])
+# Runs test_<topic>.py of all topics in one launch of ParaView, as a launch takes seconds. The label
+# is NAME up to its first dot. With STRESS, only ./dev stress runs it.
+function(sluice_add_pytest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg STRESS RANKS "TOPICS;OPTIONS")
   set(launcher "$<TARGET_FILE:ParaView::pvpython>")
-  if (ranks GREATER 1)
-    set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} "$<TARGET_FILE:ParaView::pvbatch>")
+  if (arg_RANKS)
+    set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${arg_RANKS} "$<TARGET_FILE:ParaView::pvbatch>")
   endif ()
-  add_test(NAME ${name}
-    COMMAND ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py" ${ARGN}
+  set(only)
+  if (arg_STRESS)
+    set(only CONFIGURATIONS stress)
+  endif ()
+  set_property(DIRECTORY APPEND PROPERTY SLUICE_TOPICS ${arg_TOPICS})
+  list(TRANSFORM arg_TOPICS REPLACE ".+" "test_\\0.py")
+  add_test(NAME ${name} ${only}
+    COMMAND ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py" ${arg_TOPICS} ${arg_OPTIONS}
+      "--junitxml=${CMAKE_CURRENT_BINARY_DIR}/reports/${name}.xml"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  string(REGEX REPLACE "\\..*" "" label ${name})
   set_tests_properties(${name} PROPERTIES
     LABELS ${label}
-    PROCESSORS ${ranks}
     TIMEOUT 1800
     ENVIRONMENT "${environment}"
     SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
 endfunction()
 
-foreach (topic IN ITEMS aborts bad_input cases curvilinear destinations ftle in_place layers live masks particles
-                       particle_faults particle_queries patches periods prefetch real_data
-                       real_grids remote service store streaks tiers tracers zones)
-  sluice_add_pytest(pipeline.${topic} pipeline 1 test_${topic}.py)
+# The longest come first, so that the cores end together.
+sluice_add_pytest(gui TOPICS gui)
+sluice_add_pytest(example.scripts TOPICS examples)
+sluice_add_pytest(example.catalyst TOPICS catalyst_examples)
+sluice_add_pytest(example.manual TOPICS manual)
+sluice_add_pytest(pipeline.command TOPICS command converting raising)
+sluice_add_pytest(pipeline.catalyst TOPICS extractors client_server)
+sluice_add_pytest(install TOPICS installed)
+
+set(tracing aborts cases curvilinear defaults destinations earth ftle layers live masks periods
+  real_data real_grids streaks tracers zones)
+set(stores bad_input particle_faults particle_queries particles patches previews safe_writes store)
+set(files coordinates file_formats file_times in_place maps)
+set(caches busy_servers prefetch remote service tiers)
+foreach (group IN ITEMS tracing stores files caches)
+  sluice_add_pytest(pipeline.${group} TOPICS ${${group}})
   if (PARAVIEW_USE_MPI)
-    sluice_add_pytest(mpi.3.${topic} mpi 3 test_${topic}.py)
+    sluice_add_pytest(mpi.all.${group} RANKS 3 STRESS TOPICS ${${group}})
   endif ()
 endforeach ()
 if (PARAVIEW_USE_MPI)
-  sluice_add_pytest(mpi.2.bad_input mpi 2 test_bad_input.py)
-  sluice_add_pytest(mpi.3.peers mpi 3 test_peers.py)
-  sluice_add_pytest(mpi.rank_counts mpi 1 test_rank_counts.py)
-  sluice_add_pytest(mpi.particle_ranks mpi 1 test_particle_ranks.py)
-  sluice_add_pytest(mpi.patch_ranks mpi 1 test_patch_ranks.py)
+  sluice_add_pytest(mpi.tracing RANKS 3 TOPICS ${tracing} peers OPTIONS -m ranks)
+  sluice_add_pytest(mpi.data RANKS 3 TOPICS ${stores} ${files} ${caches} OPTIONS -m ranks)
+  sluice_add_pytest(mpi.all.two RANKS 2 STRESS TOPICS bad_input)
+  sluice_add_pytest(mpi.counts TOPICS rank_counts particle_ranks patch_ranks)
 endif ()
-sluice_add_pytest(pipeline.netcdf pipeline 1 test_netcdf.py)
-sluice_add_pytest(pipeline.in_place_data pipeline 1 test_in_place_data.py)
-sluice_add_pytest(pipeline.command pipeline 1 test_command.py)
-sluice_add_pytest(pipeline.processes pipeline 1 test_processes.py)
-sluice_add_pytest(pipeline.shared_caches pipeline 1 test_shared_caches.py)
-sluice_add_pytest(pipeline.extractors pipeline 1 test_extractors.py)
-sluice_add_pytest(examples.catalyst example 1 test_catalyst_examples.py)
-sluice_add_pytest(pipeline.releases pipeline 1 test_releases.py)
-sluice_add_pytest(examples.manual example 1 test_manual.py)
-sluice_add_pytest(examples example 1 test_examples.py)
-sluice_add_pytest(pipeline.kills pipeline 1 test_kills.py --capture=no)
-sluice_add_pytest(pipeline.proxies pipeline 1 test_proxies.py)
-sluice_add_pytest(pipeline.client_server pipeline 1 test_client_server.py)
-sluice_add_pytest(installed install 1 test_installed.py)
-sluice_add_pytest(gui gui 1 test_gui.py)
+sluice_add_pytest(pipeline.processes TOPICS process_limits processes shared_caches)
+sluice_add_pytest(pipeline.kills TOPICS kills OPTIONS --capture=no)
+sluice_add_pytest(pipeline.netcdf TOPICS in_place_data netcdf)
+sluice_add_pytest(pipeline.promises TOPICS proxies releases)
+
+# No file is forgotten. ./dev compat runs test_optional.py.
+get_property(topics DIRECTORY PROPERTY SLUICE_TOPICS)
+file(GLOB left_out CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
+list(TRANSFORM left_out REPLACE "^test_(.+)\\.py$" "\\1")
+list(REMOVE_ITEM left_out optional ${topics})
+if (PARAVIEW_USE_MPI AND left_out)
+  message(FATAL_ERROR "No test runs these topics: ${left_out}")
+endif ()

@@ -1,14 +1,18 @@
 import gc
+import json
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("harness", "outputs", "processes", "particles", "own_files")
 
-from harness import call_on_ranks, messages  # noqa: E402
+from harness import BUILD, HERE, call_on_ranks, messages  # noqa: E402
 from inputs import source, stored  # noqa: E402
 from paged import copy_store  # noqa: E402
 from paraview import simple  # noqa: E402
+from processes import launcher  # noqa: E402
 
 # Collecting a proxy calls the other ranks, which hangs if it happens within a programmable source.
 gc.disable()
@@ -73,3 +77,28 @@ def flow(request, tmp_path):
         return stored(tmp_path / f"flow{len(made)}.blocklets", made[-1])
 
     return make
+
+
+@pytest.fixture(scope="session")
+def forked_command():
+    script = [HERE / "forked_command.py", BUILD / "lib/sluice/python"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*launcher(), "--verbosity=OFF", "--no-mpi", *script], **pipes) as server:
+        yield server
+
+
+@pytest.fixture
+def sluice(forked_command, tmp_path, tmp_path_factory):
+    """Runs the sluice command in `tmp_path`, and checks its exit status."""
+    folder = tmp_path_factory.mktemp("said")
+    outputs = [folder / "stdout", folder / "stderr"]
+
+    def run(*arguments, status=0):
+        request = json.dumps([tmp_path, list(map(str, arguments)), outputs], default=str)
+        print(request, file=forked_command.stdin, flush=True)
+        code = int(forked_command.stdout.readline())
+        done = subprocess.CompletedProcess(arguments, code, *map(Path.read_text, outputs))
+        assert code == status, done.stderr
+        return done
+
+    return run

@@ -8,7 +8,7 @@ Every request waits `delay` seconds.
 It answers `refusal`, by default 503, to more than `at_once` requests at a time. It answers 429,
 with any `retry_after`, for `closed_for` seconds from request `after` on. It sends at most
 `most_bytes` of a range, and with `unsized` it never says a file's size. Each status goes
-to the file `log`.
+to the file `log`, and each fault that it shows to the file `fault_log`.
 """
 
 import itertools
@@ -55,6 +55,9 @@ class Handler(BaseHTTPRequestHandler):
         if late == 0:
             do_damage()
         fault = plan.get("fault") if 0 <= late < plan.get("lasting", late + 1) else None
+        if fault and "fault_log" in plan:
+            with open(plan["fault_log"], "a") as log:
+                log.write(f"{fault}\n")
         if time.monotonic() < plan.get("opens_at", 0):
             return self.answer(429, {"Retry-After": plan.get("retry_after")})
         if not places.acquire(blocking=False):

@@ -39,20 +39,25 @@ def call_on_ranks(function, argument, module="on_ranks"):
 
 
 @contextmanager
-def expect(shown, *parts):
-    """Expects a message with all of `parts` among `messages.errors` or `messages.warnings`."""
+def expect(shown, parts, also):
+    """Expects a message with all of `parts` among `messages.errors` or `messages.warnings`.
+
+    Any other message fails the test, unless it has one of the texts in `also`.
+    """
     assert not shown
     yield
     found, shown[:] = list(shown), []
-    assert any(all(str(part) in text for part in parts) for text in found), found
+    others = [text for text in found if not all(str(part) in text for part in parts)]
+    assert len(others) < len(found), found
+    assert [text for text in others if not any(part in text for part in also)] == []
 
 
-def error(*parts):
-    return expect(messages.errors, *parts)
+def error(*parts, also=()):
+    return expect(messages.errors, parts, also)
 
 
-def warning(*parts):
-    return expect(messages.warnings, *parts)
+def warning(*parts, also=()):
+    return expect(messages.warnings, parts, also)
 
 
 @contextmanager

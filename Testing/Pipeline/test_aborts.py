@@ -9,6 +9,8 @@ from inputs import SWIRL, seeds, source, spec
 from outputs import assert_empty, pieces
 from paraview import simple
 
+pytestmark = pytest.mark.ranks
+
 TIMES = list(range(12))
 
 

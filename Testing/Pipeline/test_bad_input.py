@@ -61,6 +61,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("kind", DAMAGE)
+@pytest.mark.ranks
 def test_a_damaged_store(path, kind):
     good = stored(path.with_name("good.blocklets"), source(FIELD))
     tracer = tracer_on(good)
@@ -75,6 +76,7 @@ def test_a_damaged_store(path, kind):
     result(tracer).assert_identical(wanted)
 
 
+@pytest.mark.ranks
 def test_a_page_that_one_rank_cannot_read_empties_the_reader_on_all(path):
     simple.SaveData(str(path), source(spec((40, 40, 40), SWIRL)))
     table = flip(largest(path, "*.table"), 500)
@@ -82,6 +84,7 @@ def test_a_page_that_one_rank_cannot_read_empties_the_reader_on_all(path):
         assert_empty(simple.OpenDataFile(str(path)))
 
 
+@pytest.mark.ranks
 def test_a_damaged_store_is_not_copied(path):
     simple.SaveData(str(path), source(FIELD))
     table = flip(largest(path, "*.table"), 500)
@@ -138,6 +141,7 @@ def test_a_budget_too_small_for_one_step_says_what_is_enough(flow):
     result(tracer).assert_identical(wanted)
 
 
+@pytest.mark.ranks
 def test_an_array_that_a_later_step_lacks(flow):
     data = flow({**FIELD, "point": {"p": "x", "Velocity": f"{SWIRL} if t < 2 else None"}})
     with error('no point array "Velocity" at time 2'):
@@ -163,13 +167,14 @@ BAD_SERIES = {
 
 
 @pytest.mark.parametrize("kind", BAD_SERIES)
+@pytest.mark.ranks
 def test_a_bad_series_is_neither_traced_nor_written(path, kind):
     change, parts = BAD_SERIES[kind]
-    with error(*parts):
+    with error(*parts, also=["Short read"]):
         assert_empty(tracer_on(source({**FIELD, **change})))
     simple.SaveData(str(path), source(FIELD))
     before = sorted(path.parent.rglob("*"))
-    with error(*parts):
+    with error(*parts, also=["Short read"]):
         simple.SaveData(str(path), source({**FIELD, **change}))
     assert sorted(path.parent.rglob("*")) == before
     assert_holds(simple.OpenDataFile(str(path)), FIELD, 2)
@@ -192,9 +197,10 @@ def test_an_unsupported_grid(path, kind):
     assert list(path.parent.iterdir()) == []
 
 
+@pytest.mark.ranks
 def test_a_file_that_cannot_be_read_never_becomes_an_empty_store(path):
     broken = write(path.with_name("broken.vti"), '<VTKFile type="ImageData"><ImageData Whole')
-    with error("Input"):
+    with error("Input", also=["Error parsing"]):
         simple.SaveData(str(path), simple.XMLImageDataReader(FileName=str(broken)))
     assert list(path.parent.iterdir()) == [broken]
 
@@ -218,12 +224,14 @@ def test_a_bad_writer_property(path, name, value, cause):
     assert list(path.parent.iterdir()) == []
 
 
+@pytest.mark.ranks
 def test_a_place_that_cannot_be_written(path):
     inside_a_file = write(path.with_name("file"), "mine") / "run.blocklets"
     with error(inside_a_file.parent, "Not a directory"):
         simple.SaveData(str(inside_a_file), source(FIELD))
 
 
+@pytest.mark.ranks
 def test_append_refuses_what_does_not_fit_and_keeps_the_store(path):
     simple.SaveData(str(path), source(FIELD))
     with error(path, "9 x 9 x 9"):

@@ -11,6 +11,8 @@ from outputs import assert_empty, assert_holds
 from paged import check, reader
 from paraview import simple
 
+pytestmark = pytest.mark.ranks
+
 
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_waited_for_without_asking_meanwhile(tmp_path, path, as_date):

@@ -53,6 +53,7 @@ def test_a_circle_closes_on_a_flat_grid(flow, normal, across):
     assert (traced.curves[0]["points"][:, normal] == 0.25).all()
 
 
+@pytest.mark.ranks
 def test_seeds_on_shared_corners_and_upper_faces_give_one_curve_each(flow):
     traced = streamlines(
         flow(spec(velocity="vec(-1, -0.5, -0.25)")), [[0.5] * 3, [1, 0.7, 0.7], [1] * 3]
@@ -63,6 +64,7 @@ def test_seeds_on_shared_corners_and_upper_faces_give_one_curve_each(flow):
     )
 
 
+@pytest.mark.ranks
 def test_no_seeds_give_empty_outputs_with_their_arrays(flow):
     traced = pathlines(flow(spec(velocity=SWIRL, times=[0, 1])), [])
     assert traced.curves == []
@@ -186,6 +188,7 @@ def test_a_preview_behind_a_filter_is_refused(path, name):
     assert not list(path.parent.glob("copy*"))
 
 
+@pytest.mark.ranks
 def test_behind_a_filter_the_changed_field_is_traced(path):
     reader = previewed(path)
     tracer = simple.SluiceStreamlines(
@@ -197,12 +200,14 @@ def test_behind_a_filter_the_changed_field_is_traced(path):
     assert result(tracer).ends["points"][0] == approx([0, 0.5, 0.5])
 
 
+@pytest.mark.ranks
 def test_seeds_may_come_from_a_preview(path):
     reader = previewed(path)
     plane = simple.Slice(Input=reader)
     plane.SliceType.Origin = [0.51, 0.5, 0.5]
     traced = result(simple.SluiceStreamlines(Input=reader, SeedSource=plane, RecordEvery=0))
-    assert len(traced.ends["points"]) == sum(piece["count"] for piece in pieces(plane)) > 1000
+    distinct = {tuple(point) for piece in pieces(plane) for point in piece["points"]}
+    assert len(traced.ends["points"]) == len(distinct) > 1000
     assert traced.ends["IntegrationTime"] == approx(0.49, abs=1e-6)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import ROOT
+from harness import ROOT, STRESS
 from outputs import image, pieces
 from paraview import simple
 from particles import gathered
@@ -10,6 +10,7 @@ from processes import build_example, launcher, mpi, run
 
 FOLDER = ROOT / "Examples/Catalyst"
 STEPS, END = 40, 5
+RANK_COUNTS = [1, 2, 4] if STRESS else [2]
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +44,13 @@ def assert_live_equals_stored(extracts):
     return flow
 
 
-@pytest.mark.parametrize("ranks", [1, 4])
+@pytest.mark.parametrize("ranks", RANK_COUNTS)
 def test_the_solver(tmp_path, solver, ranks):
     run([*mpi(ranks), solver, FOLDER / "pipeline.py", STEPS, 16], tmp_path, quiet=True)
     assert_live_equals_stored(tmp_path / "extracts")
 
 
-@pytest.mark.parametrize("ranks", [1, 4])
+@pytest.mark.parametrize("ranks", RANK_COUNTS)
 def test_the_python_simulation(tmp_path, ranks):
     command = [*launcher(ranks, True), FOLDER / "simulation.py", FOLDER / "pipeline.py", STEPS]
     run(command, tmp_path, quiet=True)

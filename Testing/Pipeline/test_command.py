@@ -13,23 +13,9 @@ from inputs import SWIRL, save_series, source, spec
 from outputs import assert_holds, image, pieces
 from own_files import write_bov
 from paraview import simple
-from processes import launcher, mpi
+from processes import mpi
 
 FIELD = spec(velocity=SWIRL, times=[0, 0.5, 1])
-
-
-@pytest.fixture
-def sluice(tmp_path):
-    launcher()
-
-    def run(*arguments, status=0, **options):
-        command = [BUILD / "bin/sluice", *map(str, arguments)]
-        options = options or {"capture_output": True}
-        done = subprocess.run(command, cwd=tmp_path, text=True, timeout=200, **options)
-        assert done.returncode == status, done.stderr
-        return done
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -73,24 +59,13 @@ def test_help_exit_codes_and_no_overwriting(tmp_path, sluice):
     sluice("verify", "a.blocklets", status=1)
 
 
-def test_components_are_joined_on_several_ranks_with_a_bar_on_a_terminal(tmp_path, sluice):
+def test_components_are_joined_on_several_ranks_with_a_bar_on_a_terminal(tmp_path):
     mpi(2)
     save_series(tmp_path, spec(point={"a b": "x + t", "c": "y"}, times=[0, 1]))
     reader, terminal = pty.openpty()
-    sluice(
-        "convert",
-        "run.pvd",
-        "a.patches",
-        "--vector",
-        "a b,c",
-        "--ranks",
-        2,
-        "--set",
-        "PatchSize=8,8,8",
-        "--set",
-        "Codec=Predictive",
-        stderr=terminal,
-    )
+    command = [BUILD / "bin/sluice", "convert", "run.pvd", "a.patches", "--vector", "a b,c"]
+    command += ["--ranks", "2", "--set", "PatchSize=8,8,8", "--set", "Codec=Predictive"]
+    subprocess.run(command, cwd=tmp_path, timeout=200, stderr=terminal, check=True)
     assert b"Converting [" in os.read(reader, 9999)
     found = image(pieces(simple.OpenDataFile(str(tmp_path / "a.patches")), 1))
     assert (found["Velocity"] == np.stack([found["a b"], found["c"], found["c"] * 0], -1)).all()

@@ -1,6 +1,5 @@
 """sluice convert stores all of its input or says why not, and sluice info knows other formats."""
 
-import subprocess
 import sys
 
 import numpy as np
@@ -10,7 +9,6 @@ from harness import BUILD, real_data
 from inputs import SWIRL, source, spec
 from outputs import image, pieces
 from paraview import simple
-from processes import leave_mpi
 
 # The parts that need no ParaView of their own are tested in this process.
 sys.path.append(str(BUILD / "lib/sluice/python"))
@@ -24,13 +22,11 @@ AMR = """<VTKFile type="vtkOverlappingAMR" version="1.1">
 
 
 @pytest.fixture
-def sluice(tmp_path):
-    leave_mpi()
+def sluice(sluice):
+    """Returns all that the command prints."""
 
     def run(*arguments, status=0):
-        command = [BUILD / "bin/sluice", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, text=True, timeout=200, capture_output=True)
-        assert done.returncode == status, done.stderr
+        done = sluice(*arguments, status=status)
         return done.stdout + done.stderr
 
     return run

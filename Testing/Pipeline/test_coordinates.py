@@ -112,6 +112,7 @@ def bare(dimensions, **values):
         ),
     ],
 )
+@pytest.mark.ranks
 def test_nothing_is_traced_on_indices(tmp_path, coordinates, remedy, by):
     reader = opened(tmp_path, TIME | coordinates | wind("time j i"))
     assert_asks_for(reader, '"i"', "CoordinateVariables")
@@ -165,6 +166,7 @@ def test_a_mesh_is_not_taken_for_a_grid(tmp_path):
         (np.r_[170:180, -180:-170], 175, 10, 175 + 10 * DEGREES),
     ],
 )
+@pytest.mark.ranks
 def test_a_region_across_the_seam_of_its_longitudes_is_one_piece(tmp_path, lon, seed, speed, end):
     field = GLOBE | {"lon": ("lon", lon * 1.0, EAST)}
     ones = np.ones((2, 7, len(lon)))

@@ -43,6 +43,7 @@ def test_a_moving_wall_overtakes_a_particle_at_rest(flow):
     assert traced.ends["IntegrationTime"] == approx([0.4, 1], abs=1e-6)
 
 
+@pytest.mark.ranks
 def test_results_do_not_depend_on_blocklets_budget_or_threads(tmp_path):
     field = spec((21, 19, 18), SWIRL, warp=MOVING, times=[0, 0.5, 1], split="pieces")
     field["point"]["T"] = "sin(9 * x) * y"
@@ -153,6 +154,7 @@ def test_cell_vectors(flow):
     assert traced.ends["points"][0, 0] == approx(2.25, abs=0.2)
 
 
+@pytest.mark.ranks
 def test_the_analyses(flow):
     grid = flow(spec(velocity="vec(x - 0.5, 0.5 - y, 0)", warp=MOVING, times=[0, 1]))
     ftle = image(pieces(simple.SluiceFTLE(Input=grid, SampleDimensions=[21, 9, 3])))
@@ -192,6 +194,7 @@ def test_points_are_exact_and_stored_once_unless_they_move(tmp_path, split):
     assert sizes[0] < 0.35 * sizes[1]
 
 
+@pytest.mark.ranks
 def test_a_large_grid_has_a_preview_and_few_of_its_pages_are_read(path):
     field = spec((97, 97, 97), SPIRAL, warp=f"{WARP}.astype(float32)")
     flow = stored(path, source(field), {"Resolution": "Preview"})

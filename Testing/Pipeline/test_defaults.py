@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from grids import box, reasons, ring
 from harness import error, warning
-from inputs import seeds, source, spec, stored
+from inputs import scattered, seeds, source, spec, stored
 from outputs import assert_empty, image, pathlines, pieces, result, streamlines
 from paraview import simple
 from pytest import approx
@@ -33,6 +33,13 @@ def test_a_streamline_with_a_limit_reaches_it(flow, limit):
     traced = streamlines(flow(spec((33, 33, 1), TURN)), [[0.9, 0.5, 0]], RecordEvery=0, **limit)
     assert reasons(traced) == [7 if "Duration" in limit else 4]
     assert traced.ends["IntegrationTime"] == approx(300 * np.pi, rel=1e-4)
+
+
+@pytest.mark.parametrize("limit", [{}, {"MaximumSteps": 10**5}, {"MaximumLength": 9}])
+def test_a_particle_that_the_flow_brings_to_rest_has_stagnated(limit):
+    grid = source(spec(velocity="vec(0.53 - x, 0.47 - y, 0.41 - z)"))
+    traced = streamlines(grid, scattered(20), RecordEvery=0, **limit)
+    assert set(reasons(traced)) == {6} and traced.ends["Steps"].max() < 10_000
 
 
 def test_with_no_limit_an_orbit_ends_after_as_many_turns_on_any_grid():
@@ -74,6 +81,7 @@ def test_the_usual_fills_mask_and_stay_exact_under_zfp(path, fill):
     assert (filled == np.float32(fill)).all()
 
 
+@pytest.mark.ranks
 def test_default_ftle_beside_a_fill_is_valid_where_particles_stay_at_sea(flow):
     grid = flow(patched(-9.99e8))
     grid.UpdatePipeline()
@@ -110,12 +118,14 @@ def test_an_analysis_leaves_the_scene_its_time_steps(path, name):
 
 
 @pytest.mark.parametrize("name", ["SluiceStreakSurface", "SluiceFTLE"])
+@pytest.mark.ranks
 def test_a_step_too_short_to_get_anywhere_is_an_error(name):
     grid = source(spec(velocity=EAST, times=[0, 1]))
     with error("StepSize", "1e-300"):
         assert_empty(getattr(simple, name)(Input=grid, StepSize=1e-300, Duration=1), 1)
 
 
+@pytest.mark.ranks
 def test_the_widgets_seeds_are_doubles():
     grid = source(spec(velocity="vec(0, 1, 0)", origin=[1e7, 0, 0]))
     tracer = simple.SluiceStreamlines(Input=grid)
@@ -128,6 +138,7 @@ def test_the_widgets_seeds_are_doubles():
     assert len(set(x)) == len(x) and np.abs(x - 0.5).max() <= 0.2
 
 
+@pytest.mark.ranks
 def test_a_point_that_pieces_share_is_one_seed():
     grid = source(spec((21, 21, 21), EAST))
     plane = simple.Slice(Input=source(spec((21, 21, 21), EAST)))
@@ -152,6 +163,7 @@ def test_seeds_on_an_inlet_start_though_resampling_shrank_the_bounds(flow, geome
     assert traced.ends["points"][:2, 0] == approx(10, abs=1e-4)
 
 
+@pytest.mark.ranks
 def test_if_no_seed_starts_a_warning_gives_both_bounds(flow):
     grid = flow(box([0, 0, 0], [1, 2, 3], velocity=EAST, times=[0, 1]))
     far = [[5, 6, 7], [8, 6, 9]]

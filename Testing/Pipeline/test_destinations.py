@@ -29,6 +29,7 @@ def test_the_entry_is_exact_even_when_a_step_jumps_over_the_box(flow, thickness)
     np.testing.assert_equal(traced.curves[0]["points"][-1], traced.ends["points"][0])
 
 
+@pytest.mark.ranks
 def test_only_some_releases_arrive_in_time(flow):
     data = flow(spec(velocity="vec(0.25, 0, 0)", times=[0, 1, 4]))
     start = [[0.1, 0.5, 0.5], [0.75, 0.5, 0.5]]

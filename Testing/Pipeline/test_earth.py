@@ -166,6 +166,7 @@ def test_ftle_on_a_map_is_in_true_distances(flow):
 
 
 @pytest.mark.parametrize(("west", "jump"), [(170, 180), (-10, 0)])
+@pytest.mark.ranks
 def test_default_ftle_spans_a_regional_grid_whose_longitudes_jump(flow, west, jump):
     warp = f"vec(({west} + 20 * x + {jump}) % 360 - {jump}, 10 * y, z)"
     grid = flow(spec((21, 11, 1), "vec(0, 1, 0)", warp=warp))
@@ -197,6 +198,7 @@ DROPPERS = {
 
 
 @pytest.mark.parametrize("name", DROPPERS)
+@pytest.mark.ranks
 def test_the_sources_metadata_holds_behind_a_filter_that_drops_it(flow, path, name):
     behind = DROPPERS[name](flow(winds(**WINDS)))
     for grid in (behind, stored(path, behind)):
@@ -204,6 +206,7 @@ def test_the_sources_metadata_holds_behind_a_filter_that_drops_it(flow, path, na
         assert traced.ends["points"][0, 0] == approx(5 + 86400 / DEGREE)
 
 
+@pytest.mark.ranks
 def test_sources_that_disagree_are_an_error():
     both = simple.ProgrammableFilter(
         Input=[source(winds(**WINDS)), source(winds(SluiceSecondsPerTimeUnit=60.0))],

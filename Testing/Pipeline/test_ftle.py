@@ -83,6 +83,7 @@ def test_the_double_gyre_agrees_with_the_analytic_field(path):
 
 
 @pytest.mark.parametrize("options", [{}, {"Integrator": "RK45", "Direction": "Backward"}])
+@pytest.mark.ranks
 def test_the_flow_map_is_where_pathlines_end_whatever_the_budget(flow, options):
     data = flow(SWIRLING)
     box = {"SampleBounds": [0.25, 0.75] * 3, "SampleDimensions": [5, 3, 2], "Duration": 0.3}
@@ -113,6 +114,7 @@ def test_it_animates_over_the_windows_that_fit(flow):
     assert list(exponents.TimestepValues) == [0.5, 1]
 
 
+@pytest.mark.ranks
 def test_it_can_be_contoured_and_stored(flow, path):
     exponents = simple.SluiceFTLE(Input=flow(SWIRLING), Duration=0.5)
     middle = float(np.median(image(pieces(exponents, 0))["FTLE"]))

@@ -27,6 +27,7 @@ def bov_series(folder, order="<"):
 
 
 @pytest.mark.parametrize("order", "<>")
+@pytest.mark.ranks
 def test_a_series_of_bricks_in_any_order_within_a_small_budget(tmp_path, order):
     reader = in_place(*bov_series(tmp_path, order)[::-1], MemoryBudget=0.1)
     assert_holds(reader, FIELD, 0.5)
@@ -83,6 +84,7 @@ def test_a_wrong_header_says_what_is_wrong(tmp_path, keywords, part):
         assert_empty(in_place(write_bov(tmp_path / "a.bov", STEPS[0], **keywords)))
 
 
+@pytest.mark.ranks
 def test_a_preview_has_the_bounds_and_the_nearest_samples(tmp_path):
     values = np.indices((66, 70, 131), "f4")[2]
     reader = in_place(write_bov(tmp_path / "a.bov", values), Resolution="Preview")

@@ -89,6 +89,7 @@ def test_hybrid_levels_on_the_globe_from_metadata_whatever_the_blocklets(tmp_pat
         pathlines(reader, start, SampleArrays=["Height"]).assert_identical(wanted)
 
 
+@pytest.mark.ranks
 def test_ftle_spans_the_heights(flow):
     grid = flow(layered("vec(0, 0, 0.1 * (60 - H))", "(10 * x + z * (100 - 10 * x))"))
     ftle = simple.SluiceFTLE(

@@ -40,6 +40,7 @@ def sorted_rows(values):
     ],
     ids=str,
 )
+@pytest.mark.ranks
 def test_pathlines_equal_those_traced_afterwards(flow, options):
     data, points = flow(SWIRLING), 1.1 * scattered(40)
     tracer = live("Pathlines", data, points, **options)
@@ -54,6 +55,7 @@ def test_each_step_shows_the_paths_so_far():
 
 
 @pytest.mark.parametrize("shape", ["pieces", "ghosts", "root", "partitions"])
+@pytest.mark.ranks
 def test_any_split_of_the_field_gives_the_same_paths(shape):
     field = {**SWIRLING, "split": shape}
     if shape == "partitions":
@@ -72,6 +74,7 @@ def test_each_step_is_asked_for_once_and_in_order(tmp_path):
     assert RANKS == 1 or all(extent != SWIRLING["extent"] for *_, extent in asked)
 
 
+@pytest.mark.ranks
 def test_particles_stay_with_their_rank():
     tracer = live("Pathlines", source({**SWIRLING, "split": "pieces"}), scattered(60), [0])
     held = [
@@ -112,6 +115,7 @@ def test_a_streak_surface_equals_that_traced_afterwards(flow, duration):
 
 
 @pytest.mark.parametrize("interval", [0, 0.25])
+@pytest.mark.ranks
 def test_ftle_emits_each_window_when_it_closes(flow, interval):
     times = [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5]
     field, options = {**SWIRLING, "times": times}, {"Duration": 0.5, "SampleDimensions": [9, 9, 9]}
@@ -147,6 +151,7 @@ def test_a_changed_property_starts_again():
     result(tracer, TIMES[-1]).assert_identical(later)
 
 
+@pytest.mark.ranks
 def test_a_step_that_fails_is_reported_and_the_run_goes_on():
     lacking = {**SWIRLING, "point": {"Velocity": f"None if t == 0.5 else {SWIRL}"}}
     tracer = live("Pathlines", source(lacking), scattered(10), TIMES[:2])

@@ -208,6 +208,7 @@ def test_the_rounding_of_floats_does_not_turn_a_fine_grid(tmp_path):
 
 
 @pytest.mark.parametrize("positions", ["Map", "LonLat"])
+@pytest.mark.ranks
 def test_the_map_is_kept_in_a_store_and_behind_a_filter(tmp_path, positions):
     wind, mapping = MAPS["wkt"]
     field = wind.variables(mapping)
@@ -298,6 +299,7 @@ def test_nominal_axes_give_way_to_true_longitudes_and_latitudes(tmp_path):
 
 
 @pytest.mark.parametrize("mark, points", [(np.nan, 25), (1e20, 90), (0.0, 90)])
+@pytest.mark.ranks
 def test_longitudes_and_latitudes_may_be_missing_over_land(tmp_path, mark, points):
     wind = Wind(polar, (179, 72), points=points)
     field = wind.variables(None, "f8", along_grid=True, axes=False)

@@ -94,6 +94,7 @@ def test_a_mask_that_appears_later_stops_particles_then(flow):
     assert traced.ends["IntegrationTime"] == approx([3, 1])
 
 
+@pytest.mark.ranks
 def test_masks_are_stored_whatever_arrays_are_chosen_and_results_are_identical(path):
     field = spec((33, 33, 33), SWIRL, split="ghosts")
     field["point"]["vtkValidPointMask"] = "((i * j * k) % 97 != 1).astype(int8)"

@@ -8,6 +8,8 @@ from outputs import assert_empty
 from paraview import simple
 from particles import assert_holds_cloud, cloud, cloud_source, data_files, saved
 
+pytestmark = pytest.mark.ranks
+
 GOOD = cloud(times=[0, 1])
 ON_LAST = "if rank == ranks - 1: "
 SEVERAL = pytest.mark.skipif(RANKS == 1, reason="it takes several ranks")

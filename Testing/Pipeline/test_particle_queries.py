@@ -29,6 +29,7 @@ def stored_bytes(path):
     return sum(file.stat().st_size for file in data_files(path))
 
 
+@pytest.mark.ranks
 def test_each_level_contains_the_last_and_reads_only_what_is_new(reader, path):
     reader.LevelSize, reader.LevelScale = 50, 3
     earlier, wanted, read = [], 0, 0
@@ -64,12 +65,14 @@ def test_a_sample_is_unbiased_in_space_and_in_the_order_of_writing(reader, budge
         assert ((counts - budget / 64) ** 2 / (budget / 64)).sum() < 114
 
 
+@pytest.mark.ranks
 def test_each_rank_gets_an_even_and_compact_region(reader):
     parts = pieces(reader)
     assert all(abs(part["count"] / (COUNT / RANKS) - 1) < 0.12 for part in parts)
     assert sum(np.ptp(part["points"], axis=0).prod() for part in parts) < 1.7
 
 
+@pytest.mark.ranks
 def test_a_box_is_exact_with_its_faces_and_skips_the_rest(reader, path):
     low = ALL["points"][np.argmin(np.abs(ALL["points"] - 0.4).sum(1))]
     inside = ((ALL["points"] >= low) & (ALL["points"] <= low + 0.2)).all(1)
@@ -92,6 +95,7 @@ def test_nan_is_in_no_range_and_large_integers_are_not_rounded(reader):
     assert (found["id"] - 2**53).tolist() == [4, 5, 6, 7, 8]
 
 
+@pytest.mark.ranks
 def test_a_budget_counts_the_particles_that_the_query_takes(reader):
     matching = ALL["id"][(ALL["points"][:, 1] <= 0.1) & (ALL["hot"] >= 0.5)]
     reader.Bounds, reader.RangeArray, reader.Range = [0, 1, 0, 0.1, 0, 1], "hot", [0.5, 1]
@@ -128,6 +132,7 @@ def test_only_views_get_the_default_sample(tmp_path):
         reader.UpdatePipeline()
 
 
+@pytest.mark.ranks
 def test_a_sample_has_the_ranges_of_all_the_particles(tmp_path):
     reader = saved(tmp_path / "a.lodparticles", cloud())
     ranges = []

@@ -44,6 +44,7 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("aggregation", [{"TargetFileSize": 0.1}, {"Aggregation": "Uniform"}])
 @pytest.mark.parametrize("split", [(0, 1, 1), "scattered", "last"])
+@pytest.mark.ranks
 def test_every_type_comes_back_to_the_bit_from_disjoint_files(path, split, aggregation):
     described = cloud(points="u.astype(float32)", split=split, arrays=EVERY_TYPE)
     reader = saved(path, described, **aggregation)
@@ -57,6 +58,7 @@ def test_every_type_comes_back_to_the_bit_from_disjoint_files(path, split, aggre
     "points",
     ["u", "u / 2", "u * 0.01 ** (1 / 3)", "u ** 8", "u * [1, 1, 0]", "1e6 + u / 1e4", "u * 1e308"],
 )
+@pytest.mark.ranks
 def test_adaptive_files_are_even_wherever_the_particles_are(path, points):
     described = cloud(100000, points, arrays={})
     assert_holds_cloud(saved(path, described, TargetFileSize=0.25), described)
@@ -67,6 +69,7 @@ def test_adaptive_files_are_even_wherever_the_particles_are(path, points):
 
 @pytest.mark.parametrize("aggregation", ["Adaptive", "Uniform"])
 @pytest.mark.parametrize("count, files", [(0, 0), (1, 1), (3000, 1)])
+@pytest.mark.ranks
 def test_no_particles_and_all_at_one_point(path, count, files, aggregation):
     described = cloud(count, "u * 0 + 0.25", "scattered")
     size = {"TargetFileSize": 0.01} if aggregation == "Adaptive" else {}
@@ -77,6 +80,7 @@ def test_no_particles_and_all_at_one_point(path, count, files, aggregation):
     assert len(shown(reader, ParticleBudget=10)[0]["points"]) == min(count, 10)
 
 
+@pytest.mark.ranks
 def test_steps_differ_in_size_and_append_replaces_the_later_ones(path):
     first = cloud("int(300 * t)", "u + t", times=[0, 1, 2, 3])
     reader = saved(path, first)
@@ -149,6 +153,7 @@ def test_h5py_and_paraviews_own_reader_open_the_data_files(path):
 
 
 @pytest.mark.parametrize("split", ["extent", "ghosts", "copies"])
+@pytest.mark.ranks
 def test_each_point_of_a_grid_counts_once(path, split):
     simple.SaveData(str(path), source(spec((9, 8, 7), point={"f": "x + 2 * z"}, split=split)))
     found = shown(simple.OpenDataFile(str(path)))[0]
@@ -169,6 +174,7 @@ def test_a_paged_source_is_streamed_whole_whatever_it_shows(path, warp):
     assert_same(*found)
 
 
+@pytest.mark.ranks
 def test_the_blocks_of_a_composite_are_joined(path):
     field = zones(a=spec((3, 3, 3), SWIRL), b=spec((4, 2, 1), SWIRL, origin=[5, 0, 0]))
     simple.SaveData(str(path), source(field))

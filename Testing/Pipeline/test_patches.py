@@ -40,6 +40,7 @@ def bytes_read(reader, **properties):
 
 @pytest.mark.parametrize("codec, tolerance", [("WaveletZFP", 0), *((c, 1e-3) for c in CODECS)])
 @pytest.mark.parametrize("points", [(33, 20, 19), (1, 40, 17), (3, 2, 5), (1, 1, 1)])
+@pytest.mark.ranks
 def test_every_sample_is_within_the_tolerance(path, points, codec, tolerance):
     field = spec(points, times=[0, 1], split="ghosts" if points[0] > 3 else "extent", **MIXED)
     reader = patched(path, field, Codec=codec, Tolerance=tolerance, PatchSize=[16, 8, 16])
@@ -120,6 +121,7 @@ def test_a_rectilinear_grid_keeps_its_coordinates_at_every_level(path):
     assert reader.GetDataInformation().GetBounds() == (0, 256, 0, 8, 3, 3)
 
 
+@pytest.mark.ranks
 def test_a_region_or_a_higher_level_reads_only_what_it_needs(path):
     field = spec((96, 96, 96), point={"f": "sin(i * j * k)"})
     reader = patched(path, field, Tolerance=1e-3, PatchSize=[16] * 3, FileCount=RANKS)
@@ -146,6 +148,7 @@ def test_the_preview_is_small_and_only_tracers_see_past_it(path, levels):
         assert_empty(simple.SluiceStreamlines(Input=simple.Calculator(Input=reader, Function="f")))
 
 
+@pytest.mark.ranks
 def test_a_focus_is_fine_and_the_rest_coarse_with_no_gap(path):
     field = spec((65, 65, 65), point={"f": "sin(40 * x * y + z)"})
     reader = patched(path, field, {"Level": 0, "FocusBounds": [0.3, 0.45] * 3}, PatchSize=[16] * 3)
@@ -183,6 +186,7 @@ def test_pathlines_equal_those_on_a_store_from_a_path_a_url_and_a_tier(path):
             assert (found.stats["OriginPages"] > 0) == from_origin
 
 
+@pytest.mark.ranks
 def test_a_streamed_source_gives_the_same_values_in_more_files(path):
     field = spec((49, 33, 34), times=[0, 1], **MIXED)
     options = {"Tolerance": 1e-5, "PatchSize": [16] * 3, "FileCount": 1}
@@ -195,6 +199,7 @@ def test_a_streamed_source_gives_the_same_values_in_more_files(path):
     assert_holds(stored(path.with_name("back.blocklets"), reader), field, 1, tolerance=1e-5)
 
 
+@pytest.mark.ranks
 def test_append_replaces_later_steps_and_keeps_the_layout(path):
     first, second = spec(velocity=SWIRL, times=[0, 1, 2]), spec(times=[1.5], **MIXED)
     patched(path, first, PatchSize=[8] * 3)
@@ -235,6 +240,7 @@ def test_other_grids_and_a_level_that_is_not_there(path):
 
 
 @pytest.mark.parametrize("damage", ["index", "chunk", "truncated", "missing"])
+@pytest.mark.ranks
 def test_a_damaged_file_is_named_and_a_good_copy_works_again(path, damage):
     field = spec(velocity=SWIRL)
     reader = patched(path, field, Tolerance=1e-3, PatchSize=[8] * 3)

@@ -8,6 +8,8 @@ from outputs import assert_empty, image, pieces, result, statistics, triangles
 from paged import FIELD, check, reader, tracer
 from paraview import simple
 
+pytestmark = pytest.mark.ranks
+
 
 def test_each_page_is_read_by_one_rank_within_its_budget(store):
     alone = check(reader(store, PrefetchDepth=0))
@@ -39,6 +41,19 @@ def test_store_ranks_trace_nothing_in_any_analysis(store):
     for port in (0, 1):
         counts = [piece["count"] for piece in pieces(tracer(flow), port=port)]
         assert [count > 0 for count in counts] == [True] * (RANKS - 1) + [False]
+
+
+def test_live_ftle_with_store_ranks(store):
+    found = []
+    for options in ({}, {"PeerCache": 1, "StoreRanks": 1}):
+        flow = reader(store, **options)
+        times = list(flow.TimestepValues)
+        window = {"SampleDimensions": [9, 9, 9], "Duration": times[1] - times[0]}
+        exponents = simple.SluiceFTLE(Input=flow, Live=True, **window)
+        exponents.UpdatePipeline(times[0])
+        found.append(image(pieces(exponents, times[1])))
+    assert np.isfinite(found[0]["FTLE"]).any()
+    np.testing.assert_equal(*found)
 
 
 def test_settings_that_cannot_work(store):

@@ -129,6 +129,7 @@ def test_a_periodic_box(flow, kind, repeats):
         assert curve["T"] == approx(np.cos(2 * np.pi * curve["points"][:, 0]), abs=0.03)
 
 
+@pytest.mark.ranks
 def test_ftle_and_streaks_are_not_wrapped(flow):
     grid = flow(spec((16, 9, 1), "vec(1 + y, 0, 0)", spacing=[1 / 16, 1 / 8, 1], times=[0, 2]))
     ftle = image(pieces(simple.SluiceFTLE(Input=grid, Period=[1, 0, 0], Duration=2)))
@@ -148,6 +149,7 @@ def test_times_in_days_and_axes_in_kilometres(flow):
     assert (traced.curves[0]["Velocity"][:, 0] == 1).all()
 
 
+@pytest.mark.ranks
 def test_a_store_remembers_its_sources_metadata(path, tmp_path):
     metadata = {"SluiceCoordinates": "Geographic", "time_units": "Hours since 1900-01-01"}
     original = source(globe(f"vec({DEGREE / 3600}, 0, 0)", step=10, field=metadata, times=[0, 20]))

@@ -53,6 +53,7 @@ def test_a_slow_origin_is_prefetched_from_by_default_in_every_tracer(store, user
     assert len(list(user_cache.rglob("*.hints"))) == 1
 
 
+@pytest.mark.ranks
 def test_hints_go_beside_the_data_unless_that_is_read_only(store, user_cache):
     folder = store.with_name("run_blocklets")
     folder.chmod(0o555)
@@ -79,6 +80,7 @@ def test_seeds_that_come_from_the_same_reader_at_another_time(store, user_cache)
     found[0].assert_identical(found[1])
 
 
+@pytest.mark.ranks
 def test_a_page_that_nobody_needs_cannot_fail_the_run(path):
     """The last step has no velocity, and the particles never get there."""
     field = spec((99, 65, 65), "vec(0.1, 0, 0) if t < 4 else None", times=[0, 1, 2, 3, 4])

@@ -50,6 +50,7 @@ def integral(proxy, time=0):
 
 @pytest.mark.parametrize("name", ["run.blocklets", "run.patches", "run.bov"])
 @pytest.mark.parametrize("updated_first", [False, True])
+@pytest.mark.ranks
 def test_filters_compute_from_the_full_field(folder, name, updated_first):
     reader = (in_place if name == "run.bov" else simple.OpenDataFile)(str(folder / name))
     if updated_first:
@@ -77,11 +78,13 @@ def test_filters_follow_time_region_and_resolution(reader):
     assert_holds(reader, FIELD, 1, extent=[1, 70, 0, 69, 0, 70])
 
 
+@pytest.mark.ranks
 def test_a_filter_gets_any_part_in_the_full_fields_indices(reader):
     box = [30, 70, 41, 45, 20, 30]
     assert_holds(simple.ExtractSubset(Input=reader, VOI=box), FIELD, 1, extent=box)
 
 
+@pytest.mark.ranks
 def test_writers_and_integrals_get_the_full_field(reader, tmp_path):
     path = str(tmp_path / ("copy.vti" if RANKS == 1 else "copy.pvti"))
     simple.SaveData(path, reader, DataMode="Binary")
@@ -92,6 +95,7 @@ def test_writers_and_integrals_get_the_full_field(reader, tmp_path):
 
 
 @pytest.mark.skipif(RANKS > 1, reason="ParaView fetches only the first rank's piece of any image")
+@pytest.mark.ranks
 def test_fetch_gets_the_full_field(reader):
     fetched = servermanager.Fetch(reader)
     assert fetched.GetNumberOfCells() == 70**3
@@ -106,6 +110,7 @@ def test_an_extractor_gets_the_full_field(reader, tmp_path):
     assert cells(simple.OpenDataFile(str(tmp_path / "copy.pvti"))) == 70**3
 
 
+@pytest.mark.ranks
 def test_sluice_behind_a_filter_and_seeds_get_the_full_field(reader, tmp_path):
     doubled = simple.Calculator(Input=reader, Function="2 * f", ResultArrayName="f")
     assert integral(stored(tmp_path / "copy.blocklets", doubled, MemoryBudget=1), 1) == 2002
@@ -155,6 +160,7 @@ def test_consumers_may_come_and_go(reader):
         assert cells(reader, 1 - time) == 35**3
 
 
+@pytest.mark.ranks
 def test_zones_and_a_focus_are_whole_for_filters(folder, path):
     halves = {name: {**FIELD, "origin": [70 * at, 0, 0]} for at, name in enumerate("ab")}
     assert integral(stored(path, source(zones(**halves)))) == pytest.approx(2000)
@@ -179,9 +185,9 @@ def test_a_field_that_cannot_fit_is_an_error_only_for_filters(tmp_path):
     reader, kept = in_place(path), tmp_path / "kept.pvti"
     assert 0 < cells(reader) < 65**3
     kept.write_text("an earlier result")
-    with error("huge.bov", "memory", "Region"):
+    with error("huge.bov", "memory", "Region", also=["returned failure"]):
         assert cells(simple.Slice(Input=reader)) == 0
-    with error("huge.bov", "memory", "Region"):
+    with error("huge.bov", "memory", "Region", also=["returned failure"]):
         simple.SaveData(str(kept), reader)
     assert kept.read_text() == "an earlier result"
     assert 0 < cells(reader) < 65**3
@@ -190,6 +196,7 @@ def test_a_field_that_cannot_fit_is_an_error_only_for_filters(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["run.blocklets", "run.patches"])
+@pytest.mark.ranks
 def test_a_preview_shows_the_ranges_of_the_full_field(folder, name):
     reader = simple.OpenDataFile(str(folder / name))
     for time in (0, 1):

@@ -43,6 +43,42 @@ print((sizes[-1] - sizes[1]) / 10)
     assert done.stderr == "" and float(done.stdout) < 64
 
 
+def limited(rank, mebibytes):
+    """A script that leaves a rank so much more address space."""
+    limit = f"""{MEASURE}
+import resource, vtk
+if vtk.vtkMultiProcessController.GetGlobalController().GetLocalProcessId() == {rank}:
+    resource.setrlimit(resource.RLIMIT_AS, (int(mebibytes("VmSize") + {mebibytes}) << 20, -1))
+"""
+    return f"ProgrammableSource(Script={limit!r}).UpdatePipeline()\n"
+
+
+def test_a_rank_that_runs_out_of_memory_while_seeds_are_dealt_fails_all(tmp_path):
+    start = """
+flow = source(spec(velocity=SWIRL))
+many = Plane(Origin=[0, 0, 0], Point1=[1, 0, 0], Point2=[0, 1, 0], XResolution=1500)
+many.YResolution = 999
+for proxy in (flow, many):
+    proxy.UpdatePipeline()
+"""
+    script = """
+with error("memory"):
+    assert_empty(SluiceStreamlines(Input=flow, SeedSource=many, Threads=1, MemoryBudget=1))
+"""
+    run_script(tmp_path, start + limited(1, 32) + script, ranks=2)
+
+
+def test_curves_that_outgrow_the_process_are_an_error(tmp_path):
+    start = """
+flow, points = source(spec(velocity="vec(0.5 - y, x - 0.5, 0)")), seeds(0.3 + scattered(999) / 9)
+"""
+    script = """
+with error("The curves have reached", "RecordEvery"):
+    assert_empty(SluiceStreamlines(Input=flow, SeedSource=points, Duration=1e4, Threads=1))
+"""
+    run_script(tmp_path, start + limited(0, 1024) + script)
+
+
 POINTS = 160
 COMPONENT_MIB = 4 * POINTS**3 / 2**20
 

@@ -95,6 +95,7 @@ def test_agreement_with_stream_tracer(path, name):
         "Integrator": "RK45",
         "Tolerance": 1e-8,
         "MaximumSteps": 10**5,
+        "TerminalSpeed": 1e-12,  # As in Stream Tracer.
     }
     ours = streamlines(proxy, start, **options)
     streamlines(stored(path, proxy, {"MemoryBudget": 0.5}), start, **options).assert_identical(ours)

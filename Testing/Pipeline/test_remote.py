@@ -5,7 +5,7 @@ import itertools
 import pytest
 import servers
 from harness import RANKS, error, messages
-from outputs import assert_empty, assert_holds
+from outputs import assert_empty, assert_holds, result
 from paged import FIELD, SMALL, check, reader, tracer
 from paraview import simple
 
@@ -17,6 +17,7 @@ def short_timeout(setenv):
     setenv(SLUICE_NETWORK_TIMEOUT="2")
 
 
+@pytest.mark.ranks
 def test_only_ranges_are_read_on_a_few_connections(store):
     with servers.nginx(store.parent) as server:
         flow = reader(server.url(store.name))
@@ -31,6 +32,7 @@ def test_only_ranges_are_read_on_a_few_connections(store):
         assert_holds(reader(server.url(store.name), Resolution="Full"), FIELD, 2)
 
 
+@pytest.mark.ranks
 def test_a_warm_tier_leaves_only_the_manifest_to_read(store, tmp_path):
     with servers.nginx(store.parent) as server:
         for _ in range(2):
@@ -119,8 +121,20 @@ def test_a_missing_store_and_a_server_that_ignores_ranges(store):
 
 @pytest.mark.parametrize("fault", ["busy", "cut", "short", "silent"])
 def test_a_fault_that_passes_changes_nothing(store, fault):
-    with servers.faulty_origin(store.parent, after=50, fault=fault, lasting=2) as server:
+    shown = store.with_name("faults")
+    plan = {"after": 50, "fault": fault, "lasting": 2, "fault_log": shown}
+    with servers.faulty_origin(store.parent, **plan) as server:
         check(reader(server.url(store.name)))
+    assert shown.read_text().split() == [fault] * 2
+
+
+def test_the_time_spent_waiting_for_a_slow_server_is_reported(store):
+    # Each of the two intervals waits for at least one answer.
+    with servers.faulty_origin(store.parent, delay=0.02) as server:
+        flow = reader(server.url(store.name), PrefetchDepth=0)
+        cold = result(tracer(flow, 1, Threads=1)).stats
+        assert cold["WaitSeconds"] > 0.02
+        assert result(tracer(flow, 1, Threads=1)).stats["WaitSeconds"] == 0
 
 
 @pytest.mark.parametrize(
@@ -135,6 +149,7 @@ def test_a_fault_that_passes_changes_nothing(store, fault):
         ("changed", "damaged"),
     ],
 )
+@pytest.mark.ranks
 def test_a_fault_that_lasts_is_an_error(store, fault, cause):
     # Between them, the cases go through peers, tiers and prefetching.
     options = SMALL if fault == "short" else {"PeerCache": fault in ("silent", "removed")}
@@ -147,6 +162,7 @@ def test_a_fault_that_lasts_is_an_error(store, fault, cause):
     check(reader(store, **options))
 
 
+@pytest.mark.ranks
 def test_an_abort_does_not_wait_for_the_server_and_is_no_error(store, setenv):
     setenv(SLUICE_NETWORK_TIMEOUT="3600")
     with servers.faulty_origin(store.parent, after=100, fault="silent") as server:

@@ -32,10 +32,10 @@ def times_of(path):
     return list(np.atleast_1d(simple.OpenDataFile(str(path)).TimestepValues))
 
 
-def assert_refused(path, proxy, *parts, **options):
+def assert_refused(path, proxy, *parts, also=(), **options):
     before = contents(path)
     messages.errors.clear()
-    with error(*parts):
+    with error(*parts, also=also):
         simple.SaveData(str(path), proxy, **options)
     assert contents(path) == before
 
@@ -78,7 +78,7 @@ def test_an_error_on_one_rank_before_the_write_stops_it(good):
     failing = source({**FIELD, "times": [0], "complain_at": 0})
     filtered = simple.Calculator(Input=failing, Function="a * 2")
     filtered.UpdatePipeline(0)
-    assert_refused(good, filtered, "Input could not be updated", "Short read")
+    assert_refused(good, filtered, "Input could not be updated", "Short read", also=["Short read"])
 
 
 def test_an_error_elsewhere_stops_no_write(good):
@@ -115,7 +115,7 @@ def test_a_damaged_part_of_a_collection_is_not_written(tmp_path, ending):
     part.write_text(text[:at] + "A" * 20 + text[at + 20 :])
     reader = simple.OpenDataFile(str(file))
     for _ in range(2):
-        assert_refused(path, reader, "Input could not be updated")
+        assert_refused(path, reader, "Input could not be updated", also=["ZLib", "vtkXML"])
     messages.warnings.clear()
 
 
@@ -234,6 +234,8 @@ def test_other_cell_arrays_get_a_warning(tmp_path, flow):
 
 UNNAMED = """
 from vtkmodules.vtkCommonCore import vtkFloatArray
+
+pytestmark = pytest.mark.ranks
 out = self.GetOutputDataObject(0)
 out.ShallowCopy(self.GetInputDataObject(0, 0))
 array = vtkFloatArray()

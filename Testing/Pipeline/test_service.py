@@ -16,6 +16,7 @@ def ask(server, *words):
     return subprocess.run(command, check=True, text=True, capture_output=True).stdout
 
 
+@pytest.mark.ranks
 def test_pages_outlive_the_reader_and_requests_are_pipelined(store, tmp_path):
     with servers.redis(tmp_path) as server:
         assert check(reader(store, CacheService=server.url("2"), **SMALL))["OriginBytes"] > 0
@@ -73,6 +74,7 @@ def test_a_server_that_hangs(store, tmp_path, setenv):
         check(reader(store, CacheService=server.url(), **SMALL))
 
 
+@pytest.mark.ranks
 def test_a_server_that_goes_away_in_the_middle_of_a_run(store, tmp_path):
     with (
         servers.redis(tmp_path) as server,

@@ -145,6 +145,8 @@ def test_steps_may_have_different_arrays(path):
 
 DECORATE = """
 import vtkmodules.vtkCommonCore as core
+
+pytestmark = pytest.mark.ranks
 out = self.GetOutputDataObject(0)
 out.ShallowCopy(self.GetInputDataObject(0, 0))
 def add(to, array, name, count):

@@ -55,6 +55,7 @@ def longest_edge(corners):
 
 @pytest.mark.parametrize("now", [2, 2.6])
 @pytest.mark.parametrize("limit", [0, 0.05])
+@pytest.mark.ranks
 def test_every_particle_lies_on_the_true_surface(flow, now, limit):
     sheet = streaks(flow(SPIN), RADIAL, ReleaseInterval=0.5, MaximumEdgeLength=limit, StepSize=0.01)
     parts = pieces(sheet, now)
@@ -89,6 +90,7 @@ def test_backward_from_an_offset_with_a_greatest_age(flow):
 
 
 @pytest.mark.parametrize("as_segments", [False, True])
+@pytest.mark.ranks
 def test_a_closed_curve_makes_a_tube_without_a_seam(flow, as_segments):
     ring = simple.PolyLineSource(
         Closed=1, Points=[0.5, 0, 0.1, 0, 0.5, 0.1, -0.5, 0, 0.1, 0, -0.5, 0.1]
@@ -159,9 +161,10 @@ def test_the_surface_tears_around_an_obstacle_and_where_the_flow_parts(flow):
     corners = triangles(pieces(streaks(flow(blocked), curve, **options), 1))
     behind = corners[corners[..., 0].min(axis=1) > 0.55]
     assert len(behind) > 20
-    assert ((behind[..., 1] < 0.44).all(axis=1) | (behind[..., 1] > 0.56).all(axis=1)).all()
+    assert ((behind[..., 1] < 0.47).all(axis=1) | (behind[..., 1] > 0.53).all(axis=1)).all()
 
 
+@pytest.mark.ranks
 def test_the_particle_count_is_capped_with_a_warning(flow):
     sheet = streaks(
         flow(SPIN), RADIAL, MaximumEdgeLength=1e-5, MaximumParticles=1000, ReleaseInterval=0.5

@@ -10,7 +10,7 @@ import pytest
 import servers
 from harness import error, one_warning
 from inputs import source, spec
-from outputs import assert_empty, assert_holds, pieces, result, statistics
+from outputs import assert_empty, assert_holds, pathlines, pieces, result, statistics
 from paged import FIELD, PAGES, SMALL, bytes_in, check, reader, right_answer, tracer
 from paraview import simple
 
@@ -21,6 +21,7 @@ def cache(tmp_path):
 
 
 @pytest.mark.parametrize("tier", ["SSD", "Disk"])
+@pytest.mark.ranks
 def test_a_tier_has_each_page_read_once_and_keeps_it_for_the_next_reader(store, cache, tier):
     options = {f"{tier}CacheDirectory": cache, **SMALL}
     without, cold, warm = (check(reader(store, **o)) for o in (SMALL, options, options))
@@ -45,6 +46,7 @@ def test_the_disk_has_what_a_small_ssd_has_evicted_and_both_keep_their_limits(st
 
 
 @pytest.mark.parametrize(("ssd_size", "hits"), [(25, "SSDHits"), (0.1, "DiskHits")])
+@pytest.mark.ranks
 def test_staging_copies_everything_once_into_the_first_tier_it_fits(
     store, tmp_path, ssd_size, hits
 ):
@@ -56,6 +58,7 @@ def test_staging_copies_everything_once_into_the_first_tier_it_fits(
         assert check(reader(store, StageAll=stage, **options))["OriginBytes"] == 0
 
 
+@pytest.mark.ranks
 def test_staging_that_does_not_fit_says_what_would(store, cache):
     options = {"SSDCacheDirectory": cache, "StageAll": 1, **SMALL}
     with one_warning("StageAll", "of 21 MiB"):
@@ -68,12 +71,14 @@ def test_staging_that_does_not_fit_says_what_would(store, cache):
 def test_small_pages_are_staged_in_the_size_that_is_advised(path, cache):
     simple.SaveData(str(path), source(spec((513, 545, 1), "vec(1, 0, dtype=int8)", times=[0, 1])))
     options = {"SSDCacheDirectory": cache, "StageAll": 1, **SMALL}
+
+    def pages_read(size):
+        flow = reader(path, SSDCacheSize=size, **options)
+        return pathlines(flow, [[0.5, 0.5, 0]]).stats["OriginPages"]
+
     with one_warning("StageAll", "of 18 MiB"):
-        result(tracer(reader(path, SSDCacheSize=17, **options)))
-    for pages in (64 * 68 * 2, 0):
-        assert (
-            result(tracer(reader(path, SSDCacheSize=18, **options))).stats["OriginPages"] == pages
-        )
+        pages_read(17)
+    assert [pages_read(18), pages_read(18)] == [64 * 68 * 2, 0]
 
 
 def test_what_was_staged_and_lost_is_staged_again(store, cache):
@@ -140,6 +145,7 @@ def test_a_link_to_another_file_is_not_written_through(store, tmp_path, link):
     ("directory", "cause"),
     [("run.blocklets/cache", "Not a directory"), ("$SLUICE_UNSET/c", "SLUICE_UNSET is not set")],
 )
+@pytest.mark.ranks
 def test_a_tier_that_cannot_be_opened(store, directory, cause):
     flow = reader(store, DiskCacheDirectory=f"{store.parent}/{directory}", **SMALL)
     with one_warning("DiskCacheDirectory", cause):
@@ -169,6 +175,7 @@ def test_damage_between_runs_is_mended(store, tmp_path, name):
 
 
 @pytest.mark.parametrize("damage", ["delete", "scribble", "truncate"])
+@pytest.mark.ranks
 def test_damage_in_the_middle_of_a_run(store, cache, damage):
     with servers.faulty_origin(store.parent, after=200, **{damage: cache}) as server:
         flow = reader(server.url(store.name), SSDCacheDirectory=cache, SSDCacheSize=20, **SMALL)

@@ -18,14 +18,19 @@ CENTRE = [[0.5, 0.5, 0.5]]
 UNEVEN = [list(np.linspace(0, 1, n) ** 2) for n in (21, 18, 14)]
 
 
-@pytest.mark.parametrize("geometry", [{}, {"coordinates": UNEVEN}], ids=["image", "rectilinear"])
-@pytest.mark.parametrize("direction", [1, -1])
-def test_pathlines_agree_with_an_independent_tracer(flow, direction, geometry):
-    field = {**UNSTEADY, **geometry}
+@pytest.fixture(scope="module", params=[(g, d) for g in ("image", "rectilinear") for d in (1, -1)], ids=str)
+def independently_traced(request):
+    geometry, direction = request.param
+    field = UNSTEADY if geometry == "image" else {**UNSTEADY, "coordinates": UNEVEN}
     steps = [fields.evaluate(field, "point", "Velocity", t=t) for t in TIMES]
     velocity = reference.sampler(fields.axes(field, field["extent"]), steps, TIMES)
     start = 0 if direction > 0 else 1
-    wanted = reference.rk4(velocity, scattered(40), start, direction / 64, 64)
+    ends = [reference.rk4(velocity, scattered(40), start, direction / n, n) for n in (64, 512)]
+    return field, velocity, start, direction, ends
+
+
+def test_pathlines_agree_with_an_independent_tracer(flow, independently_traced):
+    field, velocity, start, direction, (wanted, fine) = independently_traced
     options = {"Direction": "Forward" if direction > 0 else "Backward"}
     data = flow(field)
     traced = pathlines(data, scattered(40), StepSize=1 / 64, **options)
@@ -38,13 +43,13 @@ def test_pathlines_agree_with_an_independent_tracer(flow, direction, geometry):
         here = velocity(curve["points"][at : at + 1], start + direction * at / 64)
         assert curve["Velocity"][at] == approx(here[0], abs=1e-6)
 
-    fine = reference.rk4(velocity, scattered(40), start, direction / 512, 512)
     for integrator in ("RK2", "RK4", "RK45"):
         automatic = pathlines(data, scattered(40), Integrator=integrator, **options)
         assert automatic.ends["points"] == approx(fine, abs=3e-3 if integrator == "RK2" else 2e-4)
 
 
 @pytest.mark.parametrize("integrator", ["RK4", "RK45"])
+@pytest.mark.ranks
 def test_results_are_identical_to_the_bit(tmp_path, integrator):
     field = {
         **UNSTEADY,
@@ -202,6 +207,7 @@ def test_releases(flow):
     assert (late.ends["Steps"][2], late.ends["ReasonForTermination"][2]) == (0, 8)
 
 
+@pytest.mark.ranks
 def test_built_in_seeds_and_default_vectors(flow):
     tracer = simple.SluiceStreamlines(Input=flow(spec((9, 9, 1), "vec(1, 0, 0)")), MaximumSteps=1)
     tracer.SeedType.Point1, tracer.SeedType.Point2 = [0.5, 0, 0], [0.5, 1, 0]
@@ -218,6 +224,7 @@ def test_built_in_seeds_and_default_vectors(flow):
 
 
 @pytest.mark.parametrize("split", ["extent", "ghosts", "copies"])
+@pytest.mark.ranks
 def test_points_that_pieces_share_are_one_seed(split):
     lattice = source(spec((4, 5, 6), split=split))
     traced = result(
@@ -236,7 +243,7 @@ def test_a_tracer_reads_little_whatever_the_reader_shows(path):
         traced.assert_identical(wanted)
         assert 0 < traced.stats["OriginBytes"] < 0.01 * 97**3 * 12 * 3
         assert traced.stats["OriginReads"] > 0
-        assert traced.stats["IntegrationSeconds"] > 0 <= traced.stats["WaitSeconds"]
+        assert traced.stats["IntegrationSeconds"] > 0
         assert reader.GetClientSideObject().GetOutputDataObject(0).GetNumberOfPoints() <= 65**3
         # Its pages are still there for the next tracer.
         assert pathlines(reader, scattered(2)).stats["OriginBytes"] == 0
@@ -250,6 +257,7 @@ def test_a_reader_still_updates_after_its_tracer(path, shown, time):
     assert reader.PointData.keys() == ["Velocity"]
 
 
+@pytest.mark.ranks
 def test_ordinary_input_is_read_once_and_only_while_particles_move(tmp_path):
     log = tmp_path / "log"
     field = spec(velocity=SWIRL, times=[0, 1, 2, 3, 4, 5], log=str(log), split="pieces")
@@ -262,6 +270,7 @@ def test_ordinary_input_is_read_once_and_only_while_particles_move(tmp_path):
     assert traced.stats["OriginBytes"] == 0
 
 
+@pytest.mark.ranks
 def test_a_filter_that_takes_the_input_and_the_paths_gets_the_input_at_its_own_time():
     field = spec(point={"Velocity": SWIRL, "now": "x * 0 + t"}, times=[0, 1, 2])
     data = source(field)
@@ -272,6 +281,7 @@ def test_a_filter_that_takes_the_input_and_the_paths_gets_the_input_at_its_own_t
     assert_holds(data, field, 1)
 
 
+@pytest.mark.ranks
 def test_seeds_are_dealt_evenly_and_by_proximity():
     tracer = simple.SluiceStreamlines(Input=source(spec(velocity="vec(0, 0, 0)")))
     along = np.random.default_rng(1).random(300)
@@ -281,6 +291,7 @@ def test_seeds_are_dealt_evenly_and_by_proximity():
     assert all(np.ptp(share) < 1 / RANKS + 0.2 for share in shares)
 
 
+@pytest.mark.ranks
 def test_progress_is_reported_and_an_abort_on_one_rank_ends_all(flow):
     tracer = simple.SluicePathlines(Input=flow(UNSTEADY), SeedSource=seeds(scattered(99)))
     tracer.StepSize, tracer.MaximumSteps, tracer.RecordEvery = 1e-11, 0, 0

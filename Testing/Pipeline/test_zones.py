@@ -42,6 +42,7 @@ def blocks(proxy, time=None):
 
 
 @pytest.mark.parametrize("step", [0, 0.25])
+@pytest.mark.ranks
 def test_particles_cross_abutting_zones(flow, step):
     traced = streamlines(flow(zones(**halves())), central(30), Duration=7, StepSize=step)
     assert traced.ends["points"] == approx(spiral(central(30), 7), abs=1e-4)
@@ -91,6 +92,7 @@ def test_refined_cells_give_way_to_their_refinement(flow):
     assert traced.ends["IntegrationTime"] == approx([5], abs=5e-3)
 
 
+@pytest.mark.ranks
 def test_a_store_keeps_names_kinds_and_arrays_of_some_zones(path, tmp_path):
     grids = halves(times=[0, 1])
     grids["axes"]["cell"] = {"Heat": "i + t"}
@@ -121,6 +123,7 @@ def test_large_zones_share_a_preview(path):
 
 @pytest.mark.parametrize("own_indices", [False, True])
 @pytest.mark.parametrize("kind", ["image", "rectilinear", "curvilinear"])
+@pytest.mark.ranks
 def test_partitions_make_up_one_grid(path, kind, own_indices):
     axes = [(np.linspace(0, 1, 17) ** 1.3).tolist()] * 3
     geometry = {"image": {}, "rectilinear": {"coordinates": axes}, "curvilinear": {"warp": WARP}}
@@ -150,6 +153,7 @@ def test_results_do_not_depend_on_blocklets_or_budget(tmp_path):
         pathlines(reader, scattered(200), SampleArrays=["IBlank"]).assert_identical(wanted)
 
 
+@pytest.mark.ranks
 def test_zones_that_change_shape_are_refused(path):
     before, after = halves(times=[0]), halves(times=[1])
     after["axes"] = box([0.5, 0, 0], [1, 0.5, 1], times=[1])
