@@ -1,7 +1,7 @@
 #include "vtkSluiceBlockletReader.h"
 
-#include "Core/Sources/Blocklets/BlockletStore.h"
 #include "Core/Pipeline/Boundary.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
 #include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>

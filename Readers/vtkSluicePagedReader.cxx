@@ -1,12 +1,12 @@
 #include "vtkSluicePagedReader.h"
 
-#include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Inspection/Description.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"
+#include "Core/Sources/Blocklets/Preview.h"
 #include "Readers/FieldView.h"
 #include "Readers/TrueDataRoute.h"
 

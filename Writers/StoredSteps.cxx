@@ -1,9 +1,9 @@
 #include "Writers/StoredSteps.h"
 
-#include "Core/Sources/Blocklets/BlockletStore.h"
-#include "Core/Sources/ReadBox.h"
 #include "Core/ParticleFiles/ParticleStore.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
 #include "Core/Sources/Patches/PatchStore.h"
+#include "Core/Sources/ReadBox.h"
 
 namespace sluice {
 namespace {

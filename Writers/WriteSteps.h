@@ -1,9 +1,9 @@
 // Moves one step of a grid into a data set.
 #pragma once
 
+#include "Core/Pipeline/GridInput.h"
 #include "Core/Sources/Blocklets/FieldWriter.h"
 #include "Core/Sources/Patches/PatchWriter.h"
-#include "Core/Pipeline/GridInput.h"
 #include "Writers/WriteSeries.h"
 
 namespace sluice {

@@ -1,8 +1,8 @@
 #include "vtkSluiceGridWriter.h"
 
 #include "Core/Base/Words.h"
-#include "Core/Sources/Blocklets/WriteOptions.h"
 #include "Core/Pipeline/WriterInput.h"
+#include "Core/Sources/Blocklets/WriteOptions.h"
 
 void vtkSluiceGridWriter::AddArrayTolerance(const char* name, const char* tolerance)
 {

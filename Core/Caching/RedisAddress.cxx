@@ -1,7 +1,7 @@
 #include <charconv>
 
-#include "Core/Remote/Url.h"
 #include "Core/Caching/RedisTier.h"
+#include "Core/Remote/Url.h"
 
 namespace sluice {
 namespace {

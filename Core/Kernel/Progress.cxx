@@ -15,8 +15,6 @@ constexpr double kHopelessFixedSteps = 1e12;
 // greatest distance from the seed: some 16 turns of a circle. A path that leads somewhere never is.
 constexpr double kLengthsOfReach = 50;
 constexpr double kLeastStepsOfEndlessPath = 10'000;
-// With no limit of any kind, a particle that only creeps on stops after this many steps.
-constexpr double kStepsWithoutLimit = 1'000'000;
 // A step of this many cells is not creeping.
 constexpr double kBriskCells = 0.05;
 

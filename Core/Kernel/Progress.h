@@ -7,6 +7,8 @@ namespace sluice {
 
 // A particle's progress is reviewed after each so many of its steps.
 inline constexpr int64_t kStepsPerReview = 1000;
+// With no limit of any kind, a particle that only creeps on stops after this many steps.
+inline constexpr int64_t kStepsWithoutLimit = 1'000'000;
 
 struct ReviewTerms {
   bool is_steady = false;

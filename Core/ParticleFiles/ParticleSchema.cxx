@@ -1,9 +1,9 @@
 #include "Core/ParticleFiles/ParticleSchema.h"
 
-#include "Core/Sources/Blocklets/Messages.h"
-#include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Grid/Times.h"
 #include "Core/ParticleFiles/Particles.pb.h"
+#include "Core/Sources/Blocklets/Messages.h"
+#include "Core/Sources/Blocklets/Schema.h"
 
 namespace sluice {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <numeric>
 
-#include "Core/Sources/Blocklets/Preview.h"
-#include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/FieldConventions.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/Schema.h"
 
 namespace sluice {
 

@@ -2,12 +2,12 @@
 
 #include <numeric>
 
+#include "Core/Analyses/SeedCopies.h"
 #include "Core/Base/Hash.h"
 #include "Core/Base/Memory.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/SharedPoints.h"
 #include "Core/Pipeline/VtkGrids.h"
-#include "Core/Analyses/SeedCopies.h"
 
 namespace sluice {
 namespace {

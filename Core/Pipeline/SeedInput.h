@@ -1,8 +1,8 @@
 // Turns the points of any data set into numbered seeds.
 #pragma once
 
-#include "Core/Parallel/Job.h"
 #include "Core/Analyses/Seeds.h"
+#include "Core/Parallel/Job.h"
 
 class vtkDataObject;
 

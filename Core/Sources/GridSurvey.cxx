@@ -52,8 +52,8 @@ Bounds GridSurvey::Measure(const Key& key, ByteView page) const {
   const bool is_float = catalog_.arrays[key.array].type == ScalarType::kFloat32;
   const auto bad = is_float ? Extend<float>(bounds, page) : Extend<double>(bounds, page);
   if (!bad) return bounds;
-  const Box box = Shifted(catalog_.Page(key.zone, key.array, key.page),
-                          catalog_.grid(key.zone).first_index);
+  const Box box =
+      Shifted(catalog_.Page(key.zone, key.array, key.page), catalog_.grid(key.zone).first_index);
   const Index3 at = box.IndexAt(*bad);
   throw Error("Input: point (", at[0], ", ", at[1], ", ", at[2], ") of ",
               Describe(catalog_.zones, key.zone),

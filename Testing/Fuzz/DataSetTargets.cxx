@@ -1,9 +1,9 @@
 // Whole data sets, which are described, verified, read, traced, added to and compacted.
-#include "Core/Sources/Blocklets/BlockletStore.h"
-#include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Inspection/Description.h"
 #include "Core/Inspection/Verification.h"
 #include "Core/ParticleFiles/ParticleReader.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Sources/Patches/PatchStore.h"
 #include "Core/Store/Compaction.h"
 #include "Testing/Fuzz/Targets.h"

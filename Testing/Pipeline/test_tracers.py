@@ -18,7 +18,9 @@ CENTRE = [[0.5, 0.5, 0.5]]
 UNEVEN = [list(np.linspace(0, 1, n) ** 2) for n in (21, 18, 14)]
 
 
-@pytest.fixture(scope="module", params=[(g, d) for g in ("image", "rectilinear") for d in (1, -1)], ids=str)
+@pytest.fixture(
+    scope="module", params=[(g, d) for g in ("image", "rectilinear") for d in (1, -1)], ids=str
+)
 def independently_traced(request):
     geometry, direction = request.param
     field = UNSTEADY if geometry == "image" else {**UNSTEADY, "coordinates": UNEVEN}

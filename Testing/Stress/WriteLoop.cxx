@@ -10,8 +10,8 @@
 #include <iterator>
 #include <sstream>
 
-#include "Core/Store/Compaction.h"
 #include "Core/Caching/LocalTier.h"
+#include "Core/Store/Compaction.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/SampleData.h"
 

@@ -1,11 +1,11 @@
 #include "Testing/Support/SampleData.h"
 
-#include "Core/Sources/Blocklets/BlockletStore.h"
-#include "Core/Sources/Blocklets/FieldWriter.h"
 #include "Core/Grid/ChunkPlan.h"
-#include "Core/Sources/InMemory/PieceSource.h"
 #include "Core/ParticleFiles/ParticleReader.h"
 #include "Core/ParticleFiles/ParticleWriter.h"
+#include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Core/Sources/Blocklets/FieldWriter.h"
+#include "Core/Sources/InMemory/PieceSource.h"
 #include "Core/Sources/Patches/PatchStore.h"
 #include "Core/Sources/Patches/PatchWriter.h"
 

@@ -18,7 +18,8 @@ Vec3 AnyVector(double reach) {
   return {any(), any(), any()};
 }
 
-RC_GTEST_PROP(CurvilinearProperty, InvertingACellFindsThePoint, (bool is_left_handed, bool is_thin)) {
+RC_GTEST_PROP(CurvilinearProperty, InvertingACellFindsThePoint,
+              (bool is_left_handed, bool is_thin)) {
   const Vec3 size{is_left_handed ? -1.0 : 1.0, is_thin ? 1e-6 : 1, 3};
   const Matrix3 turn{{{0.6, -0.8, 0}, {0.48, 0.36, -0.8}, {0.64, 0.48, 0.6}}};
   std::array<Vec3, 8> corners{};

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
 #include "Core/Base/Environment.h"
-#include "Core/Inspection/Verification.h"
 #include "Core/Caching/HintFile.h"
 #include "Core/Caching/LocalTier.h"
+#include "Core/Inspection/Verification.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/SampleData.h"
 #include "Testing/Support/ScratchFolder.h"

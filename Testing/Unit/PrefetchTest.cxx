@@ -154,8 +154,7 @@ TEST(PrefetchHints, ALaterRunFollowsTheMovesOfAnEarlierOne) {
 
 TEST(PrefetchHints, AreBoundedAndTheLongestUnseenGoFirst) {
   HintChanges fan;
-  for (uint16_t to = 1; to <= 20; ++to)
-    fan.added.push_back({.from = 1, .page = to, .moves = to});
+  for (uint16_t to = 1; to <= 20; ++to) fan.added.push_back({.from = 1, .page = to, .moves = to});
   std::vector<Hint> hints = MergeHints({}, fan, 100);
   ASSERT_EQ(hints.size(), 8);
   EXPECT_EQ(hints[0].page, 20);

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "Core/Base/Environment.h"
-#include "Core/Remote/Url.h"
 #include "Core/Caching/LocalTier.h"
 #include "Core/Caching/TierChain.h"
+#include "Core/Remote/Url.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/ScratchFolder.h"
 

@@ -38,8 +38,8 @@ TEST(Tracing, ResultsDoNotDependOnBudgetBlockletsOrThreads) {
           2 * PageCache::Charge((blocklet + 1) * (blocklet + 1) * (blocklet + 1) * 24 + 16);
       for (const auto& [sites, threads] : {std::pair{1, 1}, {1, 3}, {7, 2}, {10000, 4}}) {
         SCOPED_TRACE(Text("blocklet ", blocklet, ", sites ", sites, ", threads ", threads));
-        const Traced traced =
-            Trace(Source(leaking, {20, blocklet, times}), seeds, options, sites * page_set, threads);
+        const Traced traced = Trace(Source(leaking, {20, blocklet, times}), seeds, options,
+                                    sites * page_set, threads);
         ExpectIdentical(traced, reference);
         EXPECT_LE(traced.statistics.peak_cache_bytes, sites * page_set);
       }

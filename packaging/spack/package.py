@@ -19,7 +19,16 @@ class Sluice(CMakePackage):
     for tool in ("c", "cxx", "cmake@3.21:", "pkgconfig"):
         depends_on(tool, type="build")
     depends_on("paraview@5.11: +python +development_files")
-    for library in ("hdf5", "highway", "proj@8:", "protobuf", "udunits", "xxhash@0.8:", "zfp", "zstd"):
+    for library in (
+        "hdf5",
+        "highway",
+        "proj@8:",
+        "protobuf",
+        "udunits",
+        "xxhash@0.8:",
+        "zfp",
+        "zstd",
+    ):
         depends_on(library)
     depends_on("curl@7.68:", when="+curl")
     depends_on("hiredis", when="+hiredis")

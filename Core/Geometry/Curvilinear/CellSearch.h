@@ -11,7 +11,8 @@ namespace sluice {
 struct Search {
   Vec3 point{};
   double time_weight = 0;
-  // How far the point may be off a flat curvilinear grid and, if it is a seed's, outside any curvilinear grid.
+  // How far the point may be off a flat curvilinear grid and, if it is a seed's, outside any
+  // curvilinear grid.
   double slack = 0;
   bool is_for_seed = false;
   int64_t skipped_zone = -1;

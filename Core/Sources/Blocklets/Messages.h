@@ -1,8 +1,8 @@
 // What the descriptions of all kinds of data set share, as Protocol Buffers.
 #pragma once
 
-#include "Core/Sources/Blocklets/Field.pb.h"
 #include "Core/Grid/Catalog.h"
+#include "Core/Sources/Blocklets/Field.pb.h"
 
 namespace sluice {
 

@@ -1,7 +1,7 @@
 #include "Core/Sources/Blocklets/WriteOptions.h"
 
-#include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Grid/Masks.h"
+#include "Core/Sources/Blocklets/Schema.h"
 
 namespace sluice {
 

@@ -7,8 +7,7 @@ void PieceSource::Read(std::span<const Key> keys, const Deliver& deliver) {
   std::vector<size_t> offsets{0};
   for (const Key& key : keys) {
     const ArrayInfo& array = catalog_.arrays[key.array];
-    reads.push_back(
-        {key.step, key.zone, key.array, catalog_.Page(key.zone, key.array, key.page)});
+    reads.push_back({key.step, key.zone, key.array, catalog_.Page(key.zone, key.array, key.page)});
     offsets.push_back(offsets.back() + reads.back().samples.Count() * array.TupleBytes());
   }
   const auto pages = std::make_unique_for_overwrite<std::byte[]>(offsets.back());

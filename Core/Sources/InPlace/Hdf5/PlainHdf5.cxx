@@ -3,8 +3,8 @@
 
 #include "Core/Base/Words.h"
 #include "Core/Sources/InPlace/Hdf5/Hdf5Arrays.h"
-#include "Core/Sources/InPlace/Packing.h"
 #include "Core/Sources/InPlace/Hdf5/PlainUnits.h"
+#include "Core/Sources/InPlace/Packing.h"
 #include "Core/Sources/InPlace/Velocity.h"
 
 namespace sluice {
