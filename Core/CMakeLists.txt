@@ -68,7 +68,8 @@ endif ()
 
 # Highway includes a kernel's file in itself.
 set_source_files_properties(Codec/VectorLoops.cxx Geometry/Lattice/LatticeStepping.cxx
-  Geometry/Curvilinear/CurvilinearStepping.cxx PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  Geometry/Curvilinear/CurvilinearStepping.cxx Geometry/Unstructured/MeshStepping.cxx
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sluice_join_sources(SluiceCore)
 
 set_target_properties(SluiceCore PROPERTIES

@@ -2,6 +2,7 @@
 
 #include "Core/Analyses/Ftle.h"
 #include "Core/Analyses/FtlePlan.h"
+#include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
@@ -29,7 +30,7 @@ const sluice::PagedField* PagedFieldOf(vtkAlgorithm* tracer)
   return source != nullptr ? source->field().get() : nullptr;
 }
 
-sluice::FieldSize SizeOfInput(vtkAlgorithm* tracer)
+std::optional<sluice::FieldSize> AdvertisedSize(vtkAlgorithm* tracer)
 {
   std::vector<sluice::Grid> zones;
   if (const sluice::PagedField* field = PagedFieldOf(tracer))
@@ -51,7 +52,7 @@ sluice::FieldSize SizeOfInput(vtkAlgorithm* tracer)
           .points = extent.Sizes() });
     }
   }
-  return zones.empty() ? sluice::FieldSize() : sluice::GuessFieldSize(zones);
+  return zones.empty() ? std::nullopt : std::optional(sluice::GuessFieldSize(zones));
 }
 
 std::optional<sluice::Bounds> BoundsToSample(vtkSluiceFTLE* tracer)
@@ -62,17 +63,43 @@ std::optional<sluice::Bounds> BoundsToSample(vtkSluiceFTLE* tracer)
     : sluice::ParseBox(tracer->GetBoxPosition(), tracer->GetBoxLength());
 }
 
-sluice::Index3 Counts(vtkSluiceFTLE* tracer, const std::optional<sluice::Bounds>& bounds)
+// An in-memory mesh has no extent, so only its data can tell whether it is flat. It is collective.
+sluice::FieldSize SizeOfMesh(vtkAlgorithm* tracer)
+{
+  sluice::FieldSize size;
+  try
+  {
+    sluice::Job job(sluice::AllRanks());
+    sluice::Upstream input(job, tracer, 0, "Input");
+    vtkDataObject* data = tracer->GetInputDataObject(0, 0);
+    if (!sluice::AnyRank(job.ranks(), !sluice::NonEmptyLeaves(data).empty()))
+    {
+      data = input.Update(input.RequestedTime());
+    }
+    if (sluice::HasUnstructuredPart(job, data))
+    {
+      size.points = sluice::ImageSizeLike(job, data);
+    }
+  }
+  catch (const sluice::Error&)
+  {
+    // The execution meets the same error, and reports it.
+  }
+  return size;
+}
+
+sluice::Index3 Counts(
+  vtkSluiceFTLE* tracer, const std::optional<sluice::Bounds>& bounds, const sluice::FieldSize& size)
 {
   const int* wanted = tracer->GetSampleDimensions();
-  return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, SizeOfInput(tracer));
+  return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, size);
 }
 
 sluice::Ftle OpenWindow(
-  vtkSluiceFTLE* tracer, sluice::TraceRequest& request, double start, int direction)
+  vtkSluiceFTLE* tracer, const sluice::FieldSize& size, sluice::TraceRequest& request, double start, int direction)
 {
   const auto bounds = BoundsToSample(tracer);
-  const sluice::Index3 counts = Counts(tracer, bounds);
+  const sluice::Index3 counts = Counts(tracer, bounds, size);
   for (const sluice::Index3& theirs : sluice::AllGatherValue(request.job.ranks(), counts))
   {
     if (theirs != counts)
@@ -111,9 +138,12 @@ void ShowWindow(sluice::TraceRequest& request, const sluice::Ftle& ftle)
 vtkStandardNewMacro(vtkSluiceFTLE);
 
 vtkSluiceFTLE::vtkSluiceFTLE()
+  : InputSize(std::make_unique<sluice::FieldSize>())
 {
   this->SetDuration(1);
 }
+
+vtkSluiceFTLE::~vtkSluiceFTLE() = default;
 
 double* vtkSluiceFTLE::GetDurationRange()
 {
@@ -140,7 +170,9 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
   output->Remove(vtkDataObject::DIRECTION());
 
   const auto bounds = BoundsToSample(this);
-  const sluice::Index3 counts = Counts(this, bounds);
+  const auto advertised = AdvertisedSize(this);
+  *this->InputSize = advertised ? *advertised : SizeOfMesh(this);
+  const sluice::Index3 counts = Counts(this, bounds, *this->InputSize);
   output->Set(Pipeline::WHOLE_EXTENT(), sluice::ToExtent({ {}, counts }).data(), 6);
   if (const sluice::PagedField* field = PagedFieldOf(this))
   {
@@ -172,7 +204,7 @@ void vtkSluiceFTLE::Trace(sluice::TraceRequest& request)
   const double start = sluice::ClampTime(
     sluice::WindowStarts(times, request.options.duration, direction), request.pipeline_time);
   sluice::FlowField& field = request.Open(start, direction);
-  sluice::Ftle ftle = OpenWindow(this, request, start, direction);
+  sluice::Ftle ftle = OpenWindow(this, *this->InputSize, request, start, direction);
   ftle.Advance(field, sluice::IntervalsFrom(times, start, direction));
   ShowWindow(request, ftle);
 }
@@ -185,7 +217,7 @@ void vtkSluiceFTLE::TraceLive(sluice::TraceRequest& request)
     run.ftle.emplace(run.first, request.options.duration, this->WindowInterval);
   }
   sluice::FlowField& field = request.OpenLive();
-  const auto open = [&](double start) { return OpenWindow(this, request, start, 1); };
+  const auto open = [&](double start) { return OpenWindow(this, *this->InputSize, request, start, 1); };
   if (const auto closed = run.ftle->Advance(field, run.Intervals(request.input.times()), open))
   {
     ShowWindow(request, *closed);

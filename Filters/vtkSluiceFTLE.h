@@ -13,6 +13,11 @@
 
 #include "vtkSluiceTracer.h"
 
+namespace sluice
+{
+struct FieldSize;
+}
+
 class VTKSLUICEFILTERS_EXPORT vtkSluiceFTLE : public vtkSluiceTracer
 {
 public:
@@ -47,7 +52,7 @@ public:
 
 protected:
   vtkSluiceFTLE();
-  ~vtkSluiceFTLE() override = default;
+  ~vtkSluiceFTLE() override;
 
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   void Advertise(vtkInformation* output) override;
@@ -55,6 +60,7 @@ protected:
   void TraceLive(sluice::TraceRequest& request) override;
 
 private:
+  std::unique_ptr<sluice::FieldSize> InputSize; // As it was when the output was last advertised.
   double SampleBounds[6] = { 1, -1, 1, -1, 1, -1 };
   int SampleDimensions[3] = { 0, 0, 0 };
   double WindowInterval = 0;

@@ -49,6 +49,7 @@ std::optional<double> PipelineTime(vtkInformation* request, vtkInformationVector
 }
 
 vtkSluiceTracer::vtkSluiceTracer()
+  : Memory(std::make_unique<sluice::InputMemory>())
 {
   this->SetNumberOfInputPorts(1);
   this->SetNumberOfOutputPorts(1);
@@ -153,7 +154,30 @@ int vtkSluiceTracer::SingleDirection() const
   return this->Direction == FORWARD ? 1 : -1;
 }
 
+// Only tracing shows that structured input changes its zones. That is then remembered until the input
+// is modified, since particles that are kept between executions have their places in the mesh.
 void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
+{
+  auto* input = this->GetNumberOfInputConnections(0) > 0
+    ? vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive())
+    : nullptr;
+  const vtkMTimeType now = input != nullptr ? input->GetPipelineMTime() : 0;
+  if (sluice::AnyRank(job.ranks(), std::exchange(this->MemoryTime, now) != now))
+  {
+    this->Memory->zones_change = false;
+  }
+  try
+  {
+    this->RunOnce(job, request, outputs);
+  }
+  catch (const sluice::ZonesChange&)
+  {
+    this->Memory->zones_change = true;
+    this->RunOnce(job, request, outputs);
+  }
+}
+
+void vtkSluiceTracer::RunOnce(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
 {
   sluice::TraceOptions options;
   this->FillOptions(options);
@@ -166,12 +190,13 @@ void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformat
   }
   sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
   choice.output_has_velocity = this->OutputHasVelocity;
+  choice.interpolation = static_cast<sluice::Interpolation>(this->Interpolation);
   const sluice::Conventions conventions = this->OwnConventions();
   conventions.Check();
   const std::optional<double> time = PipelineTime(request, outputs);
   sluice::FlowInput input(job, this,
     { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time,
-      this->AdvancesInTime() });
+      this->AdvancesInTime() }, *this->Memory);
   sluice::TraceRequest work{ job, input, options, time, outputs };
   if (this->Live && this->AdvancesInTime())
   {

@@ -22,6 +22,7 @@
 namespace sluice
 {
 struct Conventions;
+struct InputMemory;
 class Job;
 struct LiveRun;
 struct TraceOptions;
@@ -45,6 +46,17 @@ public:
   };
   vtkSetClampMacro(Integrator, int, RK2, RK45);
   vtkGetMacro(Integrator, int);
+
+  /// For cell vectors: CONSTANT in each cell, or LINEAR between means at the points. AUTOMATIC is
+  /// the first on a structured grid and the second on an unstructured one.
+  enum Interpolations
+  {
+    AUTOMATIC = 0,
+    CONSTANT = 1,
+    LINEAR = 2
+  };
+  vtkSetClampMacro(Interpolation, int, AUTOMATIC, LINEAR);
+  vtkGetMacro(Interpolation, int);
 
   /// A time; 0 chooses it from the cell's size and speed. For RK45, the largest step.
   vtkSetMacro(StepSize, double);
@@ -151,11 +163,15 @@ protected:
 
 private:
   void Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs);
+  void RunOnce(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs);
   void AdvanceRun(sluice::TraceRequest& request);
   void Finish(sluice::TraceRequest& request);
 
   std::unique_ptr<sluice::LiveRun> CurrentRun;
   vtkMTimeType RunSettingsTime = 0;
+  std::unique_ptr<sluice::InputMemory> Memory;
+  vtkMTimeType MemoryTime = 0;
+  int Interpolation = AUTOMATIC;
   bool Live = false;
   int Integrator = RK4;
   double StepSize = 0;

@@ -13,7 +13,7 @@
         <InputArrayDomain name="vectors" number_of_components="2,3"/>
         <InputArrayDomain name="any_array" optional="1"/>
         <InputArrayDomain name="heights" attribute_type="point" number_of_components="1" optional="1"/>
-        <Documentation>A Sluice reader, or any structured data set, in one block or many.</Documentation>
+        <Documentation>A Sluice reader, or any data set with cells, in one block or many.</Documentation>
       </InputProperty>
       <!-- Without default values, Python would take the array from the active source, not Input. -->
       <StringVectorProperty name="Vectors" command="SetInputArrayToProcess" number_of_elements="5"
@@ -24,10 +24,21 @@
             <Property name="Input" function="Input"/>
           </RequiredProperties>
         </ArrayListDomain>
-        <Documentation>
-          The velocity, in world axes. Cell vectors are constant within each cell.
-        </Documentation>
+        <Documentation>The velocity, in world axes, at the points or in the cells.</Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="Interpolation" command="SetInterpolation" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Constant"/>
+          <Entry value="2" text="Linear"/>
+        </EnumerationDomain>
+        <Documentation>
+          Constant keeps a cell's vector throughout the cell. Linear makes cell vectors continuous,
+          through their means at the points. Auto is Constant for cell vectors on a structured grid,
+          and otherwise Linear.
+        </Documentation>
+      </IntVectorProperty>
       <IntVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">
@@ -133,6 +144,7 @@
       </IntVectorProperty>
       <PropertyGroup label="Field">
         <Property name="Vectors"/>
+        <Property name="Interpolation"/>
         <Property name="Coordinates"/>
         <Property name="Period"/>
         <Property name="VerticalCoordinate"/>

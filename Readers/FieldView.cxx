@@ -49,7 +49,8 @@ void CheckFitsInMemory(const PagedField& field, double bytes) {
   if (bytes <= static_cast<double>(FreeMemoryBytes())) return;
   throw Error("One step of ", Quoted(field.name()), " at full resolution takes ",
               static_cast<int64_t>(bytes / kMiB), " MiB, more memory than this process has left. ",
-              "Set a Region on the reader, or use more nodes. Sluice's own filters and writers ",
+              field.catalog().IsMesh() ? "Use" : "Set a Region on the reader, or use",
+              " more nodes. Sluice's own filters and writers ",
               "need little memory when attached directly. To work on the coarse copy instead, set ",
               "Resolution to Preview.");
 }

@@ -2,6 +2,7 @@
 
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Sources/Blocklets/BlockletStore.h"
+#include "Readers/StoredMeshView.h"
 #include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>
@@ -25,8 +26,19 @@ std::shared_ptr<sluice::PagedField> vtkSluiceBlockletReader::OpenField(sluice::J
 }
 
 std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
-  sluice::Job&, const std::shared_ptr<sluice::PagedField>& field) const
+  sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
 {
+  if (field->catalog().IsMesh())
+  {
+    std::unique_ptr<sluice::FieldView> view;
+    job.Together(
+      [&]
+      {
+        view = std::make_unique<sluice::StoredMeshView>(
+          std::static_pointer_cast<sluice::StoredField>(field), this->Region, this->Resolution != FULL);
+      });
+    return view;
+  }
   const auto& store = static_cast<const sluice::BlockletStore&>(*field);
   const auto read = [&store](const sluice::ArrayAt& which, const sluice::Preview& preview)
   {

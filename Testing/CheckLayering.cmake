@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 # Each may include itself and those before it. The three modules may not include each other.
-set(layers Base Parallel Remote Grid Codec Store Paging Caching Sources ParticleFiles Inspection Kernel
+set(layers Base Parallel Remote Grid Mesh Codec Store Paging Caching Sources ParticleFiles Inspection Kernel
   Geometry Scheduling Analyses Pipeline)
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"

@@ -53,6 +53,34 @@ bool HasValuesOf(Job& job, StoredField& field, const ArrayAt& which, const Piece
   return true;
 }
 
+// A mesh that has been cut by other ranks has other pages, and is not known again.
+bool HasMeshOf(Job& job, StoredField& field, uint32_t number, const MeshInput& input,
+               const StepDescription& step, const Tolerances& tolerances) {
+  const auto checksum = [](const PageSource& source, uint32_t at) {
+    return source.FactsAt(at)->outlines[kMeshZone].checksum;
+  };
+  if (checksum(field, number) != checksum(*input.source, input.step)) return false;
+  bool is_same = true;
+  for (size_t at = 0; at < step.arrays.size(); ++at) {
+    const ArrayInfo& array = step.arrays[at];
+    if (array.IsCoordinates()) continue;
+    const uint32_t stored = *FindArray(field.catalog().arrays, array.name, array.centering);
+    for (auto [page, end] = input.pages[kMeshZone]; page < end && is_same; ++page) {
+      const auto place = static_cast<uint64_t>(page);
+      Bytes given;
+      input.source->Read(std::array{Key{input.step, kMeshZone, input.arrays[at], place}},
+                         [&](size_t, ByteView values) { Append(given, values); });
+      field.Read(std::array{Key{number, kMeshZone, stored, place}}, [&](size_t, ByteView values) {
+        is_same = values.size() == given.size() &&
+                  AreWithin(tolerances.Of(array, step.conventions), array.type,
+                            Bytes(values.begin(), values.end()), given.data());
+      });
+      job.Poll();
+    }
+  }
+  return is_same;
+}
+
 void IncludeBlock(const ParticleArrays& arrays, const ParticleBlock& block,
                   std::vector<ValueRange>& ranges) {
   for (size_t array = 0; array < arrays.size(); ++array) {
@@ -103,7 +131,7 @@ bool IsStored(Job& job, GridInput& input, const StepDescription& step, const Ser
     const auto facts = field->FactsAt(number);
     for (const uint32_t array : facts->arrays) arrays.push_back(catalog.arrays[array]);
   });
-  if (!std::ranges::equal(catalog.zones, step.zones, {}, &Zone::grid, &Zone::grid) ||
+  if (!AreSameZones(catalog.zones, step.zones) ||
       !std::ranges::is_permutation(arrays, step.arrays, IsSameArray)) {
     return false;
   }
@@ -118,7 +146,11 @@ bool IsStored(Job& job, GridInput& input, const StepDescription& step, const Ser
                             plan.tolerances.Of(array, step.conventions));
     }
   };
-  input.ForEachPiece([](uint32_t) { return true; }, compare);
+  if (const MeshInput* mesh = input.mesh()) {
+    job.Together([&] { is_same = HasMeshOf(job, *field, number, *mesh, step, plan.tolerances); });
+  } else {
+    input.ForEachPiece([](uint32_t) { return true; }, compare);
+  }
   return !AnyRank(job.ranks(), !is_same);
 }
 

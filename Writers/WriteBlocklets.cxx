@@ -92,6 +92,7 @@ void WriteStreamed(Job& job, GridInput& input, const Catalog& catalog, int64_t b
 
 void WriteStep(Job& job, GridInput& input, const Catalog& catalog, int64_t budget_bytes,
                FieldWriter& writer, const BeginStage& begin_stage) {
+  if (input.mesh() != nullptr) return writer.WriteMesh(*input.mesh());
   if (input.streams()) return WriteStreamed(job, input, catalog, budget_bytes, writer, begin_stage);
   WriteFromPieces(job, input, catalog, writer);
 }

@@ -35,6 +35,8 @@ protected:
   void WriteInput(sluice::Job& job) override;
 
 private:
+  void WriteSteps(sluice::Job& job, bool asMesh);
+
   int BlockletSize[3];
   int Compression = NONE;
 };

@@ -41,7 +41,7 @@ FlowArrays ChooseArrays(const std::vector<ArrayInfo>& arrays, const ArrayChoice&
     throw Error("Vectors: ", owner, " has no ", Describe(wanted), ".", offer);
   }
 
-  FlowArrays chosen{*velocity, {}};
+  FlowArrays chosen{*velocity, {}, choice.interpolation};
   for (const std::string& name : choice.samples) {
     const auto array = FindByName(arrays, name, std::nullopt);
     if (!array) throw Error("SampleArrays: ", owner, " has no array ", Quoted(name), ".", offer);

@@ -12,6 +12,7 @@ struct ArrayChoice {
   std::optional<Centering> centering;  // Unset prefers points.
   std::vector<std::string> samples;
   bool output_has_velocity = true;  // Then it is not sampled as well.
+  Interpolation interpolation = Interpolation::kAuto;
 };
 
 // Throws Error, naming the property and what `owner` has instead.

@@ -31,6 +31,7 @@ class Ftle {
   [[nodiscard]] Vec3 EndOf(int64_t particle) const { return map_->PlaceOf(*geometry_, particle); }
   // A pressure is not, so neighbours above and below count for nothing.
   [[nodiscard]] bool IsLength(int axis) const {
+    if (resolution_.is_uniform_across && axis == resolution_.thin_axis) return false;
     return axis < 2 || geometry_->space().length_per_z > 0;
   }
   [[nodiscard]] Vec3 Beside(const Index3& at, int axis, int side) const;

@@ -32,6 +32,7 @@ std::vector<double> WindowStarts(std::span<const double> times, double duration,
 }
 
 FieldSize GuessFieldSize(std::span<const Grid> zones) {
+  if (zones[0].kind == GridKind::kUnstructured) return {zones[0].points};
   if (zones.size() == 1 && zones[0].kind != GridKind::kCurvilinear) return {zones[0].points, false};
   double points = 0;
   for (const Grid& zone : zones) points += static_cast<double>(zone.PointBox().Count());
@@ -84,7 +85,7 @@ FieldPlace PlaceOfField(FlowField& field, const Index3& counts) {
   place.bounds = field.MeasureBounds();
   if (field.geometry().ResolutionOver(place.bounds).is_curved_surface) {
     throw Error(
-        "FTLE is sampled along x, y and z, so a flat curvilinear grid must lie in a plane of two "
+        "FTLE is sampled along x, y and z, so a surface must lie in a plane of two "
         "of them. Turn it with Transform.");
   }
   for (int axis = 0; axis < 3; ++axis) {

@@ -40,11 +40,11 @@ PinnedPages HintedPages::Get(const HintNode& place, int depth) {
     double chance;
   };
   const Catalog& catalog = pager_.source().catalog();
-  const PageTransform* transform = place.page_set.values.transform;
   // A saved hint may be of another data set, or damaged.
   const auto has_page = [&](uint64_t page) {
-    return transform != nullptr ? transform->HasFrame(place.zone, page)
-                                : pager_.source().layout().HasPage(place.zone, page);
+    const PageSet& pages = place.page_set;
+    return pager_.Exists(
+        {{pages.time_steps[0], place.zone, pages.values.number, page}, pages.values.transform});
   };
   std::vector<Reached> reached{{place, 0, 1}};
   std::vector<PrefetchRequest> requests;
@@ -69,7 +69,7 @@ PinnedPages HintedPages::Get(const HintNode& place, int depth) {
     }
   }
   PinnedPages pages = pager_.TryPin(place.Pages());
-  pager_.Prefetch(requests);
+  pager_.Prefetch(std::move(requests));
   return pages;
 }
 

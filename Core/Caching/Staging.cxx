@@ -11,26 +11,26 @@ namespace {
 // Enough threads to keep a slow origin busy. They mostly wait.
 constexpr int kThreads = 4;
 
-// The arrays of a zone that are filed under `step`, the nodes of its tree among them.
+// The arrays of a zone that are filed under `step`, with their companions.
 std::vector<uint32_t> ArraysFiledAt(const PagedField& field, uint32_t step, uint32_t zone) {
   const Catalog& catalog = field.catalog();
   std::vector<uint32_t> arrays;
   const auto facts = field.FactsAt(step);
   for (const uint32_t array : facts->arrays) {
-    if (!catalog.arrays[array].IsIn(zone) || StepOfPages(field, {step, zone, array}) != step)
-      continue;
+    if (!catalog.arrays[array].IsIn(zone)) continue;
     arrays.push_back(array);
-    if (!catalog.arrays[array].IsCoordinates()) continue;
-    std::ranges::copy(field.layout().SearchArraysOf(zone), std::back_inserter(arrays));
+    std::ranges::copy(field.layout().CompanionsOf(zone, array), std::back_inserter(arrays));
   }
+  std::erase_if(arrays,
+                [&](uint32_t array) { return StepOfPages(field, {step, zone, array}) != step; });
   return arrays;
 }
 
-void AddSize(const PageLayout& layout, uint32_t zone, uint32_t array, BlobTotals& size) {
-  const PageTotals totals = layout.TotalsOf(zone, array);
+void AddSize(const PageLayout& layout, const ArrayAt& which, BlobTotals& size) {
+  const PageTotals totals = layout.TotalsOf(which);
   size.bytes += totals.bytes;
   size.count += totals.count;
-  size.largest_bytes = std::max(size.largest_bytes, layout.BytesOf({0, zone, array, 0}));
+  size.largest_bytes = std::max(size.largest_bytes, totals.largest_bytes);
 }
 
 BlobTotals SizeOfPages(const PagedField& field) {
@@ -39,7 +39,7 @@ BlobTotals SizeOfPages(const PagedField& field) {
   for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
     for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
       for (const uint32_t array : ArraysFiledAt(field, step, zone))
-        AddSize(field.layout(), zone, array, size);
+        AddSize(field.layout(), {step, zone, array}, size);
     }
     const auto facts = field.FactsAt(step);
     for (const uint32_t array : facts->arrays)
@@ -65,7 +65,7 @@ int64_t StageOnce(Job& job, const PagedField& origin, TieredSource& source, Guar
     const PageGroup& group = groups[at % std::ssize(groups)];
     for (const uint32_t array : ArraysFiledAt(origin, step, group.zone)) {
       std::vector<Key> keys;
-      for (const uint64_t page : origin.layout().PagesOf(group, array)) {
+      for (const uint64_t page : origin.layout().PagesOf(group, step, array)) {
         keys.push_back({step, group.zone, array, page});
       }
       if (keys.empty()) continue;

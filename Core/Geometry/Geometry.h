@@ -8,10 +8,14 @@
 
 namespace sluice {
 
+// As the tracers' property has them.
+enum class Interpolation : uint8_t { kAuto, kConstant, kLinear };
+
 struct GeometryRequest {
   uint32_t velocity = 0;
   Conventions conventions;
   uint32_t time_step = 0;  // At which a grid that moves is measured.
+  Interpolation interpolation = Interpolation::kAuto;
 };
 
 // Where a field is, in grid coordinates.
@@ -25,6 +29,7 @@ struct FieldPlace {
 struct FieldResolution {
   Vec3 cell_size{};
   int thin_axis = -1;              // Across a 3D grid that is one cell thick, if it is one.
+  bool is_uniform_across = false;  // Nothing changes or moves along the thin axis.
   bool has_own_z = false;          // Differences in z cannot be compared with those in x and y.
   bool is_curved_surface = false;  // Particles keep to a surface that lies in no plane of two axes.
 };
@@ -73,10 +78,11 @@ class Geometry {
   // Ordering and prefetching.
 
   // Positions that are close in this order tend to need the same pages. It is at most LastOrder.
-  [[nodiscard]] virtual uint64_t OrderOf(const Vec3& position) const = 0;
-  [[nodiscard]] virtual uint64_t LastOrder() const = 0;
+  // By default it is a Morton order over the bounds.
+  [[nodiscard]] virtual uint64_t OrderOf(const Vec3& position) const;
+  [[nodiscard]] virtual uint64_t LastOrder() const;
   // The same, but it tells places within a page apart too. LastOrder does not bound it.
-  [[nodiscard]] virtual uint64_t FineOrderOf(const Vec3& position) const = 0;
+  [[nodiscard]] virtual uint64_t FineOrderOf(const Vec3& position) const { return OrderOf(position); }
   // These two take the coordinates of a LocalMotion, in which pages can be found without reading
   // any.
   [[nodiscard]] virtual std::optional<uint64_t> PageAt(uint32_t zone,
@@ -88,8 +94,9 @@ class Geometry {
   // It may read what the source knows of the time steps.
   [[nodiscard]] virtual PageSet SamplePages(uint32_t array,
                                             const std::array<uint32_t, 2>& time_steps) const = 0;
-  // For a position that is in that cell.
-  [[nodiscard]] virtual PageRef PageOf(const Vec3& position, const Location& location) const = 0;
+  // For a position that is in that cell, and any of the sets that SamplePages gives for its time.
+  [[nodiscard]] virtual PageRef PageOf(const PageSet& pages, const Vec3& position,
+                                       const Location& location) const = 0;
   struct SamplePoint {
     Vec3 position;
     Location location;
@@ -97,12 +104,15 @@ class Geometry {
   };
   // `frames` are those of SamplePages at the point's page, and `out` has room for the array's
   // components. Missing values are left out, and a sample of nothing else is NaN.
-  virtual void Sample(uint32_t array, const PageRef& page, const Frames& frames,
+  virtual void Sample(const PageSet& pages, const PageRef& page, const Frames& frames,
                       const SamplePoint& point, double* out) const = 0;
 
  protected:
   Geometry(const PageSource& source, Conventions conventions)
       : source_(source), conventions_(std::move(conventions)) {}
+
+  // How far outside a grid whose points are paged a seed may be. Set the place first.
+  [[nodiscard]] double SeedSlack() const;
 
   const PageSource& source_;
   const Conventions conventions_;

@@ -17,6 +17,7 @@ class Retiling {
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Tiling& tiling(uint32_t zone) const { return tilings_[zone]; }
+  [[nodiscard]] bool IsClosed(int axis) const { return closed_[axis]; }
   [[nodiscard]] bool ChangesNothing() const { return changes_nothing_; }
   [[nodiscard]] std::string Signature() const;
 
@@ -50,8 +51,8 @@ class RetilingTransform final : public PageTransform {
       : retiling_(std::move(retiling)) {}
 
   [[nodiscard]] std::string Signature() const override { return retiling_->Signature(); }
-  [[nodiscard]] bool HasFrame(uint32_t zone, uint64_t page) const override {
-    return retiling_->HasPage(zone, page);
+  [[nodiscard]] bool HasFrame(const Key& frame) const override {
+    return retiling_->HasPage(frame.zone, frame.page);
   }
   [[nodiscard]] int64_t FrameBytes(const Key& frame) const override {
     return retiling_->Page(frame).Count() * retiling_->catalog().arrays[frame.array].TupleBytes();

@@ -29,13 +29,18 @@ std::optional<uint32_t> FindHeights(const Catalog& catalog, const GeometryReques
 StructuredGeometry::StructuredGeometry(const PageSource& source, const GeometryRequest& request)
     : Geometry(source, request.conventions),
       velocity_(request.velocity),
-      heights_(FindHeights(catalog(), request)) {}
+      heights_(FindHeights(catalog(), request)),
+      makes_continuous_(request.interpolation == Interpolation::kLinear && HasContinuousForm(catalog().arrays[velocity_])) {}
 
 void StructuredGeometry::AdoptTransforms(Pager& pager, std::shared_ptr<const Retiling> retiling,
                                          bool is_surface) {
   retiling_ = std::move(retiling);
-  const VelocityTransform::Recipe recipe{velocity_, VelocityToGrid(is_surface), !basis().turned(),
-                                         heights_, MissingValues(conventions_.fill_values)};
+  VelocityTransform::Recipe recipe{velocity_, VelocityToGrid(is_surface), !basis().turned(),
+                                         heights_, MissingValues(conventions_.fill_values), makes_continuous_};
+  for (int axis = 0; axis < 3 && catalog().IsOneStraightGrid(); ++axis) {
+    const double period = space_.period[axis];
+    recipe.wraps[axis] = retiling_->IsClosed(axis) || (period > 0 && place_.bounds.Size()[axis] > (1 - 1e-6) * period);
+  }
   transform_ = static_cast<const VelocityTransform*>(
       pager.Adopt(std::make_unique<VelocityTransform>(source_, retiling_, recipe)));
   if (!retiling_->ChangesNothing())
@@ -61,10 +66,6 @@ int StructuredGeometry::OmittedAxis(bool is_surface) const {
 
 Matrix3 StructuredGeometry::VelocityToGrid(bool is_surface) const {
   const ArrayInfo& array = catalog().arrays[velocity_];
-  if (array.components != 2 && array.components != 3) {
-    throw Error("Vectors: the ", Describe(array), " has ", array.components,
-                array.components == 1 ? " component" : " components", "; a velocity has 2 or 3.");
-  }
   const int omitted = array.components == 2 ? OmittedAxis(is_surface) : -1;
   Matrix3 matrix{};
   for (int world = 0, component = 0; world < 3; ++world) {

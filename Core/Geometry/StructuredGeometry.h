@@ -27,7 +27,7 @@ class StructuredGeometry : public Geometry {
                                     const std::array<uint32_t, 2>& time_steps) const override;
   // Point data is trilinear, or in a layered grid taken column by column. Cell data is constant.
   // Both are linear in time. Values at points without velocity are left out.
-  void Sample(uint32_t array, const PageRef& page, const Frames& frames, const SamplePoint& point,
+  void Sample(const PageSet& pages, const PageRef& page, const Frames& frames, const SamplePoint& point,
               double* out) const override;
 
  protected:
@@ -56,6 +56,7 @@ class StructuredGeometry : public Geometry {
   [[nodiscard]] int OmittedAxis(bool is_surface) const;
 
   std::optional<uint32_t> heights_;
+  bool makes_continuous_;
   std::shared_ptr<const Retiling> retiling_;
   const VelocityTransform* transform_ = nullptr;
 };

@@ -49,9 +49,9 @@ double WeightedSum(const Stencil& stencil, const ValueAt& value_at) {
 
 }  // namespace
 
-void StructuredGeometry::Sample(uint32_t array, const PageRef& page, const Frames& frames,
+void StructuredGeometry::Sample(const PageSet& pages, const PageRef& page, const Frames& frames,
                                 const SamplePoint& point, double* out) const {
-  const ArrayInfo& info = catalog().arrays[array];
+  const ArrayInfo& info = catalog().arrays[pages.values.number];
   const FrameLayout& layout = transform_->layout(page.zone);
   const Box samples{{}, tiling(page.zone).Page(info.centering, page.page).Sizes()};
   const CellWeights place = WeightsAt(page, frames, point);

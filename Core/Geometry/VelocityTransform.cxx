@@ -57,6 +57,11 @@ VelocityTransform::VelocityTransform(const PageSource& source,
                                      std::shared_ptr<const Retiling> retiling, Recipe recipe)
     : source_(source), retiling_(std::move(retiling)), recipe_(std::move(recipe)) {
   const Catalog& catalog = source.catalog();
+  if (recipe_.makes_continuous) {
+    Recipe plain = recipe_;
+    plain.makes_continuous = false;
+    of_cells_ = std::make_unique<VelocityTransform>(source, retiling_, plain);
+  }
   for (uint32_t array = 0; array < catalog.arrays.size(); ++array) {
     if (IsMask(Array(array))) masks_.push_back(array);
   }
@@ -67,9 +72,10 @@ VelocityTransform::VelocityTransform(const PageSource& source,
 
 FrameLayout VelocityTransform::LayoutOf(const Tiling& tiling) const {
   const ArrayInfo& velocity = Array(recipe_.velocity);
-  FrameLayout layout{velocity.centering,
+  const Centering centering = of_cells_ ? Centering::kPoints : velocity.centering;
+  FrameLayout layout{centering,
                      velocity.type == ScalarType::kFloat32 && recipe_.keeps_floats,
-                     tiling.Page(velocity.centering, 0), tiling.Page(Centering::kPoints, 0)};
+                     tiling.Page(centering, 0), tiling.Page(Centering::kPoints, 0)};
   int64_t stride = layout.is_float ? 3 * sizeof(float) : sizeof(Vec3);
   for (int axis = 0; axis < 3; ++axis) {
     layout.cell_strides[axis] = stride;
@@ -77,7 +83,7 @@ FrameLayout VelocityTransform::LayoutOf(const Tiling& tiling) const {
     stride *= layout.samples.Size(axis);
   }
   layout.bytes = stride + kOverreadBytes;
-  if (velocity.centering == Centering::kPoints && !masks_.empty()) {
+  if (of_cells_ || (centering == Centering::kPoints && !masks_.empty())) {
     layout.hidden_at = layout.bytes;
     layout.bytes += layout.samples.Count();
   }
@@ -96,6 +102,7 @@ bool VelocityTransform::MayBeMasked(uint32_t step) const {
 }
 
 bool VelocityTransform::MayHideCells(uint32_t step) const {
+  if (of_cells_) return MayBeMasked(step);
   const auto facts = source_.FactsAt(step);
   return std::ranges::any_of(masks_, [&](uint32_t mask) {
     return facts->Has(mask) && Array(mask).centering == Centering::kCells;
@@ -105,6 +112,7 @@ bool VelocityTransform::MayHideCells(uint32_t step) const {
 std::string VelocityTransform::Signature() const {
   Bytes numbers;
   AppendValue(numbers, recipe_.to_grid);
+  if (of_cells_) AppendValue(numbers, recipe_.wraps);
   AppendSequence(numbers, recipe_.missing.declared());
   return Text("velocity ", recipe_.velocity, " ", recipe_.heights.value_or(UINT32_MAX), " ",
               recipe_.keeps_floats, retiling_->Signature(), AsText(numbers));
@@ -121,6 +129,10 @@ std::vector<uint32_t> VelocityTransform::CompanionsOf(const Key& frame) const {
 }
 
 void VelocityTransform::ListPages(const Key& frame, std::vector<Key>& pages) const {
+  if (of_cells_) {
+    for (const Neighbour& neighbour : NeighboursOf(frame)) of_cells_->ListPages(neighbour.frame, pages);
+    return;
+  }
   retiling_->ListParts(frame, pages);
   for (const uint32_t array : CompanionsOf(frame)) {
     retiling_->ListParts({frame.step, frame.zone, array, frame.page}, pages);
@@ -129,6 +141,7 @@ void VelocityTransform::ListPages(const Key& frame, std::vector<Key>& pages) con
 
 void VelocityTransform::Fill(const Key& frame, std::span<const ByteView> pages,
                              std::byte* out) const {
+  if (of_cells_) return FillMeans(frame, pages, out);
   Bytes scratch;
   const auto next_page = [&](const Key& key) {
     return BoxView{retiling_->Assemble(key, pages, scratch).data(),

@@ -18,6 +18,8 @@ class VelocityTransform final : public PageTransform {
     bool keeps_floats = true;
     std::optional<uint32_t> heights;
     MissingValues missing{};
+    bool makes_continuous = false;  // The frames of cell vectors then have means at the points.
+    std::array<bool, 3> wraps{};    // For those: the last cell along an axis is beside the first.
   };
 
   VelocityTransform(const PageSource& source, std::shared_ptr<const Retiling> retiling,
@@ -31,8 +33,8 @@ class VelocityTransform final : public PageTransform {
   [[nodiscard]] bool MayHideCells(uint32_t step) const;
 
   [[nodiscard]] std::string Signature() const override;
-  [[nodiscard]] bool HasFrame(uint32_t zone, uint64_t page) const override {
-    return retiling_->HasPage(zone, page);
+  [[nodiscard]] bool HasFrame(const Key& frame) const override {
+    return retiling_->HasPage(frame.zone, frame.page);
   }
   [[nodiscard]] int64_t FrameBytes(const Key& frame) const override {
     return layout(frame.zone).bytes;
@@ -41,6 +43,13 @@ class VelocityTransform final : public PageTransform {
   void Fill(const Key& frame, std::span<const ByteView> pages, std::byte* out) const override;
 
  private:
+  struct Neighbour {
+    Key frame;
+    Box cells;  // Where they are, which may be past an end that wraps.
+  };
+
+  [[nodiscard]] std::vector<Neighbour> NeighboursOf(const Key& frame) const;
+  void FillMeans(const Key& frame, std::span<const ByteView> pages, std::byte* out) const;
   [[nodiscard]] const ArrayInfo& Array(uint32_t number) const {
     return source_.catalog().arrays[number];
   }
@@ -57,6 +66,7 @@ class VelocityTransform final : public PageTransform {
   Recipe recipe_;
   std::vector<uint32_t> masks_;
   std::vector<FrameLayout> layouts_;
+  std::unique_ptr<const VelocityTransform> of_cells_;  // If it makes them continuous.
 };
 
 }  // namespace sluice

@@ -4,6 +4,16 @@
 
 namespace sluice {
 
+std::array<bool, 3> FlatAxesOf(const Bounds& bounds) {
+  const double largest = Largest(bounds.Size());
+  std::array<bool, 3> is_flat{};
+  for (int axis = 0; axis < 3 && largest >= 0; ++axis) {
+    is_flat[axis] = bounds.Size()[axis] <=
+                    std::clamp(2e-7 * std::abs(bounds.low[axis]), 1e-9 * largest, 1e-4 * largest);
+  }
+  return is_flat;
+}
+
 Bounds BoundsOf(const Grid& grid) {
   Bounds bounds;
   ForEachIndex({{}, {2, 2, 2}}, [&](Index3 corner) {

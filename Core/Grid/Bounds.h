@@ -27,6 +27,9 @@ inline Bounds Blend(const Bounds& a, const Bounds& b, double weight) {
   return {a.low + weight * (b.low - a.low), a.high + weight * (b.high - a.high)};
 }
 
+// The axes on which a surface's bounds have no thickness but that of rounding.
+std::array<bool, 3> FlatAxesOf(const Bounds& bounds);
+
 // The grid must be an image or a rectilinear grid.
 Bounds BoundsOf(const Grid& grid);
 

@@ -4,7 +4,7 @@ namespace sluice {
 
 const ArrayInfo& Catalog::Array(uint32_t array) const {
   static const ArrayInfo kNodes{"bounds", Centering::kCells, ScalarType::kFloat32, 6};
-  return IsNodeArray(array) ? kNodes : arrays[array];
+  return IsNodeArray(array) ? kNodes : arrays[SourceOf(array)];
 }
 
 Box Catalog::Page(uint32_t zone, uint32_t array, uint64_t blocklet) const {
@@ -20,9 +20,22 @@ std::optional<uint32_t> FindArray(const std::vector<ArrayInfo>& arrays, std::str
   return std::nullopt;
 }
 
+bool AreSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now) {
+  const auto is_mesh = [](const std::vector<Zone>& zones) {
+    return zones[0].grid.kind == GridKind::kUnstructured;
+  };
+  return (is_mesh(earlier) && is_mesh(now)) ||
+         std::ranges::equal(earlier, now, {}, &Zone::grid, &Zone::grid);
+}
+
 void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
                     std::string_view subject, std::string_view when) {
-  constexpr std::string_view kResample = "Resample To Image with fixed bounds first.";
+  constexpr std::string_view kResample = "Resample To Image with fixed bounds first; or, for blocklets, Merge Blocks from the first step on.";
+  if (AreSameZones(earlier, now)) return;
+  if (now[0].grid.kind == GridKind::kUnstructured) {
+    throw Error(subject, " is an unstructured mesh, or changes its zones", when,
+                ", but the steps before it are structured grids.");
+  }
   if (earlier.size() != now.size()) {
     throw Error(subject, " changes its number of zones from ", earlier.size(), " to ", now.size(),
                 when, ". Apply ", kResample);

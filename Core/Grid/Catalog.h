@@ -19,7 +19,7 @@ inline constexpr size_t kMaxBlockDepth = 64;
 inline constexpr uint32_t kActiveScalars = 1 << 0;
 inline constexpr uint32_t kActiveVectors = 1 << 1;
 
-// The points of curvilinear zones are paged as a point array with no name.
+// The points of curvilinear zones and of meshes are paged as a point array with no name.
 struct ArrayInfo {
   std::string name;
   Centering centering = Centering::kPoints;
@@ -39,6 +39,31 @@ struct ArrayInfo {
     return !std::ranges::binary_search(absent_from, zone);
   }
 };
+
+// A mesh has these arrays beside those of its catalog. The first two have a page for each of its
+// pages, and are filed once for as long as its cells stay the same.
+inline constexpr uint32_t kCellsArray = 0xfffffe00;  // A CellPage.
+inline constexpr uint32_t kIdsArray = 0xfffffe01;    // See CutMesh::IdsOf.
+inline constexpr uint32_t kIndexArray = 0xfffffe02;  // One MeshIndex, filed with the points.
+// Added to the number of a cell array that may be a velocity, it gives the means at the points.
+inline constexpr uint32_t kContinuous = 0x40000000;
+
+constexpr bool IsArrayOfCells(uint32_t array) { return array == kCellsArray || array == kIdsArray; }
+constexpr bool IsContinuous(uint32_t array) { return array >> 30 == 1; }
+constexpr uint32_t SourceOf(uint32_t array) {
+  return IsContinuous(array) ? array - kContinuous : array;
+}
+
+inline bool MayBeVelocity(const ArrayInfo& array) {
+  return (array.components == 2 || array.components == 3) && !array.IsCoordinates();
+}
+inline bool HasContinuousForm(const ArrayInfo& array) {
+  return array.centering == Centering::kCells && MayBeVelocity(array);
+}
+inline ArrayInfo ContinuousForm(const ArrayInfo& array) {
+  return {array.name, Centering::kPoints,
+          array.type == ScalarType::kFloat32 ? array.type : ScalarType::kFloat64, array.components};
+}
 
 // One level of a zone's place in a tree of blocks.
 struct BlockName {
@@ -74,10 +99,13 @@ struct Catalog {
     return std::max<uint32_t>(1, static_cast<uint32_t>(times.size()));
   }
   [[nodiscard]] bool IsOneStraightGrid() const {
-    return zones.size() == 1 && grid(0).kind != GridKind::kCurvilinear;
+    return zones.size() == 1 && !grid(0).HasPagedPoints();
+  }
+  [[nodiscard]] bool IsMesh() const {
+    return !zones.empty() && grid(0).kind == GridKind::kUnstructured;
   }
 
-  // Array, Page and PageBytes also accept the numbers that NodeArray gives.
+  // These also accept the numbers that NodeArray gives. The last two are not for a mesh.
   [[nodiscard]] const ArrayInfo& Array(uint32_t array) const;
   [[nodiscard]] Box Page(uint32_t zone, uint32_t array, uint64_t blocklet) const;
   [[nodiscard]] int64_t PageBytes(uint32_t zone, uint32_t array, uint64_t blocklet) const {
@@ -91,8 +119,18 @@ inline std::optional<uint32_t> FindCoordinates(const std::vector<ArrayInfo>& arr
   return FindArray(arrays, "", Centering::kPoints);
 }
 
-// Throws Error unless both lists have as many zones, each with the same size and, unless it is
-// curvilinear, in the same place. `subject` starts the message, and `when` may be empty.
+// Whether a series can go from the one list to the other without becoming a mesh.
+bool AreSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now);
+
+// Thrown on all ranks when structured input turns out to change its zones. Whoever catches it
+// starts again, and takes the input as a mesh.
+class ZonesChange : public Error {
+ public:
+  ZonesChange() : Error("Input changes its zones, or their sizes or places.") {}
+};
+
+// Throws Error unless both lists are meshes, or have as many zones, each with the same size and,
+// unless it is curvilinear, in the same place. `subject` starts the message, and `when` may be empty.
 void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
                     std::string_view subject, std::string_view when);
 

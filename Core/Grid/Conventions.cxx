@@ -5,6 +5,7 @@
 
 #include "Core/Base/Error.h"
 #include "Core/Base/TimeUnits.h"
+#include "Core/Grid/MissingValues.h"
 
 namespace sluice {
 namespace {
@@ -55,6 +56,12 @@ double Conventions::MetersPerUnitOfZ() const {
   constexpr double kHectopascal = 100;
   if (z_is_pressure || vertical == "air_pressure" || vertical_unit == kHectopascal) return 0;
   return vertical_unit > 0 ? vertical_unit : MetersPerLengthUnit();
+}
+
+void Conventions::AdoptFillValues(const Conventions& other) {
+  for (const double fill : other.fill_values) {
+    if (!MissingValues(fill_values).IsMissing(fill)) fill_values.push_back(fill);
+  }
 }
 
 double Conventions::SecondsPerTimeUnit() const {

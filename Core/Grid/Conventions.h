@@ -36,6 +36,9 @@ struct Conventions {
   // These conventions, with the unset ones taken from `source`. The fill values of both count.
   [[nodiscard]] Conventions Over(const Conventions& source) const;
 
+  // Adds those that it does not count as missing yet.
+  void AdoptFillValues(const Conventions& other);
+
   [[nodiscard]] bool IsGeographic() const { return coordinates == Coordinates::kGeographic; }
   // The default is 1. Throws Error for kUnknownTimeUnit, and on the globe for a unit of no fixed
   // length.

@@ -58,6 +58,7 @@ Grid Coarsen(const Grid& grid, const Index3& strides) {
 }
 
 std::string Describe(const Grid& grid) {
+  if (grid.kind == GridKind::kUnstructured) return "an unstructured mesh";
   constexpr std::array kKinds{"an image", "a rectilinear grid", "a curvilinear grid"};
   return Text(kKinds[static_cast<int>(grid.kind)], " of ", grid.points[0], " x ", grid.points[1],
               " x ", grid.points[2], " points");

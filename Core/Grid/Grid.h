@@ -14,8 +14,9 @@ namespace sluice {
 inline constexpr int64_t kMaxPointsPerAxis = int64_t{1} << kMortonBits;
 inline constexpr int64_t kMaxGridPoints = int64_t{1} << 48;
 
-// Files store these numbers. The points of a curvilinear grid are paged, and not part of a Grid.
-enum class GridKind : uint8_t { kImage, kRectilinear, kCurvilinear };
+// Files store these numbers. The points of a curvilinear grid are paged, and not part of a Grid. Of
+// an unstructured mesh, a Grid has only the size of an image that is about as fine.
+enum class GridKind : uint8_t { kImage, kRectilinear, kCurvilinear, kUnstructured };
 enum class Centering : uint8_t { kPoints, kCells };
 
 // Core counts points from 0 on every axis. An axis with one point is flat, and has one cell.
@@ -36,6 +37,7 @@ struct Grid {
 
   bool operator==(const Grid&) const = default;
 
+  [[nodiscard]] bool HasPagedPoints() const { return kind >= GridKind::kCurvilinear; }
   [[nodiscard]] bool IsFlat(int axis) const { return points[axis] == 1; }
   [[nodiscard]] int64_t Cells(int axis) const { return std::max<int64_t>(points[axis] - 1, 1); }
   [[nodiscard]] Box PointBox() const { return {{}, points}; }

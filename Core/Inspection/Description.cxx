@@ -2,6 +2,7 @@
 
 #include "Core/Grid/Masks.h"
 #include "Core/ParticleFiles/SampleOrder.h"
+#include "Core/Mesh/MeshIndex.h"
 
 namespace sluice {
 namespace {
@@ -16,15 +17,34 @@ std::vector<ArrayInfo> NamedArrays(const Catalog& catalog) {
   return arrays;
 }
 
-std::string ZoneLine(const Zone& zone, bool is_layered) {
-  std::string line = Describe(zone.grid);
-  if (zone.grid.kind == GridKind::kCurvilinear) return line;
-  const Bounds bounds = BoundsOf(zone.grid);
-  for (int axis = 0; axis < (is_layered ? 2 : 3); ++axis) {
+std::string BoundsText(const Bounds& bounds, int axes) {
+  std::string line;
+  for (int axis = 0; axis < axes; ++axis) {
     line += Text(axis == 0 ? "; " : ", ", std::string(1, "xyz"[axis]), " ",
                  Rounded(bounds.low[axis]), " to ", Rounded(bounds.high[axis]));
   }
   return line;
+}
+
+std::string ZoneLine(const Zone& zone, bool is_layered) {
+  if (zone.grid.HasPagedPoints()) return Describe(zone.grid);
+  return Describe(zone.grid) + BoundsText(BoundsOf(zone.grid), is_layered ? 2 : 3);
+}
+
+std::string MeshLine(const MeshIndex& mesh, const Bounds& bounds) {
+  return Text("an unstructured mesh of ", mesh.CellCount(), " cells",
+              mesh.blocks.size() > 1 ? Text(" in ", mesh.blocks.size(), " blocks") : "",
+              mesh.thin_axis >= 0 ? ", one cell thick" : "", BoundsText(bounds, mesh.dimension > 0 ? 3 : 0));
+}
+
+std::string BoundsJson(const Bounds& bounds) {
+  const auto& [low, high] = bounds;
+  return JsonList(std::array{low[0], high[0], low[1], high[1], low[2], high[2]}, JsonNumber);
+}
+
+std::string MeshJson(const MeshIndex& mesh, const Bounds& bounds) {
+  return Text(R"([{"name": "", "kind": "unstructured", "cells": )", mesh.CellCount(), R"(, "blocks": )",
+              mesh.blocks.size(), R"(, "bounds": )", BoundsJson(bounds), "}]");
 }
 
 std::string ConventionLines(const Conventions& given) {
@@ -44,11 +64,7 @@ std::string ConventionLines(const Conventions& given) {
 
 std::string ZoneJson(const Zone& zone) {
   constexpr std::array kKinds{"image", "rectilinear", "curvilinear"};
-  std::string bounds = "null";
-  if (zone.grid.kind != GridKind::kCurvilinear) {
-    const auto [low, high] = BoundsOf(zone.grid);
-    bounds = JsonList(std::array{low[0], high[0], low[1], high[1], low[2], high[2]}, JsonNumber);
-  }
+  const std::string bounds = zone.grid.HasPagedPoints() ? "null" : BoundsJson(BoundsOf(zone.grid));
   return Text(R"({"name": )", JsonString(zone.path.empty() ? "" : zone.path.back().name),
               R"(, "kind": ")", kKinds[static_cast<int>(zone.grid.kind)], R"(", "points": )",
               JsonList(zone.grid.points, [](int64_t count) { return count; }), R"(, "bounds": )",
@@ -64,7 +80,12 @@ std::string ArrayJson(const ArrayInfo& array) {
 }  // namespace
 
 Description DescribeField(const PagedField& field) {
-  return {field.Format(), field.catalog(), std::nullopt, field.Notes()};
+  Description description{field.Format(), field.catalog(), std::nullopt, field.Notes()};
+  if (!field.catalog().IsMesh()) return description;
+  description.catalog.zones.clear();
+  description.mesh = field.MeshAt(0, kMeshZone);
+  description.mesh_bounds = field.FactsAt(0)->outlines[kMeshZone].bounds;
+  return description;
 }
 
 Description DescribeParticles(const ParticleStore& store) {
@@ -93,6 +114,7 @@ std::string ToLines(const Description& description) {
     lines +=
         Text("Grid: ", ZoneLine(catalog.zones[zone], !catalog.conventions.vertical.empty()), "\n");
   }
+  if (description.mesh) lines += Text("Grid: ", MeshLine(*description.mesh, description.mesh_bounds), "\n");
   lines += ConventionLines(catalog.conventions);
   for (const ArrayInfo& array : NamedArrays(catalog)) {
     lines += Text(IsMask(array) ? "Mask: " : "Array: ", array.name, " (", NameOf(array.type),
@@ -108,7 +130,7 @@ std::string ToJson(const Description& description) {
   const Conventions& given = catalog.conventions;
   return Text(R"({"format": )", JsonString(description.format), R"(, "times": )",
               JsonList(catalog.times, JsonNumber), R"(, "time_units": )",
-              JsonString(given.time_units), R"(, "zones": )", JsonList(catalog.zones, ZoneJson),
+              JsonString(given.time_units), R"(, "zones": )", description.mesh ? MeshJson(*description.mesh, description.mesh_bounds) : JsonList(catalog.zones, ZoneJson),
               R"(, "particles": )", description.particles ? ToText(*description.particles) : "null",
               R"(, "arrays": )", JsonList(NamedArrays(catalog), ArrayJson), R"(, "geographic": )",
               given.IsGeographic() ? "true" : "false", R"(, "period": )",

@@ -11,6 +11,9 @@ struct Description {
   Catalog catalog;                   // Particles have no zones.
   std::optional<int64_t> particles;  // At the last step.
   std::vector<std::string> notes;
+  // Of a mesh at its first step. The catalog then has no zones.
+  std::shared_ptr<const MeshIndex> mesh{};
+  Bounds mesh_bounds{};
 };
 
 // Both may read a step file, and then throw Error.

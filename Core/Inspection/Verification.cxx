@@ -129,7 +129,9 @@ Verification VerifyBlocklets(Job& job, const Origin& origin) {
       CheckAll(job, store.store(), store.catalog().times, [&](uint32_t step, FileChecks&) {
         const auto facts = store.FactsAt(step);
         for (const ZoneOutline& outline : facts->outlines) {
-          if (outline.points_step != step) borrowers[outline.points_step].insert(step);
+          for (const uint32_t filed : {outline.points_step, outline.cells_step}) {
+            if (filed != step) borrowers[filed].insert(step);
+          }
         }
       });
   for (Damage& damage : found.damaged) {

@@ -5,7 +5,8 @@
 
 namespace sluice {
 
-// On one straight grid the position says which cell it is, and this only that there is one.
+// On one straight grid the position says which cell it is, and this only that there is one. A mesh
+// packs its own numbers into it: see MeshPlaces.
 struct Location {
   // In place of a zone.
   static constexpr int32_t kUnknown = -1;  // A seed that has not been looked for yet.

@@ -64,7 +64,8 @@ double StepRules::NextReview(double steps) const {
 }
 
 StopReason StepRules::Halted(const Lanes& lanes, int lane, KernelTask task) {
-  if (lanes.location[lane].zone == Location::kOutside) return StopReason::kSeedOutside;
+  if (lanes.location[lane].zone == Location::kOutside)
+    return lanes.steps[lane] > 0 ? StopReason::kLeftDomain : StopReason::kSeedOutside;
   if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
   return task == KernelTask::kSample ? StopReason::kNone : StopReason::kStagnated;
 }

@@ -14,6 +14,8 @@ namespace sluice {
 struct PageRef {
   static constexpr int kAllPages = -1;
   static constexpr int kOnlyPoints = 0;
+  // Between time steps with different meshes. The halves of `page` name a page of each, or kNoPage.
+  static constexpr int kTwoMeshes = -2;
 
   uint32_t zone = 0;
   int level = kAllPages;  // Above 0 for a node.
@@ -21,12 +23,17 @@ struct PageRef {
 
   // NOLINTNEXTLINE(modernize-use-nullptr): a false alarm on defaulted comparisons.
   auto operator<=>(const PageRef&) const = default;
+
+  static PageRef InTwoMeshes(uint32_t first, uint32_t second) {
+    return {0, kTwoMeshes, first | uint64_t{second} << 32};
+  }
 };
 
 // Each kind of page has a slot for each of two time steps. The second is empty if one page serves
 // both.
 inline constexpr int kValuesSlot = 0;
 inline constexpr int kHeightsSlot = 2;
+inline constexpr int kCellsSlot = 2;  // A mesh has no heights.
 inline constexpr int kPointsSlot = 4;  // Also for the nodes of a search tree.
 inline constexpr int kSlots = 6;
 
@@ -67,6 +74,8 @@ struct PageSet {
   std::optional<Array> heights;
   std::optional<Array> points;
   std::array<std::shared_ptr<const StepFacts>, 2> facts;  // Needed with points.
+  // Where the most memory is needed, if that is not at page 0 of each zone.
+  std::optional<PageRef> largest;
 
   [[nodiscard]] PageList PagesAt(const PageRef& ref) const;
 };

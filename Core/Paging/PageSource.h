@@ -15,6 +15,8 @@
 
 namespace sluice {
 
+struct MeshIndex;
+
 // A page is one array in one small part of a zone, at one time step.
 // Thread-safe. Failures throw Error.
 class PageSource {
@@ -32,6 +34,12 @@ class PageSource {
     facts->arrays.resize(catalog().arrays.size());
     std::iota(facts->arrays.begin(), facts->arrays.end(), 0);
     return facts;
+  }
+
+  // For a catalog that is a mesh. It may have to read.
+  [[nodiscard]] virtual std::shared_ptr<const MeshIndex> MeshAt(uint32_t /*step*/,
+                                                                uint32_t /*zone*/) const {
+    return nullptr;
   }
 
   // Delivers each key's page once, in no set order, on the calling thread. It may block.
@@ -59,6 +67,9 @@ class SourceLayer : public PageSource {
   [[nodiscard]] SourceCounts counts() const override { return below_->counts(); }
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
     return below_->FactsAt(step);
+  }
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step, uint32_t zone) const override {
+    return below_->MeshAt(step, zone);
   }
   void Interrupt() override { below_->Interrupt(); }
   [[nodiscard]] int UsefulReaders() const override { return below_->UsefulReaders(); }

@@ -17,8 +17,8 @@ class PageTransform {
   // Equal only for transforms that make the same frames from the same source.
   [[nodiscard]] virtual std::string Signature() const = 0;
 
-  // Frames need not be numbered as the source's pages are. Frame 0 is the largest of its zone.
-  [[nodiscard]] virtual bool HasFrame(uint32_t zone, uint64_t page) const = 0;
+  // Frames need not be numbered as the source's pages are.
+  [[nodiscard]] virtual bool HasFrame(const Key& frame) const = 0;
   [[nodiscard]] virtual int64_t FrameBytes(const Key& frame) const = 0;
 
   // Appends the keys of the pages that a frame is made from.

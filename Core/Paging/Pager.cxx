@@ -20,6 +20,7 @@ Pager::Pager(std::shared_ptr<PageSource> source, const PageBudget& budget)
 Pager::~Pager() { EndReaders(); }
 
 int64_t Pager::Capacity(const PageSet& page_set) const {
+  if (page_set.largest) return Capacity(page_set.PagesAt(*page_set.largest));
   const Catalog& catalog = source_->catalog();
   int64_t least = budget_.page_bytes;
   for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
@@ -104,7 +105,9 @@ bool Pager::Put(const Key& key, ByteView page) {
   return true;
 }
 
-void Pager::Prefetch(std::span<const PrefetchRequest> requests) {
+void Pager::Prefetch(std::vector<PrefetchRequest> requests) {
+  // A later time step may have another mesh.
+  std::erase_if(requests, [&](const PrefetchRequest& request) { return !Exists(request.page); });
   if (requests.empty()) return;
   const int64_t fit = budget_.page_bytes / PageCache::Charge(FrameBytes(requests[0].page));
   {
@@ -176,6 +179,11 @@ void Pager::Settle(const std::function<void()>& serve) {
   failed_ = false;
   lock.unlock();
   EndReaders();
+}
+
+void Pager::Forget() {
+  const std::lock_guard lock(mutex_);
+  cache_.EvictIfNothingIsPinned();
 }
 
 void Pager::Demote(uint32_t step) {

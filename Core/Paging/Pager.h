@@ -91,6 +91,9 @@ class Pager {
   [[nodiscard]] int64_t Capacity(const PageSet& page_set) const;
   [[nodiscard]] int64_t Capacity(const PageList& pages) const;
 
+  // Whether the source has such a page. It is false too if the source cannot tell.
+  [[nodiscard]] bool Exists(const PageId& id) const;
+
   // Empty unless every page is in memory and loaded.
   [[nodiscard]] PinnedPages TryPin(const PageList& pages);
   // Pins the pages and queues the absent ones for StartReads. Empty if pins leave no room.
@@ -107,7 +110,7 @@ class Pager {
 
   // Reads pages that may be wanted, while the source has nothing more urgent to do. A failure to
   // read one ends prefetching for this job, and is not reported.
-  void Prefetch(std::span<const PrefetchRequest> requests);
+  void Prefetch(std::vector<PrefetchRequest> requests);
   // Says how many particles are being prefetched for. The more there are, the longer a prefetched
   // page may go unused before it counts as wasted.
   void ExpectPrefetchesFor(int64_t particles);
@@ -124,6 +127,8 @@ class Pager {
   // end.
   void Settle(const std::function<void()>& serve);
 
+  // Empties the cache, for a source whose pages have changed. Nothing may be pinned.
+  void Forget();
   // Says that particles have left the time step, so its pages should be evicted first.
   void Demote(uint32_t step);
   // The most memory in use since the last call.

@@ -16,6 +16,15 @@ int64_t Pager::FrameBytes(const PageId& id) const {
   return source_->layout().BytesOf(id.key);
 }
 
+bool Pager::Exists(const PageId& id) const {
+  try {
+    return id.transform != nullptr ? id.transform->HasFrame(id.key)
+                                   : source_->layout().HasPage(id.key);
+  } catch (const Error&) {
+    return false;  // Whoever needs the page meets the failure again.
+  }
+}
+
 void Pager::Fill(CachedPage& page, std::span<const ByteView> from) {
   if (page.id.transform != nullptr) {
     page.id.transform->Fill(page.id.key, from, page.frame);

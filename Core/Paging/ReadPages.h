@@ -10,13 +10,8 @@ namespace sluice {
 void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
                const PageSource::Deliver& deliver);
 
-struct ArrayAt {
-  uint32_t step = 0;
-  uint32_t zone = 0;
-  uint32_t array = 0;
-};
-
-// The step that the array's pages are filed under, which for coordinates may be an earlier one.
+// The step that the array's pages are filed under, which may be an earlier one for those of the
+// grid itself.
 uint32_t StepOfPages(const PageSource& source, const ArrayAt& which);
 
 }  // namespace sluice

@@ -118,7 +118,10 @@ class WaitingRoom {
       if (next == backlog_.end()) next = backlog_.begin();
       PinnedPages pages = pager_.Request(page_set_.PagesAt(next->first));
       starved_ = !pages;
-      if (starved_) break;
+      if (starved_) {
+        (void)pager_.Capacity(page_set_.PagesAt(next->first));  // It throws if they can never fit.
+        break;
+      }
       Group group{std::make_shared<PinnedPages>(std::move(pages)), std::move(next->second)};
       if (group.pages->Loaded()) {
         arrived_.push_back(std::move(group));

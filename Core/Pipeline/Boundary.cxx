@@ -19,17 +19,6 @@ namespace {
 constexpr int kMaxThreads = 4096;
 constexpr double kMaxBudgetMiB = 1 << 30;
 
-std::unique_ptr<Communicator> AllRanks() {
-  if (RankCount() == 1) return SingleProcess();
-#if VTK_MODULE_ENABLE_VTK_ParallelMPI
-  vtkCommunicator* world = vtkMultiProcessController::GetGlobalController()->GetCommunicator();
-  if (auto* mpi = vtkMPICommunicator::SafeDownCast(world)) {
-    return DuplicateMpiCommunicator(mpi->GetMPIComm()->GetHandle());
-  }
-#endif
-  throw Error("Sluice needs MPI to run on several processes.");
-}
-
 JobObserver ObserverOf(vtkAlgorithm* algorithm) {
   const auto progress = [algorithm](double fraction) {
     algorithm->UpdateProgress(fraction);
@@ -48,6 +37,17 @@ vtkInformationStringKey* FailureKey() {
 }
 
 }  // namespace
+
+std::unique_ptr<Communicator> AllRanks() {
+  if (RankCount() == 1) return SingleProcess();
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+  vtkCommunicator* world = vtkMultiProcessController::GetGlobalController()->GetCommunicator();
+  if (auto* mpi = vtkMPICommunicator::SafeDownCast(world)) {
+    return DuplicateMpiCommunicator(mpi->GetMPIComm()->GetHandle());
+  }
+#endif
+  throw Error("Sluice needs MPI to run on several processes.");
+}
 
 std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& options,
                                   const std::function<void(Job&)>& work) {

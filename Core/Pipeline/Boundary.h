@@ -29,6 +29,8 @@ std::optional<std::string> RunJob(vtkAlgorithm* algorithm, const JobOptions& opt
 std::string LastFailureOf(vtkAlgorithm* algorithm);
 
 int RankCount();
+// Collective.
+std::unique_ptr<Communicator> AllRanks();
 
 // Collective. Throws Error, naming FileName.
 Origin OriginNamed(Job& job, const std::string& file_name);

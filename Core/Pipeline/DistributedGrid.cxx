@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "Core/Grid/Masks.h"
-#include "Core/Grid/MissingValues.h"
+#include "Core/Pipeline/LeafArrays.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/FieldConventions.h"
 #include "Core/Sources/Blocklets/Preview.h"
@@ -47,12 +47,7 @@ DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
   };
   std::ranges::stable_sort(parts, is_before);
   conventions_ = parts[0].catalog.conventions;
-  for (const Part& part : parts) {
-    for (const double fill : part.catalog.conventions.fill_values) {
-      if (!MissingValues(conventions_.fill_values).IsMissing(fill))
-        conventions_.fill_values.push_back(fill);
-    }
-  }
+  for (const Part& part : parts) conventions_.AdoptFillValues(part.catalog.conventions);
   const bool is_composite =
       AnyRank(job.ranks(), data != nullptr && data->IsA("vtkCompositeDataSet"));
   for (auto first = parts.begin(); first != parts.end();) {
@@ -69,14 +64,11 @@ Bytes DistributedGrid::DescribeLeaves(vtkDataObject* data) {
   for (const Leaf& leaf : LeavesOf(data)) {
     LocalGrid local(leaf.data);
     if (local.Empty()) continue;
-    Conventions conventions = ReadConventions(data->GetFieldData());
-    if (leaf.data != data)
-      conventions = ReadConventions(leaf.data->GetFieldData()).Over(conventions);
-    const Catalog catalog{{{local.grid(), leaf.path}}, {1, 1, 1}, local.Arrays(), {}, conventions};
+    const Catalog catalog{{{local.grid(), leaf.path}}, {1, 1, 1}, local.Arrays(), {}, ConventionsOfLeaf(data, leaf.data)};
     AppendSequence(described, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
     AppendValue(described, local.Corners());
-    AppendValue(described, std::array{local.GhostUseOf(Centering::kPoints),
-                                      local.GhostUseOf(Centering::kCells)});
+    AppendValue(described, std::array{GhostUseOf(leaf.data, Centering::kPoints),
+                                      GhostUseOf(leaf.data, Centering::kCells)});
     AppendSequence(described, leaf.partition_name);
     locals_.push_back({std::move(local)});
   }
@@ -122,16 +114,9 @@ void DistributedGrid::AddZone(Zone zone, std::span<const Part> parts,
   zones_.push_back(std::move(zone));
 }
 
-// Floats in one place and doubles in another become doubles. Other differences are errors later.
 void DistributedGrid::AddArray(const ArrayInfo& array) {
-  if (const auto known = FindArray(arrays_, array.name, array.centering)) {
-    ArrayInfo& first = arrays_[*known];
-    if (first.type != ScalarType::kFloat32 || array.type != ScalarType::kFloat64) return;
-    first.type = array.type;
-    first.vtk_type = array.vtk_type;
-    return;
-  }
-  std::vector<uint32_t>& absent_from = arrays_.emplace_back(array).absent_from;
+  if (!IncludeArray(array, arrays_)) return;
+  std::vector<uint32_t>& absent_from = arrays_.back().absent_from;
   absent_from.resize(IsGhostArray(array) ? 0 : zones_.size());
   std::iota(absent_from.begin(), absent_from.end(), 0);
 }

@@ -1,5 +1,6 @@
 #include "Core/Pipeline/FieldConventions.h"
 
+#include <vtkDataObject.h>
 #include <vtkDataArray.h>
 #include <vtkFieldData.h>
 #include <vtkStringArray.h>
@@ -70,6 +71,11 @@ Conventions ReadConventions(vtkFieldData* data) {
     throw Error("Input: the field data Sluice", failure.what());
   }
   return conventions;
+}
+
+Conventions ConventionsOfLeaf(vtkDataObject* whole, vtkDataObject* leaf) {
+  const Conventions common = ReadConventions(whole->GetFieldData());
+  return leaf == whole ? common : ReadConventions(leaf->GetFieldData()).Over(common);
 }
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 #include "Core/Parallel/Job.h"
 
 class vtkAlgorithm;
+class vtkDataObject;
 class vtkFieldData;
 
 namespace sluice {
@@ -12,6 +13,9 @@ namespace sluice {
 // Reads the arrays that are named "Sluice" and then a tracer's property, and the `time_units` of
 // ParaView's NetCDF reader. Throws Error for an array whose value is not valid.
 Conventions ReadConventions(vtkFieldData* data);
+
+// Those of a data set, over those of the composite data set that it may be in.
+Conventions ConventionsOfLeaf(vtkDataObject* whole, vtkDataObject* leaf);
 
 // Collective. The conventions of the consumer's first input, which has been updated and whose field
 // data gave `own`. Many filters drop field data, or pass on that of another input; the metadata is

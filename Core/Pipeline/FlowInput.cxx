@@ -20,11 +20,15 @@ uint32_t Include(std::vector<ArrayInfo>& arrays, const ArrayInfo& array) {
   return *FindArray(arrays, array.name, array.centering);
 }
 
-// Adds the arrays that say where the field is, and where it has data. Any step may be blanked.
-void IncludeGeometry(const DistributedGrid& data, const Conventions& conventions,
-                     std::vector<ArrayInfo>& arrays) {
+// Adds the zones, and the arrays that say where they have data. Any step may be blanked.
+void PlanZones(const DistributedGrid& data, KeptStep& plan) {
+  plan.catalog.zones = data.zones();
+  const auto is_flat = [](const Zone& zone) { return zone.grid.IsFlat(2); };
+  if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
+  if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
+  std::vector<ArrayInfo>& arrays = plan.catalog.arrays;
   for (const ArrayInfo& array : data.arrays()) {
-    if (array.IsCoordinates() || IsMask(array) || array.name == conventions.vertical)
+    if (IsMask(array) || array.name == plan.conventions.vertical)
       Include(arrays, array);
   }
   for (const Centering centering : {Centering::kPoints, Centering::kCells}) {
@@ -49,12 +53,13 @@ FlowArrays ChooseOrExplain(const std::vector<ArrayInfo>& arrays, const ArrayChoi
 
 }  // namespace
 
-FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options)
+FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemory& memory)
     : job_(job),
       tracer_(tracer),
       upstream_(job, tracer, 0, "Input"),
       paged_(upstream_.FindPagedSource()),
-      options_(std::move(options)) {
+      options_(std::move(options)),
+      memory_(memory) {
   const bool is_simulation = upstream_.IsSimulation();
   has_lost_steps_ = is_simulation && !options_.is_live && upstream_.Times().size() > 1;
   if (paged_ == nullptr && (options_.is_live || is_simulation))
@@ -111,6 +116,7 @@ void FlowInput::Close() {
   lease_.reset();
   own_pager_.reset();
   pieces_.reset();
+  mesh_.reset();
   if (paged_ == nullptr) upstream_.RestoreData();
 }
 
@@ -148,32 +154,38 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
   }
 }
 
-// Only the arrays in use are paged, so they are numbered anew.
-KeptStep FlowInput::PlanInMemory(const DistributedGrid& data, uint32_t step) const {
+// Only the arrays in use are paged, so they are numbered anew, with the velocity first.
+KeptStep FlowInput::PlanInMemory(const std::vector<ArrayInfo>& arrays, const Conventions& own,
+                                 uint32_t step) const {
   FlowArrays chosen;
   job_.Together([&] {
-    chosen = ChooseOrExplain(data.arrays(), options_.choice, "the input" + AtTime(step), [&] {
+    chosen = ChooseOrExplain(arrays, options_.choice, "the input" + AtTime(step), [&] {
       vtkDataObject* input = tracer_->GetInputDataObject(0, 0);
       return ReadFieldData(input != nullptr ? input->GetFieldData() : nullptr);
     });
   });
-  const Conventions inherited = InheritedConventions(job_, tracer_, data.conventions());
-  KeptStep plan{{data.zones(), kDefaultBlockletCells, {data.arrays()[chosen.velocity]}},
-                {},
-                options_.conventions.Over(inherited)};
-  const auto is_flat = [](const Zone& zone) { return zone.grid.IsFlat(2); };
-  if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
-  if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
+  KeptStep plan{{.arrays = {arrays[chosen.velocity]}},
+                {.interpolation = chosen.interpolation},
+                options_.conventions.Over(InheritedConventions(job_, tracer_, own))};
   for (const uint32_t array : chosen.samples)
-    plan.arrays.samples.push_back(Include(plan.catalog.arrays, data.arrays()[array]));
-  IncludeGeometry(data, plan.conventions, plan.catalog.arrays);
+    plan.arrays.samples.push_back(Include(plan.catalog.arrays, arrays[array]));
+  if (const auto points = FindCoordinates(arrays)) Include(plan.catalog.arrays, arrays[*points]);
   return plan;
 }
 
 void FlowInput::OpenInMemory(uint32_t step) {
-  const uint32_t given = earlier_ ? 1 : step;
-  const DistributedGrid data(job_, upstream_.Update(TimeOf(given)));
-  KeptStep plan = earlier_ ? *earlier_ : PlanInMemory(data, step);
+  vtkDataObject* given = upstream_.Update(TimeOf(earlier_ ? 1 : step));
+  if (!memory_.zones_change && !(earlier_ && earlier_->mesh) && !HasUnstructuredPart(job_, given)) {
+    const DistributedGrid grids(job_, given);
+    if (!earlier_ || AreSameZones(earlier_->catalog.zones, grids.zones())) return OpenGrids(step, grids);
+  }
+  OpenMesh(step, given);
+}
+
+void FlowInput::OpenGrids(uint32_t step, const DistributedGrid& data) {
+  memory_.holder = {};
+  KeptStep plan = earlier_ ? *earlier_ : PlanInMemory(data.arrays(), data.conventions(), step);
+  if (!earlier_) PlanZones(data, plan);
   plan.catalog.times = times_;
   options_.conventions = plan.conventions;
   job_.Together([&] {
@@ -182,7 +194,7 @@ void FlowInput::OpenInMemory(uint32_t step) {
   });
   if (earlier_) pieces_->Hold(job_, 0, earlier_->pieces, earlier_->present, 0);
   if (options_.is_live) latest_ = plan;
-  Hold(given, data);
+  Hold(earlier_ ? 1 : step, data);
   job_.Together(
       [&] {
         field_.emplace(job_, FlowSource{*own_pager_, *pieces_, *this}, plan.arrays,
@@ -199,13 +211,19 @@ void FlowInput::Prepare(const Interval& interval) {
   }
   // Both time steps of a live run are held throughout, since neither can be asked for again.
   if (earlier_) return;
-  pieces_->KeepOnly(interval.time_steps);
+  mesh_ ? mesh_->KeepOnly(interval.time_steps) : pieces_->KeepOnly(interval.time_steps);
   for (const uint32_t step : interval.time_steps) {
-    if (!pieces_->Holds(step)) Hold(step, DistributedGrid(job_, upstream_.Update(TimeOf(step))));
+    if (mesh_ ? mesh_->Holds(step) : pieces_->Holds(step)) continue;
+    vtkDataObject* data = upstream_.Update(TimeOf(step));
+    if (!mesh_ && HasUnstructuredPart(job_, data)) throw ZonesChange();
+    mesh_ ? Hold(step, DistributedMesh(job_, data)) : Hold(step, DistributedGrid(job_, data));
   }
 }
 
-void FlowInput::Serve() { paged_ != nullptr ? lease_->Serve() : pieces_->exchange().Serve(); }
+void FlowInput::Serve() {
+  if (paged_ != nullptr) return lease_->Serve();
+  mesh_ ? mesh_->Serve() : pieces_->exchange().Serve();
+}
 
 void FlowInput::Finish() {
   paged_ != nullptr ? lease_->Finish() : own_pager_->Settle([] {});
@@ -213,7 +231,7 @@ void FlowInput::Finish() {
 
 void FlowInput::Hold(uint32_t step, const DistributedGrid& data) {
   const Catalog& catalog = pieces_->catalog();
-  CheckSameZones(catalog.zones, data.zones(), "Input", AtTime(step));
+  if (!AreSameZones(catalog.zones, data.zones())) throw ZonesChange();
   std::vector<uint32_t> present;
   for (uint32_t at = 0; at < catalog.arrays.size(); ++at) {
     const ArrayInfo& array = catalog.arrays[at];

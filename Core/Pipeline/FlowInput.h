@@ -6,7 +6,9 @@
 #include "Core/Analyses/ArrayChoice.h"
 #include "Core/Caching/SourceCaches.h"
 #include "Core/Pipeline/DistributedGrid.h"
+#include "Core/Pipeline/DistributedMesh.h"
 #include "Core/Pipeline/Upstream.h"
+#include "Core/Sources/InMemory/MeshSource.h"
 #include "Core/Scheduling/FlowField.h"
 #include "Core/Sources/InMemory/InMemorySource.h"
 
@@ -20,6 +22,13 @@ struct KeptStep {
   double time = 0;
   std::vector<Piece> pieces{};
   std::vector<uint32_t> present{};
+  std::shared_ptr<const HeldMesh> mesh{};  // In place of the last two.
+};
+
+// What a tracer keeps of its in-memory input from one execution to the next.
+struct InputMemory {
+  MeshHolder holder;
+  bool zones_change = false;  // So structured input is taken as a mesh. See ZonesChange.
 };
 
 // All calls are collective, and failures throw Error on all ranks.
@@ -34,7 +43,7 @@ class FlowInput final : private SourceHooks {
     bool advances_in_time = true;
   };
 
-  FlowInput(Job& job, vtkAlgorithm* tracer, Options options);
+  FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemory& memory);
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
   // Throws for an input that changes with time but lists no steps to trace between.
@@ -64,10 +73,14 @@ class FlowInput final : private SourceHooks {
 
   void OpenPaged(uint32_t step);
   void OpenInMemory(uint32_t step);
-  [[nodiscard]] KeptStep PlanInMemory(const DistributedGrid& data, uint32_t step) const;
+  void OpenGrids(uint32_t step, const DistributedGrid& data);
+  void OpenMesh(uint32_t step, vtkDataObject* given);
+  [[nodiscard]] KeptStep PlanInMemory(const std::vector<ArrayInfo>& arrays, const Conventions& own,
+                                      uint32_t step) const;
   void CheckTimeUnit() const;
   void CheckPagedStep(uint32_t step) const;
   void Hold(uint32_t step, const DistributedGrid& data);
+  void Hold(uint32_t step, const DistributedMesh& data);
   [[nodiscard]] std::optional<double> TimeOf(uint32_t step) const;
   [[nodiscard]] std::string AtTime(uint32_t step) const;
 
@@ -76,6 +89,7 @@ class FlowInput final : private SourceHooks {
   Upstream upstream_;
   PagedHandle* paged_;
   Options options_;
+  InputMemory& memory_;
   std::vector<double> times_;
   bool has_lost_steps_ = false;
   std::optional<KeptStep> earlier_;
@@ -83,7 +97,9 @@ class FlowInput final : private SourceHooks {
   double opened_at_ = 0;
 
   std::optional<SourceCaches::TraceLease> lease_;
-  std::shared_ptr<InMemorySource> pieces_;
+  std::shared_ptr<InMemorySource> pieces_;  // At most one of these two is set.
+  std::shared_ptr<MeshSource> mesh_;
+  bool needs_means_ = false;  // Of the mesh's cell vectors, at its points.
   std::optional<Pager> own_pager_;
   std::optional<FlowField> field_;
 };

@@ -8,6 +8,7 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Sources/ReadBox.h"
+#include "Core/Pipeline/DistributedMesh.h"
 
 namespace sluice {
 namespace {
@@ -36,7 +37,7 @@ LocalGrid Delivered(vtkDataObject* data, const Box& extent) {
 
 bool GridInput::streams() const {
   return paged_ != nullptr ||
-         (upstream_.CanStream() &&
+         (!(mesh_options_ && mesh_options_->is_forced) && upstream_.CanStream() &&
           upstream_.WholeExtent().Count() > choice_.budget_bytes / kLargePointBytes);
 }
 
@@ -49,6 +50,9 @@ StepDescription GridInput::Open(std::optional<double> time) {
   } else {
     OpenWhole();
   }
+  if (mesh() != nullptr) return step_;
+  if (first_zones_.empty()) first_zones_ = step_.zones;
+  if (mesh_options_ && !AreSameZones(first_zones_, step_.zones)) throw ZonesChange();
   if (choice_.bounds) CropToBounds();
   return step_;
 }
@@ -90,10 +94,16 @@ void GridInput::OpenPaged() {
   step_.zones = catalog.zones;
   step_.conventions = catalog.conventions;
   step_.arrays = Select(ReadPagedDetails(step_.time, step_.field_data));
+  if (catalog.IsMesh()) OpenPagedMesh();
 }
 
 void GridInput::OpenWhole() {
   vtkDataObject* data = upstream_.Update(requested_time_);
+  if (mesh_options_ && (mesh_options_->is_forced || HasUnstructuredPart(job_, data))) {
+    if (!first_zones_.empty()) throw ZonesChange();
+    mesh_options_->is_forced = true;
+    return OpenMesh(data);
+  }
   whole_.emplace(job_, data);
   ReadStepDetails(data, *whole_);
 }

@@ -3,7 +3,8 @@
 
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/WriterInput.h"
-#include "Core/Sources/Blocklets/SeriesSchema.h"
+#include "Core/Sources/Blocklets/FieldWriter.h"
+#include "Core/Sources/InMemory/MeshSource.h"
 
 namespace sluice {
 
@@ -14,7 +15,18 @@ class GridInput : public WriterInput {
   GridInput(Job& job, vtkAlgorithm* writer, WriterChoice choice)
       : WriterInput(job, writer, std::move(choice)) {}
 
+  struct MeshOptions {
+    int64_t page_cells = 0;
+    bool is_forced = false;  // Structured input is taken as a mesh too.
+  };
+  // Without this call, a mesh is an error. After it, Open throws ZonesChange for a structured input
+  // whose zones are not those of its first step.
+  void AllowMesh(const MeshOptions& options) { mesh_options_ = options; }
+
   StepDescription Open(std::optional<double> time);
+
+  // Null unless the open step is a mesh. The calls after it are for other steps.
+  [[nodiscard]] const MeshInput* mesh() const { return mesh_.source != nullptr ? &mesh_ : nullptr; }
 
   // Whether any rank can Load any box of the open step. If not, each has its Pieces.
   [[nodiscard]] bool streams() const;
@@ -36,6 +48,8 @@ class GridInput : public WriterInput {
   void OpenPaged();
   void OpenWhole();
   void OpenStreamed();
+  void OpenMesh(vtkDataObject* data);
+  void OpenPagedMesh();
   void ReadStepDetails(vtkDataObject* data, const DistributedGrid& grid);
   [[nodiscard]] std::vector<ArrayInfo> Select(const std::vector<ArrayInfo>& offered);
   [[nodiscard]] Piece LoadPaged(uint32_t zone, const Box& points,
@@ -46,6 +60,12 @@ class GridInput : public WriterInput {
   std::optional<DistributedGrid> whole_;
   std::optional<Box> crop_;  // The points that are written, as the first opened step has them.
   bool has_values_ = false;
+
+  std::optional<MeshOptions> mesh_options_;
+  std::vector<Zone> first_zones_;
+  MeshHolder mesh_holder_;
+  std::unique_ptr<MeshSource> mesh_source_;
+  MeshInput mesh_;
 };
 
 }  // namespace sluice

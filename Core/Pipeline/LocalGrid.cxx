@@ -3,9 +3,8 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkPointSet.h>
 #include <vtkPoints.h>
-#include <vtkUnsignedCharArray.h>
 
-#include "Core/Grid/Masks.h"
+#include "Core/Pipeline/LeafArrays.h"
 #include "Core/Pipeline/NamedArrays.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
@@ -14,19 +13,6 @@ namespace sluice {
 namespace {
 
 constexpr std::array kCenterings{Centering::kPoints, Centering::kCells};
-// The same bit marks points and cells.
-constexpr uint8_t kDuplicate = vtkDataSetAttributes::DUPLICATECELL;
-
-int64_t TuplesOf(vtkDataSet* data, Centering centering) {
-  return centering == Centering::kPoints ? data->GetNumberOfPoints() : data->GetNumberOfCells();
-}
-
-std::span<const uint8_t> GhostsOf(vtkDataSet* data, Centering centering) {
-  auto* ghosts = vtkUnsignedCharArray::SafeDownCast(
-      AttributesOf(data, centering)->GetArray(vtkDataSetAttributes::GhostArrayName()));
-  if (ghosts == nullptr || ghosts->GetNumberOfValues() != TuplesOf(data, centering)) return {};
-  return {ghosts->GetPointer(0), static_cast<size_t>(ghosts->GetNumberOfValues())};
-}
 
 // Filters may leave wrong values in ghost layers.
 Box PointsWithoutGhosts(vtkDataSet* data, const Grid& grid) {
@@ -36,44 +22,13 @@ Box PointsWithoutGhosts(vtkDataSet* data, const Grid& grid) {
   Box own{cells.end, cells.begin};
   const uint8_t* mark = ghosts.data();
   ForEachIndex(cells, [&](const Index3& at) {
-    if ((*mark++ & kDuplicate) != 0) return;
+    if ((*mark++ & vtkDataSetAttributes::DUPLICATECELL) != 0) return;
     for (int axis = 0; axis < 3; ++axis) {
       own.begin[axis] = std::min(own.begin[axis], at[axis]);
       own.end[axis] = std::max(own.end[axis], at[axis] + 2);
     }
   });
   return Intersection(own, grid.PointBox());
-}
-
-vtkSmartPointer<vtkDataArray> HidingMarks(vtkDataSet* data, const ArrayInfo& info) {
-  const int64_t tuples = TuplesOf(data, info.centering);
-  const std::span<const uint8_t> ghosts = GhostsOf(data, info.centering);
-  auto marks = NewArray(info, tuples);
-  auto* out = DataOf<uint8_t>(marks);
-  for (int64_t at = 0; at < tuples; ++at) out[at] = ghosts.empty() ? 0 : ghosts[at] & ~kDuplicate;
-  return marks;
-}
-
-vtkDataArray* PointsOf(vtkDataSet* data) {
-  return vtkPointSet::SafeDownCast(data)->GetPoints()->GetData();
-}
-
-vtkDataArray* Require(vtkDataSet* data, const ArrayInfo& info) {
-  vtkDataArray* array = info.IsCoordinates()
-                            ? PointsOf(data)
-                            : AttributesOf(data, info.centering)->GetArray(info.name.c_str());
-  if (array == nullptr) throw Error("Input: the ", Describe(info), " is missing from some pieces.");
-  const ScalarType type = DescribeArray(array, info.centering).type;
-  const bool widens =
-      info.type == ScalarType::kFloat64 && (type == ScalarType::kFloat32 || info.IsCoordinates());
-  if ((type != info.type && !widens) || array->GetNumberOfComponents() != info.components) {
-    throw Error("Input: the ", Describe(info), " changes its type or its number of components.");
-  }
-  if (array->GetNumberOfTuples() != TuplesOf(data, info.centering)) {
-    throw Error("Input: the ", Describe(info), " has ", array->GetNumberOfTuples(),
-                " values instead of ", TuplesOf(data, info.centering), ".");
-  }
-  return array;
 }
 
 }  // namespace
@@ -104,7 +59,7 @@ std::vector<ArrayInfo> LocalGrid::Arrays() const {
     std::ranges::move(NumericArraysOf(data_, centering), std::back_inserter(arrays));
   }
   if (grid_.kind == GridKind::kCurvilinear) {
-    const bool is_float = PointsOf(data_)->GetDataType() == VTK_FLOAT;
+    const bool is_float = vtkPointSet::SafeDownCast(data_)->GetPoints()->GetDataType() == VTK_FLOAT;
     arrays.push_back(
         {"", Centering::kPoints, is_float ? ScalarType::kFloat32 : ScalarType::kFloat64, 3});
   }
@@ -115,16 +70,6 @@ std::vector<std::string> LocalGrid::OtherArrays() const {
   std::vector<std::string> notes;
   for (const Centering centering : kCenterings) NoteOtherArrays(data_, centering, notes);
   return notes;
-}
-
-uint8_t LocalGrid::GhostUseOf(Centering centering) const {
-  if (Empty()) return 0;
-  const std::span<const uint8_t> ghosts = GhostsOf(data_, centering);
-  if (ghosts.empty()) return kGhostsMissing;
-  uint8_t marks = 0;
-  for (const uint8_t mark : ghosts) marks |= mark;
-  return ((marks & kDuplicate) != 0 ? kGhostsDuplicate : 0) |
-         ((marks & ~kDuplicate) != 0 ? kGhostsHide : 0);
 }
 
 Piece LocalGrid::PieceOf(uint32_t zone, const Index3& start, const std::vector<ArrayInfo>& arrays,
@@ -138,9 +83,7 @@ Piece LocalGrid::PieceOf(uint32_t zone, const Index3& start, const std::vector<A
   piece.arrays.resize(arrays.size());
   for (uint32_t at = 0; at < arrays.size(); ++at) {
     if (!is_wanted(at)) continue;
-    const ArrayInfo& info = arrays[at];
-    kept->push_back(IsGhostArray(info) ? HidingMarks(data_, info)
-                                       : ContiguousAs(info, Require(data_, info), copy));
+    kept->push_back(ArrayOfLeaf(data_, arrays[at], copy));
     piece.arrays[at] = DataOf(kept->back());
   }
   return piece;

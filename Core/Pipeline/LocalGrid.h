@@ -11,13 +11,6 @@
 
 namespace sluice {
 
-// What a ghost array holds, as bits.
-enum GhostUse : uint8_t {
-  kGhostsMissing = 1,
-  kGhostsDuplicate = 2,  // Marks that only say how the data is cut into pieces.
-  kGhostsHide = 4,       // Marks that belong to the data.
-};
-
 // Failures throw Error, on this rank alone.
 class LocalGrid {
  public:
@@ -35,7 +28,6 @@ class LocalGrid {
   // rest.
   [[nodiscard]] std::vector<ArrayInfo> Arrays() const;
   [[nodiscard]] std::vector<std::string> OtherArrays() const;
-  [[nodiscard]] uint8_t GhostUseOf(Centering centering) const;
 
   // This grid as the piece of `zone` whose first point is at `start`, with the wanted `arrays`. A
   // ghost array keeps only the marks that hide. With `copy`, later changes to the data set's arrays

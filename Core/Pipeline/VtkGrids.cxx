@@ -84,13 +84,17 @@ std::vector<vtkDataSet*> NonEmptyLeaves(vtkDataObject* data) {
   return leaves;
 }
 
+bool IsStructured(vtkDataSet* data) {
+  return data->IsA("vtkImageData") || data->IsA("vtkRectilinearGrid") || data->IsA("vtkStructuredGrid");
+}
+
 Grid GridOf(vtkDataSet* data) {
   if (auto* image = vtkImageData::SafeDownCast(data)) return GridOfImage(image);
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(data)) return GridOfRectilinear(grid);
   if (auto* grid = vtkStructuredGrid::SafeDownCast(data)) return GridOfStructured(grid);
   throw Error("Input has a ", data->GetClassName(),
-              ", but Sluice needs images, rectilinear grids or structured grids. Apply Resample To "
-              "Image first.");
+              ", but patches need images or rectilinear grids. Apply Resample To Image first, or "
+              "write a .blocklets data set.");
 }
 
 vtkSmartPointer<vtkDataSet> NewDataSet(GridKind kind) {

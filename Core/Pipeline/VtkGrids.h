@@ -17,6 +17,7 @@ Extent ToExtent(const Box& box);
 // The leaves of a composite data set, or the data set itself, without those that have no points.
 std::vector<vtkDataSet*> NonEmptyLeaves(vtkDataObject* data);
 
+bool IsStructured(vtkDataSet* data);
 // Throws Error, naming Resample To Image, for a data set that is not structured.
 Grid GridOf(vtkDataSet* data);
 

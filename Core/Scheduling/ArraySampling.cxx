@@ -16,14 +16,14 @@ Location LocationOf(const Probe& probe, int64_t point) {
 }
 
 // Points that are in no cell get NaN.
-std::vector<Run> SplitByPage(const FlowField& field, std::span<const Probe> probes, int width) {
+std::vector<Run> SplitByPage(const FlowField& field, const PageSet& page_set, std::span<const Probe> probes, int width) {
   std::vector<Run> runs;
   for (const Probe& probe : probes) {
     std::fill_n(probe.samples, probe.points * width, kNaN);
     for (int32_t point = 0; point < probe.points; ++point) {
       const Location location = LocationOf(probe, point);
       if (!location.IsInCell()) continue;
-      const PageRef ref = field.geometry().PageOf(probe.positions[point], location);
+      const PageRef ref = field.geometry().PageOf(page_set, probe.positions[point], location);
       if (runs.empty() || runs.back().probe != &probe || runs.back().end != point ||
           runs.back().ref != ref) {
         runs.push_back({&probe, ref, point, 0});
@@ -71,9 +71,11 @@ int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays) {
 void SampleAlong(const FlowField& field, const Interval& interval, std::span<const Probe> probes) {
   const Geometry& geometry = field.geometry();
   const int width = SampleWidth(field.catalog(), field.arrays().samples);
-  const std::vector<Run> runs = SplitByPage(field, probes, width);
+  std::vector<Run> runs;
   int column = 0;
   for (const uint32_t array : field.arrays().samples) {
+    const PageSet page_set = geometry.SamplePages(array, interval.time_steps);
+    if (column == 0) runs = SplitByPage(field, page_set, probes, width);
     const auto use = [&](std::span<const Run> runs_in_page, const PinnedPages& pages) {
       const Frames frames = pages.AllFrames();
       for (const auto& [probe, page, begin, end] : runs_in_page) {
@@ -81,13 +83,13 @@ void SampleAlong(const FlowField& field, const Interval& interval, std::span<con
           const double elapsed = probe->ages[point] - interval.AgeAtStart(*probe->particle);
           const double later = interval.frozen_weight + elapsed * interval.WeightPerAge();
           geometry.Sample(
-              array, page, frames,
+              page_set, page, frames,
               {probe->positions[point], LocationOf(*probe, point), std::clamp(later, 0.0, 1.0)},
               probe->samples + point * width + column);
         }
       }
     };
-    AsPagesArrive(field.job(), field.pager(), geometry.SamplePages(array, interval.time_steps),
+    AsPagesArrive(field.job(), field.pager(), page_set,
                   runs, use);
     column += field.catalog().arrays[array].components;
   }

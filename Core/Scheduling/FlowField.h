@@ -19,6 +19,7 @@ struct TraceStatistics {
 struct FlowArrays {
   uint32_t velocity = 0;
   std::vector<uint32_t> samples;
+  Interpolation interpolation = Interpolation::kAuto;
 };
 
 // What a source has to do around the tracing.

@@ -13,22 +13,25 @@ int64_t SideOfCube(int64_t most_pages) {
 
 }  // namespace
 
-bool BoxLayout::HasPage(uint32_t zone, uint64_t page) const {
-  return Contains(source_.catalog().tiling(zone).Blocklets(), BoxAt(MortonIndex(page)));
+bool BoxLayout::HasPage(const Key& key) const {
+  return Contains(source_.catalog().tiling(key.zone).Blocklets(), BoxAt(MortonIndex(key.page)));
 }
 
 int64_t BoxLayout::BytesOf(const Key& key) const {
   return source_.catalog().PageBytes(key.zone, key.array, key.page);
 }
 
-PageTotals BoxLayout::TotalsOf(uint32_t zone, uint32_t array) const {
+PageTotals BoxLayout::TotalsOf(const ArrayAt& which) const {
+  const uint32_t zone = which.zone;
+  const uint32_t array = which.array;
+  const int64_t largest = BytesOf({which.step, zone, array, 0});
   const Catalog& catalog = source_.catalog();
   auto bytes = static_cast<double>(catalog.Array(array).TupleBytes());
   if (IsNodeArray(array)) {
     const auto nodes_on = [&](int level) {
       return static_cast<double>(catalog.tree(zone).Nodes(level).Count());
     };
-    return {nodes_on(LevelOfNodes(array)), bytes * nodes_on(LevelOfNodes(array) - 1)};
+    return {nodes_on(LevelOfNodes(array)), bytes * nodes_on(LevelOfNodes(array) - 1), largest};
   }
   const Tiling tiling = catalog.tiling(zone);
   for (int axis = 0; axis < 3; ++axis) {
@@ -36,7 +39,7 @@ PageTotals BoxLayout::TotalsOf(uint32_t zone, uint32_t array) const {
     bytes *= static_cast<double>(catalog.grid(zone).Cells(axis) +
                                  shared * tiling.Blocklets().Size(axis));
   }
-  return {static_cast<double>(tiling.Blocklets().Count()), bytes};
+  return {static_cast<double>(tiling.Blocklets().Count()), bytes, largest};
 }
 
 // Neighbours lie within one cube of 8 x 8 x 8 blocklets.
@@ -44,7 +47,8 @@ bool BoxLayout::AreNeighbours(uint64_t page, uint64_t other) const {
   return page >> 9 == other >> 9;
 }
 
-std::vector<uint32_t> BoxLayout::SearchArraysOf(uint32_t zone) const {
+std::vector<uint32_t> BoxLayout::CompanionsOf(uint32_t zone, uint32_t array) const {
+  if (!source_.catalog().arrays[array].IsCoordinates()) return {};
   std::vector<uint32_t> arrays;
   for (int level = source_.catalog().tree(zone).TopLevel(); level > 0; --level)
     arrays.push_back(NodeArray(level));
@@ -60,7 +64,7 @@ std::vector<PageGroup> BoxLayout::GroupsOf(uint32_t zone, int64_t most_pages) co
 }
 
 // All the nodes of the search tree go with the zone's first group.
-std::vector<uint64_t> BoxLayout::PagesOf(const PageGroup& group, uint32_t array) const {
+std::vector<uint64_t> BoxLayout::PagesOf(const PageGroup& group, uint32_t /*step*/, uint32_t array) const {
   const Catalog& catalog = source_.catalog();
   if (IsNodeArray(array)) {
     if (group.first_page != 0) return {};

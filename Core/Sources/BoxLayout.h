@@ -11,13 +11,13 @@ class BoxLayout final : public PageLayout {
   // It asks the source for its catalog only when it is used.
   explicit BoxLayout(const PageSource& source) : source_(source) {}
 
-  [[nodiscard]] bool HasPage(uint32_t zone, uint64_t page) const override;
+  [[nodiscard]] bool HasPage(const Key& key) const override;
   [[nodiscard]] int64_t BytesOf(const Key& key) const override;
-  [[nodiscard]] PageTotals TotalsOf(uint32_t zone, uint32_t array) const override;
+  [[nodiscard]] PageTotals TotalsOf(const ArrayAt& which) const override;
   [[nodiscard]] bool AreNeighbours(uint64_t page, uint64_t other) const override;
-  [[nodiscard]] std::vector<uint32_t> SearchArraysOf(uint32_t zone) const override;
+  [[nodiscard]] std::vector<uint32_t> CompanionsOf(uint32_t zone, uint32_t array) const override;
   [[nodiscard]] std::vector<PageGroup> GroupsOf(uint32_t zone, int64_t most_pages) const override;
-  [[nodiscard]] std::vector<uint64_t> PagesOf(const PageGroup& group,
+  [[nodiscard]] std::vector<uint64_t> PagesOf(const PageGroup& group, uint32_t step,
                                               uint32_t array) const override;
 
  private:
@@ -32,7 +32,7 @@ class InBoxes : public Source {
   InBoxes(const InBoxes&) = delete;
   InBoxes& operator=(const InBoxes&) = delete;
 
-  [[nodiscard]] const PageLayout& layout() const final { return box_layout_; }
+  [[nodiscard]] const PageLayout& layout() const override { return box_layout_; }
 
  private:
   BoxLayout box_layout_{*this};

@@ -9,6 +9,7 @@ set(environment
   OPENBLAS_NUM_THREADS=1
   "PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/bytecode")
 if (PARAVIEW_USE_MPI)
+  add_library(SluiceSleepForYield MODULE SleepForYield.cxx)
   list(APPEND environment
     "SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE}"
     # For Open MPI: tests run in containers as root, on more ranks than there are cores.
@@ -17,6 +18,7 @@ if (PARAVIEW_USE_MPI)
     OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none
     OMPI_MCA_mpi_yield_when_idle=1
+    "OMPI_MCA_mca_base_env_list=LD_PRELOAD=$<TARGET_FILE:SluiceSleepForYield>"
     # All ranks are on this machine, and looking for networks takes a second of every launch.
     OMPI_MCA_pml=ob1
     OMPI_MCA_btl=self,vader)
@@ -62,15 +64,16 @@ set(tracing aborts cases curvilinear defaults destinations earth ftle layers liv
   real_data real_grids streaks tracers zones)
 set(stores bad_input particle_faults particle_queries particles patches previews safe_writes store)
 set(files coordinates file_formats file_times in_place maps)
+set(meshes changing_meshes meshes real_meshes stored_meshes)
 set(caches busy_servers prefetch remote service tiers)
-foreach (group IN ITEMS tracing stores files caches)
+foreach (group IN ITEMS tracing stores meshes files caches)
   sluice_add_pytest(pipeline.${group} TOPICS ${${group}})
   if (PARAVIEW_USE_MPI)
     sluice_add_pytest(mpi.all.${group} RANKS 3 STRESS TOPICS ${${group}})
   endif ()
 endforeach ()
 if (PARAVIEW_USE_MPI)
-  sluice_add_pytest(mpi.tracing RANKS 3 TOPICS ${tracing} peers OPTIONS -m ranks)
+  sluice_add_pytest(mpi.tracing RANKS 3 TOPICS ${tracing} ${meshes} peers OPTIONS -m ranks)
   sluice_add_pytest(mpi.data RANKS 3 TOPICS ${stores} ${files} ${caches} OPTIONS -m ranks)
   sluice_add_pytest(mpi.all.two RANKS 2 STRESS TOPICS bad_input)
   sluice_add_pytest(mpi.counts TOPICS rank_counts particle_ranks patch_ranks)

@@ -10,6 +10,7 @@ pytest.register_assert_rewrite("harness", "outputs", "processes", "particles", "
 
 from harness import BUILD, HERE, call_on_ranks, messages  # noqa: E402
 from inputs import source, stored  # noqa: E402
+from mesh_inputs import SMALL_PAGES, mesh_source  # noqa: E402
 from paged import copy_store  # noqa: E402
 from paraview import simple  # noqa: E402
 from processes import launcher  # noqa: E402
@@ -75,6 +76,20 @@ def flow(request, tmp_path):
         if request.param == "ordinary":
             return made[-1]
         return stored(tmp_path / f"flow{len(made)}.blocklets", made[-1])
+
+    return make
+
+
+@pytest.fixture(params=["in memory", "stored"])
+def meshed(request, tmp_path):
+    """Makes a tracer's input from a mesh or a source, in both of the ways that one can come."""
+    made = []
+
+    def make(given):
+        made.append(mesh_source(given) if isinstance(given, dict) else given)
+        if request.param == "in memory":
+            return made[-1]
+        return stored(tmp_path / f"mesh{len(made)}.blocklets", made[-1], **SMALL_PAGES)
 
     return make
 

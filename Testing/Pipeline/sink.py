@@ -1,5 +1,6 @@
 """The body of the tests' programmable sink, which runs on every rank."""
 
+import itertools
 import json
 import pickle
 from pathlib import Path
@@ -22,6 +23,16 @@ def arrays_of(data):
         else [array.GetValue(at) for at in range(array.GetNumberOfValues())]
         for array in arrays
     }
+
+
+def cell_of(data, number):
+    """Its type and its points, and for a polyhedron then those of its faces."""
+    cell = data.GetCell(number)
+    faces = range(cell.GetNumberOfFaces() if cell.IsA("vtkPolyhedron") else 0)
+    ids = []
+    for part in itertools.chain([cell], map(cell.GetFace, faces)):
+        ids += map(part.GetPointId, range(part.GetNumberOfPoints()))
+    return cell.GetCellType(), ids
 
 
 def describe_blocks(data):
@@ -48,6 +59,8 @@ def describe(data):
         piece["extent"] = list(data.GetExtent())
     if data.IsA("vtkPointSet") and data.GetPoints() is not None:
         piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
+    if data.IsA("vtkUnstructuredGrid") or (data.IsA("vtkPolyData") and 0 < data.GetNumberOfPolys() < 1000):
+        piece["cells"] = [cell_of(data, at) for at in range(data.GetNumberOfCells())]
     if isinstance(data, vtkPolyData):
         for name, cells in (
             ("lines", data.GetLines()),

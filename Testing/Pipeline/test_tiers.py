@@ -77,8 +77,8 @@ def test_small_pages_are_staged_in_the_size_that_is_advised(path, cache):
         return pathlines(flow, [[0.5, 0.5, 0]]).stats["OriginPages"]
 
     with one_warning("StageAll", "of 18 MiB"):
-        pages_read(17)
-    assert [pages_read(18), pages_read(18)] == [64 * 68 * 2, 0]
+        on_the_path = pages_read(17)
+    assert [on_the_path + pages_read(18), pages_read(18)] == [64 * 68 * 2, 0]
 
 
 def test_what_was_staged_and_lost_is_staged_again(store, cache):

@@ -99,7 +99,7 @@ TEST(PrefetchOrder, DemandGoesFirstAndThenTheNearestPrefetches) {
   const PinnedPages first = pager.Request(At(0).Pages());
   pager.StartReads();
   source->entered.wait();
-  pager.Prefetch(std::array{RequestFor(3, 2), RequestFor(2, 1)});
+  pager.Prefetch({RequestFor(3, 2), RequestFor(2, 1)});
   const PinnedPages second = pager.Request(At(1).Pages());
   source->opened.count_down();
   AwaitPages(pager, 4);

@@ -5,23 +5,12 @@
 #include "Core/Geometry/Curvilinear/Seams.h"
 
 namespace sluice {
-namespace {
-
-// Positions are ordered by their places in a lattice of this many a side, over the bounds.
-constexpr int64_t kOrderPlaces = 1 << 10;
-
-}  // namespace
-
 CurvilinearGeometry::CurvilinearGeometry(Pager& pager, PageSource& origin,
                                          const GeometryRequest& request)
     : StructuredGeometry(pager.source(), request), grid_(catalog(), velocity_, is_layered()) {
   FindPlace(request.time_step);
   const Bounds& bounds = place_.bounds;
-  // On the globe, depths and degrees cannot be compared.
-  const Vec3 size = Scaled(bounds.Size(), {1, 1, conventions_.IsGeographic() ? 0.0 : 1.0});
-  seed_slack_ = std::max(2 * std::numeric_limits<float>::epsilon() *
-                             std::max(Largest(Abs(bounds.low)), Largest(Abs(bounds.high))),
-                         kSeedSlackOfSize * Largest(size));
+  seed_slack_ = SeedSlack();
   space_ = SpaceOf(conventions_, bounds);
   if (conventions_.has_sea_surface && !is_layered())
     space_.sea =
@@ -41,12 +30,7 @@ void CurvilinearGeometry::FindPlace(uint32_t time_step) {
     if (IsTraced(zone)) bounds.Include(grid_.BoundsAt(*facts, zone));
   }
   if (is_layered()) bounds.low[2] = bounds.high[2] = 0;
-  for (int axis = 0; axis < 3 && IsSurface(); ++axis) {
-    const double largest = Largest(bounds.Size());
-    const double rounding =
-        std::clamp(2e-7 * std::abs(bounds.low[axis]), 1e-9 * largest, 1e-4 * largest);
-    place_.is_flat[axis] = bounds.Size()[axis] <= rounding;
-  }
+  if (IsSurface()) place_.is_flat = FlatAxesOf(bounds);
 }
 
 // The levels may be in either order.
@@ -96,21 +80,6 @@ Location CurvilinearGeometry::Admit(Vec3& seed) const {
   const bool is_above_sea = space_.sea && seed[2] > space_.sea->height + seed_slack_;
   const bool is_outside = is_above_sea || !std::isfinite(seed[0] + seed[1] + seed[2]);
   return {is_outside ? Location::kOutside : Location::kUnknown};
-}
-
-uint64_t CurvilinearGeometry::FineOrderOf(const Vec3& position) const {
-  const Vec3 within = space_.Wrapped(position) - place_.bounds.low;
-  const Vec3 size = place_.bounds.Size();
-  Index3 place{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double share = size[axis] > 0 ? within[axis] / size[axis] : 0;
-    place[axis] = share > 0 ? static_cast<int64_t>(std::min(share, 1.0) * (kOrderPlaces - 1)) : 0;
-  }
-  return MortonCode(place);
-}
-
-uint64_t CurvilinearGeometry::LastOrder() const {
-  return MortonCode({kOrderPlaces - 1, kOrderPlaces - 1, kOrderPlaces - 1});
 }
 
 CurvilinearGeometry::CellWeights CurvilinearGeometry::WeightsAt(const PageRef& page,

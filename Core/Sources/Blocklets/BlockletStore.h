@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Sources/Blocklets/StoredField.h"
+#include "Core/Sources/MeshLayout.h"
 
 namespace sluice {
 
@@ -13,7 +14,18 @@ class BlockletStore final : public StoredField {
       : BlockletStore(job, {{std::shared_ptr<void>(), &files}, std::move(path)}) {}
 
   [[nodiscard]] int64_t PreviewBytes(uint32_t array) const override;
+  [[nodiscard]] const PageLayout& layout() const override {
+    return catalog().IsMesh() ? mesh_layout_ : StoredField::layout();
+  }
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step, uint32_t zone) const override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
+
+ private:
+  void ReadMesh(std::span<const Key> keys, const Deliver& deliver);
+  [[nodiscard]] std::shared_ptr<const MeshIndex> ReadIndex(const ZoneOutline& outline, uint32_t zone) const;
+
+  MeshLayout mesh_layout_{*this};
+  mutable LruCache<std::array<uint32_t, 3>> indexes_{12};  // By points_step, cells_step and zone.
 };
 
 }  // namespace sluice

@@ -8,10 +8,6 @@ std::optional<Schema> SchemaOf(const StoreReader* store, const std::string& path
   return DecodeSchema(store->manifest().metadata, path);
 }
 
-bool MayBeVelocity(const ArrayInfo& array) {
-  return (array.components == 2 || array.components == 3) && !array.IsCoordinates();
-}
-
 }  // namespace
 
 FieldSeries::FieldSeries(Job& job, FileSystem& files, const StorePaths& named,
@@ -28,6 +24,8 @@ void FieldSeries::BeginStep(const StepDescription& step) {
     store_.DropBaseStep(later);
   }
   contents_ = {{added.arrays}, !step.field_data.empty()};
+  for (const auto& [array, block] : step.absences)
+    contents_.absences.emplace(added.arrays[array], block);
   missing_ = MissingValues(catalog().conventions.fill_values);
   may_lack_values_ = std::vector<std::atomic<bool>>(step.arrays.size());
   for (size_t array = 0; array < step.arrays.size(); ++array) {

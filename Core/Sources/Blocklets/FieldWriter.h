@@ -9,6 +9,14 @@
 
 namespace sluice {
 
+// One step of a source that is a mesh.
+struct MeshInput {
+  PageSource* source = nullptr;
+  uint32_t step = 0;
+  std::vector<uint32_t> arrays;                       // The source's number for each of the step's.
+  std::array<std::pair<int64_t, int64_t>, 2> pages;  // This rank's run of them, in each zone.
+};
+
 // For each step: BeginStep; PlaceZones if it has coordinates; WriteChunks until the ranks together
 // have written every blocklet once; then EndStep. Nothing changes for readers before Commit, nor at
 // all if it is never reached.
@@ -30,6 +38,11 @@ class FieldWriter {
   // catalog from BeginStep. Chunks in the order of their keys make the fewest tables.
   void WriteChunks(PageSource& source, std::span<const Chunk> chunks);
 
+  // Collective, for a mesh, in place of PlaceZones and WriteChunks. Cells and points that have not
+  // changed since the step before are not stored again.
+  void WriteMesh(const MeshInput& input);
+
+  [[nodiscard]] bool AppendsToMesh() const { return BaseTimes() != nullptr && catalog().IsMesh(); }
   // See FieldSeries.
   [[nodiscard]] const std::vector<double>* BaseTimes() const { return series_.BaseTimes(); }
 
@@ -41,6 +54,7 @@ class FieldWriter {
  private:
   [[nodiscard]] const Catalog& catalog() const { return series_.catalog(); }
   void WritePages(PageSource& source, const Chunk& chunk, uint32_t array);
+  void WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t from, uint32_t to);
   void Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const;
 
   Job& job_;

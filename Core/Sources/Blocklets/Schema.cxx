@@ -94,22 +94,30 @@ Conventions Read(const proto::Conventions& message) {
   return conventions;
 }
 
-// Only curvilinear zones have stored points, which are three floats or doubles.
+// Only curvilinear zones and meshes have stored points, which are three floats or doubles.
 void CheckCoordinates(const Catalog& catalog) {
   const auto found = FindCoordinates(catalog.arrays);
   const ArrayInfo* points = found ? &catalog.arrays[*found] : nullptr;
   Require(points == nullptr || (points->components == 3 && IsFloating(points->type)), "array");
   for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
     const bool has_points = points != nullptr && points->IsIn(zone);
-    Require(has_points == (catalog.grid(zone).kind == GridKind::kCurvilinear), "grid");
+    const Grid& grid = catalog.grid(zone);
+    Require(has_points == grid.HasPagedPoints() &&
+                (grid.kind == GridKind::kUnstructured) == catalog.IsMesh(),
+            "grid");
   }
+  Require(!catalog.IsMesh() || catalog.ZoneCount() == 2, "grid");
 }
 
 ZoneOutline Read(const proto::FieldStep::Outline& message, const Grid& grid, uint32_t step) {
-  if (grid.kind != GridKind::kCurvilinear) return {};
-  Require(message.bounds_size() == 6 && message.points_step() <= step, "outline");
+  if (!grid.HasPagedPoints()) return {};
+  Require(message.bounds_size() == 6 && message.points_step() <= step &&
+              message.cells_step() <= message.points_step(),
+          "outline");
   const auto& x = message.bounds();
-  return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}}, message.checksum(), message.points_step()};
+  return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}}, message.checksum(), message.points_step(),
+          message.cells_checksum(),
+          grid.kind == GridKind::kUnstructured ? message.cells_step() : ZoneOutline::kNoPoints};
 }
 
 std::vector<ArrayRanges> ReadRanges(const proto::FieldStep& step, const Catalog& catalog) {
@@ -148,7 +156,7 @@ Schema Read(const proto::Field& field) {
 
 void CheckPageSize(const Catalog& catalog, const ArrayInfo& array) {
   int64_t bytes = 0;
-  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+  for (uint32_t zone = 0; zone < catalog.ZoneCount() && !catalog.IsMesh(); ++zone) {
     bytes =
         std::max(bytes, catalog.tiling(zone).Page(array.centering, 0).Count() * array.TupleBytes());
   }
@@ -193,6 +201,14 @@ std::string EncodeStepSchema(const StepSchema& step) {
     out.mutable_bounds()->Add(outline.bounds.high.begin(), outline.bounds.high.end());
     out.set_checksum(outline.checksum);
     out.set_points_step(outline.points_step);
+    if (outline.cells_step == ZoneOutline::kNoPoints) continue;
+    out.set_cells_checksum(outline.cells_checksum);
+    out.set_cells_step(outline.cells_step);
+  }
+  for (const auto& [array, block] : step.absences) {
+    proto::FieldStep::Absence& out = *message.add_absences();
+    out.set_array(array);
+    out.set_block(block);
   }
   for (const ArrayRanges& ranges : step.ranges) {
     message.add_ranges()->mutable_limits()->Add(ranges.begin(), ranges.end());
@@ -215,6 +231,10 @@ StepSchema DecodeStepSchema(const std::string& encoded, uint32_t step, const Sch
     read.ranges = ReadRanges(message, catalog);
     const auto points = FindCoordinates(catalog.arrays);
     if (!points) return read;
+    for (const auto& absence : message.absences()) {
+      Require(absence.array() != *points, "list of arrays");
+      read.absences.emplace(absence.array(), absence.block());
+    }
     Require(read.Has(*points) && message.outlines_size() == std::ssize(catalog.zones), "outline");
     for (int zone = 0; zone < message.outlines_size(); ++zone) {
       read.outlines.push_back(Read(message.outlines(zone), catalog.grid(zone), step));

@@ -1,6 +1,5 @@
 #include "Core/Sources/Blocklets/SeriesSchema.h"
 
-#include "Core/Grid/MissingValues.h"
 #include "Core/Grid/Times.h"
 #include "Core/Sources/Blocklets/Preview.h"
 
@@ -20,14 +19,6 @@ const char* FindConflict(const Conventions& stored, const Conventions& given) {
   return ours.time_units != theirs.time_units ? "unit of time" : nullptr;
 }
 
-// A data set has one list for all its steps, though the files that they come from may differ.
-void AdoptFillValues(const Conventions& given, Conventions& stored) {
-  for (const double fill : given.fill_values) {
-    if (!MissingValues(stored.fill_values).IsMissing(fill)) stored.fill_values.push_back(fill);
-  }
-  stored.Check();
-}
-
 }  // namespace
 
 SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
@@ -42,7 +33,9 @@ SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
       conflict != nullptr && is_appending) {
     throw Error("Cannot add a step to ", Quoted(path_), ": the input has another ", conflict, ".");
   }
-  AdoptFillValues(step.conventions, catalog.conventions);
+  // A data set has one list for all its steps, though the files that they come from may differ.
+  catalog.conventions.AdoptFillValues(step.conventions);
+  catalog.conventions.Check();
   Added added;
   if (is_appending) added.replaced_steps = DropLaterTimes(catalog.times, step.time, path_);
   added.step = AddTime(catalog.times, step.time);

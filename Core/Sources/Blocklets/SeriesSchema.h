@@ -12,6 +12,7 @@ struct StepDescription {
   std::vector<ArrayInfo> arrays;
   Conventions conventions;
   std::vector<FieldValue> field_data;  // Rank 0's is stored.
+  Absences absences{};                 // Of a mesh, by the places in `arrays`.
 };
 
 class SeriesSchema {

@@ -47,17 +47,18 @@ class StoredField : public InBoxes<PagedField> {
   // Collective. Reads only the manifest.
   StoredField(Job& job, Origin origin, const StoreKind& kind);
 
+  // A value that is no page, which the tiers keep too. Throws CorruptData if it is absent.
+  [[nodiscard]] Bytes RequireValue(const Key& key) const;
   // As DecodePage, but throws CorruptData.
   ByteView DecodeValue(ByteView value, const PageShape& shape, Bytes& scratch) const;
 
  private:
   [[nodiscard]] std::shared_ptr<const StepSchema> SchemaAt(uint32_t step) const;
-  [[nodiscard]] Bytes RequireValue(const Key& key) const;
 
   Origin origin_;
   StoreReader store_;
   Schema schema_;
-  mutable LruCache<uint32_t> step_schemas_{8};
+  mutable LruCache<uint32_t> step_schemas_{32};
 };
 
 }  // namespace sluice

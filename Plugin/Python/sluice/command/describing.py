@@ -12,12 +12,8 @@ from sluice.command.terminal import Failure, Messages, text_of
 from sluice.raising import Proxy
 from sluice.vtkSluiceReaders import vtkSluicePagedReader
 
-STRUCTURED = ("vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid")
 CONVERT = "Tracers take it as it is. To page through it, store it: sluice convert IN OUT.blocklets"
-RESAMPLE = (
-    "It is not a structured grid. To trace it, sample it on one: sluice convert IN OUT.blocklets "
-    "--resample NX,NY,NZ. To store its points: sluice convert IN OUT.lodparticles"
-)
+PARTICLES = "If it holds particles, store them: sluice convert IN OUT.lodparticles"
 NO_POINTS = "It has no points at its first time."
 
 
@@ -47,7 +43,8 @@ def describe_other(reader: Proxy, name: str) -> dict[str, Any]:
     ]
     times = reader.SMProxy.GetProperty("TimestepValues")
     has_points = data.GetNumberOfPoints() > 0
-    advice = CONVERT if any(map(data.DataSetTypeIsA, STRUCTURED)) else RESAMPLE
+    has_no_mesh = data.GetNumberOfCells() in (0, 1, data.GetNumberOfPoints())
+    advice = [PARTICLES] if has_no_mesh else [CONVERT]
     return {
         "format": name,
         "times": list(map(times.GetElement, range(times.GetNumberOfElements()))) if times else [],
@@ -57,7 +54,7 @@ def describe_other(reader: Proxy, name: str) -> dict[str, Any]:
         "cells": data.GetNumberOfCells(),
         "bounds": list(data.GetBounds()) if has_points else None,
         "arrays": arrays,
-        "notes": [advice if has_points else NO_POINTS],
+        "notes": advice if has_points else [NO_POINTS],
     }
 
 

@@ -1,0 +1,69 @@
+// How a mesh interpolates arrays other than the velocity, one point at a time.
+#include "Core/Geometry/Unstructured/MeshGeometry.h"
+#include "Core/Geometry/Unstructured/MeshView.h"
+#include "Core/Grid/Interpolation.h"
+
+namespace sluice {
+namespace {
+
+// One component of a page, with NaN for missing values.
+template <class T>
+struct Component {
+  const T* first;
+  size_t stride;
+  const MissingValues& missing;
+
+  double operator[](size_t at) const {
+    const auto value = static_cast<double>(first[at * stride]);
+    return missing.MayBeMissing(value) && missing.IsMissing(value) ? kNaN : value;
+  }
+};
+
+}  // namespace
+
+PageRef MeshGeometry::PageOf(const PageSet& pages, const Vec3& /*position*/,
+                             const Location& location) const {
+  const auto scene = SceneOf(pages);
+  std::array<uint32_t, 2> numbers{kNoPage, kNoPage};
+  for (int side = 0; side < std::ssize(scene->sides); ++side) {
+    const uint32_t page = MeshPlaces(pages).Unpack(location, side).page;
+    if (IsTracedPage(*scene->sides[side].index, page)) numbers[side] = page;
+  }
+  if (scene->sides.size() == 1 && numbers[0] != kNoPage) return {.page = numbers[0]};
+  return PageRef::InTwoMeshes(numbers[0], numbers[1]);
+}
+
+void MeshGeometry::Sample(const PageSet& pages, const PageRef& page, const Frames& frames,
+                          const SamplePoint& point, double* out) const {
+  const ArrayInfo& info = catalog().arrays[pages.values.number];
+  std::fill_n(out, info.components, kNaN);
+  bool has_earlier = false;
+  for (int later = 0; later < 2; ++later) {
+    if (frames[kValuesSlot + later] == nullptr) continue;
+    const int side = page.level == PageRef::kTwoMeshes ? later : 0;
+    const MeshPlace place = MeshPlaces(pages).Unpack(point.location, side);
+    const CellPage cells(frames[kCellsSlot + side]);
+    if (!IsSimplexOf(cells, place)) continue;
+    const MeshCell cell = cells[place.cell];
+    const PointList first{frames[kPointsSlot + side], has_float_points()};
+    const bool moves = page.level != PageRef::kTwoMeshes && frames[kPointsSlot + 1] != nullptr;
+    const MovingPoints points{first, moves ? PointList{frames[kPointsSlot + 1], first.is_float} : first,
+                              point.time_weight};
+    const Simplex simplex(VerticesOf(cell, place.corner, points), dimension_);
+    const Barycentric at = simplex.At(space_.Nearest(point.position - simplex.origin));
+    WithScalarType(info.type, [&]<class T>(T) {
+      for (int component = 0; component < info.components; ++component) {
+        const Component<T> values{reinterpret_cast<const T*>(frames[kValuesSlot + later]) + component,
+                                  static_cast<size_t>(info.components), transform_->missing()};
+        const double value =
+            info.centering == Centering::kCells
+                ? values[place.cell]
+                : Interpolate(ToDifferences(VerticesOf(cell, place.corner, values)), at);
+        out[component] = has_earlier ? Blend(out[component], value, point.time_weight) : value;
+      }
+    });
+    has_earlier = true;
+  }
+}
+
+}  // namespace sluice

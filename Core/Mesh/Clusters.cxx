@@ -1,0 +1,172 @@
+#include "Core/Mesh/Clusters.h"
+
+#include "Core/Base/Hash.h"
+
+namespace sluice {
+namespace {
+
+// A node is judged by this many of its cells, and cut by the centres of this many.
+constexpr size_t kCellsMeasured = 24;
+constexpr size_t kCentresSampled = 160;
+// Clusters are halved until they are at most this much over their nominal size.
+constexpr double kOversize = 1.35;
+
+struct Centre {
+  std::array<float, 3> at;
+  uint32_t cell;
+};
+
+// About how many points a cell adds to a large mesh of its kind.
+double WeightOf(const CellList::Cell& cell) {
+  switch (cell.type) {
+    case kTetraCell: return 0.25;
+    case kTriangleCell:
+    case kWedgeCell:
+    case kPyramidCell: return 0.5;
+    default: return std::max(1.0, cell.points / 8.0);
+  }
+}
+
+class Cutter {
+ public:
+  Cutter(const CellList& cells, const PointList& points, int64_t page_cells)
+      : cells_(cells), points_(points), most_weight_(kOversize * static_cast<double>(page_cells)) {}
+
+  // Returns the size of the first of two halves, or 0 for a node that can be a page.
+  [[nodiscard]] size_t Halve(std::span<Centre> node) const {
+    const Survey survey = Measure(node);
+    if (node.size() == 1 || (survey.weight <= most_weight_ && Fits(node))) return 0;
+    const int axis = survey.longest_axis;
+    const float cut = WidestGapNearMiddle(node, axis);
+    const auto upper =
+        std::partition(node.begin(), node.end(), [&](const Centre& c) { return c.at[axis] < cut; });
+    const size_t lower = upper - node.begin();
+    if (std::min(lower, node.size() - lower) > node.size() / 8) return lower;
+    std::ranges::nth_element(node, node.begin() + std::ssize(node) / 2, {},
+                             [&](const Centre& c) { return c.at[axis]; });
+    return node.size() / 2;
+  }
+
+  // Appends the sizes of the node's leaves.
+  void CutAll(std::span<Centre> node, std::vector<size_t>& sizes) const {
+    const size_t lower = Halve(node);
+    if (lower == 0) return sizes.push_back(node.size());
+    CutAll(node.first(lower), sizes);
+    CutAll(node.subspan(lower), sizes);
+  }
+
+ private:
+  struct Survey {
+    double weight;
+    int longest_axis;
+  };
+
+  static const Centre& SampleOf(std::span<const Centre> node, size_t number) {
+    return node[Mix(number + 1) % node.size()];
+  }
+
+  // The longest axis is the one with the most cells along it, so that thin cells make thin pages.
+  [[nodiscard]] Survey Measure(std::span<const Centre> node) const {
+    double weight = 0;
+    Vec3 cell_sizes{};
+    for (size_t number = 0; number < kCellsMeasured; ++number) {
+      const uint32_t cell = SampleOf(node, number).cell;
+      weight += WeightOf(cells_.cells[cell]);
+      Bounds bounds;
+      for (const uint32_t point : cells_.PointsOf(cell)) bounds.Include(points_[point]);
+      if (std::isfinite(Norm(bounds.Size()))) cell_sizes = cell_sizes + bounds.Size();
+    }
+    Bounds centres;
+    for (size_t number = 0; number < kCentresSampled; ++number) {
+      const auto& [x, y, z] = SampleOf(node, number).at;
+      centres.Include(Vec3{x, y, z});
+    }
+    Vec3 counts = centres.Size();
+    for (int axis = 0; axis < 3 && Largest(cell_sizes) > 0; ++axis)
+      counts[axis] /= std::max(cell_sizes[axis], 1e-6 * Largest(cell_sizes));
+    return {weight / kCellsMeasured * static_cast<double>(node.size()),
+            static_cast<int>(std::ranges::max_element(counts) - counts.begin())};
+  }
+
+  [[nodiscard]] bool Fits(std::span<const Centre> node) const {
+    if (node.size() > kMaxPageCells) return false;
+    size_t words = 0;
+    for (const Centre& centre : node) words += cells_.WordsOf(centre.cell).size();
+    return words <= kMaxPagePoints / 2;
+  }
+
+  // A cut between two layers of cells leaves fewer points on both sides than one through a layer.
+  static float WidestGapNearMiddle(std::span<const Centre> node, int axis) {
+    std::array<float, kCentresSampled> sample{};
+    for (size_t at = 0; at < sample.size(); ++at) sample[at] = SampleOf(node, at).at[axis];
+    std::ranges::sort(sample);
+    size_t best = sample.size() / 2;
+    for (size_t at = sample.size() * 2 / 5; at < sample.size() * 3 / 5; ++at) {
+      if (sample[at + 1] - sample[at] > sample[best + 1] - sample[best]) best = at;
+    }
+    return sample[best] + (sample[best + 1] - sample[best]) / 2;
+  }
+
+  const CellList& cells_;
+  const PointList& points_;
+  double most_weight_;
+};
+
+// They are measured from one of the points, and in units of the mesh's size, so that floats serve.
+std::vector<Centre> CentresOf(Job& job, const CellList& cells, const PointList& points) {
+  Bounds sampled;
+  for (size_t number = 0; number < 1024; ++number) {
+    for (const uint32_t point : cells.PointsOf(Mix(number) % cells.cells.size())) {
+      if (std::isfinite(Norm(points[point]))) sampled.Include(points[point]);
+    }
+  }
+  const double size = Largest(sampled.Size());
+  const double scale = size > 0 ? 1 / size : 1;
+  std::vector<Centre> centres(cells.cells.size());
+  job.team().ForEachSmall(std::ssize(centres), [&](int64_t cell) {
+    const Vec3 centre = scale * (points.MeanOf(cells.PointsOf(cell)) - sampled.low);
+    centres[cell].cell = static_cast<uint32_t>(cell);
+    for (int axis = 0; axis < 3; ++axis)
+      centres[cell].at[axis] = std::abs(centre[axis]) < 1e30 ? static_cast<float>(centre[axis]) : 0;
+  });
+  return centres;
+}
+
+}  // namespace
+
+Clusters ClusterCells(Job& job, const CellList& cells, const PointList& points,
+                      int64_t page_cells) {
+  constexpr size_t kCellsPerTask = 1 << 16;
+  Clusters clusters;
+  if (cells.cells.empty()) return clusters;
+  std::vector<Centre> centres = CentresOf(job, cells, points);
+  const Cutter cutter(cells, points, page_cells);
+  const auto poll = [&] { job.Poll(); };
+
+  // The large nodes of one level are halved together, and then each thread takes whole subtrees.
+  std::vector<std::span<Centre>> nodes{centres};
+  for (size_t before = 0; before != nodes.size();) {
+    before = nodes.size();
+    std::vector<std::span<Centre>> halves(2 * nodes.size());
+    const auto halve = [&](int64_t at) {
+      const size_t lower = nodes[at].size() > kCellsPerTask ? cutter.Halve(nodes[at]) : 0;
+      halves[2 * at] = nodes[at].first(lower);
+      halves[2 * at + 1] = nodes[at].subspan(lower);
+    };
+    job.team().ForEach(std::ssize(nodes), halve, poll);
+    std::erase_if(halves, [](const auto& node) { return node.empty(); });
+    nodes = std::move(halves);
+  }
+  std::vector<std::vector<size_t>> sizes(nodes.size());
+  job.team().ForEach(
+      std::ssize(nodes), [&](int64_t at) { cutter.CutAll(nodes[at], sizes[at]); }, poll);
+
+  for (const auto& subtree : sizes) {
+    for (const size_t size : subtree) clusters.starts.push_back(clusters.starts.back() + size);
+  }
+  clusters.cells.reserve(centres.size());
+  for (const Centre& centre : centres) clusters.cells.push_back(centre.cell);
+  return clusters;
+}
+
+}  // namespace sluice

@@ -1,0 +1,128 @@
+#include "Core/Sources/InMemory/MeshSource.h"
+
+namespace sluice {
+namespace {
+
+template <size_t kBytes>
+void GatherTuples(const std::byte* from, std::span<const uint32_t> places, size_t bytes,
+                  std::byte* out) {
+  const size_t size = kBytes != 0 ? kBytes : bytes;
+  for (size_t at = 0; at < places.size(); ++at)
+    std::memcpy(out + at * size, from + places[at] * size, size);
+}
+
+void AppendTuples(const std::byte* from, std::span<const uint32_t> places, size_t bytes,
+                  Bytes& out) {
+  const size_t at = out.size();
+  out.resize(at + places.size() * bytes);
+  // The usual sizes are copied without a call.
+  const auto gather = bytes == 4    ? GatherTuples<4>
+                      : bytes == 8  ? GatherTuples<8>
+                      : bytes == 12 ? GatherTuples<12>
+                      : bytes == 24 ? GatherTuples<24>
+                                    : GatherTuples<0>;
+  gather(from, places, bytes, out.data() + at);
+}
+
+}  // namespace
+
+// Cells and points that a held step has already keep that step's name, and so their frames.
+bool MeshSource::Hold(uint32_t step, std::shared_ptr<const HeldMesh> mesh) {
+  auto facts = std::make_shared<StepFacts>(mesh->facts);
+  for (const uint32_t zone : {kMeshZone, kSurfaceZone}) {
+    const ZoneSurvey& survey = mesh->surveys[zone];
+    ZoneOutline outline{survey.bounds, survey.checksum, step, mesh->cut->zone(zone).checksum, step};
+    for (const auto& [number, held] : steps_) {
+      const ZoneOutline& theirs = held.facts->outlines[zone];
+      if (theirs.cells_checksum == outline.cells_checksum) outline.cells_step = theirs.cells_step;
+      if (theirs.checksum == outline.checksum) outline.points_step = theirs.points_step;
+    }
+    facts->outlines.push_back(outline);
+  }
+  const uint64_t cells = facts->outlines[kMeshZone].cells_checksum;
+  steps_[step] = {std::move(mesh), std::move(facts)};
+  return std::exchange(cells_seen_.try_emplace(step, cells).first->second, cells) != cells;
+}
+
+void MeshSource::KeepOnly(std::span<const uint32_t> steps) {
+  std::erase_if(steps_, [&](const auto& held) { return std::ranges::count(steps, held.first) == 0; });
+}
+
+// The step that points or cells are filed under may have been released. One that is held then has
+// the same.
+const HeldMesh& MeshSource::HolderOf(uint32_t step, uint32_t zone) const {
+  if (const auto own = steps_.find(step); own != steps_.end()) return *own->second.mesh;
+  for (const auto filed : {&ZoneOutline::points_step, &ZoneOutline::cells_step}) {
+    for (const auto& [number, held] : steps_) {
+      if (held.facts->outlines[zone].*filed == step) return *held.mesh;
+    }
+  }
+  throw Error("Input: time step ", step, " is no longer in memory.");
+}
+
+void MeshSource::AppendPage(const Key& key, Bytes& out) const {
+  const HeldMesh& mesh = HolderOf(key.step, key.zone);
+  const CutZone& zone = mesh.cut->zone(key.zone);
+  const CutPage& page = zone.pages[key.page - zone.first];
+  if (key.array == kCellsArray) return Append(out, page.cells);
+  if (key.array == kIdsArray) return Append(out, mesh.cut->IdsOf(page));
+  const PageShape shape = ShapeOf(catalog_, key.array, mesh.surveys[key.zone].index->pages[key.page]);
+  if (IsContinuous(key.array)) {
+    return AppendTuples(mesh.means.at(SourceOf(key.array))[page.part].data(), page.point_sources,
+                        shape.TupleBytes(), out);
+  }
+  const std::byte* values = mesh.values[page.part].arrays[key.array];
+  if (values == nullptr) return Append(out, PageOfNothing(shape));
+  const bool is_on_points = catalog_.arrays[key.array].centering == Centering::kPoints;
+  AppendTuples(values, is_on_points ? page.point_sources : page.cell_sources, shape.TupleBytes(), out);
+}
+
+// A request is a list of keys, and its reply is their pages.
+void MeshSource::Read(std::span<const Key> keys, const Deliver& deliver) {
+  std::map<int, std::vector<size_t>> remote;
+  Bytes page;
+  for (size_t at = 0; at < keys.size(); ++at) {
+    const Key& key = keys[at];
+    const int owner = HolderOf(key.step, key.zone).cut->zone(key.zone).OwnerOf(key.page);
+    if (owner != rank_) {
+      remote[owner].push_back(at);
+      continue;
+    }
+    page.clear();
+    AppendPage(key, page);
+    deliver(at, page);
+  }
+  if (remote.empty()) return;
+  RemoteCalls::Call call(calls_);
+  for (const auto& [owner, positions] : remote) {
+    Bytes request;
+    for (const size_t at : positions) AppendValue(request, keys[at]);
+    call.Send(owner, std::move(request));
+  }
+  const bool must_serve = std::this_thread::get_id() == serving_thread_;
+  std::vector<Message> replies(remote.size());
+  for (Message& reply : replies)
+    reply = must_serve ? call.Receive([&] { Serve(); }) : call.Receive();
+  for (const auto& [owner, bytes] : replies) {
+    if (bytes.empty()) throw Error("Rank ", owner, " ran out of memory.");
+    ByteReader pages(bytes);
+    for (const size_t at : remote[owner]) deliver(at, pages.Take(layout_.BytesOf(keys[at])));
+    peer_hits_ += std::ssize(remote[owner]);
+  }
+}
+
+void MeshSource::Serve() {
+  if (rank_count_ == 1) return;
+  calls_.Serve(ranks_, [&](const Caller& caller, ByteView request) {
+    Bytes reply;
+    try {
+      for (const Key& key : ToVector<Key>(request)) AppendPage(key, reply);
+      reply.reserve(reply.size() + sizeof(Caller));
+    } catch (const std::bad_alloc&) {
+      reply.clear();  // The requesting rank reports an empty reply, but would hang without one.
+    }
+    calls_.Reply(ranks_, caller, std::move(reply));
+  });
+}
+
+}  // namespace sluice

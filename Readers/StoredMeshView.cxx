@@ -1,0 +1,114 @@
+#include "Readers/StoredMeshView.h"
+
+#include <vtkFieldData.h>
+#include <vtkMultiBlockDataSet.h>
+
+#include "Core/Pipeline/BlockTree.h"
+#include "Core/Pipeline/VtkArrays.h"
+#include "Core/Pipeline/VtkGrids.h"
+#include "Core/Pipeline/ZoneFieldData.h"
+#include "Core/Sources/MeshLayout.h"
+#include "Readers/MeshOutput.h"
+#include "Readers/WideRanges.h"
+
+namespace sluice {
+namespace {
+
+bool IsComposite(const MeshIndex& index) {
+  return index.blocks.size() > 1 || !index.blocks[0].path.empty();
+}
+
+}  // namespace
+
+StoredMeshView::StoredMeshView(std::shared_ptr<StoredField> field, const int* region, bool shows_surface)
+    : field_(std::move(field)),
+      first_(field_->MeshAt(0, kMeshZone)),
+      zone_(shows_surface && first_->dimension == 3 ? kSurfaceZone : kMeshZone) {
+  if (std::ranges::any_of(FromExtent(region).Sizes(), [](int64_t size) { return size > 0; })) {
+    throw Error("Region is a range of indices, which the unstructured mesh in ", Quoted(field_->name()),
+                " does not have. Leave it unset.");
+  }
+}
+
+std::unique_ptr<FieldView> StoredMeshView::AtFinest(const int* /*region*/) const {
+  auto finest = std::make_unique<StoredMeshView>(*this);
+  finest->zone_ = kMeshZone;
+  return finest;
+}
+
+int64_t StoredMeshView::PointCount() const {
+  int64_t count = 0;
+  for (const MeshPage& page : first_->pages) count += page.points;
+  return count;
+}
+
+vtkSmartPointer<vtkDataObject> StoredMeshView::NewOutput() const {
+  if (IsComposite(*first_)) return vtkSmartPointer<vtkMultiBlockDataSet>::New();
+  return NewDataSet(first_->blocks[0].kind);
+}
+
+void StoredMeshView::CheckFits(const MeshIndex& index, uint32_t step,
+                               std::pair<uint64_t, uint64_t> run) const {
+  // The cells as VTK has them, and what it takes to put them and their points in order.
+  constexpr double kBytesPerCellByte = 3;
+  constexpr double kBytesPerEntry = 48;
+  const auto facts = field_->FactsAt(step);
+  double bytes = 0;
+  for (uint64_t number = run.first; number < run.second; ++number) {
+    const MeshPage& page = index.pages[number];
+    bytes += kBytesPerCellByte * page.cell_bytes + kBytesPerEntry * (page.cells + page.points);
+    for (const uint32_t array : facts->arrays) {
+      const PageShape shape = ShapeOf(field_->catalog(), array, page);
+      if (!facts->absences.contains({array, page.block}))
+        bytes += static_cast<double>(shape.Tuples() * shape.TupleBytes());
+    }
+  }
+  CheckFitsInMemory(*field_, bytes);
+}
+
+// Each piece is a run of pages.
+void StoredMeshView::Read(Job& job, PageSource& pages, uint32_t step, const Part& part,
+                          vtkDataObject* output) const {
+  const uint32_t zone = field_->MeshAt(step, zone_)->pages.empty() ? kMeshZone : zone_;
+  const auto index = field_->MeshAt(step, zone);
+  const auto facts = field_->FactsAt(step);
+  auto* blocks = vtkMultiBlockDataSet::SafeDownCast(output);
+  if (blocks == nullptr && (index->blocks.size() > 1 || index->blocks[0].kind != first_->blocks[0].kind)) {
+    throw Error(Quoted(field_->name()), " has another kind of data set at step ", step,
+                " than at its first. Sluice's own filters can still read it.");
+  }
+  const ZoneFieldData field_data(field_->FieldDataAt(step));
+  field_data.WriteCommon(output->GetFieldData());
+  const std::pair run(index->pages.size() * part.piece / part.pieces,
+                      index->pages.size() * (part.piece + 1) / part.pieces);
+  CheckFits(*index, step, run);
+  std::map<uint32_t, std::vector<uint64_t>> by_block;
+  for (uint64_t page = run.first; page < run.second; ++page)
+    by_block[index->pages[page].block].push_back(page);
+
+  std::vector<vtkSmartPointer<vtkDataSet>> leaves(index->blocks.size());
+  const auto count = static_cast<double>(by_block.size() * facts->arrays.size());
+  double done = 0;
+  for (auto& [block, numbers] : by_block) {
+    leaves[block] = blocks != nullptr ? NewDataSet(index->blocks[block].kind)
+                                      : vtkSmartPointer(vtkDataSet::SafeDownCast(output));
+    if (blocks != nullptr) leaves[block]->GetFieldData()->ShallowCopy(output->GetFieldData());
+    field_data.WriteOwn(block, leaves[block]->GetFieldData());
+    job.BeginStage(done / count, done / count);
+    const MeshOutput mesh(job, pages, step, zone, std::move(numbers), leaves[block]);
+    for (const uint32_t array : facts->arrays) {
+      job.BeginStage(done / count, (done + 1) / count);
+      ++done;
+      if (facts->absences.contains({array, block})) continue;
+      auto values = mesh.Read(array);
+      if (zone == kSurfaceZone) values = WithWideRanges(values, field_->RangesAt(step, array));
+      AttachToDataSet(leaves[block], field_->catalog().arrays[array], values);
+    }
+  }
+  if (blocks == nullptr) return;
+  std::vector<Zone> tree;
+  for (const MeshBlock& block : index->blocks) tree.push_back({{}, block.path});
+  BuildBlocks(tree, std::vector<vtkDataSet*>(leaves.begin(), leaves.end()), blocks);
+}
+
+}  // namespace sluice
