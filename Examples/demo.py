@@ -51,7 +51,7 @@ def vortex(cells: int) -> Proxy:
     )
 
 
-def as_grid(path: Path) -> Proxy:
+def opened(path: Path) -> Proxy:
     try:
         data = simple.OpenDataFile(str(path))
     except RuntimeError as failure:
@@ -60,11 +60,7 @@ def as_grid(path: Path) -> Proxy:
     info = data.GetDataInformation()
     if info.GetNumberOfPoints() == 0:
         sys.exit(f'ParaView could not read "{path}".')
-    is_grid = info.DataSetTypeIsA("vtkImageData") or info.DataSetTypeIsA("vtkRectilinearGrid")
-    if is_grid and info.GetNumberOfDataSets() == 1:
-        return data
-    print("It is not a single image or rectilinear grid, so it goes through Resample To Image.")
-    return simple.ResampleToImage(Input=data)
+    return data
 
 
 def store(data: Proxy, path: Path) -> None:
@@ -75,6 +71,10 @@ def store(data: Proxy, path: Path) -> None:
 def choose_vectors(flow: Proxy) -> tuple[str, str, np.ndarray]:
     """The first array that looks like a velocity, and places where it is fast."""
     times = np.atleast_1d(flow.TimestepValues or 0)
+    info = flow.GetDataInformation()
+    if info.IsCompositeDataSet() or info.DataSetTypeIsA("vtkUnstructuredGrid"):
+        flow.Resolution = "Auto"  # The preview of a mesh is only its surface.
+        flow = simple.MergeBlocks(Input=flow)
     for where in ("POINTS", "CELLS"):
         shown = flow if where == "POINTS" else simple.CellCenters(Input=flow)
         sluice.update(shown, float(times[len(times) // 2]))
@@ -124,7 +124,7 @@ def main() -> None:
     if options.file is not None and options.file.suffix == ".blocklets":
         path = options.file
     else:
-        store(as_grid(options.file) if options.file else vortex(options.cells), path)
+        store(opened(options.file) if options.file else vortex(options.cells), path)
 
     flow = simple.SluiceBlockletReader(FileName=str(path), MemoryBudget=BUDGET_MIB)
     flow.Resolution = "Preview"  # That is enough to choose seeds from. Tracers read the full field.

@@ -95,8 +95,8 @@ sluice::Index3 Counts(
   return sluice::SampleCounts({ wanted[0], wanted[1], wanted[2] }, bounds, size);
 }
 
-sluice::Ftle OpenWindow(
-  vtkSluiceFTLE* tracer, const sluice::FieldSize& size, sluice::TraceRequest& request, double start, int direction)
+sluice::Ftle OpenWindow(vtkSluiceFTLE* tracer, const sluice::FieldSize& size,
+  sluice::TraceRequest& request, double start, int direction)
 {
   const auto bounds = BoundsToSample(tracer);
   const sluice::Index3 counts = Counts(tracer, bounds, size);
@@ -217,7 +217,8 @@ void vtkSluiceFTLE::TraceLive(sluice::TraceRequest& request)
     run.ftle.emplace(run.first, request.options.duration, this->WindowInterval);
   }
   sluice::FlowField& field = request.OpenLive();
-  const auto open = [&](double start) { return OpenWindow(this, *this->InputSize, request, start, 1); };
+  const auto open = [&](double start)
+  { return OpenWindow(this, *this->InputSize, request, start, 1); };
   if (const auto closed = run.ftle->Advance(field, run.Intervals(request.input.times()), open))
   {
     ShowWindow(request, *closed);

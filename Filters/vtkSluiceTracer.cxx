@@ -154,8 +154,9 @@ int vtkSluiceTracer::SingleDirection() const
   return this->Direction == FORWARD ? 1 : -1;
 }
 
-// Only tracing shows that structured input changes its zones. That is then remembered until the input
-// is modified, since particles that are kept between executions have their places in the mesh.
+// Only tracing shows that structured input changes its zones. That is then remembered until the
+// input is modified, since particles that are kept between executions have their places in the
+// mesh.
 void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
 {
   auto* input = this->GetNumberOfInputConnections(0) > 0
@@ -177,7 +178,8 @@ void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformat
   }
 }
 
-void vtkSluiceTracer::RunOnce(sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
+void vtkSluiceTracer::RunOnce(
+  sluice::Job& job, vtkInformation* request, vtkInformationVector* outputs)
 {
   sluice::TraceOptions options;
   this->FillOptions(options);
@@ -196,7 +198,8 @@ void vtkSluiceTracer::RunOnce(sluice::Job& job, vtkInformation* request, vtkInfo
   const std::optional<double> time = PipelineTime(request, outputs);
   sluice::FlowInput input(job, this,
     { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time,
-      this->AdvancesInTime() }, *this->Memory);
+      this->AdvancesInTime() },
+    *this->Memory);
   sluice::TraceRequest work{ job, input, options, time, outputs };
   if (this->Live && this->AdvancesInTime())
   {

@@ -2,7 +2,7 @@
  * @class vtkSluiceTracer
  * @brief What all of Sluice's tracers share: the field, the integrator and the statistics.
  *
- * Input 0 is a paged source, attached directly, or any structured data. Choose its
+ * Input 0 is a paged source, attached directly, or any grid or mesh. Choose its
  * velocity with SetInputArrayToProcess(0, ...); the default is the active vectors.
  *
  * An update is collective over the global controller. After a failure, the outputs are empty on

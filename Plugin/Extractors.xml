@@ -20,7 +20,7 @@
   <ProxyGroup name="extract_writers">
     <DataExtractWriterProxy name="SluiceBlocklets" label="Sluice Blocklets">
       <Documentation short_help="Adds each step to one .blocklets data set.">
-        Adds each step of structured data to a store that tracers can read during the run.
+        Adds each step of a grid or a mesh to a store that tracers can read during the run.
       </Documentation>
       <StringVectorProperty name="FileName" label="File Name" number_of_elements="1"
                             default_values="{prefix}.blocklets">

@@ -4,7 +4,7 @@
                  class="vtkSluiceBlockletWriter" executive="vtkSluiceExecutive"
                  supports_parallel="1" base_proxygroup="sluice_bases" base_proxyname="Writer">
       <Documentation short_help="Writes a .blocklets data set.">
-        Writes structured data, over time, as small blocklets that tracers read on demand.
+        Writes a grid or a mesh, over time, as small blocklets that tracers read on demand.
         Whatever was there before stays whole until the new data is complete.
       </Documentation>
       <IntVectorProperty name="BlockletSize" label="Blocklet Size" command="SetBlockletSize"

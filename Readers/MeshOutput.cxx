@@ -13,7 +13,10 @@ namespace {
 
 // Polygonal data numbers its vertices first, and then its lines, polygons and strips.
 uint64_t PolygonalGroupOf(uint8_t type) {
-  return type <= VTK_POLY_VERTEX ? 0 : type <= VTK_POLY_LINE ? 1 : type != VTK_TRIANGLE_STRIP ? 2 : 3;
+  return type <= VTK_POLY_VERTEX      ? 0
+         : type <= VTK_POLY_LINE      ? 1
+         : type != VTK_TRIANGLE_STRIP ? 2
+                                      : 3;
 }
 
 }  // namespace
@@ -42,7 +45,8 @@ MeshOutput::MeshOutput(Job& job, PageSource& source, uint32_t step, uint32_t zon
     for (uint32_t cell = 0; cell < count; ++cell) {
       const CellHead& head = page.HeadOf(static_cast<int>(cell));
       if ((head.roles & kShownCell) == 0) continue;
-      cell_order.push_back({numbers[cell] | (is_polygonal ? PolygonalGroupOf(head.type) << 62 : 0), at, cell});
+      cell_order.push_back(
+          {numbers[cell] | (is_polygonal ? PolygonalGroupOf(head.type) << 62 : 0), at, cell});
     }
     for (uint32_t point = count; point < numbers.size(); ++point)
       point_order.push_back({numbers[point], at, point - count});
@@ -65,7 +69,8 @@ void MeshOutput::InsertCells(std::span<const Entry> order, std::span<const Bytes
   constexpr size_t kCellsPerPoll = 1 << 16;
   auto* polygons = vtkPolyData::SafeDownCast(output);
   auto* grid = vtkUnstructuredGrid::SafeDownCast(output);
-  polygons != nullptr ? polygons->AllocateEstimate(1, 1) : grid->AllocateEstimate(cells_.count + 1, 4);
+  polygons != nullptr ? polygons->AllocateEstimate(1, 1)
+                      : grid->AllocateEstimate(cells_.count + 1, 4);
   std::vector<vtkIdType> points;
   std::vector<vtkIdType> faces;
   for (size_t at = 0; at < order.size(); ++at) {
@@ -73,7 +78,8 @@ void MeshOutput::InsertCells(std::span<const Entry> order, std::span<const Bytes
     const MeshCell cell = CellPage(cells[order[at].page].data())[static_cast<int>(order[at].place)];
     const std::vector<int64_t>& places = points_.of_page[order[at].page];
     points.clear();
-    for (int point = 0; point < cell.head.points; ++point) points.push_back(places[cell.points[point]]);
+    for (int point = 0; point < cell.head.points; ++point)
+      points.push_back(places[cell.points[point]]);
     if (polygons != nullptr) {
       polygons->InsertNextCell(cell.head.type, cell.head.points, points.data());
     } else if (cell.head.type != kPolyhedronCell) {
@@ -85,7 +91,8 @@ void MeshOutput::InsertCells(std::span<const Entry> order, std::span<const Bytes
         for (int corner = cell.faces.starts[face]; corner < cell.faces.starts[face + 1]; ++corner)
           faces.push_back(places[cell.PointAt(corner)]);
       }
-      grid->InsertNextCell(kPolyhedronCell, cell.head.points, points.data(), cell.faces.count, faces.data());
+      grid->InsertNextCell(kPolyhedronCell, cell.head.points, points.data(), cell.faces.count,
+                           faces.data());
     }
   }
 }

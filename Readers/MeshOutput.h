@@ -17,8 +17,8 @@ vtkSmartPointer<vtkDataSet> NewDataSet(BlockKind kind);
 class MeshOutput {
  public:
   // Reads the pages' cells into `output`, which is from NewDataSet.
-  MeshOutput(Job& job, PageSource& source, uint32_t step, uint32_t zone, std::vector<uint64_t> pages,
-             vtkDataSet* output);
+  MeshOutput(Job& job, PageSource& source, uint32_t step, uint32_t zone,
+             std::vector<uint64_t> pages, vtkDataSet* output);
 
   // One of the catalog's arrays, or the coordinates.
   [[nodiscard]] vtkSmartPointer<vtkDataArray> Read(uint32_t array) const;
@@ -38,7 +38,8 @@ class MeshOutput {
   };
 
   void ReadEachPage(uint32_t array, const PageSource::Deliver& deliver) const;
-  void InsertCells(std::span<const Entry> order, std::span<const Bytes> cells, vtkDataSet* output) const;
+  void InsertCells(std::span<const Entry> order, std::span<const Bytes> cells,
+                   vtkDataSet* output) const;
 
   Job& job_;
   PageSource& source_;

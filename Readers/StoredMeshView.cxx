@@ -20,13 +20,14 @@ bool IsComposite(const MeshIndex& index) {
 
 }  // namespace
 
-StoredMeshView::StoredMeshView(std::shared_ptr<StoredField> field, const int* region, bool shows_surface)
+StoredMeshView::StoredMeshView(std::shared_ptr<StoredField> field, const int* region,
+                               bool shows_surface)
     : field_(std::move(field)),
       first_(field_->MeshAt(0, kMeshZone)),
       zone_(shows_surface && first_->dimension == 3 ? kSurfaceZone : kMeshZone) {
   if (std::ranges::any_of(FromExtent(region).Sizes(), [](int64_t size) { return size > 0; })) {
-    throw Error("Region is a range of indices, which the unstructured mesh in ", Quoted(field_->name()),
-                " does not have. Leave it unset.");
+    throw Error("Region is a range of indices, which the unstructured mesh in ",
+                Quoted(field_->name()), " does not have. Leave it unset.");
   }
 }
 
@@ -73,7 +74,8 @@ void StoredMeshView::Read(Job& job, PageSource& pages, uint32_t step, const Part
   const auto index = field_->MeshAt(step, zone);
   const auto facts = field_->FactsAt(step);
   auto* blocks = vtkMultiBlockDataSet::SafeDownCast(output);
-  if (blocks == nullptr && (index->blocks.size() > 1 || index->blocks[0].kind != first_->blocks[0].kind)) {
+  if (blocks == nullptr &&
+      (index->blocks.size() > 1 || index->blocks[0].kind != first_->blocks[0].kind)) {
     throw Error(Quoted(field_->name()), " has another kind of data set at step ", step,
                 " than at its first. Sluice's own filters can still read it.");
   }

@@ -9,8 +9,8 @@ namespace sluice {
 
 class StoredMeshView final : public FieldView {
  public:
-  // Inside Job::Together. A mesh with no volumes is its own surface. Throws Error, naming Region, if
-  // that is set.
+  // Inside Job::Together. A mesh with no volumes is its own surface. Throws Error, naming Region,
+  // if that is set.
   StoredMeshView(std::shared_ptr<StoredField> field, const int* region, bool shows_surface);
 
   [[nodiscard]] std::unique_ptr<FieldView> AtFinest(const int* region) const override;

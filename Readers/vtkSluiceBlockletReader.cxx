@@ -35,7 +35,8 @@ std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
       [&]
       {
         view = std::make_unique<sluice::StoredMeshView>(
-          std::static_pointer_cast<sluice::StoredField>(field), this->Region, this->Resolution != FULL);
+          std::static_pointer_cast<sluice::StoredField>(field), this->Region,
+          this->Resolution != FULL);
       });
     return view;
   }

@@ -37,6 +37,11 @@ void vtkSluiceBlockletWriter::WriteSteps(sluice::Job& job, bool asMesh)
     { this->BlockletSize[0], this->BlockletSize[1], this->BlockletSize[2] },
     static_cast<sluice::Compression>(this->Compression), plan.tolerances };
   sluice::FieldWriter writer(job, sluice::LocalFileSystem(), this->FileName, options);
-  input.AllowMesh({ sluice::Box{ {}, options.blocklet_cells }.Count(), asMesh || writer.AppendsToMesh() });
+  input.AllowMesh(
+    { sluice::Box{ {}, options.blocklet_cells }.Count(), asMesh || writer.AppendsToMesh() });
+  if (this->GetIncremental())
+  {
+    input.ShareMesh(this->LastMesh);
+  }
   sluice::WriteGrids(job, input, plan, choice.budget_bytes, writer);
 }

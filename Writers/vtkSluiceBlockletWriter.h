@@ -1,11 +1,18 @@
 /**
  * @class vtkSluiceBlockletWriter
- * @brief Writes structured data, in one block or many, over time, as a .blocklets data set.
+ * @brief Writes a grid or a mesh, in one block or many, over time, as a .blocklets data set.
  */
 #ifndef vtkSluiceBlockletWriter_h
 #define vtkSluiceBlockletWriter_h
 
 #include "vtkSluiceGridWriter.h"
+
+#include <memory>
+
+namespace sluice
+{
+class MeshHolder;
+}
 
 class VTKSLUICEWRITERS_EXPORT vtkSluiceBlockletWriter : public vtkSluiceGridWriter
 {
@@ -39,6 +46,7 @@ private:
 
   int BlockletSize[3];
   int Compression = NONE;
+  std::shared_ptr<sluice::MeshHolder> LastMesh; // Spares an Incremental writer cutting it again.
 };
 
 #endif

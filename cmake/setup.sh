@@ -9,7 +9,7 @@ declare -A debian_packages=(
     libproj-dev libudunits2-dev"
   [render]="xvfb xauth libgl1-mesa-dri"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales ferret-datasets
-    python3-h5py python3-netcdf4 python3-lammps liblammps-dev"
+    python3-h5py python3-netcdf4 python3-lammps liblammps-dev openfoam openfoam-examples"
   [catalyst]="libx11-dev libxt-dev libxcursor-dev libglew-dev libgl-dev libfreetype-dev libboost-dev
     libtheora-dev libxml2-dev libpng-dev libjpeg-dev libtiff-dev"
   [package]="dpkg-dev file"

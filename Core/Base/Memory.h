@@ -37,6 +37,12 @@ Scratch TakeScratch(size_t bytes);
 // Asks for huge pages under memory from another allocator that is about to be filled.
 void PreferHugePages(void* data, size_t bytes);
 
+template <class Vector>
+void ReserveHuge(Vector& values, size_t count) {
+  values.reserve(count);
+  PreferHugePages(values.data(), count * sizeof(typename Vector::value_type));
+}
+
 int64_t PhysicalMemoryBytes();
 
 // The most memory that this process can use: its share of the machine's memory or of its control

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "Core/Base/Memory.h"
+
 namespace sluice {
 
 // Bits that all keys share cost nothing, so many particles in a few pages take a single pass.
@@ -15,7 +17,10 @@ void RadixSort(std::vector<Item>& items, const KeyOf& key_of) {
   constexpr uint64_t kDigitMask = (1 << 11) - 1;
   uint64_t unsorted_bits = 0;
   for (const Item& item : items) unsorted_bits |= key_of(item) ^ key_of(items.front());
-  std::vector<Item> sorted(unsorted_bits != 0 ? items.size() : 0);
+  if (unsorted_bits == 0) return;
+  std::vector<Item> sorted;
+  ReserveHuge(sorted, items.size());
+  sorted.resize(items.size());
   while (unsorted_bits != 0) {
     const int shift = std::countr_zero(unsorted_bits);
     const auto digit = [&](const Item& item) { return key_of(item) >> shift & kDigitMask; };

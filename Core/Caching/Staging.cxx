@@ -21,8 +21,9 @@ std::vector<uint32_t> ArraysFiledAt(const PagedField& field, uint32_t step, uint
     arrays.push_back(array);
     std::ranges::copy(field.layout().CompanionsOf(zone, array), std::back_inserter(arrays));
   }
-  std::erase_if(arrays,
-                [&](uint32_t array) { return StepOfPages(field, {step, zone, array}) != step; });
+  std::erase_if(arrays, [&](uint32_t array) {
+    return StepOfPages(field, {step, zone, array}) != step;
+  });
   return arrays;
 }
 

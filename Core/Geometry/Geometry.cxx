@@ -17,9 +17,11 @@ std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
   const ArrayInfo& velocity = origin.catalog().arrays[request.velocity];
   if (!MayBeVelocity(velocity)) {
     throw Error("Vectors: the ", Describe(velocity), " has ", velocity.components,
-                velocity.components == 1 ? " component" : " components", "; a velocity has 2 or 3.");
+                velocity.components == 1 ? " component" : " components",
+                "; a velocity has 2 or 3.");
   }
-  if (request.interpolation == Interpolation::kConstant && velocity.centering == Centering::kPoints) {
+  if (request.interpolation == Interpolation::kConstant &&
+      velocity.centering == Centering::kPoints) {
     throw Error("Interpolation is Constant, which needs cell vectors, but Vectors is the ",
                 Describe(velocity), ".");
   }

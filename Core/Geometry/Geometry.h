@@ -82,7 +82,9 @@ class Geometry {
   [[nodiscard]] virtual uint64_t OrderOf(const Vec3& position) const;
   [[nodiscard]] virtual uint64_t LastOrder() const;
   // The same, but it tells places within a page apart too. LastOrder does not bound it.
-  [[nodiscard]] virtual uint64_t FineOrderOf(const Vec3& position) const { return OrderOf(position); }
+  [[nodiscard]] virtual uint64_t FineOrderOf(const Vec3& position) const {
+    return OrderOf(position);
+  }
   // These two take the coordinates of a LocalMotion, in which pages can be found without reading
   // any.
   [[nodiscard]] virtual std::optional<uint64_t> PageAt(uint32_t zone,

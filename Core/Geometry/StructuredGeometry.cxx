@@ -30,16 +30,22 @@ StructuredGeometry::StructuredGeometry(const PageSource& source, const GeometryR
     : Geometry(source, request.conventions),
       velocity_(request.velocity),
       heights_(FindHeights(catalog(), request)),
-      makes_continuous_(request.interpolation == Interpolation::kLinear && HasContinuousForm(catalog().arrays[velocity_])) {}
+      makes_continuous_(request.interpolation == Interpolation::kLinear &&
+                        HasContinuousForm(catalog().arrays[velocity_])) {}
 
 void StructuredGeometry::AdoptTransforms(Pager& pager, std::shared_ptr<const Retiling> retiling,
                                          bool is_surface) {
   retiling_ = std::move(retiling);
-  VelocityTransform::Recipe recipe{velocity_, VelocityToGrid(is_surface), !basis().turned(),
-                                         heights_, MissingValues(conventions_.fill_values), makes_continuous_};
+  VelocityTransform::Recipe recipe{velocity_,
+                                   VelocityToGrid(is_surface),
+                                   !basis().turned(),
+                                   heights_,
+                                   MissingValues(conventions_.fill_values),
+                                   makes_continuous_};
   for (int axis = 0; axis < 3 && catalog().IsOneStraightGrid(); ++axis) {
     const double period = space_.period[axis];
-    recipe.wraps[axis] = retiling_->IsClosed(axis) || (period > 0 && place_.bounds.Size()[axis] > (1 - 1e-6) * period);
+    recipe.wraps[axis] = retiling_->IsClosed(axis) ||
+                         (period > 0 && place_.bounds.Size()[axis] > (1 - 1e-6) * period);
   }
   transform_ = static_cast<const VelocityTransform*>(
       pager.Adopt(std::make_unique<VelocityTransform>(source_, retiling_, recipe)));

@@ -27,8 +27,8 @@ class StructuredGeometry : public Geometry {
                                     const std::array<uint32_t, 2>& time_steps) const override;
   // Point data is trilinear, or in a layered grid taken column by column. Cell data is constant.
   // Both are linear in time. Values at points without velocity are left out.
-  void Sample(const PageSet& pages, const PageRef& page, const Frames& frames, const SamplePoint& point,
-              double* out) const override;
+  void Sample(const PageSet& pages, const PageRef& page, const Frames& frames,
+              const SamplePoint& point, double* out) const override;
 
  protected:
   // Within a page, along the zone's indices.

@@ -73,8 +73,7 @@ VelocityTransform::VelocityTransform(const PageSource& source,
 FrameLayout VelocityTransform::LayoutOf(const Tiling& tiling) const {
   const ArrayInfo& velocity = Array(recipe_.velocity);
   const Centering centering = of_cells_ ? Centering::kPoints : velocity.centering;
-  FrameLayout layout{centering,
-                     velocity.type == ScalarType::kFloat32 && recipe_.keeps_floats,
+  FrameLayout layout{centering, velocity.type == ScalarType::kFloat32 && recipe_.keeps_floats,
                      tiling.Page(centering, 0), tiling.Page(Centering::kPoints, 0)};
   int64_t stride = layout.is_float ? 3 * sizeof(float) : sizeof(Vec3);
   for (int axis = 0; axis < 3; ++axis) {
@@ -130,7 +129,8 @@ std::vector<uint32_t> VelocityTransform::CompanionsOf(const Key& frame) const {
 
 void VelocityTransform::ListPages(const Key& frame, std::vector<Key>& pages) const {
   if (of_cells_) {
-    for (const Neighbour& neighbour : NeighboursOf(frame)) of_cells_->ListPages(neighbour.frame, pages);
+    for (const Neighbour& neighbour : NeighboursOf(frame))
+      of_cells_->ListPages(neighbour.frame, pages);
     return;
   }
   retiling_->ListParts(frame, pages);

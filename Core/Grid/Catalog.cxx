@@ -30,7 +30,9 @@ bool AreSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now
 
 void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
                     std::string_view subject, std::string_view when) {
-  constexpr std::string_view kResample = "Resample To Image with fixed bounds first; or, for blocklets, Merge Blocks from the first step on.";
+  constexpr std::string_view kResample =
+      "Resample To Image with fixed bounds first; or, for blocklets, Merge Blocks from the first "
+      "step on.";
   if (AreSameZones(earlier, now)) return;
   if (now[0].grid.kind == GridKind::kUnstructured) {
     throw Error(subject, " is an unstructured mesh, or changes its zones", when,

@@ -130,7 +130,8 @@ class ZonesChange : public Error {
 };
 
 // Throws Error unless both lists are meshes, or have as many zones, each with the same size and,
-// unless it is curvilinear, in the same place. `subject` starts the message, and `when` may be empty.
+// unless it is curvilinear, in the same place. `subject` starts the message, and `when` may be
+// empty.
 void CheckSameZones(const std::vector<Zone>& earlier, const std::vector<Zone>& now,
                     std::string_view subject, std::string_view when);
 

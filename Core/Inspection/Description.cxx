@@ -1,8 +1,8 @@
 #include "Core/Inspection/Description.h"
 
 #include "Core/Grid/Masks.h"
-#include "Core/ParticleFiles/SampleOrder.h"
 #include "Core/Mesh/MeshIndex.h"
+#include "Core/ParticleFiles/SampleOrder.h"
 
 namespace sluice {
 namespace {
@@ -34,7 +34,8 @@ std::string ZoneLine(const Zone& zone, bool is_layered) {
 std::string MeshLine(const MeshIndex& mesh, const Bounds& bounds) {
   return Text("an unstructured mesh of ", mesh.CellCount(), " cells",
               mesh.blocks.size() > 1 ? Text(" in ", mesh.blocks.size(), " blocks") : "",
-              mesh.thin_axis >= 0 ? ", one cell thick" : "", BoundsText(bounds, mesh.dimension > 0 ? 3 : 0));
+              mesh.thin_axis >= 0 ? ", one cell thick" : "",
+              BoundsText(bounds, mesh.dimension > 0 ? 3 : 0));
 }
 
 std::string BoundsJson(const Bounds& bounds) {
@@ -43,8 +44,8 @@ std::string BoundsJson(const Bounds& bounds) {
 }
 
 std::string MeshJson(const MeshIndex& mesh, const Bounds& bounds) {
-  return Text(R"([{"name": "", "kind": "unstructured", "cells": )", mesh.CellCount(), R"(, "blocks": )",
-              mesh.blocks.size(), R"(, "bounds": )", BoundsJson(bounds), "}]");
+  return Text(R"([{"name": "", "kind": "unstructured", "cells": )", mesh.CellCount(),
+              R"(, "blocks": )", mesh.blocks.size(), R"(, "bounds": )", BoundsJson(bounds), "}]");
 }
 
 std::string ConventionLines(const Conventions& given) {
@@ -114,7 +115,8 @@ std::string ToLines(const Description& description) {
     lines +=
         Text("Grid: ", ZoneLine(catalog.zones[zone], !catalog.conventions.vertical.empty()), "\n");
   }
-  if (description.mesh) lines += Text("Grid: ", MeshLine(*description.mesh, description.mesh_bounds), "\n");
+  if (description.mesh)
+    lines += Text("Grid: ", MeshLine(*description.mesh, description.mesh_bounds), "\n");
   lines += ConventionLines(catalog.conventions);
   for (const ArrayInfo& array : NamedArrays(catalog)) {
     lines += Text(IsMask(array) ? "Mask: " : "Array: ", array.name, " (", NameOf(array.type),
@@ -130,7 +132,9 @@ std::string ToJson(const Description& description) {
   const Conventions& given = catalog.conventions;
   return Text(R"({"format": )", JsonString(description.format), R"(, "times": )",
               JsonList(catalog.times, JsonNumber), R"(, "time_units": )",
-              JsonString(given.time_units), R"(, "zones": )", description.mesh ? MeshJson(*description.mesh, description.mesh_bounds) : JsonList(catalog.zones, ZoneJson),
+              JsonString(given.time_units), R"(, "zones": )",
+              description.mesh ? MeshJson(*description.mesh, description.mesh_bounds)
+                               : JsonList(catalog.zones, ZoneJson),
               R"(, "particles": )", description.particles ? ToText(*description.particles) : "null",
               R"(, "arrays": )", JsonList(NamedArrays(catalog), ArrayJson), R"(, "geographic": )",
               given.IsGeographic() ? "true" : "false", R"(, "period": )",

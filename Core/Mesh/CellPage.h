@@ -16,7 +16,7 @@ inline constexpr uint32_t kNoPage = ~uint32_t{0};
 inline constexpr uint8_t kShownCell = 1;   // One of the input's, rather than a piece of one.
 inline constexpr uint8_t kTracedCell = 2;  // Particles can be in it.
 inline constexpr uint8_t kMaskedCell = 4;  // A mask says that it has no data.
-inline constexpr uint8_t kOuterCell = 8;   // It is shown and is no volume, so views get it as it is.
+inline constexpr uint8_t kOuterCell = 8;  // It is shown and is no volume, so views get it as it is.
 
 // A page is a CellPageHead, a CellHead for each cell, its FaceLinks, and then 16-bit words. A
 // cell's words are
@@ -86,6 +86,13 @@ class CellPage {
       cell.neighbours = cell.faces.points + cell.faces.starts[count];
     }
     return cell;
+  }
+
+  // GCC would drop a call that only prefetches.
+  [[gnu::always_inline]] void PrefetchWords(int cell) const {
+    if (cell >= size()) return;
+    __builtin_prefetch(words_ + cells_[cell].first_word);
+    __builtin_prefetch(words_ + cells_[cell].first_word + 2 * cells_[cell].points);
   }
 
   // For a traced cell. `own_page` is this page's number.

@@ -1,6 +1,8 @@
 #include "Core/Mesh/Clusters.h"
 
 #include "Core/Base/Hash.h"
+#include "Core/Base/Memory.h"
+#include "Core/Base/RadixSort.h"
 
 namespace sluice {
 namespace {
@@ -50,7 +52,10 @@ class Cutter {
   // Appends the sizes of the node's leaves.
   void CutAll(std::span<Centre> node, std::vector<size_t>& sizes) const {
     const size_t lower = Halve(node);
-    if (lower == 0) return sizes.push_back(node.size());
+    if (lower == 0) {
+      SortWithinPage(node);
+      return sizes.push_back(node.size());
+    }
     CutAll(node.first(lower), sizes);
     CutAll(node.subspan(lower), sizes);
   }
@@ -88,6 +93,25 @@ class Cutter {
             static_cast<int>(std::ranges::max_element(counts) - counts.begin())};
   }
 
+  // Neighbours then tend to share cache lines, and so do their points.
+  static void SortWithinPage(std::span<Centre> page) {
+    constexpr double kPlaces = 8;
+    Bounds bounds;
+    for (const Centre& c : page) bounds.Include(Vec3{c.at[0], c.at[1], c.at[2]});
+    std::vector<std::pair<uint32_t, Centre>> keyed;
+    keyed.reserve(page.size());
+    for (const Centre& centre : page) {
+      Index3 place{};
+      for (int axis = 0; axis < 3; ++axis) {
+        const double share = (centre.at[axis] - bounds.low[axis]) / bounds.Size()[axis];
+        place[axis] = share > 0 ? static_cast<int64_t>(std::min(share * kPlaces, kPlaces - 1)) : 0;
+      }
+      keyed.emplace_back(MortonCode(place), centre);
+    }
+    RadixSort(keyed, [](const auto& entry) { return entry.first; });
+    std::ranges::transform(keyed, page.begin(), [](const auto& entry) { return entry.second; });
+  }
+
   [[nodiscard]] bool Fits(std::span<const Centre> node) const {
     if (node.size() > kMaxPageCells) return false;
     size_t words = 0;
@@ -122,9 +146,16 @@ std::vector<Centre> CentresOf(Job& job, const CellList& cells, const PointList& 
   }
   const double size = Largest(sampled.Size());
   const double scale = size > 0 ? 1 / size : 1;
-  std::vector<Centre> centres(cells.cells.size());
+  std::vector<Centre> centres;
+  ReserveHuge(centres, cells.cells.size());
+  centres.resize(cells.cells.size());
   job.team().ForEachSmall(std::ssize(centres), [&](int64_t cell) {
-    const Vec3 centre = scale * (points.MeanOf(cells.PointsOf(cell)) - sampled.low);
+    // In a shuffled mesh each point is a cache miss, and a hexahedron's diagonal does as well.
+    const std::span<const uint32_t> own = cells.PointsOf(cell);
+    const Vec3 middle = cells.cells[cell].type == kHexahedronCell
+                            ? points.MeanOf(std::array{own[0], own[6]})
+                            : points.MeanOf(own);
+    const Vec3 centre = scale * (middle - sampled.low);
     centres[cell].cell = static_cast<uint32_t>(cell);
     for (int axis = 0; axis < 3; ++axis)
       centres[cell].at[axis] = std::abs(centre[axis]) < 1e30 ? static_cast<float>(centre[axis]) : 0;

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "Core/Base/Hash.h"
+#include "Core/Base/Memory.h"
 #include "Core/Mesh/Clusters.h"
 #include "Core/Mesh/FaceLinks.h"
 
@@ -10,16 +11,15 @@ namespace sluice {
 namespace {
 
 uint64_t ChecksumOfBlocks(const MeshParts& parts) {
-  return Checksum(EncodeMeshIndex({parts.blocks, {}, parts.dimension}), parts.identity);
+  return Checksum(EncodeMeshIndex({parts.blocks}), parts.identity);
 }
 
 uint64_t ChecksumOfInput(const MeshParts& parts) {
-  uint64_t sum = ChecksumOfBlocks(parts);
-  for (size_t part = 0; part < parts.cells.size(); ++part) {
+  uint64_t sum = Mix(ChecksumOfBlocks(parts)) + parts.cells_checksum;
+  for (size_t part = 0; part < parts.values.size(); ++part) {
     const auto& [block, first_cell, first_point] = parts.places[part];
-    sum = Mix(Mix(Mix(Mix(sum + block) + first_cell) + first_point) + parts.values[part].point_count);
-    sum = Checksum(std::as_bytes(std::span(parts.cells[part].cells)), sum);
-    sum = Checksum(std::as_bytes(std::span(parts.cells[part].words)), sum);
+    sum =
+        Mix(Mix(Mix(Mix(sum + block) + first_cell) + first_point) + parts.values[part].point_count);
   }
   return sum;
 }
@@ -33,8 +33,8 @@ void AddPolygon(uint32_t source, std::span<const uint32_t> points, CellList& to)
 }
 
 // For each part, the open faces of its volumes, and its cells that are no volumes.
-std::vector<CellList> OuterSurfaces(const CutZone& volumes, const MeshParts& parts) {
-  std::vector<CellList> surfaces(parts.cells.size());
+std::vector<CellList> OuterSurfaces(const CutZone& volumes, std::span<const CellList> parts) {
+  std::vector<CellList> surfaces(parts.size());
   std::vector<uint32_t> points;
   for (const CutPage& page : volumes.pages) {
     ForEachOuterFace(page, [&](int number, const MeshCell& cell, int face, int /*link*/) {
@@ -46,7 +46,7 @@ std::vector<CellList> OuterSurfaces(const CutZone& volumes, const MeshParts& par
     });
   }
   for (size_t part = 0; part < surfaces.size(); ++part) {
-    const CellList& all = parts.cells[part];
+    const CellList& all = parts[part];
     for (size_t at = 0; at < all.cells.size(); ++at) {
       const CellList::Cell& cell = all.cells[at];
       if ((cell.roles & kOuterCell) == 0) continue;
@@ -63,12 +63,14 @@ CutMesh::CutMesh(Job& job, const MeshParts& parts, const CutOptions& options)
     : options_(options),
       blocks_(parts.blocks),
       places_(parts.places),
-      dimension_(parts.dimension),
       input_checksum_(ChecksumOfInput(parts)) {
-  LinkFaces(job, Cut(job, parts.cells, parts.values, zones_[kMeshZone]), zones_[kMeshZone]);
+  const MeshCells cells = parts.list_cells(parts);
+  dimension_ = cells.dimension;
+  LinkFaces(job, Cut(job, cells.parts, parts.values, zones_[kMeshZone]), zones_[kMeshZone]);
   std::vector<CellList> surfaces;
   job.Together([&] {
-    if (options.has_surface && dimension_ == 3) surfaces = OuterSurfaces(zones_[kMeshZone], parts);
+    if (options.has_surface && dimension_ == 3)
+      surfaces = OuterSurfaces(zones_[kMeshZone], cells.parts);
   });
   Cut(job, surfaces, parts.values, zones_[kSurfaceZone]);
   for (CutZone& zone : zones_) Seal(job, ChecksumOfBlocks(parts), zone);
@@ -103,13 +105,17 @@ std::vector<OuterFace> CutMesh::Cut(Job& job, std::span<const CellList> cells,
   std::mutex mutex;
   const auto make = [&, rank = job.ranks().rank()](int64_t at) {
     const auto [part, cluster] = plan[at];
-    std::vector<OuterFace> faces;
+    std::vector<OuterFace> own;
     zone.pages[at] = MakePage(cells[part], clusters[part][cluster], values[part].points,
-                              {part, zone.first + static_cast<uint32_t>(at), rank}, faces);
+                              {part, zone.first + static_cast<uint32_t>(at), rank}, own);
     const std::lock_guard lock(mutex);
-    outer.insert(outer.end(), faces.begin(), faces.end());
+    outer.insert(outer.end(), own.begin(), own.end());
   };
   job.Together([&] {
+    // A page of hexahedra has a little less than one outer face for each cell.
+    size_t faces = 0;
+    for (const CellList& list : cells) faces += list.cells.size();
+    ReserveHuge(outer, faces);
     zone.pages.resize(plan.size());
     job.team().ForEach(std::ssize(plan), make, [&] { job.Poll(); });
   });

@@ -53,7 +53,7 @@ class CutMesh {
   CutOptions options_;
   std::vector<MeshBlock> blocks_;
   std::vector<PartPlace> places_;
-  int dimension_;
+  int dimension_ = 0;
   uint64_t input_checksum_;  // Of this rank's parts.
   std::array<CutZone, 2> zones_;
 };

@@ -48,7 +48,8 @@ class PageMaker {
 
   CutPage Finish(const PointList& points, const PageOrigin& origin, std::vector<OuterFace>& outer) {
     std::vector<uint64_t> shapes;
-    for (const uint32_t point : page_.point_sources) shapes.push_back(HashOfPoint(points[point]));
+    for (const Vec3& point : points.Gather(page_.point_sources))
+      shapes.push_back(HashOfPoint(point));
     Assemble(0);
     const CellPage cells(page_.cells.data());
     MatchFaces(cells);
@@ -164,7 +165,8 @@ class PageMaker {
 uint64_t HashOfPoint(const Vec3& point) {
   uint64_t hash = 1;
   // Adding 0 turns a negative zero into the positive one.
-  for (const double coordinate : point) hash = Mix(hash + std::bit_cast<uint64_t>(coordinate + 0.0));
+  for (const double coordinate : point)
+    hash = Mix(hash + std::bit_cast<uint64_t>(coordinate + 0.0));
   return hash;
 }
 

@@ -5,7 +5,8 @@
 
 namespace sluice {
 
-// A page on the rank that has its cells. Its values are gathered from their part when they are read.
+// A page on the rank that has its cells. Its values are gathered from their part when they are
+// read.
 struct CutPage {
   uint32_t part = 0;
   Bytes cells;  // A CellPage.
@@ -15,7 +16,8 @@ struct CutPage {
   std::vector<bool> is_seam;
 
   [[nodiscard]] FaceLink& Link(size_t number) {
-    return reinterpret_cast<FaceLink*>(&cells[CellPage::OffsetOfLinks(cell_sources.size())])[number];
+    return reinterpret_cast<FaceLink*>(
+        &cells[CellPage::OffsetOfLinks(cell_sources.size())])[number];
   }
 };
 

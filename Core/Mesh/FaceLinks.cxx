@@ -17,8 +17,8 @@ uint64_t AddressOf(const FaceLink& face) {
   return uint64_t{face.page} << 32 | uint64_t{face.cell} << 16 | face.face;
 }
 
-// Faces that one part shares between two of its cells are joined first. Of the rest, only a pair is:
-// more than two lie on each other only where blocks overlap, or where surfaces branch.
+// Faces that one part shares between two of its cells are joined first. Of the rest, only a pair
+// is: more than two lie on each other only where blocks overlap, or where surfaces branch.
 template <class Join>
 void PairUp(std::span<OuterFace> same, const Join& join) {
   std::array<const OuterFace*, 2> rest{};
@@ -107,8 +107,8 @@ bool SeamsHold(Communicator& ranks, const CutZone& zone, std::span<const PartVal
     if (std::ranges::count(page.is_seam, true) == 0) continue;
     ForEachOuterFace(page, [&](int number, const MeshCell& cell, int face, int link) {
       if (!page.is_seam[link]) return;
-      const uint64_t own = AddressOf(
-          {zone.first + at, static_cast<uint16_t>(number), static_cast<uint16_t>(face)});
+      const uint64_t own =
+          AddressOf({zone.first + at, static_cast<uint16_t>(number), static_cast<uint16_t>(face)});
       const uint64_t other = AddressOf(CellPage(page.cells.data()).Across(cell, face, 0));
       uint64_t shape = std::min(own, other);
       for (int corner = cell.faces.starts[face]; corner < cell.faces.starts[face + 1]; ++corner)

@@ -94,14 +94,14 @@ Index3 ImageSizeLike(const Bounds& bounds, int64_t cells, int thin_axis) {
       std::pow(volume / std::max(static_cast<double>(cells), kLeastPoints), 1 / dimension);
   Index3 size{1, 1, 1};
   for (int axis = 0; axis < 3 && spacing > 0; ++axis) {
-    if (!is_flat[axis]) size[axis] = std::llround(std::clamp(sides[axis] / spacing, 2.0, 4095.0)) + 1;
+    if (!is_flat[axis])
+      size[axis] = std::llround(std::clamp(sides[axis] / spacing, 2.0, 4095.0)) + 1;
   }
   return size;
 }
 
 std::vector<Zone> MeshZones(const Index3& size) {
-  return {{{.kind = GridKind::kUnstructured, .points = size}},
-          {{.kind = GridKind::kUnstructured}}};
+  return {{{.kind = GridKind::kUnstructured, .points = size}}, {{.kind = GridKind::kUnstructured}}};
 }
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 // One data set of an unstructured mesh, as this rank holds it.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "Core/Mesh/CellPage.h"
@@ -17,6 +18,13 @@ struct PointList {
     if (!is_float) return reinterpret_cast<const Vec3*>(data)[at];
     const float* point = reinterpret_cast<const float*>(data) + 3 * at;
     return {point[0], point[1], point[2]};
+  }
+
+  // In a loop of its own, many cache misses overlap.
+  [[nodiscard]] std::vector<Vec3> Gather(std::span<const uint32_t> places) const {
+    std::vector<Vec3> gathered(places.size());
+    for (size_t at = 0; at < places.size(); ++at) gathered[at] = (*this)[places[at]];
+    return gathered;
   }
 
   template <class Places>
@@ -68,6 +76,8 @@ struct CellList {
 struct PartValues {
   PointList points;
   int64_t point_count = 0;
+  int64_t cell_count = 0;
+  uint64_t points_checksum = 0;
   std::vector<const std::byte*> arrays;  // By the catalog's numbers; null for those that it lacks.
   std::shared_ptr<const void> owner;     // Keeps the points and arrays alive.
 };
@@ -80,16 +90,23 @@ struct PartPlace {
   int64_t first_point = 0;
 };
 
+struct MeshCells {
+  std::vector<CellList> parts;
+  int dimension = 0;  // Of the traced cells on all ranks; 0 if there are none.
+};
+
 // This rank's share of a mesh at one time step. The vectors have an entry for each part.
 struct MeshParts {
-  std::vector<MeshBlock> blocks;  // These three are the same on all ranks.
-  int dimension = 0;
+  std::vector<MeshBlock> blocks;  // These two are the same on all ranks.
   // Differs between two time steps whose points are not to be taken as having moved.
   uint64_t identity = 0;
 
   std::vector<PartPlace> places;
-  std::vector<CellList> cells;
   std::vector<PartValues> values;
+  // Collective. Listing takes time, so it is left until the cells are known to be new. Until then,
+  // the checksum of this rank's stands for them.
+  std::function<MeshCells(const MeshParts&)> list_cells;
+  uint64_t cells_checksum = 0;
 };
 
 }  // namespace sluice

@@ -36,9 +36,7 @@ PageSurvey SurveyPage(const CutMesh& mesh, const CutPage& page, const PointList&
     survey.page.masked_cells += (cells.HeadOf(cell).roles & kMaskedCell) != 0 ? 1 : 0;
     survey.page.shown_cells += (cells.HeadOf(cell).roles & kShownCell) != 0 ? 1 : 0;
   }
-  std::vector<Vec3> gathered;
-  gathered.reserve(page.point_sources.size());
-  for (const uint32_t point : page.point_sources) gathered.push_back(points[point]);
+  const std::vector<Vec3> gathered = points.Gather(page.point_sources);
   survey.checksum = Checksum(std::as_bytes(std::span(gathered)));
   const auto is_finite = [](const Vec3& point) { return std::isfinite(Dot(point, point)); };
   if (survey.page.traced_cells == survey.page.cells && std::ranges::all_of(gathered, is_finite)) {

@@ -4,7 +4,8 @@ namespace sluice {
 namespace {
 
 constexpr float kFarFloat = std::numeric_limits<float>::infinity();
-constexpr FloatBounds kNoBounds{kFarFloat, kFarFloat, kFarFloat, -kFarFloat, -kFarFloat, -kFarFloat};
+constexpr FloatBounds kNoBounds{kFarFloat,  kFarFloat,  kFarFloat,
+                                -kFarFloat, -kFarFloat, -kFarFloat};
 
 void Widen(FloatBounds& bounds, const FloatBounds& more) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -32,7 +33,8 @@ PageTree::PageTree(const MeshIndex& first, const MeshIndex& second) {
   while (levels_.back().size() > 1) {
     const std::vector<FloatBounds>& children = levels_.back();
     std::vector<FloatBounds> parents(((children.size() - 1) >> kBitsPerLevel) + 1, kNoBounds);
-    for (size_t at = 0; at < children.size(); ++at) Widen(parents[at >> kBitsPerLevel], children[at]);
+    for (size_t at = 0; at < children.size(); ++at)
+      Widen(parents[at >> kBitsPerLevel], children[at]);
     levels_.push_back(std::move(parents));
   }
 }

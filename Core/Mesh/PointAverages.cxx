@@ -171,7 +171,8 @@ void PointAverages::AddPart(Job& job, std::span<const CutPage> pages, const Part
     thread_local std::vector<CellAtPoint> around;
     around.clear();
     for (const Term& term : sums[point])
-      around.push_back({values.points[point], centres[term.source].first, centres[term.source].second});
+      around.push_back(
+          {values.points[point], centres[term.source].first, centres[term.source].second});
     if (!around.empty()) Weigh(around, thin_axis_, &sums.terms[sums.starts[point]]);
   });
 }

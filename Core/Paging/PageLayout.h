@@ -46,7 +46,8 @@ class PageLayout {
   // Cuts a zone into groups. Together they have each page of each array and time step once.
   [[nodiscard]] virtual std::vector<PageGroup> GroupsOf(uint32_t zone,
                                                         int64_t most_pages) const = 0;
-  [[nodiscard]] virtual std::vector<uint64_t> PagesOf(const PageGroup& group, uint32_t step, uint32_t array) const = 0;
+  [[nodiscard]] virtual std::vector<uint64_t> PagesOf(const PageGroup& group, uint32_t step,
+                                                      uint32_t array) const = 0;
 };
 
 }  // namespace sluice

@@ -17,7 +17,8 @@ PageList PagesOfTwoMeshes(const PageSet& set, const PageRef& ref) {
     pages.Set(kValuesSlot + side,
               {{set.time_steps[side], ref.zone, set.values.number, page}, set.values.transform});
     pages.Set(kCellsSlot + side, {{outline.cells_step, ref.zone, kCellsArray, page}});
-    pages.Set(kPointsSlot + side, {{outline.points_step, ref.zone, set.points.value_or(set.values).number, page}});
+    pages.Set(kPointsSlot + side,
+              {{outline.points_step, ref.zone, set.points.value_or(set.values).number, page}});
   }
   return pages;
 }

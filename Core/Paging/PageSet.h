@@ -33,7 +33,7 @@ struct PageRef {
 // both.
 inline constexpr int kValuesSlot = 0;
 inline constexpr int kHeightsSlot = 2;
-inline constexpr int kCellsSlot = 2;  // A mesh has no heights.
+inline constexpr int kCellsSlot = 2;   // A mesh has no heights.
 inline constexpr int kPointsSlot = 4;  // Also for the nodes of a search tree.
 inline constexpr int kSlots = 6;
 

@@ -68,7 +68,8 @@ class SourceLayer : public PageSource {
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
     return below_->FactsAt(step);
   }
-  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step, uint32_t zone) const override {
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step,
+                                                        uint32_t zone) const override {
     return below_->MeshAt(step, zone);
   }
   void Interrupt() override { below_->Interrupt(); }

@@ -22,7 +22,8 @@ void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
 }
 
 uint32_t StepOfPages(const PageSource& source, const ArrayAt& which) {
-  if (IsArrayOfCells(which.array)) return source.FactsAt(which.step)->outlines[which.zone].cells_step;
+  if (IsArrayOfCells(which.array))
+    return source.FactsAt(which.step)->outlines[which.zone].cells_step;
   if (!IsNodeArray(which.array) && !source.catalog().Array(which.array).IsCoordinates())
     return which.step;
   return source.FactsAt(which.step)->outlines[which.zone].points_step;

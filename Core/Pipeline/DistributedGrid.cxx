@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "Core/Grid/Masks.h"
-#include "Core/Pipeline/LeafArrays.h"
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/FieldConventions.h"
+#include "Core/Pipeline/LeafArrays.h"
 #include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Sources/Blocklets/Schema.h"
 
@@ -64,7 +64,11 @@ Bytes DistributedGrid::DescribeLeaves(vtkDataObject* data) {
   for (const Leaf& leaf : LeavesOf(data)) {
     LocalGrid local(leaf.data);
     if (local.Empty()) continue;
-    const Catalog catalog{{{local.grid(), leaf.path}}, {1, 1, 1}, local.Arrays(), {}, ConventionsOfLeaf(data, leaf.data)};
+    const Catalog catalog{{{local.grid(), leaf.path}},
+                          {1, 1, 1},
+                          local.Arrays(),
+                          {},
+                          ConventionsOfLeaf(data, leaf.data)};
     AppendSequence(described, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
     AppendValue(described, local.Corners());
     AppendValue(described, std::array{GhostUseOf(leaf.data, Centering::kPoints),

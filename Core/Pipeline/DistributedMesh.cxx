@@ -4,6 +4,7 @@
 #include <vtkPointSet.h>
 #include <vtkPoints.h>
 
+#include "Core/Base/Hash.h"
 #include "Core/Base/Memory.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Mesh/CutMesh.h"
@@ -16,7 +17,6 @@
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Sources/Blocklets/Schema.h"
-#include "Core/Base/Hash.h"
 
 namespace sluice {
 namespace {
@@ -41,18 +41,15 @@ LeafSize SizeOfLeaf(vtkDataSet* data) {
           set != nullptr && set->GetPoints()->GetDataType() == VTK_FLOAT};
 }
 
-vtkSmartPointer<vtkDataArray> CoordinatesOfLeaf(vtkDataSet* data, const ArrayInfo& info, bool copies) {
+vtkSmartPointer<vtkDataArray> CoordinatesOfLeaf(vtkDataSet* data, const ArrayInfo& info,
+                                                bool copies) {
   if (auto* set = vtkPointSet::SafeDownCast(data))
     return ContiguousAs(info, set->GetPoints()->GetData(), copies);
-  const auto points = NewArray({"", Centering::kPoints, ScalarType::kFloat64, 3}, data->GetNumberOfPoints());
+  const auto points =
+      NewArray({"", Centering::kPoints, ScalarType::kFloat64, 3}, data->GetNumberOfPoints());
   for (vtkIdType at = 0; at < data->GetNumberOfPoints(); ++at)
     data->GetPoint(at, DataOf<Vec3>(points)[at].data());
   return ContiguousAs(info, points);
-}
-
-uint64_t ChecksumOfPoints(const PartValues& values) {
-  const size_t tuple_bytes = values.points.is_float ? 3 * sizeof(float) : sizeof(Vec3);
-  return Checksum({values.points.data, values.point_count * tuple_bytes});
 }
 
 // Collective. Only the cells of the highest dimension stay traced. Returns that.
@@ -70,6 +67,18 @@ int KeepHighestDimension(Communicator& ranks, std::vector<CellList>& lists) {
     }
   }
   return highest;
+}
+
+// Collective. Some readers give every rank all of their data. Returns which of this rank's parts a
+// lower rank has too.
+std::vector<bool> FindCopies(Communicator& ranks, std::span<const uint64_t> checksums) {
+  const std::vector<Bytes> all = ranks.AllGather(std::as_bytes(checksums));
+  std::set<uint64_t> lower;
+  for (int rank = 0; rank < ranks.rank(); ++rank)
+    std::ranges::copy(ToVector<uint64_t>(all[rank]), std::inserter(lower, lower.end()));
+  std::vector<bool> is_copy;
+  for (const uint64_t checksum : checksums) is_copy.push_back(lower.contains(checksum));
+  return is_copy;
 }
 
 }  // namespace
@@ -100,7 +109,8 @@ Index3 ImageSizeLike(Job& job, vtkDataObject* data) {
     }
     if (!AnyRank(job.ranks(), !is_thin)) thin_axes.push_back(axis);
   }
-  return ImageSizeLike(bounds, SumOverRanks(job.ranks(), cells), thin_axes.size() == 1 ? thin_axes[0] : -1);
+  return ImageSizeLike(bounds, SumOverRanks(job.ranks(), cells),
+                       thin_axes.size() == 1 ? thin_axes[0] : -1);
 }
 
 // Any rank's leaf.
@@ -124,7 +134,8 @@ DistributedMesh::DistributedMesh(Job& job, vtkDataObject* data) : job_(job) {
     }
     ++rank;
   }
-  if (leaves.empty()) throw Error("Input is empty. If it comes from a file, that could not be read.");
+  if (leaves.empty())
+    throw Error("Input is empty. If it comes from a file, that could not be read.");
   const auto is_before = [](const Described& a, const Described& b) {
     return std::ranges::lexicographical_compare(a.path(), b.path(), {}, &BlockName::index,
                                                 &BlockName::index);
@@ -139,40 +150,38 @@ DistributedMesh::DistributedMesh(Job& job, vtkDataObject* data) : job_(job) {
   }
   const bool are_floats =
       std::ranges::all_of(leaves, [](const Described& leaf) { return leaf.size.has_float_points; });
-  arrays_.push_back({"", Centering::kPoints, are_floats ? ScalarType::kFloat32 : ScalarType::kFloat64, 3});
+  arrays_.push_back(
+      {"", Centering::kPoints, are_floats ? ScalarType::kFloat32 : ScalarType::kFloat64, 3});
 }
 
 Bytes DistributedMesh::DescribeLeaves(vtkDataObject* data) {
   Bytes described;
-  int64_t bytes = 0;
   for (const Leaf& leaf : LeavesOf(data)) {
     const LeafSize size = SizeOfLeaf(leaf.data);
     if (std::max(size.cells, size.points) > UINT32_MAX / 2) {
       throw Error("Input has a piece of ", size.cells, " cells and ", size.points,
                   " points; the limit is 2^31 of each. Use more ranks.");
     }
-    bytes += size.cells * kBytesPerCell + size.points * kBytesPerPoint;
     locals_.push_back({WithNamedArrays(leaf.data)});
     std::vector<ArrayInfo> arrays;
     for (const Centering centering : {Centering::kPoints, Centering::kCells})
-      std::ranges::move(NumericArraysOf(locals_.back().data, centering), std::back_inserter(arrays));
+      std::ranges::move(NumericArraysOf(locals_.back().data, centering),
+                        std::back_inserter(arrays));
     std::erase_if(arrays, [&](const ArrayInfo& array) {
       return IsGhostArray(array) && (GhostUseOf(leaf.data, array.centering) & kGhostsHide) == 0;
     });
-    const Catalog catalog{{{{}, leaf.path}}, {1, 1, 1}, arrays, {}, ConventionsOfLeaf(data, leaf.data)};
+    const Catalog catalog{
+        {{{}, leaf.path}}, {1, 1, 1}, arrays, {}, ConventionsOfLeaf(data, leaf.data)};
     AppendSequence(described, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
     AppendValue(described, size);
-  }
-  if (bytes > FreeMemoryBytes()) {
-    throw Error("Input needs about ", bytes / kMiB, " MiB to be cut into pages as a mesh, more memory ",
-                "than this process has left. Use more nodes.");
   }
   return described;
 }
 
 void DistributedMesh::AddBlock(std::span<const Described> leaves) {
   PartPlace next{static_cast<uint32_t>(blocks_.size())};
-  if (next.block == kMaxZones) throw Error("Input has over ", kMaxZones, " blocks, which is the limit.");
+  if (next.block == kMaxZones)
+    throw Error("Input has over ", kMaxZones, " blocks, which is the limit.");
   MeshBlock& block = blocks_.emplace_back(MeshBlock{leaves[0].path(), leaves[0].size.kind});
   std::vector<ArrayInfo>& own = arrays_of_blocks_.emplace_back();
   for (const Described& leaf : leaves) {
@@ -216,12 +225,19 @@ Absences DistributedMesh::AbsencesOf(const std::vector<ArrayInfo>& arrays) const
 PartValues DistributedMesh::ValuesOf(const Local& local, const std::vector<ArrayInfo>& arrays,
                                      bool copies) const {
   auto kept = std::make_shared<std::vector<vtkSmartPointer<vtkDataArray>>>();
-  PartValues values{{}, local.data->GetNumberOfPoints(), std::vector<const std::byte*>(arrays.size()), kept};
+  PartValues values{{},
+                    local.data->GetNumberOfPoints(),
+                    local.data->GetNumberOfCells(),
+                    0,
+                    std::vector<const std::byte*>(arrays.size()),
+                    kept};
   for (size_t at = 0; at < arrays.size(); ++at) {
     const ArrayInfo& info = arrays[at];
     if (info.IsCoordinates()) {
       kept->push_back(CoordinatesOfLeaf(local.data, info, copies));
       values.points = {DataOf(kept->back()), info.type == ScalarType::kFloat32};
+      values.points_checksum = Checksum(
+          {values.points.data, static_cast<size_t>(values.point_count * info.TupleBytes())});
     } else if (FindArray(arrays_of_blocks_[local.place.block], info.name, info.centering) &&
                (info.centering == Centering::kPoints || local.data->GetNumberOfCells() > 0)) {
       kept->push_back(ArrayOfLeaf(local.data, info, copies));
@@ -233,43 +249,61 @@ PartValues DistributedMesh::ValuesOf(const Local& local, const std::vector<Array
   return values;
 }
 
-MeshParts DistributedMesh::Parts(const std::vector<ArrayInfo>& arrays, const Options& options) const {
+MeshParts DistributedMesh::Parts(const std::vector<ArrayInfo>& arrays,
+                                 const Options& options) const {
   MeshParts parts{blocks_};
+  std::vector<uint64_t> wholes;
   job_.Together([&] {
     for (const Local& local : locals_) {
-      const auto name = [&](int64_t cell) {
-        return DescribeCell(blocks_, local.place.block, local.place.first_cell + cell);
-      };
       parts.places.push_back(local.place);
-      parts.values.push_back(ValuesOf(local, arrays, options.copies));
-      parts.cells.push_back(ListCells(local.data, parts.values.back().points, options.bounds, name));
+      const uint64_t points =
+          parts.values.emplace_back(ValuesOf(local, arrays, options.copies)).points_checksum;
+      const uint64_t cells = ChecksumOfCells(local.data);
+      wholes.push_back(Mix(Mix(cells) + points) + local.place.block);
+      parts.cells_checksum = Mix(parts.cells_checksum + (options.bounds ? wholes.back() : cells));
       // An image that is somewhere else is a window on the flow, and not cells that have moved.
-      if (!local.data->IsA("vtkPointSet")) parts.identity += ChecksumOfPoints(parts.values.back());
-      job_.Poll();
+      if (!local.data->IsA("vtkPointSet")) parts.identity += points;
     }
   });
   parts.identity = AddChecksums(job_.ranks(), parts.identity);
-  if (job_.ranks().size() > 1) DropCopies(parts);
-  parts.dimension = KeepHighestDimension(job_.ranks(), parts.cells);
-  if (!AnyRank(job_.ranks(), std::ranges::any_of(parts.cells, [](const CellList& list) { return !list.cells.empty(); })))
-    throw Error(options.bounds ? "Bounds holds no part of the input's mesh." : "Input has only ghost cells.");
+  const std::vector<bool> is_copy = FindCopies(job_.ranks(), wholes);
+  for (const bool is_left_out : is_copy)
+    parts.cells_checksum = Mix(parts.cells_checksum + (is_left_out ? 1 : 2));
+  parts.list_cells = [this, is_copy, bounds = options.bounds](const MeshParts& of) {
+    return ListAllCells(of, is_copy, bounds);
+  };
   return parts;
 }
 
-// Some readers give every rank all of their data.
-void DistributedMesh::DropCopies(MeshParts& parts) const {
-  std::vector<uint64_t> mine;
-  for (size_t at = 0; at < parts.cells.size(); ++at) {
-    mine.push_back(Checksum(std::as_bytes(std::span(parts.cells[at].words)),
-                            ChecksumOfPoints(parts.values[at]) + parts.places[at].block));
-  }
-  const std::vector<Bytes> all = job_.ranks().AllGather(std::as_bytes(std::span(mine)));
-  std::set<uint64_t> lower;
-  for (int rank = 0; rank < job_.ranks().rank(); ++rank)
-    std::ranges::copy(ToVector<uint64_t>(all[rank]), std::inserter(lower, lower.end()));
-  for (size_t at = 0; at < mine.size(); ++at) {
-    if (lower.contains(mine[at])) parts.cells[at] = {};
-  }
+MeshCells DistributedMesh::ListAllCells(const MeshParts& parts, const std::vector<bool>& is_copy,
+                                        const std::optional<Bounds>& bounds) const {
+  MeshCells cells{std::vector<CellList>(locals_.size())};
+  bool has_any = false;
+  job_.Together([&] {
+    int64_t bytes = 0;
+    for (const PartValues& part : parts.values)
+      bytes += part.cell_count * kBytesPerCell + part.point_count * kBytesPerPoint;
+    if (bytes > FreeMemoryBytes()) {
+      throw Error("Input needs about ", bytes / kMiB,
+                  " MiB to be cut into pages as a mesh, more memory ",
+                  "than this process has left. Use more nodes.");
+    }
+    for (size_t at = 0; at < locals_.size(); ++at) {
+      const PartPlace& place = parts.places[at];
+      const auto name = [&](int64_t cell) {
+        return DescribeCell(blocks_, place.block, place.first_cell + cell);
+      };
+      if (!is_copy[at])
+        cells.parts[at] = ListCells(locals_[at].data, parts.values[at].points, bounds, name);
+      has_any = has_any || !cells.parts[at].cells.empty();
+      job_.Poll();
+    }
+  });
+  if (!AnyRank(job_.ranks(), has_any))
+    throw Error(bounds ? "Bounds holds no part of the input's mesh."
+                       : "Input has only ghost cells.");
+  cells.dimension = KeepHighestDimension(job_.ranks(), cells.parts);
+  return cells;
 }
 
 }  // namespace sluice

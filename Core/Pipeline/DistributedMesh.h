@@ -16,8 +16,8 @@ bool HasUnstructuredPart(Job& job, vtkDataObject* data);
 // Collective. See ImageSizeLike. It takes one look at each point.
 Index3 ImageSizeLike(Job& job, vtkDataObject* data);
 
-// Its blocks may be data sets of any kind. Only descriptions cross the network. Failures throw Error
-// on all ranks.
+// Its blocks may be data sets of any kind. Only descriptions cross the network. Failures throw
+// Error on all ranks.
 class DistributedMesh {
  public:
   // Collective. Throws if no rank has any data.
@@ -25,7 +25,8 @@ class DistributedMesh {
 
   // These three are the same on all ranks.
   [[nodiscard]] const std::vector<MeshBlock>& blocks() const { return blocks_; }
-  // The arrays that any block has, and the coordinates. Ghost arrays that hide nothing are left out.
+  // The arrays that any block has, and the coordinates. Ghost arrays that hide nothing are left
+  // out.
   [[nodiscard]] const std::vector<ArrayInfo>& arrays() const { return arrays_; }
   [[nodiscard]] const Conventions& conventions() const { return conventions_; }
 
@@ -40,8 +41,8 @@ class DistributedMesh {
     bool copies = false;  // Later changes to the data sets' arrays then do not reach the parts.
     std::optional<Bounds> bounds;
   };
-  // Collective. This rank's parts, with `arrays`, which include the coordinates. A part that a lower
-  // rank has too is left out.
+  // Collective. This rank's parts, with `arrays`, which include the coordinates. A part that a
+  // lower rank has too gets no cells. Their cells can be listed for as long as this lives.
   [[nodiscard]] MeshParts Parts(const std::vector<ArrayInfo>& arrays, const Options& options) const;
 
  private:
@@ -55,7 +56,8 @@ class DistributedMesh {
   void AddBlock(std::span<const Described> leaves);
   [[nodiscard]] PartValues ValuesOf(const Local& local, const std::vector<ArrayInfo>& arrays,
                                     bool copies) const;
-  void DropCopies(MeshParts& parts) const;
+  [[nodiscard]] MeshCells ListAllCells(const MeshParts& parts, const std::vector<bool>& is_copy,
+                                       const std::optional<Bounds>& bounds) const;
 
   Job& job_;
   std::vector<Local> locals_;

@@ -1,7 +1,7 @@
 #include "Core/Pipeline/FieldConventions.h"
 
-#include <vtkDataObject.h>
 #include <vtkDataArray.h>
+#include <vtkDataObject.h>
 #include <vtkFieldData.h>
 #include <vtkStringArray.h>
 

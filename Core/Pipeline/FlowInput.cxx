@@ -28,8 +28,7 @@ void PlanZones(const DistributedGrid& data, KeptStep& plan) {
   if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
   std::vector<ArrayInfo>& arrays = plan.catalog.arrays;
   for (const ArrayInfo& array : data.arrays()) {
-    if (IsMask(array) || array.name == plan.conventions.vertical)
-      Include(arrays, array);
+    if (IsMask(array) || array.name == plan.conventions.vertical) Include(arrays, array);
   }
   for (const Centering centering : {Centering::kPoints, Centering::kCells}) {
     Include(arrays, {std::string(kGhostArrayName), centering, ScalarType::kUInt8});
@@ -177,7 +176,8 @@ void FlowInput::OpenInMemory(uint32_t step) {
   vtkDataObject* given = upstream_.Update(TimeOf(earlier_ ? 1 : step));
   if (!memory_.zones_change && !(earlier_ && earlier_->mesh) && !HasUnstructuredPart(job_, given)) {
     const DistributedGrid grids(job_, given);
-    if (!earlier_ || AreSameZones(earlier_->catalog.zones, grids.zones())) return OpenGrids(step, grids);
+    if (!earlier_ || AreSameZones(earlier_->catalog.zones, grids.zones()))
+      return OpenGrids(step, grids);
   }
   OpenMesh(step, given);
 }

@@ -8,9 +8,9 @@
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/DistributedMesh.h"
 #include "Core/Pipeline/Upstream.h"
-#include "Core/Sources/InMemory/MeshSource.h"
 #include "Core/Scheduling/FlowField.h"
 #include "Core/Sources/InMemory/InMemorySource.h"
+#include "Core/Sources/InMemory/MeshSource.h"
 
 namespace sluice {
 

@@ -5,10 +5,10 @@
 #include <vtkPartitionedDataSet.h>
 
 #include "Core/Geometry/Unstructured/MeshGeometry.h"
+#include "Core/Grid/Masks.h"
 #include "Core/Pipeline/FlowInput.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
-#include "Core/Grid/Masks.h"
 
 namespace sluice {
 namespace {
@@ -38,14 +38,9 @@ vtkSmartPointer<vtkDataObject> DataOfKeptGrids(const KeptStep& kept) {
 }
 
 bool MayLackValues(const MeshParts& parts, const ArrayInfo& info, uint32_t array) {
-  for (size_t part = 0; part < parts.values.size(); ++part) {
-    const PartValues& values = parts.values[part];
-    int64_t tuples = values.point_count;
-    if (info.centering == Centering::kCells) {
-      tuples = 0;
-      for (const CellList::Cell& cell : parts.cells[part].cells)
-        tuples = std::max<int64_t>(tuples, cell.source + 1);
-    }
+  for (const PartValues& values : parts.values) {
+    const int64_t tuples =
+        info.centering == Centering::kCells ? values.cell_count : values.point_count;
     const ByteView bytes(values.arrays[array], static_cast<size_t>(tuples * info.TupleBytes()));
     if (bytes.data() != nullptr && MissingValues().MayBeMissing(bytes, info.type)) return true;
   }
@@ -66,9 +61,11 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   plan.catalog.conventions = options_.conventions = plan.conventions;
   plan.pieces.clear();
   // Blocks of other kinds at a later step do not change how the velocity is interpolated.
-  const uint32_t traced = MeshGeometry::VelocityArray(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
+  const uint32_t traced =
+      MeshGeometry::VelocityArray(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
   if (HasContinuousForm(arrays[0]))
-    plan.arrays.interpolation = IsContinuous(traced) ? Interpolation::kLinear : Interpolation::kConstant;
+    plan.arrays.interpolation =
+        IsContinuous(traced) ? Interpolation::kLinear : Interpolation::kConstant;
   needs_means_ = IsContinuous(traced);
   job_.Together([&] {
     mesh_ = std::make_shared<MeshSource>(job_.ranks(), plan.catalog);
@@ -84,7 +81,8 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   if (options_.is_live) latest_ = plan;
   Hold(earlier_ ? 1 : step, data);
   job_.Together([&] {
-    field_.emplace(job_, FlowSource{*own_pager_, *mesh_, *this}, plan.arrays, plan.conventions, step);
+    field_.emplace(job_, FlowSource{*own_pager_, *mesh_, *this}, plan.arrays, plan.conventions,
+                   step);
   });
 }
 
@@ -99,7 +97,8 @@ void FlowInput::Hold(uint32_t step, const DistributedMesh& data) {
   }
   // A source may fill the same arrays again for its next step.
   MeshParts parts = data.Parts(catalog.arrays, {.copies = times_.size() > 1 || options_.is_live});
-  if (!AnyRank(job_.ranks(), MayLackValues(parts, catalog.arrays[0], 0))) request.facts.complete = {0};
+  if (!AnyRank(job_.ranks(), MayLackValues(parts, catalog.arrays[0], 0)))
+    request.facts.complete = {0};
   if (needs_means_) request.continuous = {0};
   auto held = memory_.holder.Hold(job_, std::move(parts), catalog, std::move(request));
   if (latest_) std::tie(latest_->time, latest_->mesh) = std::tie(times_[step], held);

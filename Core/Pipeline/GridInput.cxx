@@ -3,12 +3,12 @@
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Grid/Times.h"
+#include "Core/Pipeline/DistributedMesh.h"
 #include "Core/Pipeline/GridCrop.h"
 #include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Sources/ReadBox.h"
-#include "Core/Pipeline/DistributedMesh.h"
 
 namespace sluice {
 namespace {

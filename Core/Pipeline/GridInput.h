@@ -23,6 +23,12 @@ class GridInput : public WriterInput {
   // whose zones are not those of its first step.
   void AllowMesh(const MeshOptions& options) { mesh_options_ = options; }
 
+  // For a mesh that is written a step at a time: takes over `kept`, or sets it if it is null.
+  void ShareMesh(std::shared_ptr<MeshHolder>& kept) {
+    if (!kept) kept = mesh_holder_;
+    mesh_holder_ = kept;
+  }
+
   StepDescription Open(std::optional<double> time);
 
   // Null unless the open step is a mesh. The calls after it are for other steps.
@@ -63,7 +69,7 @@ class GridInput : public WriterInput {
 
   std::optional<MeshOptions> mesh_options_;
   std::vector<Zone> first_zones_;
-  MeshHolder mesh_holder_;
+  std::shared_ptr<MeshHolder> mesh_holder_ = std::make_shared<MeshHolder>();
   std::unique_ptr<MeshSource> mesh_source_;
   MeshInput mesh_;
 };

@@ -17,13 +17,14 @@ void GridInput::OpenMesh(vtkDataObject* data) {
   step_.absences = mesh.AbsencesOf(step_.arrays);
 
   Catalog catalog{.arrays = step_.arrays, .conventions = step_.conventions};
-  MeshRequest request{{mesh_options_.value_or(MeshOptions()).page_cells, true}, {.absences = step_.absences}};
+  MeshRequest request{{mesh_options_.value_or(MeshOptions()).page_cells, true},
+                      {.absences = step_.absences}};
   for (uint32_t at = 0; at < step_.arrays.size(); ++at) {
     mesh_.arrays.push_back(at);
     if (HasContinuousForm(step_.arrays[at])) request.continuous.push_back(at);
   }
-  const auto held = mesh_holder_.Hold(job_, mesh.Parts(step_.arrays, {.bounds = choice_.bounds}),
-                                      catalog, std::move(request));
+  const auto held = mesh_holder_->Hold(job_, mesh.Parts(step_.arrays, {.bounds = choice_.bounds}),
+                                       catalog, std::move(request));
   const ZoneSurvey& survey = held->surveys[kMeshZone];
   catalog.zones = step_.zones =
       MeshZones(ImageSizeLike(survey.bounds, survey.index->CellCount(), survey.index->thin_axis));
@@ -44,8 +45,9 @@ void GridInput::OpenPagedMesh() {
                 "can hold. Apply Resample To Image first.");
   }
   if (choice_.bounds) {
-    throw Error("Bounds cannot crop the pages of a stored mesh. Apply Extract Cells By Region, and ",
-                "write its output.");
+    throw Error(
+        "Bounds cannot crop the pages of a stored mesh. Apply Extract Cells By Region, and ",
+        "write its output.");
   }
   const Catalog& catalog = field.catalog();
   mesh_ = {&field, StepAt(catalog.times, requested_time_.value_or(0))};

@@ -68,7 +68,8 @@ uint8_t GhostUseOf(vtkDataSet* data, Centering centering) {
 }
 
 vtkSmartPointer<vtkDataArray> ArrayOfLeaf(vtkDataSet* data, const ArrayInfo& info, bool copy) {
-  return IsGhostArray(info) ? HidingMarks(data, info) : ContiguousAs(info, Require(data, info), copy);
+  return IsGhostArray(info) ? HidingMarks(data, info)
+                            : ContiguousAs(info, Require(data, info), copy);
 }
 
 bool IncludeArray(const ArrayInfo& array, std::vector<ArrayInfo>& arrays) {

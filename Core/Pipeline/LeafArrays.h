@@ -21,8 +21,9 @@ enum GhostUse : uint8_t {
 std::span<const uint8_t> GhostsOf(vtkDataSet* data, Centering centering);
 uint8_t GhostUseOf(vtkDataSet* data, Centering centering);
 
-// The tuples of an array or of the points, as `info` describes them; see ContiguousAs. A ghost array
-// keeps only the marks that hide. Throws Error if the data set lacks it, or has it in another form.
+// The tuples of an array or of the points, as `info` describes them; see ContiguousAs. A ghost
+// array keeps only the marks that hide. Throws Error if the data set lacks it, or has it in another
+// form.
 vtkSmartPointer<vtkDataArray> ArrayOfLeaf(vtkDataSet* data, const ArrayInfo& info, bool copy);
 
 // Returns whether the array is new to the list. Floats in one place and doubles in another become

@@ -95,7 +95,8 @@ class Splitter {
     if (!std::all_of(ids->begin(), ids->end(), is_own)) return false;
     const size_t size = cell.GetCellDimension() + 1;
     for (vtkIdType at = 0; std::cmp_less_equal(at + size, ids->GetNumberOfIds()); at += size)
-      list_.Add(source_, size == 4 ? kTetraCell : kTriangleCell, roles_, std::span(ids->GetPointer(at), size));
+      list_.Add(source_, size == 4 ? kTetraCell : kTriangleCell, roles_,
+                std::span(ids->GetPointer(at), size));
     return true;
   }
 
@@ -127,7 +128,8 @@ bool IsTracedWhole(const CellList& list, size_t cell, const PointList& points) {
   static const CellKind* const kinds = CellKinds();
   const CellKind& kind = kinds[list.cells[cell].type];
   const std::span<const uint32_t> own = list.PointsOf(cell);
-  if (kind.HasOwnFaces()) return kind.dimension == 3 || (own.size() >= 3 && IsStarShaped(own, points));
+  if (kind.HasOwnFaces())
+    return kind.dimension == 3 || (own.size() >= 3 && IsStarShaped(own, points));
   if (kind.dimension < 3 || kind.IsSimplex()) return kind.dimension > 0;
   bool repeats = false;
   for (size_t at = 1; at < own.size(); ++at) {

@@ -16,8 +16,8 @@ bool IsTracedWhole(const CellList& list, size_t cell, const PointList& points);
 // Adds the pieces of the list's last cell, with those roles. Returns false if VTK cannot make them.
 bool AddLinearPieces(vtkDataSet* data, uint8_t roles, CellList& list);
 
-// Gives the list's last cell, a polyhedron, the faces of a stream as VTK has them: their number, and
-// then each one's size and points. Returns false if they are not well formed.
+// Gives the list's last cell, a polyhedron, the faces of a stream as VTK has them: their number,
+// and then each one's size and points. Returns false if they are not well formed.
 bool AddOwnFaces(std::span<const vtkIdType> stream, CellList& list);
 
 }  // namespace sluice

@@ -149,6 +149,10 @@ void PointInput::AgreeOnArrays(const std::vector<Bytes>& by_rank,
 
 void PointInput::OpenPaged(ParticleStepDescription& step) {
   const Catalog& catalog = paged_->field()->catalog();
+  if (catalog.IsMesh()) {
+    throw Error(Quoted(paged_->field()->name()), " is an unstructured mesh. To write its points ",
+                "as particles, apply Convert To Point Cloud first.");
+  }
   paged_step_ = StepAt(catalog.times, step.time.value_or(0));
   arrays_ = {{"", Centering::kPoints, ScalarType::kFloat64, 3}};
   paged_arrays_.clear();

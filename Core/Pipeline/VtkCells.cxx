@@ -4,10 +4,13 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkGenericCell.h>
 #include <vtkIdList.h>
+#include <vtkIdTypeArray.h>
 #include <vtkNew.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
+#include "Core/Base/Hash.h"
+#include "Core/Base/Memory.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Pipeline/LinearPieces.h"
 #include "Core/Pipeline/VtkArrays.h"
@@ -18,8 +21,8 @@ namespace {
 
 using Ids = std::span<const vtkIdType>;
 
-// The ghost marks of the points or the cells, with their masks as the mark for hidden ones. Empty if
-// there are none.
+// The ghost marks of the points or the cells, with their masks as the mark for hidden ones. Empty
+// if there are none.
 std::vector<uint8_t> MarksOf(vtkDataSet* data, Centering centering) {
   const bool is_on_points = centering == Centering::kPoints;
   const vtkIdType count = is_on_points ? data->GetNumberOfPoints() : data->GetNumberOfCells();
@@ -39,12 +42,45 @@ std::vector<uint8_t> MarksOf(vtkDataSet* data, Centering centering) {
   return marks;
 }
 
+template <class T>
+std::span<const T> ValuesOfArray(vtkDataArray* array) {
+  if (array == nullptr) return {};
+  return {DataOf<T>(array), array->GetNumberOfValues() * array->GetDataTypeSize() / sizeof(T)};
+}
+
+// Calls visit(number, type, points). VTK's own calls for each cell would take several times as
+// long.
+template <class Visit>
+void ForEachCell(vtkDataSet* data, const Visit& visit) {
+  const vtkIdType count = data->GetNumberOfCells();
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
+  vtkCellArray* cells = grid != nullptr && count > 0 ? grid->GetCells() : nullptr;
+  const auto types = ValuesOfArray<uint8_t>(cells != nullptr ? grid->GetCellTypesArray() : nullptr);
+  if (cells != nullptr && (std::ssize(types) != count || !cells->IsValid()))
+    throw Error("Input: its cells' offsets or types do not fit their connectivity.");
+  if (cells != nullptr && cells->IsStorageShareable()) {
+    const Ids offsets = ValuesOfArray<vtkIdType>(cells->GetOffsetsArray());
+    const Ids ids = ValuesOfArray<vtkIdType>(cells->GetConnectivityArray());
+    for (vtkIdType cell = 0; cell < count; ++cell)
+      visit(cell, types[cell], ids.subspan(offsets[cell], offsets[cell + 1] - offsets[cell]));
+    return;
+  }
+  vtkNew<vtkIdList> scratch;
+  for (vtkIdType cell = 0; cell < count; ++cell) {
+    const int type = data->GetCellType(cell);
+    vtkIdType size = 0;
+    const vtkIdType* ids = nullptr;
+    if (type != VTK_EMPTY_CELL) data->GetCellPoints(cell, size, ids, scratch);
+    visit(cell, static_cast<uint8_t>(type), Ids(ids, size));
+  }
+}
+
 class CellLister {
  public:
   CellLister(vtkDataSet* data, const PointList& points, const std::optional<Bounds>& bounds,
              const NameCell& name)
       : data_(data), points_(points), bounds_(bounds), name_(name) {
-    list_.cells.reserve(data->GetNumberOfCells());
+    ReserveHuge(list_.cells, data->GetNumberOfCells());
   }
 
   // VTK would give a blanked cell of a structured grid no type.
@@ -54,12 +90,13 @@ class CellLister {
     for (int axis = 0; axis < 3; ++axis) {
       if (!grid.IsFlat(axis)) steps.push_back(points.OffsetOf({axis == 0, axis == 1, axis == 2}));
     }
-    const CellType type = std::array{kVertexCell, kLineCell, kQuadCell, kHexahedronCell}[steps.size()];
+    const CellType type =
+        std::array{kVertexCell, kLineCell, kQuadCell, kHexahedronCell}[steps.size()];
     const size_t count = size_t{1} << steps.size();
     steps.resize(3);
     const auto [x, y, z] = std::tie(steps[0], steps[1], steps[2]);
     const std::array<vtkIdType, 8> offsets{0, x, x + y, y, z, z + x, z + x + y, z + y};
-    list_.words.reserve(count * data_->GetNumberOfCells());
+    ReserveHuge(list_.words, count * data_->GetNumberOfCells());
     vtkIdType cell = 0;
     ForEachIndex(grid.Samples(Centering::kCells, points), [&](const Index3& at) {
       std::array<vtkIdType, 8> ids = offsets;
@@ -70,21 +107,9 @@ class CellLister {
 
   void AddUnstructured() {
     if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data_); grid && grid->GetCells()) {
-      if (!grid->GetCells()->IsValid() ||
-          (grid->GetNumberOfCells() > 0 &&
-           grid->GetCellTypesArray()->GetNumberOfValues() != grid->GetNumberOfCells())) {
-        throw Error("Input: its cells' offsets or types do not fit their connectivity.");
-      }
-      list_.words.reserve(grid->GetCells()->GetNumberOfConnectivityIds());
+      ReserveHuge(list_.words, grid->GetCells()->GetNumberOfConnectivityIds());
     }
-    vtkNew<vtkIdList> scratch;
-    for (vtkIdType cell = 0, end = data_->GetNumberOfCells(); cell < end; ++cell) {
-      const int type = data_->GetCellType(cell);
-      vtkIdType count = 0;
-      const vtkIdType* ids = nullptr;
-      if (type != VTK_EMPTY_CELL) data_->GetCellPoints(cell, count, ids, scratch);
-      Add(cell, static_cast<uint8_t>(type), {ids, static_cast<size_t>(count)});
-    }
+    ForEachCell(data_, [&](vtkIdType cell, uint8_t type, Ids ids) { Add(cell, type, ids); });
   }
 
   CellList Finish() {
@@ -121,7 +146,8 @@ class CellLister {
     const bool is_traced = dimension >= 2 && (marks & vtkDataSetAttributes::REFINEDCELL) == 0;
     const uint8_t roles = !is_traced ? 0 : kTracedCell | (IsMasked(marks, ids) ? kMaskedCell : 0);
     const size_t own = list_.cells.size();
-    list_.Add(static_cast<uint32_t>(cell), type, kShownCell | (dimension < 3 ? kOuterCell : 0), ids);
+    list_.Add(static_cast<uint32_t>(cell), type, kShownCell | (dimension < 3 ? kOuterCell : 0),
+              ids);
     if (type == kPolygonCell) list_.AddEdges();
     if (type == kPolyhedronCell) AddFacesOfPolyhedron(cell);
     if (roles == 0) return;
@@ -164,7 +190,8 @@ class CellLister {
   [[nodiscard]] bool Misses(Ids ids) const {
     Bounds own;
     for (const vtkIdType id : ids) own.Include(points_[id]);
-    return bounds_ && (Largest(own.low - bounds_->high) > 0 || Largest(bounds_->low - own.high) > 0);
+    return bounds_ &&
+           (Largest(own.low - bounds_->high) > 0 || Largest(bounds_->low - own.high) > 0);
   }
 
   vtkDataSet* data_;
@@ -182,6 +209,31 @@ class CellLister {
 };
 
 }  // namespace
+
+uint64_t ChecksumOfCells(vtkDataSet* data) {
+  uint64_t sum = 0;
+  const auto add = [&](const auto& values) {
+    sum = Checksum(std::as_bytes(std::span(values)), sum);
+  };
+  for (const Centering centering : {Centering::kPoints, Centering::kCells})
+    add(MarksOf(data, centering));
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
+  if (IsStructured(data)) {
+    add(GridOf(data).points);
+  } else if (grid != nullptr && grid->GetCells() != nullptr) {
+    for (vtkDataArray* array : std::initializer_list<vtkDataArray*>{
+             grid->GetCells()->GetOffsetsArray(), grid->GetCells()->GetConnectivityArray(),
+             grid->GetCellTypesArray(), grid->GetFaces()}) {
+      add(ValuesOfArray<std::byte>(array));
+    }
+  } else {
+    ForEachCell(data, [&](vtkIdType /*cell*/, uint8_t type, Ids ids) {
+      sum += type;
+      add(ids);
+    });
+  }
+  return sum;
+}
 
 CellList ListCells(vtkDataSet* data, const PointList& points, const std::optional<Bounds>& bounds,
                    const NameCell& name) {

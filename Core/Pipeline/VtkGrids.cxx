@@ -85,7 +85,8 @@ std::vector<vtkDataSet*> NonEmptyLeaves(vtkDataObject* data) {
 }
 
 bool IsStructured(vtkDataSet* data) {
-  return data->IsA("vtkImageData") || data->IsA("vtkRectilinearGrid") || data->IsA("vtkStructuredGrid");
+  return data->IsA("vtkImageData") || data->IsA("vtkRectilinearGrid") ||
+         data->IsA("vtkStructuredGrid");
 }
 
 Grid GridOf(vtkDataSet* data) {

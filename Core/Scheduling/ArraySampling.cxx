@@ -16,7 +16,8 @@ Location LocationOf(const Probe& probe, int64_t point) {
 }
 
 // Points that are in no cell get NaN.
-std::vector<Run> SplitByPage(const FlowField& field, const PageSet& page_set, std::span<const Probe> probes, int width) {
+std::vector<Run> SplitByPage(const FlowField& field, const PageSet& page_set,
+                             std::span<const Probe> probes, int width) {
   std::vector<Run> runs;
   for (const Probe& probe : probes) {
     std::fill_n(probe.samples, probe.points * width, kNaN);
@@ -89,8 +90,7 @@ void SampleAlong(const FlowField& field, const Interval& interval, std::span<con
         }
       }
     };
-    AsPagesArrive(field.job(), field.pager(), page_set,
-                  runs, use);
+    AsPagesArrive(field.job(), field.pager(), page_set, runs, use);
     column += field.catalog().arrays[array].components;
   }
 }

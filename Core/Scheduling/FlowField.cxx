@@ -9,7 +9,8 @@ FlowField::FlowField(Job& job, const FlowSource& source, FlowArrays arrays,
       arrays_(std::move(arrays)),
       first_time_step_(time_step),
       counted_from_(pager().source().counts()),
-      geometry_(MakeGeometry(pager(), source.origin, {arrays_.velocity, conventions, time_step, arrays_.interpolation})),
+      geometry_(MakeGeometry(pager(), source.origin,
+                             {arrays_.velocity, conventions, time_step, arrays_.interpolation})),
       advector_(job, pager(), *geometry_, source.plan) {
   pager().TakePeakBytes();
   pager().TakePrefetchCounts();

@@ -64,7 +64,8 @@ std::vector<PageGroup> BoxLayout::GroupsOf(uint32_t zone, int64_t most_pages) co
 }
 
 // All the nodes of the search tree go with the zone's first group.
-std::vector<uint64_t> BoxLayout::PagesOf(const PageGroup& group, uint32_t /*step*/, uint32_t array) const {
+std::vector<uint64_t> BoxLayout::PagesOf(const PageGroup& group, uint32_t /*step*/,
+                                         uint32_t array) const {
   const Catalog& catalog = source_.catalog();
   if (IsNodeArray(array)) {
     if (group.first_page != 0) return {};

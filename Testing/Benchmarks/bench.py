@@ -18,6 +18,7 @@ import patches
 import scale
 import steady
 import unsteady
+import unstructured
 from context import Context
 
 BENCHMARKS = {
@@ -28,6 +29,8 @@ BENCHMARKS = {
     "scaling": steady.scaling,
     "post": curvilinear.post,
     "search": curvilinear.search,
+    "meshes": unstructured.curves,
+    "largemesh": unstructured.large,
     "write": unsteady.write,
     "open": unsteady.opening,
     "pathlines": unsteady.pathlines,

@@ -37,7 +37,7 @@ def trace(
 
 
 def report(name: str, seconds: float, steps: int = SEEDS * STEPS) -> float:
-    note(f"{name}: {seconds:.3f} s, {steps / seconds / 1e6:.1f} million steps/s")
+    note(f"{name}: {seconds:.3f} s, {steps / seconds / 1e6:.3g} million steps/s")
     return steps / seconds
 
 

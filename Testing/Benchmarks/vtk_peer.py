@@ -5,6 +5,7 @@ import sys
 import time
 from typing import Any
 
+import cubes
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools, vtkVersion
@@ -14,6 +15,8 @@ from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 
 def make_grid(work: dict[str, Any]) -> Any:
     """The unit cube, unless a file has its coordinates."""
+    if "mesh" in work:
+        return cubes.read_mesh(*work["mesh"])
     grid = vtkStructuredGrid() if "coordinates" in work else vtkImageData()
     grid.SetDimensions(work["points"])
     if "coordinates" in work:
@@ -29,9 +32,7 @@ def main() -> None:
     work = json.loads(sys.argv[1])
     vtkSMPTools.SetBackend("Sequential")
     grid = make_grid(work)
-    velocity = numpy_to_vtk(np.fromfile(work["field"], np.float32).reshape(-1, 3), deep=True)
-    velocity.SetName("Velocity")
-    grid.GetPointData().SetVectors(velocity)
+    cubes.set_velocity(grid, work["field"])
     points, seeds = vtkPoints(), vtkPolyData()
     points.SetData(numpy_to_vtk(np.fromfile(work["seeds"]).reshape(-1, 3), deep=True))
     seeds.SetPoints(points)
@@ -42,6 +43,8 @@ def main() -> None:
         tracer.SetInputData(grid)
         tracer.SetSourceData(seeds)
         tracer.SetIntegratorTypeToRungeKutta4()
+        if work.get("locator") == "cells":
+            tracer.SetInterpolatorTypeToCellLocator()
         # Its steps are lengths, not times. The caller gives the mean length of ours.
         tracer.SetIntegrationStepUnit(vtkStreamTracer.LENGTH_UNIT)
         tracer.SetInitialIntegrationStep(work["step_length"])

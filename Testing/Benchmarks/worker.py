@@ -1,5 +1,6 @@
 """Does one measurement of Sluice in a process of its own. It takes and prints JSON."""
 
+import functools
 import json
 import resource
 import sys
@@ -8,6 +9,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import cubes
 import flows
 import machine
 import numpy as np
@@ -19,13 +21,13 @@ from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vt
 Json = dict[str, Any]
 Proxy = Any
 
-DESCRIBE_SERIES = """
+DESCRIBE_TIMES = """
 info, keys = self.GetOutputInformation(0), self.GetExecutive()
 times = [step * {interval} for step in range(len({files}))]
-info.Set(keys.WHOLE_EXTENT(), {extent}, 6)
 info.Set(keys.TIME_STEPS(), times, len(times))
 info.Set(keys.TIME_RANGE(), [0, times[-1]], 2)
 """
+DESCRIBE_SERIES = DESCRIBE_TIMES + "info.Set(keys.WHOLE_EXTENT(), {extent}, 6)"
 READ_STEP = """
 import numpy
 time = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_TIME_STEP()) or 0
@@ -33,6 +35,12 @@ velocity = numpy.fromfile({files}[round(time / {interval})], numpy.float32)
 output.SetExtent({extent})
 output.SetSpacing([{spacing}] * 3)
 output.PointData.append(velocity.reshape(-1, 3), "Velocity")
+"""
+READ_MESH_STEP = """
+import cubes, worker
+time = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_TIME_STEP()) or 0
+self.GetOutputDataObject(0).ShallowCopy(worker.held_mesh(*{mesh}))
+cubes.set_velocity(self.GetOutputDataObject(0), {steps}[round(time / {interval})])
 """
 READ_SEEDS = """
 import numpy
@@ -50,6 +58,33 @@ def write(work: Json) -> Json:
     return {
         "seconds": machine.timed(lambda: simple.SaveData(work["store"], series, **work["writer"]))
     }
+
+
+held_mesh = functools.cache(cubes.read_mesh)
+
+
+def mesh_source(work: Json) -> Proxy:
+    """Its cells are in memory, and so is its first step."""
+    series = simple.ProgrammableSource(
+        OutputDataSetType="vtkUnstructuredGrid",
+        ScriptRequestInformation=DESCRIBE_TIMES.format(
+            interval=work["interval"], files=work["steps"]
+        ),
+        Script=READ_MESH_STEP.format(**work),
+    )
+    series.SMProxy.UpdatePipeline(0)
+    return series
+
+
+def write_mesh(work: Json) -> Json:
+    writer = simple.SluiceBlockletWriter(Input=mesh_source(work), FileName=work["store"])
+    return {"seconds": machine.timed(writer.UpdatePipeline)}
+
+
+def trace_mesh(work: Json) -> Json:
+    """The first update of a tracer on a mesh in memory, which has to cut it into pages."""
+    tracer = make_tracer(work, mesh_source(work))
+    return {"seconds": machine.timed(lambda: tracer.UpdatePipeline(0)), **statistics_of(tracer)}
 
 
 def producer_of(data: Any) -> Proxy:
@@ -178,6 +213,8 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (request["open_files"],) * 2)
     actions = {
         "write": write,
+        "write_mesh": write_mesh,
+        "trace_mesh": trace_mesh,
         "write_zones": write_zones,
         "write_and_read_particles": write_and_read_particles,
         "compress": compress,

@@ -9,6 +9,7 @@
 #include "Testing/Fuzz/Targets.h"
 #include "Testing/Support/FakeFileSystem.h"
 #include "Testing/Support/SampleData.h"
+#include "Testing/Support/SampleMesh.h"
 #include "Testing/Support/Tracer.h"
 
 namespace sluice {
@@ -38,9 +39,35 @@ void UnpackFiles(ByteView input, const StorePaths& paths, FakeFileSystem& disk) 
   }
 }
 
+void UseMesh(Job& job, const std::shared_ptr<StoredField>& field) {
+  for (uint32_t step = 0; step < field->catalog().StepCount(); ++step) {
+    for (const uint32_t zone : {kMeshZone, kSurfaceZone}) {
+      std::vector<uint32_t> arrays = field->FactsAt(step)->arrays;
+      arrays.insert(arrays.end(), {kCellsArray, kIdsArray});
+      for (const uint32_t array : arrays) {
+        const Key key{StepOfPages(*field, {step, zone, array}), zone, array};
+        if (field->layout().HasPage(key) && field->layout().BytesOf(key) <= kMostPageBytes)
+          field->Read({&key, 1}, [](size_t, ByteView) {});
+      }
+    }
+  }
+  Pager pager(field, 16 * kMiB);
+  ReadySource hooks(pager);
+  // The velocity at the points, and the one in the cells with the other sampled along.
+  for (uint32_t velocity = 0; velocity < 2 && field->catalog().arrays.size() > 2; ++velocity) {
+    FlowField flow(job, {pager, *field, hooks}, {velocity, {1 - velocity}});
+    const std::vector<double>& times = field->catalog().times;
+    const double start = StartTime(times, 0, 1);
+    TraceCurves(flow, {{{0, 0.2, 0.3}}, {{0.05, 0.7, 0.9}, 1}, {{0.5, 0, 0.5}, 2}}, {{start}, {1}},
+                IntervalsFrom(times, start, 1), {.max_steps = 100});
+    flow.Finish();
+  }
+}
+
 void UseField(Job& job, const std::shared_ptr<StoredField>& field) {
   const Catalog& catalog = field->catalog();
   (void)ToJson(DescribeField(*field));
+  if (catalog.IsMesh()) return UseMesh(job, field);
   for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
     (void)field->FieldDataAt(step);
     const auto facts = field->FactsAt(step);
@@ -117,11 +144,25 @@ std::vector<Bytes> SampleDataSets(const StoreKind& kind) {
   return seeds;
 }
 
+std::vector<Bytes> SampleMeshes() {
+  std::vector<Bytes> seeds;
+  for (const std::vector<double>& times : {std::vector<double>{0}, {0, 1}, {1, 2}}) {
+    FakeFileSystem disk;
+    Job job(SingleProcess(), 1);
+    disk.CreateFolder("/data");
+    WriteSampleMesh(job, disk, "/data/run.blocklets", times, Compression::kNone);
+    seeds.push_back(PackFiles(disk));
+    seeds.back().resize(seeds.back().size() / 8 * 8 + 10);
+  }
+  return seeds;
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> DataSetTargets() {
   std::vector<FuzzTarget> targets;
-  targets.reserve(kStoreKinds.size());
+  targets.push_back(
+      {"meshes", [](ByteView input) { UseDataSet(kBlockletKind, input); }, SampleMeshes});
   for (const StoreKind* kind : kStoreKinds) {
     targets.push_back({std::string(kind->extension),
                        [kind](ByteView input) { UseDataSet(*kind, input); },

@@ -73,7 +73,9 @@ class Builder:
             ends, sides = [], []
             for apex, w in enumerate(WEDGES, 8):
                 ends += [(*w[:3], apex), (*w[3:], apex)]
-                sides += [(w[a], w[b], w[b + 3], w[a + 3], apex) for a, b in ((0, 1), (1, 2), (2, 0))]
+                sides += [
+                    (w[a], w[b], w[b + 3], w[a + 3], apex) for a, b in ((0, 1), (1, 2), (2, 0))
+                ]
             return of(model.VTK_TETRA, ends) + of(model.VTK_PYRAMID, sides)
         if kind == "eighths":
             return [
@@ -89,7 +91,9 @@ class Builder:
             "polyhedra": lambda: of(model.VTK_POLYHEDRON, [range(8)]),
             "tetrahedra": lambda: of(model.VTK_TETRA, TETRAHEDRA),
             "wedges": lambda: of(model.VTK_WEDGE, WEDGES),
-            "collapsed": lambda: of(model.VTK_HEXAHEDRON, [(*w[:3], w[2], *w[3:], w[5]) for w in WEDGES]),
+            "collapsed": lambda: of(
+                model.VTK_HEXAHEDRON, [(*w[:3], w[2], *w[3:], w[5]) for w in WEDGES]
+            ),
             "quadrilaterals": lambda: of(model.VTK_QUAD, [range(4)]),
             "triangles": lambda: of(model.VTK_TRIANGLE, [(0, 1, 2), (0, 2, 3)]),
             "strips": lambda: of(model.VTK_TRIANGLE_STRIP, [(0, 1, 3, 2)]),

@@ -59,7 +59,9 @@ def describe(data):
         piece["extent"] = list(data.GetExtent())
     if data.IsA("vtkPointSet") and data.GetPoints() is not None:
         piece["points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
-    if data.IsA("vtkUnstructuredGrid") or (data.IsA("vtkPolyData") and 0 < data.GetNumberOfPolys() < 1000):
+    if data.IsA("vtkUnstructuredGrid") or (
+        data.IsA("vtkPolyData") and 0 < data.GetNumberOfPolys() < 1000
+    ):
         piece["cells"] = [cell_of(data, at) for at in range(data.GetNumberOfCells())]
     if isinstance(data, vtkPolyData):
         for name, cells in (

@@ -156,7 +156,6 @@ def test_no_obvious_velocity(flow):
 BAD_SERIES = {
     "repeat": ({"times": [0, 1, 1]}, ["repeat", "step 2"]),
     "go back": ({"times": [0, 2, 1]}, ["go back", "step 2"]),
-    "moving": ({"drift": 0.1}, ["Resample To Image"]),
     "vanishing on one rank": ({"vanish_at": 1}, ["empty" if RANKS == 1 else "Resample To Image"]),
     "complaining on one rank": ({"complain_at": 1}, ["could not be updated for time 1"]),
     "changing type": (
@@ -180,21 +179,10 @@ def test_a_bad_series_is_neither_traced_nor_written(path, kind):
     assert_holds(simple.OpenDataFile(str(path)), FIELD, 2)
 
 
-UNSUPPORTED = {
-    "unstructured": lambda: simple.Tetrahedralize(Input=source(FIELD)),
-    "surface": lambda: simple.Sphere(),
-    "one unstructured block": lambda: simple.GroupDatasets(Input=[source(FIELD), simple.Sphere()]),
-}
-
-
-@pytest.mark.parametrize("kind", UNSUPPORTED)
-def test_an_unsupported_grid(path, kind):
-    data = UNSUPPORTED[kind]()
-    with error("Resample To Image"):
-        assert_empty(tracer_on(data))
-    with error("Resample To Image"):
-        simple.SaveData(str(path), data)
-    assert list(path.parent.iterdir()) == []
+def test_input_with_no_cells_to_trace_in():
+    points = simple.MaskPoints(Input=source(FIELD), GenerateVertices=True)
+    with error("only points or lines"):
+        assert_empty(tracer_on(points))
 
 
 @pytest.mark.ranks

@@ -39,8 +39,12 @@ def test_two_meshes_are_blended_in_time(meshed):
     arrays = {"Velocity": "vec(t / 10, 0, 0)", "clock": "t + 0 * x"}
     flow = meshed(mesh(point=arrays, times=TIMES, counts=REMESHED))
     start = scattered(10) / 2
-    for seed, curve in zip(start, pathlines(flow, start, SampleArrays=["clock"]).curves, strict=True):
-        assert_allclose(curve["points"][:, 0], seed[0] + curve["IntegrationTime"] ** 2 / 20, atol=1e-12)
+    for seed, curve in zip(
+        start, pathlines(flow, start, SampleArrays=["clock"]).curves, strict=True
+    ):
+        assert_allclose(
+            curve["points"][:, 0], seed[0] + curve["IntegrationTime"] ** 2 / 20, atol=1e-12
+        )
         assert_allclose(curve["clock"], curve["IntegrationTime"], atol=1e-12)
 
 
@@ -57,11 +61,15 @@ def test_an_interface_that_slides(meshed):
     upper = {**lower, "warp": "vec(x + 0.07 * t, y, z + 1)"}
     flow = meshed(simple.GroupDatasets(Input=[mesh_source(lower), mesh_source(upper)]))
     start = scattered(20) * [0.7, 1, 0.9] + [0.2, 0, 0]
-    assert_allclose(pathlines(flow, start, Duration=1.05).ends["points"], start + [0, 0, 1.05], atol=1e-9)
+    assert_allclose(
+        pathlines(flow, start, Duration=1.05).ends["points"], start + [0, 0, 1.05], atol=1e-9
+    )
 
 
 @pytest.mark.ranks
-@pytest.mark.parametrize("change", [{"warp": BREATHING}, {"counts": REMESHED}], ids=["moving", "remeshed"])
+@pytest.mark.parametrize(
+    "change", [{"warp": BREATHING}, {"counts": REMESHED}], ids=["moving", "remeshed"]
+)
 def test_live_stored_and_in_memory_are_identical(path, change):
     flow, start = mesh_source(mesh(cell={"Velocity": CLOSED}, times=TIMES, **change)), scattered(40)
     wanted = pathlines(flow, start)
@@ -77,7 +85,9 @@ def test_live_stored_and_in_memory_are_identical(path, change):
 @pytest.mark.ranks
 def test_a_live_image_whose_origin_moves():
     start, at = on_helices()
-    live = simple.SluicePathlines(Input=changing("image"), SeedSource=seeds(start), Live=True, StepSize=0.01)
+    live = simple.SluicePathlines(
+        Input=changing("image"), SeedSource=seeds(start), Live=True, StepSize=0.01
+    )
     for time in TIMES:
         live.UpdatePipeline(time)
     assert_allclose(result(live, 3).ends["points"], at(3), atol=1e-9)

@@ -96,7 +96,7 @@ def test_unstructured_data_is_described_and_sampled_within_bounds(tmp_path, slui
     mesh = simple.Tetrahedralize(Input=source(spec((3, 3, 3), point={"a": "x"})))
     simple.SaveData(str(tmp_path / "a.pvtu"), mesh, DataMode="Binary")
     said = sluice("info", "a.pvtu")
-    assert all(part in said for part in ("27 points", "Array: a (float64)", "--resample"))
+    assert all(part in said for part in ("27 points", "Array: a (float64)", "OUT.blocklets"))
     sluice("convert", "a.pvtu", "a.patches", "--resample", "3,2,2", "--bounds", "0.2,0.6,0.1,0.9")
     found = image(pieces(simple.OpenDataFile(str(tmp_path / "a.patches"))))
     assert found["a"][0, 0] == pytest.approx([0.2, 0.4, 0.6])

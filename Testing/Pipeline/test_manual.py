@@ -3,8 +3,10 @@
 import os
 import re
 import runpy
+import shutil
 from pathlib import Path
 
+import foam
 import numpy as np
 import pytest
 import servers
@@ -45,6 +47,8 @@ def provide_inputs(folder, text):
     if "winds" in text and not NAVY.exists():
         pytest.skip("Debian's ferret-datasets is not installed")
     (folder / "winds.nc").symlink_to(NAVY)
+    if "case.foam" in text:
+        shutil.copytree(foam.solve_pitz_daily(folder / "solved", 40), folder, dirs_exist_ok=True)
     if "disk_out_ref" in text:
         (folder / "disk_out_ref.ex2").symlink_to(real_data("meshes/disk_out_ref.ex2"))
 
@@ -63,6 +67,8 @@ def test_the_snippets_run(tmp_path, page, monkeypatch):
     with servers.nginx(tmp_path) as server:
         script = script.replace("https://example.org/run.blocklets", server.url("run.blocklets"))
         said = run_script(tmp_path, script + ENDING, prefix=XVFB if "Render" in script else ())
+    if page == "openfoam.md":
+        assert coloured_pixels(tmp_path / "step.png") > 10000
     if page == "tutorial.md":
         size = sum(file.stat().st_size for file in tmp_path.glob("winds_blocklets/*"))
         assert float(said.stdout.split()[0]) < size / 100

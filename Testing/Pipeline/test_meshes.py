@@ -70,7 +70,9 @@ def test_the_default_step_follows_cells_of_any_thickness(integrator):
 
 @pytest.mark.parametrize("where", ["point", "cell"])
 def test_the_velocity_is_continuous_across_faces(meshed, where):
-    flow = meshed(mesh(**{where: {"Velocity": "vec(1 + sin(9 * y) / 2, cos(7 * x) / 4, x * y / 4)"}}))
+    flow = meshed(
+        mesh(**{where: {"Velocity": "vec(1 + sin(9 * y) / 2, cos(7 * x) / 4, x * y / 4)"}})
+    )
     start = scattered(5) * [0, 0.3, 0.5] + [0, 0.3, 0]
     for curve in streamlines(flow, start, StepSize=1e-4, Duration=0.5).curves:
         assert np.abs(np.diff(curve["Velocity"], axis=0)).max() < 5e-3
@@ -247,9 +249,13 @@ def test_inverted_and_flattened_cells_give_the_right_answer(meshed):
     ],
 )
 def test_a_bad_cell_is_named(path, damage, parts):
-    flow = mesh_source(mesh("hexahedra", HELIX, split="root", then=f"if grid.GetNumberOfCells(): {damage}"))
+    flow = mesh_source(
+        mesh("hexahedra", HELIX, split="root", then=f"if grid.GetNumberOfCells(): {damage}")
+    )
     with error(*parts):
-        assert_empty(simple.SluiceStreamlines(Input=flow, Vectors="Velocity", SeedSource=seeds(scattered(3))))
+        assert_empty(
+            simple.SluiceStreamlines(Input=flow, Vectors="Velocity", SeedSource=seeds(scattered(3)))
+        )
     with error(*parts):
         simple.SaveData(str(path), flow)
     assert not path.exists()

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from grids import reasons
-from harness import error, real_data
+from harness import real_data
 from inputs import stored
-from outputs import assert_empty, pathlines, pieces, streamlines
+from outputs import pathlines, pieces, streamlines
 from paraview import simple
 from pytest import approx
 from stream_tracer import stream_tracer_ends
@@ -146,10 +146,8 @@ def test_pathlines_in_the_cylinder_series(path):
     assert np.linalg.norm(traced.ends["points"] - start, axis=1).max() > 0.15
 
 
-def test_unstructured_input_is_traced_after_resampling(path):
+def test_a_resampled_mesh_is_masked_outside_it(path):
     disk = simple.IOSSReader(FileName=[real_data("meshes/disk_out_ref.ex2")])
-    with error("Resample To Image"):
-        assert_empty(simple.SluiceStreamlines(Input=disk))
     resampled = simple.ResampleToImage(Input=disk, SamplingDimensions=[60, 60, 100])
     start = np.array([[0, 0, -5], [5.5, 5.5, 5], *[[r, 0, 6] for r in (1, 2, 3, 4)]], float)
     options = {"Vectors": ["POINTS", "V"], "MaximumLength": 4, "SampleArrays": ["Temp"]}

@@ -16,7 +16,10 @@ from vtkmodules import vtkCommonDataModel as model
 
 ARRAYS = {
     "point": {"Velocity": CLOSED, "label": "int16(100 * x)"},
-    "cell": {"U": f"float32({CLOSED})", "peak": "where(hypot(x - 0.5, hypot(y - 0.5, z - 0.5)) < 0.2, 7.0, 0)"},
+    "cell": {
+        "U": f"float32({CLOSED})",
+        "peak": "where(hypot(x - 0.5, hypot(y - 0.5, z - 0.5)) < 0.2, 7.0, 0)",
+    },
 }
 SERIES = mesh(times=[0, 0.5, 1], **ARRAYS)
 
@@ -28,7 +31,9 @@ def cells_of(parts):
         for at, (kind, ids) in enumerate(part.get("cells", [])):
             if "vtkGhostType" in part["cell"] and part["cell"]["vtkGhostType"][at]:
                 continue
-            values = {name: part["cell"][name][at] for name in part["cell"] if name != "vtkGhostType"}
+            values = {
+                name: part["cell"][name][at] for name in part["cell"] if name != "vtkGhostType"
+            }
             values |= {name: array[ids] for name, array in part["point"].items()}
             values["points"] = part["points"][ids]
             found.append((kind, sorted((k, v.dtype.str, v.tobytes()) for k, v in values.items())))
@@ -70,7 +75,9 @@ def test_blocks_keep_their_names_kinds_and_own_arrays(path):
     both.BlockNames = ["fluid", "floor"]
     wanted, found = pieces(both), pieces(stored(path, both))
     for name in both.BlockNames:
-        given, read = ([p["blocks"][name] for p in of if name in p["blocks"]] for of in (wanted, found))
+        given, read = (
+            [p["blocks"][name] for p in of if name in p["blocks"]] for of in (wanted, found)
+        )
         assert cells_of(read) == cells_of(given) != [] and read[0]["kind"] == given[0]["kind"]
 
 
@@ -119,6 +126,8 @@ def test_appending_copying_and_cropping(tmp_path):
     assert shown(cropped).GetBounds() == pytest.approx([0, 0.5, 0, 1, 0, 1])
     with error("unstructured", "Resample To Image"):
         simple.SaveData(str(tmp_path / "run.patches"), copy)
+    with error("unstructured", "Convert To Point Cloud"):
+        simple.SaveData(str(tmp_path / "run.lodparticles"), copy)
 
 
 @pytest.mark.ranks
@@ -168,5 +177,7 @@ def test_a_mesh_of_this_format_version_opens_whole(tmp_path):
     reader, given = simple.OpenDataFile(str(folder / "mesh.blocklets")), mesh_source(described)
     for time in described["times"]:
         assert cells_of(pieces(reader, time)) == cells_of(pieces(given, time))
-    found, wanted = (pathlines(flow, scattered(9) / 2, Vectors=["CELLS", "U"]) for flow in (reader, given))
+    found, wanted = (
+        pathlines(flow, scattered(9) / 2, Vectors=["CELLS", "U"]) for flow in (reader, given)
+    )
     np.testing.assert_allclose(found.ends["points"], wanted.ends["points"], atol=1e-6)

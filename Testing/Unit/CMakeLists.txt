@@ -5,8 +5,8 @@ target_compile_definitions(SluiceUnitTests PRIVATE
   "SLUICE_FORMATS=\"${PROJECT_SOURCE_DIR}/Testing/Formats\"")
 sluice_compile_as_test(SluiceUnitTests)
 
-foreach (suite IN ITEMS Base Blocklets Codec Crash Curvilinear Damage Grid Kernel Pager Particle Patch
-                       Prefetch Store Tier Tracing)
+foreach (suite IN ITEMS Base Blocklets Codec Crash Curvilinear Damage Grid Kernel Mesh Pager Particle
+                       Patch Prefetch Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit

@@ -22,7 +22,8 @@ class CurvilinearGeometry final : public StructuredGeometry {
   [[nodiscard]] FieldTerms TermsAt(const std::array<uint32_t, 2>& time_steps) const override;
   [[nodiscard]] std::unique_ptr<LaneKernel> MakeKernel(Pager& pager) const override;
   Location Admit(Vec3& seed) const override;
-  [[nodiscard]] PageRef PageOf(const PageSet& /*pages*/, const Vec3& /*position*/, const Location& location) const override {
+  [[nodiscard]] PageRef PageOf(const PageSet& /*pages*/, const Vec3& /*position*/,
+                               const Location& location) const override {
     return grid_.AddressOf(location).ref;
   }
 

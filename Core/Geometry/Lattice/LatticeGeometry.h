@@ -26,7 +26,8 @@ class LatticeGeometry final : public StructuredGeometry {
   [[nodiscard]] uint64_t FineOrderOf(const Vec3& position) const override {
     return MortonCode(lattice_.CellOf(position));
   }
-  [[nodiscard]] PageRef PageOf(const PageSet& /*pages*/, const Vec3& position, const Location& /*location*/) const override {
+  [[nodiscard]] PageRef PageOf(const PageSet& /*pages*/, const Vec3& position,
+                               const Location& /*location*/) const override {
     return {.page = OrderOf(position)};
   }
 

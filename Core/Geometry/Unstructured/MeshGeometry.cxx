@@ -53,7 +53,8 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
   first_cells_ = facts->outlines[kMeshZone].cells_checksum;
   place_.bounds = facts->outlines[kMeshZone].bounds;
   if (dimension_ == 2) place_.is_flat = FlatAxesOf(place_.bounds);
-  first_scene_ = SceneOf({.time_steps = {request.time_step, request.time_step}, .facts = {facts, facts}});
+  first_scene_ =
+      SceneOf({.time_steps = {request.time_step, request.time_step}, .facts = {facts, facts}});
   page_size_ = MedianPageSize(first_scene_->sides[0]);
   seed_slack_ = SeedSlack();
   space_ = SpaceOf(conventions_, place_.bounds);
@@ -68,8 +69,8 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
   }
   const MeshVelocity::Recipe recipe{velocity_, ComponentsOfAxes(catalog().arrays[request.velocity]),
                                     MissingValues(conventions_.fill_values)};
-  transform_ =
-      static_cast<const MeshVelocity*>(pager.Adopt(std::make_unique<MeshVelocity>(source_, recipe)));
+  transform_ = static_cast<const MeshVelocity*>(
+      pager.Adopt(std::make_unique<MeshVelocity>(source_, recipe)));
 }
 
 // Nothing moves across a flat mesh, or one that is one cell thick. Two components are those of the
@@ -78,7 +79,8 @@ std::array<int, 3> MeshGeometry::ComponentsOfAxes(const ArrayInfo& velocity) con
   int still = thin_axis_;
   for (int axis = 0; axis < 3; ++axis) still = place_.is_flat[axis] ? axis : still;
   if (velocity.components == 2 && is_curved_surface()) {
-    throw Error("Vectors: the ", Describe(velocity), " has two components, which is ambiguous on a ",
+    throw Error("Vectors: the ", Describe(velocity),
+                " has two components, which is ambiguous on a ",
                 "surface in space. Give it all three, in world axes.");
   }
   if (velocity.components == 2 && still < 0) still = 2;
@@ -100,13 +102,15 @@ MeshScene MeshGeometry::MakeScene(const PageSet& pages) const {
                   ", and no cells to trace in. Apply Point Volume Interpolator or Delaunay 3D.");
     }
     if (indexes[side]->dimension != dimension_) {
-      throw Error("Input changes between surfaces and volumes at step ", pages.time_steps[side], ".");
+      throw Error("Input changes between surfaces and volumes at step ", pages.time_steps[side],
+                  ".");
     }
     scene.has_masked_cells |= std::ranges::any_of(indexes[side]->pages, &MeshPage::masked_cells);
   }
   if (MeshPlaces::AreTwo(pages)) {
     for (int side = 0; side < 2; ++side)
-      scene.sides.push_back({indexes[side], {*indexes[side], *indexes[side]}, outlines[side].bounds});
+      scene.sides.push_back(
+          {indexes[side], {*indexes[side], *indexes[side]}, outlines[side].bounds});
     scene.largest = PageRef::InTwoMeshes(LargestPage(*indexes[0]), LargestPage(*indexes[1]));
     return scene;
   }

@@ -45,16 +45,18 @@ void MeshGeometry::Sample(const PageSet& pages, const PageRef& page, const Frame
     const CellPage cells(frames[kCellsSlot + side]);
     if (!IsSimplexOf(cells, place)) continue;
     const MeshCell cell = cells[place.cell];
-    const PointList first{frames[kPointsSlot + side], has_float_points()};
+    const PageVectors first{frames[kPointsSlot + side], has_float_points()};
     const bool moves = page.level != PageRef::kTwoMeshes && frames[kPointsSlot + 1] != nullptr;
-    const MovingPoints points{first, moves ? PointList{frames[kPointsSlot + 1], first.is_float} : first,
+    const MovingPoints points{first,
+                              moves ? PageVectors{frames[kPointsSlot + 1], first.is_float} : first,
                               point.time_weight};
     const Simplex simplex(VerticesOf(cell, place.corner, points), dimension_);
-    const Barycentric at = simplex.At(space_.Nearest(point.position - simplex.origin));
+    const Vec4 at = simplex.At(Vec4(space_.Nearest(point.position - simplex.origin.xyz())));
     WithScalarType(info.type, [&]<class T>(T) {
       for (int component = 0; component < info.components; ++component) {
-        const Component<T> values{reinterpret_cast<const T*>(frames[kValuesSlot + later]) + component,
-                                  static_cast<size_t>(info.components), transform_->missing()};
+        const Component<T> values{
+            reinterpret_cast<const T*>(frames[kValuesSlot + later]) + component,
+            static_cast<size_t>(info.components), transform_->missing()};
         const double value =
             info.centering == Centering::kCells
                 ? values[place.cell]

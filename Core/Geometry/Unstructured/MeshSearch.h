@@ -17,19 +17,19 @@ struct FaceWarp {
 FaceWarp WarpOf(const MeshCell& cell, int face, const MovingPoints& points);
 
 // Every simplex near the point is considered, and ties go by position, so the answer depends on
-// neither the pages nor the order of the cells. A search can stop at any page that is not in memory,
-// and that page alone takes it further.
+// neither the pages nor the order of the cells. A search can stop at any page that is not in
+// memory, and that page alone takes it further.
 struct MeshSearch {
   Vec3 point{};
   double time_weight = 0;
   double reach = 0;  // Cells whose bounds are farther from the point are not looked at.
-  // With a fraction, it looks for the simplex in which a chord goes on farthest from there. Without,
-  // for the nearest.
+  // With a fraction, it looks for the simplex in which a chord goes on farthest from there.
+  // Without, for the nearest.
   std::optional<double> fraction;
   FaceWarp left;  // The face through which the chord has left.
 
   MeshPlace found;
-  Vec3 move{};  // Takes the point into the nearest simplex.
+  Vec3 move{};               // Takes the point into the nearest simplex.
   bool is_in_crack = false;  // The chord does not enter that simplex yet, but runs beside it.
   std::array<double, 5> rank{kInfinity};  // The least wins.
 

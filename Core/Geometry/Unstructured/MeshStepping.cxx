@@ -22,10 +22,12 @@ class MeshSampler {
   MeshSampler(const KernelWork& work, State& state)
       : mesh_(work, state, position, time_weight), lanes_(work.lanes) {}
 
-  LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
+  HWY_NOINLINE HWY_FLATTEN LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
     return mesh_.Evaluate(stage, wanted, report);
   }
-  LaneMask Check(LaneMask wanted, KernelReport& report) { return mesh_.Check(wanted, report); }
+  LaneMask Check(LaneMask wanted, KernelReport& report) {
+    return Evaluate(kEndOfStep, wanted, report);
+  }
   void Conclude(LaneMask accepted, LaneMask rejected) { mesh_.Conclude(accepted, rejected); }
 
   static HWY_INLINE void KeepScale(Values, size_t) {}

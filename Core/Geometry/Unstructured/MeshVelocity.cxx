@@ -64,7 +64,8 @@ void MeshVelocity::Fill(const Key& frame, std::span<const ByteView> pages, std::
       std::ranges::copy(v, reinterpret_cast<float*>(out) + 3 * at);
     });
   } else {
-    ForEachVector(pages[0], type, [&](size_t at, const Vec3& v) { reinterpret_cast<Vec3*>(out)[at] = v; });
+    ForEachVector(pages[0], type,
+                  [&](size_t at, const Vec3& v) { reinterpret_cast<Vec3*>(out)[at] = v; });
   }
   if (!is_continuous) return;
   std::byte* closed = out + tuples * TupleBytes();

@@ -1,4 +1,5 @@
-// Follows a particle through a mesh, from each simplex to the one that shares the side it leaves by.
+// Follows a particle through a mesh, from each simplex to the one that shares the side it leaves
+// by.
 #pragma once
 
 #include "Core/Geometry/Unstructured/MeshSearch.h"
@@ -13,16 +14,18 @@ struct MeshWalk {
     kIdle,
     kChecking,  // Whether `place`, which is a hint, has the point.
     kWalking,
+    kMeasured,  // It has its `passage` through its simplex, and is to move on.
     kEntering,  // It has left its cell for `next`.
     kSearching,
     kSettling,  // It has its place, and needs the velocity there.
     kDone,
   };
+  static constexpr int kPhases = static_cast<int>(Phase::kDone) + 1;
 
   // These three are those of `place`, once the walk is done.
   Simplex simplex;
-  AtVertices<Vec3> flow{};    // See ToDifferences. At the first time step.
-  Vec3 last{};                // The point of the last sample.
+  AtVertices<Vec4> flow{};  // See ToDifferences. At the first time step.
+  Vec4 last;                // The point of the last sample.
   double last_weight = 0;
   double cells_per_span = 1;  // Turns Simplex::Span into cells.
   MeshPlace place;            // Not set outside the mesh.
@@ -34,24 +37,37 @@ struct MeshWalk {
   bool is_from_start = false;
   bool is_obstructed = false;  // It has stopped at a wall, in `place`.
   bool met_missing_data = false;
-  int8_t entry = -1;  // The vertex opposite the side through which it entered its simplex.
-  AtVertices<Vec3> change{};  // Of the flow, to the second time step.
-  AtVertices<Vec3> motion{};  // Of the mesh, likewise.
+  int8_t entry = -1;          // The vertex opposite the side through which it entered its simplex.
+  AtVertices<Vec4> change{};  // Of the flow, to the second time step.
+  AtVertices<Vec4> motion{};  // Of the mesh, likewise.
   double start_weight = 0;
 
   double fraction = 0;     // Of the chord, up to where it has got to.
   double chord_cells = 0;  // The whole chord, in cells across the wall that it met.
   int stalls = 0;          // Simplices since the fraction last grew.
   int searches = 0;
+  Passage passage;
+  Passage::Exit exit;
   MeshPlace solid;  // The last simplex that was not degenerate.
   FaceLink next;
-  std::array<Vec3, 2> edge{};  // Of the simplex that it left, on the face that it crossed.
+  std::array<Vec4, 2> edge;          // Of the simplex that it left, on the face that it crossed.
+  std::array<int, 2> edge_points{};  // The same in the page that it left.
   MeshSearch search;
 
   // Starts to find a point, from a hint that need not be set.
   void BeginAt(const MeshPlace& hint, const Vec3& point, double time_weight, const MeshView& view);
   // Starts to walk a chord: from the last sample, or else from the step's start.
-  void BeginChord(bool from_start);
+  void BeginChord(bool from_start) {
+    if (from_start && place != start) MoveTo(start, -1);
+    met_missing_data &= !from_start;
+    is_from_start = from_start;
+    is_obstructed = false;
+    entry = -1;
+    fraction = chord_cells = 0;
+    stalls = searches = 0;
+    solid = place;
+    phase = place.IsSet() ? Phase::kWalking : Phase::kDone;
+  }
   void MoveTo(const MeshPlace& to, int entered_opposite) {
     has_simplex = has_flow = false;
     place = to;
@@ -60,8 +76,5 @@ struct MeshWalk {
 
   [[nodiscard]] bool IsInside() const { return place.IsSet() && !is_obstructed; }
 };
-
-// Returns whether it is done. If not, the view has missed a page.
-bool Continue(MeshWalk& walk, const MeshChord& chord, MeshView& view);
 
 }  // namespace sluice

@@ -62,7 +62,8 @@ std::shared_ptr<const MeshIndex> BlockletStore::MeshAt(uint32_t step, uint32_t z
 std::shared_ptr<const MeshIndex> BlockletStore::ReadIndex(const ZoneOutline& outline,
                                                           uint32_t zone) const {
   const auto refuse = [&] {
-    return CorruptData(name(), Text("step ", outline.points_step, " does not fit the mesh that it shares"));
+    return CorruptData(name(),
+                       Text("step ", outline.points_step, " does not fit the mesh that it shares"));
   };
   for (const uint32_t filed : {outline.points_step, outline.cells_step}) {
     const ZoneOutline theirs = FactsAt(filed)->outlines[zone];
@@ -75,7 +76,8 @@ std::shared_ptr<const MeshIndex> BlockletStore::ReadIndex(const ZoneOutline& out
   } catch (const Error& failure) {
     throw CorruptData(name(), failure.what());
   }
-  if (outline.cells_step != outline.points_step && !index->HasPagesOf(*MeshAt(outline.cells_step, zone)))
+  if (outline.cells_step != outline.points_step &&
+      !index->HasPagesOf(*MeshAt(outline.cells_step, zone)))
     throw refuse();
   return index;
 }

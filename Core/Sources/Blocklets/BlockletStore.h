@@ -17,12 +17,14 @@ class BlockletStore final : public StoredField {
   [[nodiscard]] const PageLayout& layout() const override {
     return catalog().IsMesh() ? mesh_layout_ : StoredField::layout();
   }
-  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step, uint32_t zone) const override;
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step,
+                                                        uint32_t zone) const override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
 
  private:
   void ReadMesh(std::span<const Key> keys, const Deliver& deliver);
-  [[nodiscard]] std::shared_ptr<const MeshIndex> ReadIndex(const ZoneOutline& outline, uint32_t zone) const;
+  [[nodiscard]] std::shared_ptr<const MeshIndex> ReadIndex(const ZoneOutline& outline,
+                                                           uint32_t zone) const;
 
   MeshLayout mesh_layout_{*this};
   mutable LruCache<std::array<uint32_t, 3>> indexes_{12};  // By points_step, cells_step and zone.

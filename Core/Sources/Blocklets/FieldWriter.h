@@ -13,7 +13,7 @@ namespace sluice {
 struct MeshInput {
   PageSource* source = nullptr;
   uint32_t step = 0;
-  std::vector<uint32_t> arrays;                       // The source's number for each of the step's.
+  std::vector<uint32_t> arrays;                      // The source's number for each of the step's.
   std::array<std::pair<int64_t, int64_t>, 2> pages;  // This rank's run of them, in each zone.
 };
 

@@ -17,7 +17,8 @@ void FieldWriter::WriteMesh(const MeshInput& input) {
       outline.points_step = outline.cells_step = step;
       if (!earlier_outlines_.empty()) {
         const ZoneOutline& earlier = earlier_outlines_[zone];
-        if (outline.cells_checksum == earlier.cells_checksum) outline.cells_step = earlier.cells_step;
+        if (outline.cells_checksum == earlier.cells_checksum)
+          outline.cells_step = earlier.cells_step;
         if (outline.checksum == earlier.checksum) outline = earlier;
       }
       for (size_t at = 0; at < input.arrays.size(); ++at) {
@@ -44,7 +45,8 @@ void FieldWriter::WriteMesh(const MeshInput& input) {
   });
 }
 
-void FieldWriter::WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t from, uint32_t to) {
+void FieldWriter::WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t from,
+                                 uint32_t to) {
   constexpr int64_t kPagesPerBatch = 16;
   const auto index = input.source->MeshAt(input.step, zone);
   const uint32_t filed = StepOfPages(*input.source, {input.step, zone, from});
@@ -68,8 +70,8 @@ void FieldWriter::WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t
       const int64_t first = batch * kPagesPerBatch;
       const auto mine = round.subspan(first, std::min(kPagesPerBatch, std::ssize(round) - first));
       input.source->Read(mine, [&](size_t at, ByteView page) {
-        EncodePage(page, ShapeOf(catalog(), to, index->pages[mine[at].page]), compression, tolerance,
-                   encoded_[first + at], series_.missing());
+        EncodePage(page, ShapeOf(catalog(), to, index->pages[mine[at].page]), compression,
+                   tolerance, encoded_[first + at], series_.missing());
         if (zone == kMeshZone && place < arrays.size()) series_.Inspect(place, page);
       });
     };

@@ -115,7 +115,9 @@ ZoneOutline Read(const proto::FieldStep::Outline& message, const Grid& grid, uin
               message.cells_step() <= message.points_step(),
           "outline");
   const auto& x = message.bounds();
-  return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}}, message.checksum(), message.points_step(),
+  return {{{x[0], x[1], x[2]}, {x[3], x[4], x[5]}},
+          message.checksum(),
+          message.points_step(),
           message.cells_checksum(),
           grid.kind == GridKind::kUnstructured ? message.cells_step() : ZoneOutline::kNoPoints};
 }

@@ -10,10 +10,7 @@ void MeshHolder::Update(Job& job, const MeshParts& parts, const CutOptions& opti
     cut_ = std::make_shared<CutMesh>(job, parts, options);
   }
   uint64_t checksum = 0;
-  for (const PartValues& part : parts.values) {
-    const size_t bytes = part.point_count * 3 * (part.points.is_float ? sizeof(float) : sizeof(double));
-    checksum = Checksum({part.points.data, bytes}, checksum);
-  }
+  for (const PartValues& part : parts.values) checksum = Mix(checksum + part.points_checksum);
   if (!AnyRank(job.ranks(), checksum != points_checksum_)) return;
   points_checksum_.reset();
   averages_.reset();
@@ -25,7 +22,6 @@ void MeshHolder::Update(Job& job, const MeshParts& parts, const CutOptions& opti
 std::shared_ptr<const HeldMesh> MeshHolder::Hold(Job& job, MeshParts parts, const Catalog& catalog,
                                                  MeshRequest request) {
   Update(job, parts, request.cut);
-  parts.cells.clear();
   HeldMesh held{cut_, surveys_, std::move(parts.values), {}, std::move(request.facts)};
   const MissingValues missing(catalog.conventions.fill_values);
   for (const uint32_t array : request.continuous) {

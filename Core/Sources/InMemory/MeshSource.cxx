@@ -45,7 +45,8 @@ bool MeshSource::Hold(uint32_t step, std::shared_ptr<const HeldMesh> mesh) {
 }
 
 void MeshSource::KeepOnly(std::span<const uint32_t> steps) {
-  std::erase_if(steps_, [&](const auto& held) { return std::ranges::count(steps, held.first) == 0; });
+  std::erase_if(steps_,
+                [&](const auto& held) { return std::ranges::count(steps, held.first) == 0; });
 }
 
 // The step that points or cells are filed under may have been released. One that is held then has
@@ -66,7 +67,8 @@ void MeshSource::AppendPage(const Key& key, Bytes& out) const {
   const CutPage& page = zone.pages[key.page - zone.first];
   if (key.array == kCellsArray) return Append(out, page.cells);
   if (key.array == kIdsArray) return Append(out, mesh.cut->IdsOf(page));
-  const PageShape shape = ShapeOf(catalog_, key.array, mesh.surveys[key.zone].index->pages[key.page]);
+  const PageShape shape =
+      ShapeOf(catalog_, key.array, mesh.surveys[key.zone].index->pages[key.page]);
   if (IsContinuous(key.array)) {
     return AppendTuples(mesh.means.at(SourceOf(key.array))[page.part].data(), page.point_sources,
                         shape.TupleBytes(), out);
@@ -74,7 +76,8 @@ void MeshSource::AppendPage(const Key& key, Bytes& out) const {
   const std::byte* values = mesh.values[page.part].arrays[key.array];
   if (values == nullptr) return Append(out, PageOfNothing(shape));
   const bool is_on_points = catalog_.arrays[key.array].centering == Centering::kPoints;
-  AppendTuples(values, is_on_points ? page.point_sources : page.cell_sources, shape.TupleBytes(), out);
+  AppendTuples(values, is_on_points ? page.point_sources : page.cell_sources, shape.TupleBytes(),
+               out);
 }
 
 // A request is a list of keys, and its reply is their pages.

@@ -32,7 +32,8 @@ class MeshSource final : public PageSource {
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
     return steps_.at(step).facts;
   }
-  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step, uint32_t zone) const override {
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step,
+                                                        uint32_t zone) const override {
     return HolderOf(step, zone).surveys[zone].index;
   }
   void Read(std::span<const Key> keys, const Deliver& deliver) override;

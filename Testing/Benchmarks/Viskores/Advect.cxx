@@ -1,7 +1,8 @@
 // Times Viskores on one thread, and prints the result as JSON.
-// Usage: advect ends|curves FIELD "NX NY NZ" SEEDS STEP_SIZE STEPS REPEATS END_POINTS [GRID]
-// FIELD holds float32 vectors, on the float32 points of GRID or else on the unit cube. SEEDS and
-// END_POINTS hold float64 points.
+// Usage: advect ends|curves FIELD "NX NY NZ" SEEDS STEP_SIZE STEPS REPEATS END_POINTS [GRID
+// [CELLS]] FIELD holds float32 vectors, on the float32 points of GRID or else on the unit cube.
+// SEEDS and END_POINTS hold float64 points. CELLS holds the int32 points of tetrahedra or
+// hexahedra, and NX is then 4 or 8.
 #include <viskores/cont/DataSetBuilderUniform.h>
 #include <viskores/cont/Initialize.h>
 #include <viskores/cont/RuntimeDeviceTracker.h>
@@ -31,11 +32,21 @@ viskores::cont::DataSet ReadField(const std::vector<std::string>& args) {
   std::istringstream(args[3]) >> points[0] >> points[1] >> points[2];
   viskores::cont::DataSet field;
   if (args.size() > 9) {
+    field.AddCoordinateSystem(viskores::cont::make_CoordinateSystem(
+        "Points", ReadAll<viskores::Vec3f_32>(args[9]), viskores::CopyFlag::On));
+  }
+  if (args.size() > 10) {
+    const std::vector<int32_t> ids = ReadAll<int32_t>(args[10]);
+    viskores::cont::CellSetSingleType<> cells;
+    cells.Fill(
+        field.GetCoordinateSystem().GetNumberOfPoints(),
+        points[0] == 4 ? viskores::CELL_SHAPE_TETRA : viskores::CELL_SHAPE_HEXAHEDRON, points[0],
+        viskores::cont::make_ArrayHandleMove(std::vector<viskores::Id>(ids.begin(), ids.end())));
+    field.SetCellSet(cells);
+  } else if (args.size() > 9) {
     viskores::cont::CellSetStructured<3> cells;
     cells.SetPointDimensions(points);
     field.SetCellSet(cells);
-    field.AddCoordinateSystem(viskores::cont::make_CoordinateSystem(
-        "Points", ReadAll<viskores::Vec3f_32>(args[9]), viskores::CopyFlag::On));
   } else {
     field = viskores::cont::DataSetBuilderUniform::Create(points, viskores::Vec3f(0),
                                                           viskores::Vec3f(1.0 / (points[0] - 1)));

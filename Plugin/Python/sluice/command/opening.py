@@ -15,7 +15,7 @@ from sluice.command.formats import IN_PLACE, Format
 from sluice.command.series import in_numeric_order
 from sluice.command.terminal import Failure, Messages
 from sluice.command.urls import is_url
-from sluice.command.whole_data import select_everything
+from sluice.command.whole_data import select_everything, select_patches
 from sluice.raising import Proxy
 
 IN_PLACE_ENDINGS = {".nc", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".hdf", ".vtkhdf", ".bov"}
@@ -147,6 +147,8 @@ def open_files(
             reader = open_with_paraview(in_numeric_order(files), found, for_particles)
     else:
         reader = open_with_paraview(in_numeric_order(files), found, for_particles)
+    if getattr(options, "output", "").endswith(".blocklets") and not options.resample:
+        select_patches(reader)
     apply_settings(reader, settings)
     reader.UpdatePipelineInformation()
     check(messages)

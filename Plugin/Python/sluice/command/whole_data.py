@@ -26,6 +26,15 @@ def select_everything(reader: Proxy, first_file: str) -> None:
         reader.Level = EVERY_LEVEL
 
 
+def select_patches(reader: Proxy) -> None:
+    """An OpenFOAM case's patches and clouds, and its polyhedra as they are."""
+    if "MeshRegions" not in reader.ListProperties():
+        return
+    reader.MeshRegions = [name for name in reader.MeshRegions.Available if "group/" not in name]
+    if "Decomposepolyhedra" in reader.ListProperties():
+        reader.Decomposepolyhedra = False
+
+
 def is_only_decomposed(file: Path) -> bool:
     """Whether an OpenFOAM case has times in its processors' folders that were not reconstructed."""
     case = file.absolute().parents[1 if file.name == "controlDict" else 0]
