@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "Core/Kernel/Kernel.h"
+#include "Core/Mesh/MeshIndex.h"
 #include "Core/Parallel/Job.h"
 
 namespace sluice {
@@ -127,6 +128,10 @@ class Geometry {
 // the grid or the array cannot be traced.
 std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
                                              const GeometryRequest& request);
+
+// The array whose pages a mesh's kernel reads, which may be a continuous form.
+uint32_t VelocityOfMesh(const Catalog& catalog, std::span<const MeshBlock> blocks,
+                        uint32_t velocity, Interpolation interpolation);
 
 // Where a field is, if its catalog alone can tell.
 std::optional<FieldPlace> PlaceFromCatalog(const Catalog& catalog, const Conventions& conventions);

@@ -128,9 +128,11 @@ PointAverages::PointAverages(Job& job, const CutMesh& mesh, std::span<const Part
   std::vector<Bytes> parcels(job.ranks().size());
   job.Together([&] {
     for (uint32_t part = 0; part < values.size(); ++part) {
-      const auto pages =
-          std::ranges::equal_range(mesh.zone(kMeshZone).pages, part, {}, &CutPage::part);
-      AddPart(job, {pages.begin(), pages.end()}, values[part], parcels);
+      const std::vector<CutPage>& pages = mesh.zone(kMeshZone).pages;
+      AddPart(job,
+              {std::ranges::lower_bound(pages, part, {}, &CutPage::part),
+               std::ranges::upper_bound(pages, part, {}, &CutPage::part)},
+              values[part], parcels);
     }
   });
   parcels = job.ranks().AllToAll(std::move(parcels));

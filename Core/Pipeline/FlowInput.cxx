@@ -163,9 +163,11 @@ KeptStep FlowInput::PlanInMemory(const std::vector<ArrayInfo>& arrays, const Con
       return ReadFieldData(input != nullptr ? input->GetFieldData() : nullptr);
     });
   });
-  KeptStep plan{{.arrays = {arrays[chosen.velocity]}},
-                {.interpolation = chosen.interpolation},
-                options_.conventions.Over(InheritedConventions(job_, tracer_, own))};
+  // GCC 12 destroys a nested initializer twice if one after it throws.
+  const Conventions conventions =
+      options_.conventions.Over(InheritedConventions(job_, tracer_, own));
+  KeptStep plan{
+      {.arrays = {arrays[chosen.velocity]}}, {.interpolation = chosen.interpolation}, conventions};
   for (const uint32_t array : chosen.samples)
     plan.arrays.samples.push_back(Include(plan.catalog.arrays, arrays[array]));
   if (const auto points = FindCoordinates(arrays)) Include(plan.catalog.arrays, arrays[*points]);

@@ -4,7 +4,6 @@
 #include <vtkNew.h>
 #include <vtkPartitionedDataSet.h>
 
-#include "Core/Geometry/Unstructured/MeshGeometry.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Pipeline/FlowInput.h"
 #include "Core/Pipeline/VtkArrays.h"
@@ -62,7 +61,7 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   plan.pieces.clear();
   // Blocks of other kinds at a later step do not change how the velocity is interpolated.
   const uint32_t traced =
-      MeshGeometry::VelocityArray(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
+      VelocityOfMesh(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
   if (HasContinuousForm(arrays[0]))
     plan.arrays.interpolation =
         IsContinuous(traced) ? Interpolation::kLinear : Interpolation::kConstant;

@@ -7,6 +7,8 @@ set(environment
   "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
   no_proxy=127.0.0.1
   OPENBLAS_NUM_THREADS=1
+  # Without bytecode, each launch would compile NumPy, pytest and ParaView's modules again.
+  PYTHONDONTWRITEBYTECODE=
   "PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/bytecode")
 if (PARAVIEW_USE_MPI)
   add_library(SluiceSleepForYield MODULE SleepForYield.cxx)

@@ -6,9 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from paraview import simple
+from paraview import servermanager
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
+
+# Looking up the docstrings of all proxies is a third of a launch.
+servermanager.ProxyNamespace.getDocumentation = lambda *_: ""
+from paraview import simple  # noqa: E402
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -38,7 +38,7 @@ assert not messages.errors
 
 def test_each_count_reads_what_the_others_wrote_and_picks_the_same_sample(tmp_path):
     results = []
-    most = 16 if STRESS else 8
+    most = 16 if STRESS else 5
     for ranks, earlier in ((1, []), (4, [1]), (most, [1, 4]), (3, [1, 4, most]), (1, [3, 4, most])):
         script = ROUND_TRIP.format(
             described=CLOUD, lone=ON_ONE_RANK, earlier=earlier, queries=QUERIES

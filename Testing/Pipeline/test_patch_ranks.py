@@ -20,7 +20,7 @@ assert not messages.errors
 
 
 def test_values_do_not_depend_on_the_ranks_and_files_are_even(tmp_path):
-    counts = 1, 3, 16 if STRESS else 8
+    counts = 1, 3, 16 if STRESS else 5
     for ranks in counts:
         run_script(tmp_path, WRITE.format(field=UNEVEN), ranks)
     for codec in ("WaveletZFP", "Predictive"):

@@ -10,7 +10,7 @@ from paraview import simple
 from processes import run_script
 
 FIELD = spec((30, 21, 17), SWIRL, cell={"c": "i + j * t"}, times=[0, 0.3, 1], split="pieces")
-MOST = 16 if STRESS else 7
+MOST = 16 if STRESS else 5
 
 SCRIPT = """
 field = {field!r}

@@ -141,15 +141,14 @@ def test_the_time_spent_waiting_for_a_slow_server_is_reported(store):
     ("fault", "cause"),
     [
         ("down", "tries"),
-        ("silent", "did not answer within 2 s"),
+        pytest.param("silent", "did not answer within 2 s", marks=pytest.mark.ranks),
         ("short", "answer was short"),
         ("shifted", "another range"),
-        ("removed", "no such file"),
+        pytest.param("removed", "no such file", marks=pytest.mark.ranks),
         ("resized", "has changed"),
-        ("changed", "damaged"),
+        pytest.param("changed", "damaged", marks=pytest.mark.ranks),
     ],
 )
-@pytest.mark.ranks
 def test_a_fault_that_lasts_is_an_error(store, fault, cause):
     # Between them, the cases go through peers, tiers and prefetching.
     options = SMALL if fault == "short" else {"PeerCache": fault in ("silent", "removed")}

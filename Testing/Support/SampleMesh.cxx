@@ -50,7 +50,9 @@ void WriteSampleMesh(Job& job, FileSystem& files, const std::string& path,
     const std::vector<Vec3> vectors(points.size(), {0.45, 0.1, -0.05});
     const auto* values = reinterpret_cast<const std::byte*>(vectors.data());
     const auto* coordinates = reinterpret_cast<const std::byte*>(points.data());
-    MeshParts parts{{MeshBlock()}, 0, {PartPlace()}};
+    // The fuzzers make every checksum 0, so the counts must tell the meshes apart.
+    MeshParts parts{{MeshBlock()}, count, {PartPlace()}};
+    parts.cells_checksum = count;
     parts.values.push_back({.points = {coordinates},
                             .point_count = std::ssize(points),
                             .points_checksum = std::bit_cast<uint64_t>(time),

@@ -27,7 +27,7 @@ uint32_t LargestPage(const MeshIndex& index) {
 
 }  // namespace
 
-uint32_t MeshGeometry::VelocityArray(const Catalog& catalog, std::span<const MeshBlock> blocks,
+uint32_t VelocityOfMesh(const Catalog& catalog, std::span<const MeshBlock> blocks,
                                      uint32_t velocity, Interpolation interpolation) {
   const auto is_structured = [](const MeshBlock& block) {
     return block.kind == BlockKind::kStructured;
@@ -59,7 +59,7 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
   seed_slack_ = SeedSlack();
   space_ = SpaceOf(conventions_, place_.bounds);
 
-  velocity_ = VelocityArray(catalog(), index->blocks, request.velocity, request.interpolation);
+  velocity_ = VelocityOfMesh(catalog(), index->blocks, request.velocity, request.interpolation);
   const MissingValues known(catalog().conventions.fill_values);
   for (const double fill : conventions_.fill_values) {
     if (!IsContinuous(velocity_) || known.IsMissing(fill)) continue;

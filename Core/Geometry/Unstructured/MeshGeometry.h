@@ -12,10 +12,6 @@ class MeshGeometry final : public Geometry {
  public:
   MeshGeometry(Pager& pager, const GeometryRequest& request);
 
-  // The array whose pages the kernel reads, which may be a continuous form.
-  static uint32_t VelocityArray(const Catalog& catalog, std::span<const MeshBlock> blocks,
-                                uint32_t velocity, Interpolation interpolation);
-
   [[nodiscard]] const MeshVelocity& transform() const { return *transform_; }
   [[nodiscard]] bool is_constant_in_cells() const {
     return !IsContinuous(velocity_) && catalog().arrays[velocity_].centering == Centering::kCells;
