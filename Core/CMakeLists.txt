@@ -26,7 +26,8 @@ target_include_directories(SluiceCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(SluiceCore
   PUBLIC Threads::Threads
   PRIVATE SluiceMessages hwy::hwy zfp::zfp hdf5::hdf5 PkgConfig::zstd PkgConfig::xxhash
-          PkgConfig::proj PkgConfig::udunits ${CMAKE_DL_LIBS})
+          PkgConfig::proj PkgConfig::udunits PkgConfig::blosc PkgConfig::jsoncpp PkgConfig::zlib
+          ${CMAKE_DL_LIBS})
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.
@@ -67,9 +68,13 @@ if (CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif ()
 
 # Highway includes a kernel's file in itself.
-set_source_files_properties(Codec/VectorLoops.cxx Geometry/Lattice/LatticeStepping.cxx
-  Geometry/Curvilinear/CurvilinearStepping.cxx Geometry/Unstructured/MeshStepping.cxx
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(kernels Geometry/Lattice/LatticeStepping.cxx Geometry/Curvilinear/CurvilinearStepping.cxx
+  Geometry/Staggered/StaggeredStepping.cxx Geometry/Unstructured/MeshStepping.cxx)
+set_source_files_properties(Codec/VectorLoops.cxx ${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# With a fuzzer's instruments, optimizing them for every instruction set would take many minutes each.
+if (CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O0;-DHWY_COMPILE_ONLY_STATIC")
+endif ()
 sluice_join_sources(SluiceCore)
 
 set_target_properties(SluiceCore PROPERTIES

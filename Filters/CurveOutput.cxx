@@ -24,7 +24,7 @@ std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points
                                           vtkPointData* to) {
   std::vector<SampleColumn> columns;
   for (const uint32_t index : field.arrays().samples) {
-    ArrayInfo info = field.catalog().arrays[index];
+    ArrayInfo info = field.catalog().AtOneLevel(field.catalog().arrays[index]);
     const bool is_float = info.type == ScalarType::kFloat32;
     info.type = is_float ? ScalarType::kFloat32 : ScalarType::kFloat64;
     const auto array = NewArray(info, points);

@@ -129,7 +129,7 @@ void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output)
     AddPointData(basis, view, used, output);
   });
   if (field.arrays().samples.empty()) return;
-  const Interval now = FrozenAt(field.catalog().times, view.now);
+  const Interval now = field.timeline().FrozenAt(view.now);
   field.Together(now, [&] { AddSamples(field, now, view, used, output); });
 }
 

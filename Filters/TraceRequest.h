@@ -3,6 +3,7 @@
 
 #include <vtkInformationVector.h>
 
+#include "Core/Pipeline/StartDate.h"
 #include "Filters/LiveRun.h"
 
 namespace sluice {
@@ -20,6 +21,15 @@ struct TraceRequest {
   double start_time = 0;
   std::optional<double> shown_time{};  // Of the outputs, if that is not the start.
   TraceStatistics statistics{};
+
+  // The StartOffset that a tracer's two properties amount to. Collective.
+  [[nodiscard]] double StartOffset(const std::string& date, double offset, int direction) const {
+    if (date.empty()) return offset;
+    const bool is_live = live != nullptr;
+    return OffsetOfStart({date, offset, direction, is_live || input.timeline().repeats()},
+                         is_live ? std::vector{live->first} : input.times(),
+                         input.StatedTimeUnits());
+  }
 
   FlowField& Open(double start, int direction) {
     start_time = start;

@@ -188,8 +188,9 @@ void vtkSluiceFTLE::Advertise(vtkInformation* output)
     return;
   }
   const std::vector<double> times = sluice::AdvertisedTimes(output);
-  sluice::AdvertiseTimes(
-    sluice::WindowStarts(times, this->GetDuration(), this->SingleDirection()), output);
+  sluice::AdvertiseTimes(sluice::WindowStarts(times, this->GetDuration(), this->SingleDirection(),
+                           sluice::Timeline(times, this->GetTimePeriod()).repeats()),
+    output);
 }
 
 void vtkSluiceFTLE::Trace(sluice::TraceRequest& request)
@@ -201,11 +202,14 @@ void vtkSluiceFTLE::Trace(sluice::TraceRequest& request)
   }
   const int direction = this->SingleDirection();
   const std::vector<double>& times = request.input.times();
-  const double start = sluice::ClampTime(
-    sluice::WindowStarts(times, request.options.duration, direction), request.pipeline_time);
+  const sluice::Timeline timeline = request.input.timeline();
+  const double duration = request.options.duration;
+  const auto starts = sluice::WindowStarts(times, duration, direction, timeline.repeats());
+  const double start = timeline.repeats() ? request.input.ClampTime(request.pipeline_time)
+                                          : sluice::ClampTime(starts, request.pipeline_time);
   sluice::FlowField& field = request.Open(start, direction);
   sluice::Ftle ftle = OpenWindow(this, *this->InputSize, request, start, direction);
-  ftle.Advance(field, sluice::IntervalsFrom(times, start, direction));
+  ftle.Advance(field, timeline.IntervalsFrom(start, direction, start + direction * duration));
   ShowWindow(request, ftle);
 }
 

@@ -22,6 +22,10 @@ public:
   vtkSetMacro(StartOffset, double);
   vtkGetMacro(StartOffset, double);
 
+  /// In place of StartOffset: ISO 8601 text, in the data's calendar.
+  vtkSetStdStringFromCharMacro(StartDate);
+  vtkGetCharFromStdStringMacro(StartDate);
+
   /// How many particles each seed releases.
   vtkSetMacro(ReleaseCount, int);
   vtkGetMacro(ReleaseCount, int);
@@ -39,7 +43,10 @@ protected:
   void TraceLive(sluice::TraceRequest& request) override;
 
 private:
+  void TraceThroughPeriods(sluice::TraceRequest& request, double start, int direction);
+
   double StartOffset = 0;
+  std::string StartDate;
   int ReleaseCount = 1;
   double ReleaseInterval = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/CurveInput.h"
+#include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Filters/CurveOutput.h"
 #include "Filters/InputPace.h"
@@ -19,14 +20,6 @@ constexpr int64_t DefaultMaximumParticles = 2'000'000;
 // A particle's memory in the mesh, in its cells and in what is kept for the next update. Every rank
 // holds all particles.
 constexpr int64_t BytesPerParticle = 700;
-
-// The start, and the stored times that come after it.
-std::vector<double> ShownTimes(std::vector<double> times, double start, int direction)
-{
-  std::erase_if(times, [&](double time) { return direction * (time - start) <= 0; });
-  times.insert(direction > 0 ? times.begin() : times.end(), start);
-  return times;
-}
 
 sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyline> lines,
   bool fromWidget, sluice::StreakOutput output)
@@ -94,10 +87,32 @@ void vtkSluiceStreakSurface::Advertise(vtkInformation* output)
   const std::vector<double> times = sluice::AdvertisedTimes(output);
   if (times.size() > 1 && !this->GetLive())
   {
-    const int direction = this->SingleDirection();
-    const double start = sluice::StartTime(times, this->StartOffset, direction);
-    sluice::AdvertiseTimes(ShownTimes(times, start, direction), output);
+    const double offset = sluice::OffsetOfStart(
+      { this->StartDate, this->StartOffset, this->SingleDirection(), this->GetTimePeriod() > 0 },
+      times,
+      sluice::TimeUnitsOf(
+        sluice::PagedHandle::In(this->GetInputInformation()), this->GetInputDataObject(0, 0)));
+    sluice::AdvertiseTimes(this->ShownTimes(times, offset), output);
   }
+}
+
+// The start, and the stored times that come after it: for a period or the Duration, if they repeat.
+std::vector<double> vtkSluiceStreakSurface::ShownTimes(
+  const std::vector<double>& stored, double offset)
+{
+  const int direction = this->SingleDirection();
+  const sluice::Timeline timeline(stored, this->GetTimePeriod());
+  const double start = timeline.Start(offset, direction);
+  const double span = std::max(this->GetTimePeriod(), this->GetDuration());
+  std::vector<double> times = timeline.TimesAround(start, start + direction * span);
+  std::erase_if(times,
+    [&](double time)
+    {
+      const double age = direction * (time - start);
+      return age <= 0 || (timeline.repeats() && age > span * (1 + 1e-12));
+    });
+  times.insert(direction > 0 ? times.begin() : times.end(), start);
+  return times;
 }
 
 sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceRequest& request) const
@@ -121,17 +136,18 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
     std::min<int64_t>(this->MaximumParticles, fits), request.options.duration };
 }
 
-sluice::StreakTimes vtkSluiceStreakSurface::TimesFor(const sluice::TraceRequest& request) const
+sluice::StreakTimes vtkSluiceStreakSurface::TimesFor(const sluice::TraceRequest& request)
 {
   request.input.RequireSteps();
   const std::vector<double>& stored = request.input.times();
   const int direction = this->SingleDirection();
-  const double start = sluice::StartTime(stored, this->StartOffset, direction);
+  const double offset = request.StartOffset(this->StartDate, this->StartOffset, direction);
+  const double start = request.input.timeline().Start(offset, direction);
   double now = start + direction * request.options.duration;
   double span = request.options.duration;
   if (stored.size() > 1)
   {
-    const std::vector<double> shown = ShownTimes(stored, start, direction);
+    const std::vector<double> shown = this->ShownTimes(stored, offset);
     now = sluice::ClampTime(shown, request.pipeline_time);
     span = shown.size() > 1 ? shown.back() - shown.front() : 1;
   }
@@ -182,7 +198,8 @@ void vtkSluiceStreakSurface::TraceLive(sluice::TraceRequest& request)
     throw sluice::Error("MaximumEdgeLength must be 0 with Live: refinement traces new particles "
                         "from their release, whose steps are gone.");
   }
-  const std::optional<double> start = run.Start(request.input.times(), this->StartOffset);
+  const std::optional<double> start =
+    run.Start(request.input.times(), request.StartOffset(this->StartDate, this->StartOffset, 1));
   std::vector<sluice::Polyline> lines;
   if (start && !run.streaks)
   {

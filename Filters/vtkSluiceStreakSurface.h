@@ -35,6 +35,10 @@ public:
   vtkSetMacro(StartOffset, double);
   vtkGetMacro(StartOffset, double);
 
+  /// In place of StartOffset: ISO 8601 text, in the data's calendar.
+  vtkSetStdStringFromCharMacro(StartDate);
+  vtkGetCharFromStdStringMacro(StartDate);
+
   /// The time between releases; 0 makes 128 intervals from the start to the end of the data,
   /// or with Live is the time between the first two steps.
   vtkSetMacro(ReleaseInterval, double);
@@ -70,9 +74,11 @@ protected:
 
 private:
   sluice::StreakOptions CheckedOptions(sluice::TraceRequest& request) const;
-  sluice::StreakTimes TimesFor(const sluice::TraceRequest& request) const;
+  std::vector<double> ShownTimes(const std::vector<double>& stored, double offset);
+  sluice::StreakTimes TimesFor(const sluice::TraceRequest& request);
 
   double StartOffset = 0;
+  std::string StartDate;
   double ReleaseInterval = 0;
   double MaximumEdgeLength = 0;
   int MaximumParticles = 2000000;

@@ -15,9 +15,8 @@ void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)
 
 void vtkSluiceStreamlines::Trace(sluice::TraceRequest& request)
 {
-  const std::vector<double>& times = request.input.times();
   const double time = request.input.ClampTime(request.pipeline_time);
   const sluice::Releases releases{ { time },
     this->Direction == BOTH ? std::vector{ 1, -1 } : std::vector{ this->SingleDirection() } };
-  this->TraceFromSeeds(request, releases, { sluice::FrozenAt(times, time) });
+  this->TraceFromSeeds(request, releases, { request.input.timeline().FrozenAt(time) });
 }

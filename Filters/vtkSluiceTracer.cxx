@@ -198,7 +198,7 @@ void vtkSluiceTracer::RunOnce(
   const std::optional<double> time = PipelineTime(request, outputs);
   sluice::FlowInput input(job, this,
     { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time,
-      this->AdvancesInTime() },
+      this->AdvancesInTime(), this->TimePeriod },
     *this->Memory);
   sluice::TraceRequest work{ job, input, options, time, outputs };
   if (this->Live && this->AdvancesInTime())

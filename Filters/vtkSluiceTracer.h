@@ -101,6 +101,10 @@ public:
   /// It is input array 1.
   void SetVerticalCoordinate(const char* name);
 
+  /// The data repeats with this period; 0 is off.
+  vtkSetMacro(TimePeriod, double);
+  vtkGetMacro(TimePeriod, double);
+
   /// For velocity in m/s. 0 follows the source's metadata, and is otherwise 1.
   vtkSetMacro(SecondsPerTimeUnit, double);
   vtkGetMacro(SecondsPerTimeUnit, double);
@@ -179,6 +183,7 @@ private:
   double Duration = 0;
   double Period[3] = { 0, 0, 0 };
   int Coordinates = AUTO;
+  double TimePeriod = 0;
   double SecondsPerTimeUnit = 0;
   double MetersPerLengthUnit = 0;
   std::vector<double> FillValues;

@@ -64,6 +64,7 @@
       <PropertyGroup label="Seeds">
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
+        <Property name="StartDate"/>
         <Property name="ReleaseInterval"/>
       </PropertyGroup>
       <PropertyGroup label="Travel">

@@ -4,9 +4,10 @@
     <SourceProxy name="SluiceInPlaceReader" label="Sluice In Place Reader"
                  class="vtkSluiceInPlaceReader"
                  base_proxygroup="sluice_bases" base_proxyname="PagedReader">
-      <Documentation short_help="Pages NetCDF, HDF5, BOV and PLOT3D files without converting them.">
-        Opens NetCDF, HDF5, VTKHDF, BOV or PLOT3D files. Sluice's tracers, attached directly, read only
-        the parts they touch. Summary says what was understood of the files.
+      <Documentation short_help="Pages NetCDF, Zarr, HDF5, BOV and PLOT3D files without converting them.">
+        Opens NetCDF, Zarr, HDF5, VTKHDF, BOV or PLOT3D files, with the staggered grids and meshes of
+        ocean and atmosphere models. Sluice's tracers, attached directly, read only the parts they
+        touch. Summary says what was understood of the files.
       </Documentation>
       <StringVectorProperty name="FileName" label="File Name" command="AddFileName"
                             clean_command="ClearFileNames" repeat_command="1"
@@ -14,7 +15,8 @@
         <!-- Were it not optional, Python would open the files before it set the other properties. -->
         <FileListDomain name="files" optional="1"/>
         <Documentation>
-          A series in time, components in separate files, or a PLOT3D grid and its solutions.
+          A series in time, components and grid in separate files, or a PLOT3D grid and its solutions.
+          A Zarr store is its folder, its zarr.json or its URL.
         </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="VectorComponents" label="Vector Components" command="AddVectorComponent"
@@ -36,7 +38,7 @@
           <Entry value="1" text="LonLat"/>
         </EnumerationDomain>
         <Documentation>
-          For NetCDF on a projected or rotated grid: whether x and y, and so seeds and curves, are the
+          For NetCDF and Zarr on a projected or rotated grid: whether x and y, and so seeds and curves, are the
           file's own axes or longitude and latitude. The paths are the same on the ground.
         </Documentation>
       </IntVectorProperty>
@@ -50,7 +52,7 @@
           </ShowComponentLabels>
         </Hints>
         <Documentation>
-          For NetCDF: the variables that give x, y and perhaps z. With none, they are found from the
+          For NetCDF and Zarr: the variables that give x, y and perhaps z. With none, they are found from the
           metadata.
         </Documentation>
       </StringVectorProperty>
@@ -63,14 +65,14 @@
           <Entry value="2" text="GridAxes"/>
         </EnumerationDomain>
         <Documentation>
-          For NetCDF: whether the file's first two components point east and north, or along the
+          For NetCDF and Zarr: whether the file's first two components point east and north, or along the
           grid's own axes. Auto follows the metadata.
         </Documentation>
       </IntVectorProperty>
       <StringVectorProperty name="Projection" command="SetProjection" number_of_elements="1"
                             default_values="" panel_visibility="advanced">
         <Documentation>
-          For NetCDF: WKT, a PROJ string or a code such as EPSG:32632, in place of the file's grid
+          For NetCDF and Zarr: WKT, a PROJ string or a code such as EPSG:32632, in place of the file's grid
           mapping. With "none", x and y are true lengths on a plane.
         </Documentation>
       </StringVectorProperty>
@@ -108,7 +110,7 @@
           </ShowComponentLabels>
         </Hints>
         <Documentation>
-          For NetCDF and plain HDF5: pairs of a variable or a dimension and its units, in place of the
+          For NetCDF, Zarr and plain HDF5: pairs of a variable or a dimension and its units, in place of the
           file's.
         </Documentation>
       </StringVectorProperty>
@@ -122,13 +124,13 @@
           </ShowComponentLabels>
         </Hints>
         <Documentation>
-          For NetCDF: pairs of a dimension and the one index to take, such as a member or a level.
+          For NetCDF and Zarr: pairs of a dimension and the one index to take, such as a member or a level.
         </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="AxisOrder" label="Axis Order" command="SetAxisOrder"
                             number_of_elements="1" default_values="" panel_visibility="advanced">
         <Documentation>
-          For NetCDF and plain HDF5: which dimension is x, y, z, t for time or c for components,
+          For NetCDF, Zarr and plain HDF5: which dimension is x, y, z, t for time or c for components,
           slowest first, as in tzyx. Empty follows the metadata, or else takes zyxc.
         </Documentation>
       </StringVectorProperty>

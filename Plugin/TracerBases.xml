@@ -35,8 +35,8 @@
         </EnumerationDomain>
         <Documentation>
           Constant keeps a cell's vector throughout the cell. Linear makes cell vectors continuous,
-          through their means at the points. Auto is Constant for cell vectors on a structured grid,
-          and otherwise Linear.
+          through their means at the points. Auto keeps the fluxes of a staggered grid, is Constant
+          for other cell vectors on a structured grid, and is otherwise Linear.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="1"
@@ -75,6 +75,13 @@
           of the grid's own z. By default it comes from the source's metadata.
         </Documentation>
       </StringVectorProperty>
+      <DoubleVectorProperty name="TimePeriod" label="Time Period" command="SetTimePeriod"
+                            number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          The data repeats with this period, as a climatology or a heartbeat does; 0 is off. Paths
+          with no other limit then last one period.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="SecondsPerTimeUnit" label="Seconds Per Time Unit"
                             command="SetSecondsPerTimeUnit" number_of_elements="1"
                             default_values="0" panel_visibility="advanced">
@@ -147,6 +154,7 @@
         <Property name="Interpolation"/>
         <Property name="Coordinates"/>
         <Property name="Period"/>
+        <Property name="TimePeriod"/>
         <Property name="VerticalCoordinate"/>
         <Property name="SecondsPerTimeUnit"/>
         <Property name="MetersPerLengthUnit"/>
@@ -241,6 +249,12 @@
           How long after the first time to start, or before the last when tracing backward.
         </Documentation>
       </DoubleVectorProperty>
+      <StringVectorProperty name="StartDate" label="Start Date" command="SetStartDate"
+                            number_of_elements="1" default_values="">
+        <Documentation>
+          In place of StartOffset: a date in the data's calendar, such as 2020-03-01T06:00.
+        </Documentation>
+      </StringVectorProperty>
       <DoubleVectorProperty name="TerminalSpeed" label="Terminal Speed" command="SetTerminalSpeed"
                             number_of_elements="1" default_values="0" panel_visibility="never">
         <Documentation>It stops streamlines only; setting it here gives a warning.</Documentation>
@@ -272,6 +286,7 @@
       <PropertyGroup label="Seeds">
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
+        <Property name="StartDate"/>
         <Property name="ReleaseCount"/>
         <Property name="ReleaseInterval"/>
       </PropertyGroup>

@@ -3,6 +3,7 @@
 #include <vtkFieldData.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPointData.h>
+#include <vtkUnsignedCharArray.h>
 
 #include "Core/Grid/MissingValues.h"
 #include "Core/Pipeline/BlockTree.h"
@@ -32,6 +33,24 @@ void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* outpu
     points[at][2] = MissingValues().IsMissingComponent(height) ? 0 : height;
   }
   AttachToDataSet(output, info, lifted);
+}
+
+// A cell whose corners' longitudes are on both sides of their seam would be drawn across the map.
+void HideSeamCells(const Grid& grid, vtkDataSet* output) {
+  const Box points = grid.PointBox();
+  const Box cells = grid.Samples(Centering::kCells, points);
+  ForEachIndex(cells, [&](const Index3& cell) {
+    Bounds corners;
+    ForEachIndex(Intersection(points, {cell, {cell[0] + 2, cell[1] + 2, cell[2] + 1}}),
+                 [&](const Index3& at) {
+                   Vec3 point{};
+                   output->GetPoint(points.OffsetOf(at), point.data());
+                   corners.Include(point);
+                 });
+    if (!(corners.Size()[0] > 180)) return;
+    if (output->GetCellGhostArray() == nullptr) output->AllocateCellGhostArray();
+    output->GetCellGhostArray()->SetValue(cells.OffsetOf(cell), vtkDataSetAttributes::HIDDENCELL);
+  });
 }
 
 }  // namespace
@@ -132,6 +151,9 @@ void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& par
     }
     if (IsLayered(zone))
       LiftPoints(Crop(grid(zone), points), field_->catalog().conventions.vertical, leaves[zone]);
+    if (zones_[zone].preview && field_->catalog().conventions.IsGeographic() &&
+        grid(zone).kind == GridKind::kCurvilinear)
+      HideSeamCells(Crop(grid(zone), points), leaves[zone]);
   }
   if (HasOneZone()) return;
   BuildBlocks(field_->catalog().zones, std::vector<vtkDataSet*>(leaves.begin(), leaves.end()),

@@ -2,7 +2,7 @@
 
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Sources/Blocklets/BlockletStore.h"
-#include "Readers/StoredMeshView.h"
+#include "Readers/MeshFieldView.h"
 #include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>
@@ -32,11 +32,9 @@ std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
   {
     std::unique_ptr<sluice::FieldView> view;
     job.Together(
-      [&]
-      {
-        view = std::make_unique<sluice::StoredMeshView>(
-          std::static_pointer_cast<sluice::StoredField>(field), this->Region,
-          this->Resolution != FULL);
+      [&] {
+        view =
+          std::make_unique<sluice::MeshFieldView>(field, this->Region, this->Resolution != FULL);
       });
     return view;
   }

@@ -1,6 +1,7 @@
 #include "vtkSluiceInPlaceReader.h"
 
 #include "Core/Sources/InPlace/InPlaceField.h"
+#include "Readers/MeshFieldView.h"
 #include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>
@@ -157,8 +158,18 @@ std::shared_ptr<sluice::PagedField> vtkSluiceInPlaceReader::OpenField(sluice::Jo
 }
 
 std::unique_ptr<sluice::FieldView> vtkSluiceInPlaceReader::NewView(
-  sluice::Job&, const std::shared_ptr<sluice::PagedField>& field) const
+  sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
 {
+  if (field->catalog().IsMesh())
+  {
+    std::unique_ptr<sluice::FieldView> view;
+    job.Together(
+      [&] {
+        view =
+          std::make_unique<sluice::MeshFieldView>(field, this->Region, this->Resolution != FULL);
+      });
+    return view;
+  }
   const auto& files = static_cast<const sluice::InPlaceField&>(*field);
   const sluice::PreviewSource previews{ files.PreviewPoints(),
     std::bind_front(&sluice::InPlaceField::ReadPreview, &files) };

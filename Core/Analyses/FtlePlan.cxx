@@ -12,9 +12,10 @@ constexpr double kMaxSamples = 0x1p40;
 
 }  // namespace
 
-std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction) {
+std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction,
+                                 bool repeats) {
   const bool is_positive = std::isfinite(duration) && duration > 0;
-  if (times.size() < 2) {
+  if (times.size() < 2 || repeats) {
     if (is_positive) return {times.begin(), times.end()};
     throw Error("Duration is ", duration, "; it must be finite and above 0.");
   }

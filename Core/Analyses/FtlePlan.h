@@ -9,7 +9,8 @@ namespace sluice {
 
 // The time steps from which `duration` stays within the data; all of them if there are fewer
 // than two. Throws Error, with the valid range, if there are none.
-std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction);
+std::vector<double> WindowStarts(std::span<const double> times, double duration, int direction,
+                                 bool repeats = false);
 
 // What is known of a field's size before it has any data.
 struct FieldSize {

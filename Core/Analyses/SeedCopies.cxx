@@ -25,8 +25,8 @@ std::vector<Bytes> SortIntoBins(std::span<const HeldPoint> mine, const Vec3& cor
   const auto bin_of = [&](const Vec3& point, double shift) {
     Index3 bin{};
     for (int axis = 0; axis < 3; ++axis)
-      bin[axis] = static_cast<int64_t>(
-          ((point[axis] - corner[axis]) / tolerance + shift) / kTolerancesPerBin + 0.5);
+      bin[axis] =
+          std::llround(((point[axis] - corner[axis]) / tolerance + shift) / kTolerancesPerBin);
     return bin;
   };
   std::vector<Bytes> outgoing(ranks.size());

@@ -23,7 +23,8 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
   options_.CheckCanCross(std::abs(times.now - times.start));
   options_.duration = 0;  // Particles that would be too old are never released.
   options_.record_every = 0;
-  for (Interval interval : IntervalsFrom(field.catalog().times, times.start, times.direction)) {
+  for (Interval interval :
+       field.timeline().IntervalsFrom(times.start, times.direction, times.now)) {
     interval.is_last = false;
     if (!interval.IsSteady() && times.direction * (times.now - interval.to) >= 0) {
       whole_intervals_.push_back(interval);
@@ -40,8 +41,10 @@ double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
   // A live field has forgotten the time step that it may have been snapped to.
   const auto known = earlier_.particles.find(birth);
   if (known != earlier_.particles.end()) return known->second.release_time;
-  return SnapToStoredTime(field_.catalog().times, times_.start + times_.direction * birth.release *
-                                                                     times_.release_interval);
+  const double time = times_.start + times_.direction * birth.release * times_.release_interval;
+  const Timeline timeline = field_.timeline();
+  return timeline.repeats() ? SnapToStoredTime(timeline.TimesAround(time, time), time)
+                            : SnapToStoredTime(field_.catalog().times, time);
 }
 
 std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> births) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <regex>
 
 #include "Core/Base/Words.h"
 
@@ -86,6 +87,25 @@ std::optional<double> SecondsToDate(std::string_view date, std::string_view cale
   if (text.starts_with('-')) day[0] = (has_year_zero || day[0] == 0 ? 0 : 1) - day[0];
   const double east = (text[zone_start] == '-' ? -1 : 1) * (3600 * zone[0] + 60 * zone[1]);
   return 86400 * DaysTo(day, name) + 3600 * clock[0] + 60 * clock[1] + clock[2] - east;
+}
+
+bool IsIsoDate(const std::string& date, std::string_view calendar) {
+  constexpr size_t kLongest = 64;
+  const std::regex form(
+      R"((-?\d{4,5})(?:-(\d\d?)(?:-(\d\d?))?|(\d\d)(\d\d))?)"
+      R"((?:[T _]\d\d?(?::?[0-5]\d(?::?[0-5]\d(?:\.\d+)?)?)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?)");
+  std::smatch parts;
+  if (date.size() > kLongest || !std::regex_match(date, parts, form) ||
+      !SecondsToDate(date, calendar))
+    return false;
+  const auto number = [&](int part, int compact) {
+    return ParseNumber(parts.str(part) + parts.str(compact)).value_or(1);
+  };
+  const double year = std::abs(ParseNumber(parts.str(1)).value_or(0));
+  const double month = number(2, 4);
+  const std::string name = Lowered(Trimmed(calendar));
+  return DaysTo({year, month, number(3, 5)}, name) <
+         DaysTo({year + (month == 12 ? 1 : 0), std::fmod(month, 12) + 1, 1}, name);
 }
 
 }  // namespace sluice

@@ -14,4 +14,8 @@ std::string CalendarFamily(std::string_view calendar);
 // -6:00". Nothing for an unknown calendar or an impossible date.
 std::optional<double> SecondsToDate(std::string_view date, std::string_view calendar);
 
+// Whether it is a date as ISO 8601 writes them, of a day that the calendar has. Files are less
+// exact, so SecondsToDate takes more.
+bool IsIsoDate(const std::string& date, std::string_view calendar);
+
 }  // namespace sluice

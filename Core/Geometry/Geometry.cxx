@@ -2,6 +2,7 @@
 
 #include "Core/Geometry/Curvilinear/CurvilinearGeometry.h"
 #include "Core/Geometry/Lattice/LatticeGeometry.h"
+#include "Core/Geometry/Staggered/StaggeredGeometry.h"
 #include "Core/Geometry/Unstructured/MeshGeometry.h"
 
 namespace sluice {
@@ -14,7 +15,7 @@ constexpr int64_t kOrderPlaces = 1 << 10;
 
 std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
                                              const GeometryRequest& request) {
-  const ArrayInfo& velocity = origin.catalog().arrays[request.velocity];
+  const ArrayInfo velocity = origin.catalog().AtOneLevel(origin.catalog().arrays[request.velocity]);
   if (!MayBeVelocity(velocity)) {
     throw Error("Vectors: the ", Describe(velocity), " has ", velocity.components,
                 velocity.components == 1 ? " component" : " components",
@@ -26,6 +27,9 @@ std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
                 Describe(velocity), ".");
   }
   if (origin.catalog().IsMesh()) return std::make_unique<MeshGeometry>(pager, request);
+  const auto faces = FindStaggered(origin.catalog().arrays, velocity);
+  if (faces && request.interpolation == Interpolation::kAuto)
+    return std::make_unique<StaggeredGeometry>(pager, request, *faces);
   if (origin.catalog().IsOneStraightGrid())
     return std::make_unique<LatticeGeometry>(pager, request);
   return std::make_unique<CurvilinearGeometry>(pager, origin, request);

@@ -1,35 +1,13 @@
 #include "Core/Geometry/StructuredGeometry.h"
 
 #include "Core/Geometry/Layered/HeightRange.h"
-#include "Core/Grid/Masks.h"
 
 namespace sluice {
-namespace {
-
-std::optional<uint32_t> FindHeights(const Catalog& catalog, const GeometryRequest& request) {
-  const std::string& name = request.conventions.vertical;
-  if (name.empty()) return std::nullopt;
-  const auto found = FindArray(catalog.arrays, name, Centering::kPoints);
-  if (!found || catalog.arrays[*found].components != 1 || IsMask(catalog.arrays[*found])) {
-    throw Error("VerticalCoordinate: ", Quoted(name),
-                " is not a point array with one component that could hold heights.");
-  }
-  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
-    if (catalog.arrays[*found].IsIn(zone) || !catalog.arrays[request.velocity].IsIn(zone)) continue;
-    throw Error("VerticalCoordinate: ", Describe(catalog.zones, zone), " has no ",
-                Describe(catalog.arrays[*found]), ".");
-  }
-  if (request.conventions.period[2] > 0)
-    throw Error("Period cannot wrap z when VerticalCoordinate gives it.");
-  return found;
-}
-
-}  // namespace
 
 StructuredGeometry::StructuredGeometry(const PageSource& source, const GeometryRequest& request)
     : Geometry(source, request.conventions),
       velocity_(request.velocity),
-      heights_(FindHeights(catalog(), request)),
+      heights_(FindHeights(catalog(), request.conventions, velocity_)),
       makes_continuous_(request.interpolation == Interpolation::kLinear &&
                         HasContinuousForm(catalog().arrays[velocity_])) {}
 
@@ -122,22 +100,11 @@ FieldTerms StructuredGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps
 }
 
 std::optional<uint64_t> StructuredGeometry::PageAt(uint32_t zone, const Vec3& position) const {
-  const Index3 cells = tiling(zone).Samples(Centering::kCells, tiling(zone).Blocklets()).end;
-  Index3 cell{};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!(position[axis] >= 0 && position[axis] <= static_cast<double>(cells[axis])))
-      return std::nullopt;
-    cell[axis] = static_cast<int64_t>(position[axis]);
-  }
-  return tiling(zone).OwnerOf(cell);
+  return PageAtIndices(tiling(zone), position);
 }
 
 double StructuredGeometry::PagesPerTime(uint32_t zone, const Vec3& velocity) const {
-  double pages = 0;
-  for (int axis = 0; axis < 3; ++axis)
-    pages =
-        std::max(pages, std::abs(velocity[axis]) / static_cast<double>(tiling(zone).cells()[axis]));
-  return pages;
+  return PagesCrossed(tiling(zone), velocity);
 }
 
 PageSet StructuredGeometry::SamplePages(uint32_t array,

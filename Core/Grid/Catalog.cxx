@@ -7,6 +7,18 @@ const ArrayInfo& Catalog::Array(uint32_t array) const {
   return IsNodeArray(array) ? kNodes : arrays[SourceOf(array)];
 }
 
+int Catalog::MeshLevels() const {
+  if (!IsMesh() || conventions.vertical.empty()) return 1;
+  const auto heights = FindArray(arrays, conventions.vertical, Centering::kPoints);
+  return heights ? arrays[*heights].components : 1;
+}
+
+ArrayInfo Catalog::AtOneLevel(ArrayInfo array) const {
+  const int levels = MeshLevels();
+  if (!array.IsCoordinates() && array.components % levels == 0) array.components /= levels;
+  return array;
+}
+
 Box Catalog::Page(uint32_t zone, uint32_t array, uint64_t blocklet) const {
   if (IsNodeArray(array)) return tree(zone).Children(LevelOfNodes(array), MortonIndex(blocklet));
   return tiling(zone).Page(arrays[array].centering, blocklet);

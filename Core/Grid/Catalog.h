@@ -104,6 +104,11 @@ struct Catalog {
   [[nodiscard]] bool IsMesh() const {
     return !zones.empty() && grid(0).kind == GridKind::kUnstructured;
   }
+  // A flat mesh with a vertical coordinate is layered: that array has the heights of its levels as
+  // components, from the top down, and other arrays may have a tuple for each. Else this is 1.
+  [[nodiscard]] int MeshLevels() const;
+  // What a sample of the array is like.
+  [[nodiscard]] ArrayInfo AtOneLevel(ArrayInfo array) const;
 
   // These also accept the numbers that NodeArray gives. The last two are not for a mesh.
   [[nodiscard]] const ArrayInfo& Array(uint32_t array) const;

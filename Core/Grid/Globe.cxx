@@ -5,8 +5,6 @@
 namespace sluice {
 namespace {
 
-constexpr double kPolarLatitude = 70;
-
 double Sin(double degrees) { return std::sin(degrees * kRadiansPerDegree); }
 double Cos(double degrees) { return std::cos(degrees * kRadiansPerDegree); }
 
@@ -14,7 +12,7 @@ double Cos(double degrees) { return std::cos(degrees * kRadiansPerDegree); }
 
 Chart::Chart(const Vec3& origin)
     : origin_(origin),
-      cosine_(Cos(origin[1])),
+      cosine_(CosOfLatitude(origin[1])),
       pole_(std::abs(origin[1]) > kPolarLatitude ? std::copysign(1.0, origin[1]) : 0) {}
 
 Vec3 Chart::PointAt(const Vec3& offset) const {
@@ -30,7 +28,7 @@ Vec3 Chart::PointAt(const Vec3& offset) const {
 }
 
 Vec3 Chart::Carry(const Vec3& point, const Vec3& vector) const {
-  if (pole_ == 0) return {vector[0] * cosine_ / Cos(point[1]), vector[1], vector[2]};
+  if (pole_ == 0) return {vector[0] * cosine_ / CosOfLatitude(point[1]), vector[1], vector[2]};
   const double from_pole = (90 - pole_ * point[1]) * kRadiansPerDegree;
   const double east = from_pole > 0 ? vector[0] * from_pole / std::sin(from_pole) : vector[0];
   const double sine = pole_ * Sin(point[0] - origin_[0]);
@@ -38,7 +36,9 @@ Vec3 Chart::Carry(const Vec3& point, const Vec3& vector) const {
   return {cosine * east - sine * vector[1], sine * east + cosine * vector[1], vector[2]};
 }
 
-double LongitudeStretch(double latitude) { return 1 / std::max(Cos(latitude), 0.1); }
+double LongitudeStretch(double latitude) {
+  return 1 / std::max(CosOfLatitude(latitude), kLeastCosine);
+}
 
 Vec3 ArcBetween(const Vec3& from, const Vec3& to) {
   // Half angles keep the digits of short arcs.

@@ -11,6 +11,29 @@ inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 inline constexpr double kEarthRadiusMeters = 6371e3;
 inline constexpr double kMetersPerDegree = kEarthRadiusMeters * kRadiansPerDegree;
 
+// Beyond this, longitude and latitude are too crooked to step or interpolate in.
+inline constexpr double kPolarLatitude = 70;
+inline constexpr double kLeastCosine = 0.1;  // See LongitudeStretch.
+
+// The cosine's series in the square of an angle in degrees, from the highest power down. Up to a
+// right angle, what it leaves out is less than rounding.
+inline constexpr std::array<double, 11> kCosineSeries = [] {
+  std::array<double, 11> terms{};
+  double term = 1;
+  for (int power = 0; power <= 10; ++power) {
+    terms[10 - power] = term;
+    term *= -kRadiansPerDegree * kRadiansPerDegree / ((2 * power + 1) * (2 * power + 2));
+  }
+  return terms;
+}();
+
+// It is never quite 0.
+inline double CosOfLatitude(double degrees) {
+  double sum = 0;
+  for (const double term : kCosineSeries) sum = sum * (degrees * degrees) + term;
+  return std::max(sum, 1e-16);
+}
+
 // A map around one point, on which a step from there is integrated. Its axes are east and north at
 // that point, in degrees of arc. Near a pole it is the azimuthal map about the pole, where motion
 // across the pole is as smooth as any; elsewhere it is longitude and latitude, scaled.

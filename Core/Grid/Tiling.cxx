@@ -20,4 +20,22 @@ std::vector<Box> LargestMortonChunks(const Box& blocklets,
   return MortonChunks(blocklets, side);
 }
 
+std::optional<uint64_t> PageAtIndices(const Tiling& tiling, const Vec3& position) {
+  const Index3 cells = tiling.Samples(Centering::kCells, tiling.Blocklets()).end;
+  Index3 cell{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(position[axis] >= 0 && position[axis] <= static_cast<double>(cells[axis])))
+      return std::nullopt;
+    cell[axis] = static_cast<int64_t>(position[axis]);
+  }
+  return tiling.OwnerOf(cell);
+}
+
+double PagesCrossed(const Tiling& tiling, const Vec3& move) {
+  double pages = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    pages = std::max(pages, std::abs(move[axis]) / static_cast<double>(tiling.cells()[axis]));
+  return pages;
+}
+
 }  // namespace sluice

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "Core/Grid/Grid.h"
 
@@ -85,5 +86,9 @@ std::vector<Box> MortonChunks(const Box& blocklets, int64_t side);
 // As MortonChunks, with the largest side for which the first box `fits`, or else with a side of 1.
 std::vector<Box> LargestMortonChunks(const Box& blocklets,
                                      const std::function<bool(const Box&)>& fits);
+
+// The blocklet at a position in indices, and how many blocklets a move in indices crosses.
+std::optional<uint64_t> PageAtIndices(const Tiling& tiling, const Vec3& position);
+double PagesCrossed(const Tiling& tiling, const Vec3& move);
 
 }  // namespace sluice

@@ -8,6 +8,7 @@
 
 namespace sluice {
 
+using Vec2 = std::array<double, 2>;  // x and y, or longitude and latitude in degrees.
 using Vec3 = std::array<double, 3>;
 using Matrix3 = std::array<Vec3, 3>;  // By rows.
 

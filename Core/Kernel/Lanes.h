@@ -81,7 +81,6 @@ struct alignas(64) Lanes {
   LaneMask occupied = 0;
   LaneMask stopped = 0;                        // They only need the velocity where they are.
   std::array<LaneMask, kMaxPhases> resumed{};  // By the first stage they lack, from 1.
-  std::array<Chart, kLanes> charts{};          // On the globe, around the step's start.
 
   [[nodiscard]] LaneMask AllResumed() const {
     LaneMask all = 0;

@@ -8,6 +8,7 @@
 
 #include <cassert>
 
+#include "Core/Kernel/Charts-inl.h"
 #include "Core/Kernel/Motion-inl.h"
 #include "Core/Kernel/Sampler-inl.h"
 #include "Core/Kernel/StopRegion-inl.h"
@@ -35,6 +36,7 @@ class Stepper {
         end_(std::bit_width(work.lanes.occupied)),
         is_automatic_(work.setup.step_size == 0) {
     if (space_.map != nullptr) map_factor_.fill(1);
+    if (space_.is_globe) charts_.emplace(lanes_);
   }
 
   void SampleOnly(KernelReport& report) { report.halted = Stage<0>(lanes_.occupied, report); }
@@ -74,12 +76,14 @@ class Stepper {
   template <int kStage>
   HWY_INLINE LaneMask Stage(LaneMask wanted, KernelReport& report) {
     Place<kStage>();
-    if (kStage > 0 && space_.is_globe) LeaveCharts(sampler_.position);
+    if (kStage > 0 && space_.is_globe) charts_->Leave(sampler_.position);
     if (HWY_UNLIKELY(space_.sea.has_value())) KeepBelow(space_.sea->top_level, sampler_.position);
     report.missed[kStage] = sampler_.Evaluate(kStage, wanted, report);
     Collect<kStage>();
     if (HWY_UNLIKELY(space_.map != nullptr)) ApplyMapScale(kStage);
-    if (space_.is_globe) EnterCharts(kStage);
+    if (space_.is_globe)
+      kStage == 0 ? charts_->Centre(slopes_[0])
+                  : charts_->Carry(sampler_.position, slopes_[kStage]);
     return wanted & ~report.missed[kStage];
   }
 
@@ -114,20 +118,6 @@ class Stepper {
       if (share != 0) elapsed = hn::MulAdd(Get(lanes.step, at), All(share), elapsed);
       Put(hn::MulAdd(elapsed, per_age, frozen), sampler_.time_weight, at);
     }
-  }
-
-  HWY_NOINLINE void LeaveCharts(LaneVectors& offsets) const {
-    ForEachLane(lanes_.occupied, [&](int lane) {
-      Set(offsets, lane, lanes_.charts[lane].PointAt(At(offsets, lane)));
-    });
-  }
-
-  HWY_NOINLINE void EnterCharts(int stage) {
-    ForEachLane(lanes_.occupied, [&](int lane) {
-      const Vec3 point = At(stage == 0 ? lanes_.position : sampler_.position, lane);
-      if (stage == 0) lanes_.charts[lane] = Chart(point);
-      Set(slopes_[stage], lane, lanes_.charts[lane].Carry(point, At(slopes_[stage], lane)));
-    });
   }
 
   // Turns velocities on the ground into those on the map.
@@ -253,7 +243,7 @@ class Stepper {
 
   // For a space in which a step does not simply add its move to the position.
   HWY_NOINLINE void PlaceEnds() {
-    if (space_.is_globe) LeaveCharts(lanes_.end);
+    if (space_.is_globe) charts_->Leave(lanes_.end);
     if (space_.sea) KeepBelow(space_.sea->height, lanes_.end);
     ForEachLane(setup_.measures_length ? lanes_.occupied : 0, [&](int lane) {
       lanes_.chord[lane] = space_.Distance(At(lanes_.position, lane), At(lanes_.end, lane));
@@ -346,6 +336,7 @@ class Stepper {
   alignas(64) LaneVectors moves_;
   alignas(64) LaneValues speed_squared_;
   alignas(64) LaneValues map_factor_;  // The greatest stretch at the start.
+  std::optional<Charts> charts_;
   const KernelSetup& setup_;
   const Space space_;
   Lanes& lanes_;

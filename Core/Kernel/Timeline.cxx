@@ -46,4 +46,81 @@ double ClampTime(std::span<const double> times, std::optional<double> time) {
   return SnapToStoredTime(times, std::clamp(*time, times.front(), times.back()));
 }
 
+// A last time step that is a whole period after the first stands for the first.
+Timeline::Timeline(std::span<const double> times, double period) : times_(times) {
+  CheckNotNegative(period, "TimePeriod");
+  if (period == 0 || times.size() < 2) return;
+  const double end = SnapToStoredTime(times, times.front() + period);
+  if (end < times.back()) {
+    throw Error("TimePeriod is ", period, ", but the data runs from ", times.front(), " to ",
+                times.back(), ". It must be at least ", times.back() - times.front(), ".");
+  }
+  period_ = period;
+  steps_ = std::ssize(times) - (end == times.back() ? 1 : 0);
+}
+
+uint32_t Timeline::StoredStep(int64_t step) const {
+  return static_cast<uint32_t>((step % steps_ + steps_) % steps_);
+}
+
+double Timeline::TimeOf(int64_t step) const {
+  const int64_t periods = (step - StoredStep(step)) / steps_;
+  return times_[StoredStep(step)] + static_cast<double>(periods) * period_;
+}
+
+int64_t Timeline::StepBefore(double time) const {
+  constexpr double kMostPeriods = 1e9;
+  const double periods = std::floor((time - times_.front()) / period_);
+  if (!(std::abs(periods) < kMostPeriods))
+    throw Error("TimePeriod: the time ", time, " is over ", kMostPeriods, " periods away.");
+  int64_t step = static_cast<int64_t>(periods) * steps_ + StepAt(times_, time - periods * period_);
+  while (TimeOf(step) > time) --step;
+  while (TimeOf(step + 1) <= time) ++step;
+  return step;
+}
+
+double Timeline::Wrapped(double time) const {
+  if (!repeats()) return time;
+  const int64_t step = StepBefore(time);
+  return times_[StoredStep(step)] + (time - TimeOf(step));
+}
+
+double Timeline::Start(double offset, int direction) const {
+  if (!repeats()) return StartTime(times_, offset, direction);
+  const double start = direction > 0 ? times_.front() + offset : times_.back() - offset;
+  return SnapToStoredTime(TimesAround(start, start), start);
+}
+
+std::vector<double> Timeline::TimesAround(double one, double other) const {
+  constexpr int64_t kMostSteps = 1 << 22;
+  if (!repeats()) return {times_.begin(), times_.end()};
+  const int64_t first = StepBefore(std::min(one, other));
+  const int64_t last = StepBefore(std::max(one, other)) + 1;
+  if (last - first > kMostSteps) {
+    throw Error("TimePeriod: tracing from ", one, " to ", other, " would pass ", last - first,
+                " time steps; the limit is ", kMostSteps, ". Shorten Duration.");
+  }
+  std::vector<double> times;
+  for (int64_t step = first; step <= last; ++step) times.push_back(TimeOf(step));
+  return times;
+}
+
+Interval Timeline::FrozenAt(double time) const {
+  if (!repeats()) return sluice::FrozenAt(times_, time);
+  Interval frozen = sluice::FrozenAt(TimesAround(time, time), time);
+  for (uint32_t& step : frozen.time_steps) step = StoredStep(StepBefore(time) + step);
+  return frozen;
+}
+
+std::vector<Interval> Timeline::IntervalsFrom(double start, int direction, double until) const {
+  if (!repeats()) return sluice::IntervalsFrom(times_, start, direction);
+  std::vector<Interval> intervals =
+      sluice::IntervalsFrom(TimesAround(start, until), start, direction);
+  const int64_t first = StepBefore(std::min(start, until));
+  for (Interval& interval : intervals) {
+    for (uint32_t& step : interval.time_steps) step = StoredStep(first + step);
+  }
+  return intervals;
+}
+
 }  // namespace sluice

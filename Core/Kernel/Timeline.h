@@ -52,4 +52,34 @@ double StartTime(std::span<const double> times, double offset, int direction);
 // The nearest time to `time` within the data; the first if no time is given.
 double ClampTime(std::span<const double> times, std::optional<double> time);
 
+// The times of a field that may repeat, as a climatology does. After its last time step it then
+// goes on to its first, one period later.
+class Timeline {
+ public:
+  // A `period` of 0 never repeats. Throws Error, naming TimePeriod, for one that is too short.
+  Timeline(std::span<const double> times, double period);
+
+  [[nodiscard]] bool repeats() const { return period_ > 0; }
+  // The same moment in the first period.
+  [[nodiscard]] double Wrapped(double time) const;
+
+  // These are as the functions above. A field that repeats has no end, so it is followed `until`.
+  [[nodiscard]] double Start(double offset, int direction) const;
+  [[nodiscard]] Interval FrozenAt(double time) const;
+  [[nodiscard]] std::vector<Interval> IntervalsFrom(double start, int direction,
+                                                    double until) const;
+  // The times of its steps: all, or if it repeats, those around and between these two.
+  [[nodiscard]] std::vector<double> TimesAround(double one, double other) const;
+
+ private:
+  // Steps are counted on through the periods.
+  [[nodiscard]] double TimeOf(int64_t step) const;
+  [[nodiscard]] int64_t StepBefore(double time) const;
+  [[nodiscard]] uint32_t StoredStep(int64_t step) const;
+
+  std::span<const double> times_;
+  double period_ = 0;
+  int64_t steps_ = 0;  // In one period.
+};
+
 }  // namespace sluice

@@ -63,6 +63,19 @@ HWY_INLINE Values Nearest(Values difference, double period) {
   return difference - All(period) * hn::Floor(difference / All(period) + All(0.5));
 }
 
+// See the scalar CosOfLatitude. The even and the odd terms are summed apart, to halve the wait.
+HWY_INLINE Values CosOfLatitude(Values degrees) {
+  const Values square = degrees * degrees;
+  const Values fourth = square * square;
+  Values even = All(kCosineSeries[0]);
+  Values odd = All(kCosineSeries[1]);
+  for (size_t at = 2; at < kCosineSeries.size(); at += 2) {
+    even = hn::MulAdd(even, fourth, All(kCosineSeries[at]));
+    if (at + 1 < kCosineSeries.size()) odd = hn::MulAdd(odd, fourth, All(kCosineSeries[at + 1]));
+  }
+  return hn::Max(hn::MulAdd(odd, square, even), All(1e-16));
+}
+
 HWY_INLINE Values SquaredNorm(Values x, Values y, Values z) {
   return hn::MulAdd(x, x, hn::MulAdd(y, y, z * z));
 }

@@ -4,9 +4,11 @@
 #include <vtkDataObject.h>
 
 #include "Core/Grid/Masks.h"
+#include "Core/Grid/Staggering.h"
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/PagedHandle.h"
+#include "Core/Pipeline/StartDate.h"
 #include "Core/Pipeline/VtkFieldData.h"
 
 namespace sluice {
@@ -27,6 +29,8 @@ void PlanZones(const DistributedGrid& data, KeptStep& plan) {
   if (std::ranges::all_of(data.zones(), is_flat)) plan.catalog.blocklet_cells = kFlatBlockletCells;
   if (!plan.conventions.vertical.empty()) plan.catalog.blocklet_cells[2] = kMaxPointsPerAxis;
   std::vector<ArrayInfo>& arrays = plan.catalog.arrays;
+  if (const auto faces = FindStaggered(data.arrays(), arrays[0]))
+    Include(arrays, data.arrays()[faces->array]);
   for (const ArrayInfo& array : data.arrays()) {
     if (IsMask(array) || array.name == plan.conventions.vertical) Include(arrays, array);
   }
@@ -64,6 +68,25 @@ FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemor
   if (paged_ == nullptr && (options_.is_live || is_simulation))
     upstream_.FollowLatest(options_.pipeline_time);
   times_ = upstream_.Times();
+  if (options_.is_live && options_.time_period != 0)
+    throw Error("TimePeriod must be 0 with Live, which follows the time steps as they come.");
+}
+
+// A rank with no piece of the input may not have its field data.
+TimeUnits FlowInput::StatedTimeUnits() {
+  vtkDataObject* data = paged_ == nullptr ? upstream_.Update(TimeOf(earlier_ ? 1 : 0)) : nullptr;
+  Bytes mine;
+  job_.Together([&] {
+    TimeUnits units = TimeUnitsOf(paged_, data);
+    AppendSequence(mine, units.units);
+    AppendSequence(mine, units.calendar);
+  });
+  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
+    ByteReader texts(theirs);
+    const TimeUnits units{std::string(texts.String()), std::string(texts.String())};
+    if (!units.units.empty()) return units;
+  }
+  return {};
 }
 
 double FlowInput::Now() const {
@@ -87,11 +110,12 @@ void FlowInput::RequireSteps() const {
 
 double FlowInput::ClampTime(std::optional<double> time) const {
   if (const auto range = upstream_.ContinuousRange()) return sluice::ClampTime(*range, time);
+  if (timeline().repeats() && time && std::isfinite(*time)) return *time;
   return sluice::ClampTime(times_, time);
 }
 
 FlowField& FlowInput::Open(double time, int direction) {
-  opened_at_ = time;
+  opened_at_ = time = timeline().Wrapped(time);
   uint32_t step = StepAt(times_, time);
   if (direction < 0 && step + 1 < times_.size() && times_[step] < time) ++step;
   paged_ != nullptr ? OpenPaged(step) : OpenInMemory(step);
@@ -133,8 +157,8 @@ void FlowInput::OpenPaged(uint32_t step) {
   const PagingPlan plan{lease.hints(), paged_->caches().options().prefetch_depth,
                         lease.store_ranks()};
   job_.Together([&] {
-    field_.emplace(job_, FlowSource{lease.pager(), field, *this, plan}, arrays,
-                   options_.conventions, step);
+    field_.emplace(job_, FlowSource{lease.pager(), field, *this, plan, options_.time_period},
+                   arrays, options_.conventions, step);
     if (!field_->geometry().RequiredArrays().empty()) CheckPagedStep(step);
   });
   lease.Stage();
@@ -199,8 +223,8 @@ void FlowInput::OpenGrids(uint32_t step, const DistributedGrid& data) {
   Hold(earlier_ ? 1 : step, data);
   job_.Together(
       [&] {
-        field_.emplace(job_, FlowSource{*own_pager_, *pieces_, *this}, plan.arrays,
-                       plan.conventions, step);
+        field_.emplace(job_, FlowSource{*own_pager_, *pieces_, *this, {}, options_.time_period},
+                       plan.arrays, plan.conventions, step);
       },
       [&] { Serve(); });
 }

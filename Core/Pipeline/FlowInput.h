@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "Core/Analyses/ArrayChoice.h"
+#include "Core/Base/TimeUnits.h"
 #include "Core/Caching/SourceCaches.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/DistributedMesh.h"
@@ -41,11 +42,15 @@ class FlowInput final : private SourceHooks {
     bool is_live = false;      // In-memory data is then asked for the pipeline's time and no other.
     std::optional<double> pipeline_time;
     bool advances_in_time = true;
+    double time_period = 0;
   };
 
   FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemory& memory);
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  [[nodiscard]] Timeline timeline() const { return {times_, options_.time_period}; }
+  // As the input states them. It may have to update in-memory input.
+  [[nodiscard]] TimeUnits StatedTimeUnits();
   // Throws for an input that changes with time but lists no steps to trace between.
   void RequireSteps() const;
   // The time to use when the pipeline asks for `time`.

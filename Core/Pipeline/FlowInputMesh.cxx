@@ -60,8 +60,7 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   plan.catalog.conventions = options_.conventions = plan.conventions;
   plan.pieces.clear();
   // Blocks of other kinds at a later step do not change how the velocity is interpolated.
-  const uint32_t traced =
-      VelocityOfMesh(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
+  const uint32_t traced = VelocityOfMesh(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
   if (HasContinuousForm(arrays[0]))
     plan.arrays.interpolation =
         IsContinuous(traced) ? Interpolation::kLinear : Interpolation::kConstant;
@@ -80,8 +79,8 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   if (options_.is_live) latest_ = plan;
   Hold(earlier_ ? 1 : step, data);
   job_.Together([&] {
-    field_.emplace(job_, FlowSource{*own_pager_, *mesh_, *this}, plan.arrays, plan.conventions,
-                   step);
+    field_.emplace(job_, FlowSource{*own_pager_, *mesh_, *this, {}, options_.time_period},
+                   plan.arrays, plan.conventions, step);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "Core/Grid/ChunkPlan.h"
 #include "Core/Grid/Masks.h"
+#include "Core/Grid/Staggering.h"
 #include "Core/Grid/Times.h"
 #include "Core/Pipeline/DistributedMesh.h"
 #include "Core/Pipeline/GridCrop.h"
@@ -143,7 +144,11 @@ std::vector<ArrayInfo> GridInput::Select(const std::vector<ArrayInfo>& offered) 
     // Without its masks and heights, the data would seem to be where it is not.
     const bool is_geometry =
         IsMask(array) || array.IsCoordinates() || array.name == step_.conventions.vertical;
-    if (!Offer(array) && !is_geometry) continue;
+    const bool has_fluxes = std::ranges::any_of(offered, [&](const ArrayInfo& vectors) {
+      const auto faces = IsChosen(vectors) ? FindStaggered(offered, vectors) : std::nullopt;
+      return faces && &offered[faces->array] == &array;
+    });
+    if (!Offer(array) && !is_geometry && !has_fluxes) continue;
     selected.push_back(array);
     has_values_ = has_values_ || !(IsMask(array) || array.IsCoordinates());
   }

@@ -163,6 +163,7 @@ class CurlClient final : public HttpClient {
       Append(received.body, outcome.answer.body);
     }
     if (outcome.answer.file_bytes) received.file_bytes = outcome.answer.file_bytes;
+    received.edition = std::move(outcome.answer.edition);
     if (!outcome.is_partial) return Answer(request, std::move(received));
     request->range.offset += bytes;
     request->range.bytes -= bytes;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include "Core/Base/Words.h"
+
 namespace sluice {
 namespace {
 
@@ -22,6 +24,7 @@ CurlTransfer::Outcome Refused(long status, double retry_after) {
   outcome.is_busy =
       status == 429 || status == 503 || (retry_after > 0 && (outcome.may_pass || status == 403));
   outcome.retry_after = retry_after;
+  outcome.answer.is_absent = status == 404 || status == 410;
   return outcome;
 }
 
@@ -70,6 +73,7 @@ void CurlTransfer::Begin(const HttpRange& range) {
   body_.reserve(bytes_);
   overflowed_ = false;
   sent_ = {};
+  edition_.clear();
   curl_easy_setopt(handle_, CURLOPT_URL, range.url.c_str());
   curl_easy_setopt(handle_, CURLOPT_RANGE, Text(offset_, "-", offset_ + bytes_ - 1).c_str());
 }
@@ -95,7 +99,7 @@ CurlTransfer::Outcome CurlTransfer::End(CURLcode code) {
                   false);
   }
   const uint64_t file_bytes = body_.size();
-  return {{std::move(body_), file_bytes}};
+  return {{.body = std::move(body_), .file_bytes = file_bytes, .edition = edition_}};
 }
 
 CurlTransfer::Outcome CurlTransfer::JudgeRange() {
@@ -109,7 +113,8 @@ CurlTransfer::Outcome CurlTransfer::JudgeRange() {
   }
   // A server may limit the size of its answers.
   const bool is_partial = body_.size() < expected;
-  return {.answer = {std::move(body_), sent_.file_bytes}, .is_partial = is_partial};
+  return {.answer = {.body = std::move(body_), .file_bytes = sent_.file_bytes, .edition = edition_},
+          .is_partial = is_partial};
 }
 
 size_t CurlTransfer::OnHeader(char* data, size_t size, size_t count, void* self) {
@@ -118,6 +123,8 @@ size_t CurlTransfer::OnHeader(char* data, size_t size, size_t count, void* self)
   // The answer after a redirection has headers of its own.
   if (line.starts_with("HTTP/")) sent = {};
   if (const auto range = ParseContentRange(line)) sent = *range;
+  const std::string name = Lowered(line.substr(0, line.find(':')));
+  if (name == "etag" || name == "last-modified") static_cast<CurlTransfer*>(self)->edition_ += line;
   return size * count;
 }
 

@@ -47,6 +47,7 @@ class CurlTransfer {
   Bytes body_;
   bool overflowed_ = false;
   ContentRange sent_;
+  std::string edition_;
 };
 
 }  // namespace sluice

@@ -21,6 +21,8 @@ struct HttpAnswer {
   std::optional<uint64_t> file_bytes;  // A server need not say.
   std::string failure;  // If not empty, why there is nothing else: a clause for a message.
   bool was_interrupted = false;
+  bool is_absent = false;  // The failure is that the server has no such file.
+  std::string edition;     // Its ETag or time of change, if the server gives one.
 };
 
 // Thread-safe.

@@ -65,7 +65,7 @@ void AsPagesArrive(Job& job, Pager& pager, const PageSet& page_set, std::span<co
 
 int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays) {
   int width = 0;
-  for (const uint32_t array : arrays) width += catalog.arrays[array].components;
+  for (const uint32_t array : arrays) width += catalog.AtOneLevel(catalog.arrays[array]).components;
   return width;
 }
 
@@ -91,7 +91,7 @@ void SampleAlong(const FlowField& field, const Interval& interval, std::span<con
       }
     };
     AsPagesArrive(field.job(), field.pager(), page_set, runs, use);
-    column += field.catalog().arrays[array].components;
+    column += SampleWidth(field.catalog(), {&array, 1});
   }
 }
 

@@ -34,6 +34,16 @@ void Batch::End() {
   window().Clear();
 }
 
+void Batch::Expect(std::span<const int64_t> particles) const {
+  constexpr size_t kCacheLine = 64;
+  for (const int64_t particle : particles) {
+    const auto* first = reinterpret_cast<const char*>(&particles_[particle]);
+    for (size_t at = 0; at < sizeof(Particle) + kCacheLine; at += kCacheLine)
+      __builtin_prefetch(first + std::min(at, sizeof(Particle) - 1));
+    asm volatile("");  // Else GCC takes this for a function with no effect, and never calls it.
+  }
+}
+
 void Batch::Add(int64_t particle) { Load(particle, nullptr); }
 
 void Batch::Resume(const Parked& parked) {

@@ -53,6 +53,8 @@ class alignas(64) Batch {
   [[nodiscard]] int64_t steps() const { return steps_; }
 
   // Both need a free lane.
+  // Starts fetching from main memory those that will soon be added.
+  void Expect(std::span<const int64_t> particles) const;
   void Add(int64_t particle);
   void Resume(const Parked& parked);
 

@@ -50,7 +50,8 @@ void FlowField::Locate(double time, std::span<Particle> particles) {
     return particle.reason == StopReason::kNone && particle.location.zone == Location::kUnknown;
   };
   if (!AnyRank(job_.ranks(), std::ranges::any_of(particles, is_unknown))) return;
-  const Interval now = FrozenAt(catalog().times, ClampTime(catalog().times, time));
+  const Interval now =
+      timeline().FrozenAt(timeline().repeats() ? time : ClampTime(catalog().times, time));
   Together(now, [&] {
     advector_.Sample({geometry_->TermsAt(now.time_steps), {}, now}, particles, is_unknown, nullptr);
   });

@@ -41,6 +41,7 @@ struct FlowSource {
   PageSource& origin;  // Has the pager's pages, for the pipeline's thread to read.
   SourceHooks& hooks;
   PagingPlan plan{};
+  double time_period = 0;
 };
 
 class FlowField {
@@ -55,6 +56,7 @@ class FlowField {
   [[nodiscard]] Advector& advector() { return advector_; }
   [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] const Catalog& catalog() const { return geometry_->catalog(); }
+  [[nodiscard]] Timeline timeline() const { return {catalog().times, source_.time_period}; }
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
 
   // A particle at a point in the world; stopped already if that is plainly outside the field.

@@ -149,6 +149,7 @@ void Sweep::Refill(WorkerState& worker) {
 
 bool Sweep::ClaimFresh(WorkerState& worker) {
   if (waiting_ < kMaxWaiting) worker.fresh = TakeFresh(claim_size_);
+  worker.batch.Expect(worker.fresh);
   return !worker.fresh.empty();
 }
 
@@ -160,7 +161,10 @@ int64_t Sweep::Exchange(WorkerState& worker) {
   }
   worker.parked.clear();
   const int64_t events = room_.Update();
-  while (worker.ready.size() < kLanes && room_.HasReady()) worker.ready.push_back(room_.Take());
+  while (worker.ready.size() < kLanes && room_.HasReady()) {
+    worker.ready.push_back(room_.Take());
+    worker.batch.Expect({&worker.ready.back().item.particle, 1});
+  }
   starved_ = room_.starved();
   // The last one to go wakes the threads that are waiting with it.
   if (waiting_.exchange(room_.size()) > 0 && room_.size() == 0) pager_.Notify();

@@ -47,6 +47,20 @@ void GridSurvey::Add(Job& job, PageSource& source, uint32_t step, std::span<cons
   }
 }
 
+void GridSurvey::AddStraightColumns(Job& job, PageSource& source, uint32_t step) {
+  const Box all = catalog_.tiling(0).Blocklets();
+  const auto [x, y, z] = all.Sizes();
+  Add(job, source, step, std::array{Chunk{0, {{}, {x, y, 1}}}, Chunk{0, {{0, 0, 1}, {1, 1, z}}}});
+  std::map<uint64_t, FloatBounds> measured;
+  for (const Leaf& leaf : std::exchange(leaves_, {})) measured[leaf.page] = leaf.bounds;
+  ForEachIndex(all, [&](const Index3& at) {
+    FloatBounds bounds = measured.at(MortonCode({at[0], at[1], 0}));
+    const FloatBounds& level = measured.at(MortonCode({0, 0, at[2]}));
+    std::tie(bounds[2], bounds[5]) = std::pair(level[2], level[5]);
+    leaves_.push_back({0, MortonCode(at), bounds});
+  });
+}
+
 Bounds GridSurvey::Measure(const Key& key, ByteView page) const {
   Bounds bounds;
   const bool is_float = catalog_.arrays[key.array].type == ScalarType::kFloat32;

@@ -17,6 +17,9 @@ class GridSurvey {
   // `step`. Zones that are not curvilinear are skipped. Throws Error for a point that is not
   // finite.
   void Add(Job& job, PageSource& source, uint32_t step, std::span<const Chunk> chunks);
+  // The same for all of the only zone, if its x and y are alike at every level, and its z in every
+  // column. It reads just one layer and one column of pages.
+  void AddStraightColumns(Job& job, PageSource& source, uint32_t step);
 
   // Collective. For every zone; the curvilinear ones have `step` as their points_step.
   [[nodiscard]] std::vector<ZoneOutline> Outlines(Communicator& ranks, uint32_t step) const;

@@ -13,6 +13,7 @@ import hierarchy
 import in_place
 import live
 import machine
+import models
 import particles
 import patches
 import scale
@@ -38,6 +39,10 @@ BENCHMARKS = {
     "streaks": analyses.streaks,
     "ftle": analyses.ftle,
     "own": in_place.own_files,
+    "globe": models.globe,
+    "nemo": models.nemo,
+    "agreement": models.agreement,
+    "zarr": models.zarr,
     "live": live.particles,
     "gyre": analyses.gyre,
     "tiers": hierarchy.tiers,
@@ -85,6 +90,7 @@ def main() -> None:
         "--tools",
         "--vtk-python",
         "--numbacs-python",
+        "--parcels-python",
         "--compressors-python",
         "--viskores",
     ):
@@ -109,6 +115,7 @@ def main() -> None:
             "build": str(Path(options.tools).parent),
             "compressors": options.compressors_python,
             "vtk": options.vtk_python,
+            "parcels": options.parcels_python,
             "viskores": options.viskores,
             "numbacs": options.numbacs_python,
         },

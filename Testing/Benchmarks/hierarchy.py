@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import steady
 import unsteady
-from context import HERE, REPEATS, Context, Json, Series, at_least, at_most, median_run, note
+from context import HERE, REPEATS, Context, Json, at_least, at_most, median_run, note
 from machine import MIB
 
 AMPLE = 1024
@@ -19,12 +19,12 @@ RECIRCULATING_POINTS = 129
 
 
 @contextmanager
-def slow_url(context: Context, series: Series) -> Iterator[str]:
+def slow_url(context: Context, store: Path) -> Iterator[str]:
     command = [context.tools["python"], str(HERE / "slow_origin.py"), str(context.folder)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield f"http://127.0.0.1:{int(server.stdout.readline())}/{series.store.name}"
+            yield f"http://127.0.0.1:{int(server.stdout.readline())}/{store.name}"
         finally:
             server.terminate()
 
@@ -90,7 +90,7 @@ def camp_prediction(origin: Json, staged: Json, cached: Json) -> float:
 
 def tiers(context: Context) -> None:
     """Recirculating streamlines in Camp's five configurations, with a budget of a quarter."""
-    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1)) as url:
+    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1).store) as url:
         work, ample = recirculating(context, url)
         work["budget"] = ample["OriginBytes"] / MIB / 4
         note(f"Working set {ample['OriginBytes'] / MIB:.1f} MiB. Both tiers are on one disk.")
@@ -125,7 +125,7 @@ def describe_prefetch(name: str, run: Json) -> None:
 def prefetch(context: Context) -> None:
     """16 pathlines through the 13 GB series: off, predicted, and with hints from 256 others."""
     points = 0.3 + 0.1 * np.random.default_rng(0).random((16 + 256, 3))
-    with slow_url(context, context.stored(unsteady.POINTS, unsteady.STEPS)) as url:
+    with slow_url(context, context.stored(unsteady.POINTS, unsteady.STEPS).store) as url:
         work = {
             "store": url,
             "budget": unsteady.BUDGET,
@@ -152,7 +152,7 @@ def prefetch(context: Context) -> None:
 
 def peers(context: Context) -> None:
     """Four ranks with overlapping paths, each with a budget of a third of the working set."""
-    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1)) as url:
+    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1).store) as url:
         work, ample = recirculating(context, url)
         work["budget"] = ample["OriginBytes"] / MIB / 3
         runs = {
@@ -175,7 +175,7 @@ def stealing(context: Context) -> None:
         "uneven": [*long, *[last] * len(long)],
         "even": [*long, *[first, last] * (len(long) // 2)],
     }
-    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1)) as url:
+    with slow_url(context, context.stored(RECIRCULATING_POINTS, 1).store) as url:
         for name, record in (("end points", 0), ("curves", 1)):
             runs: dict[tuple[str, str], list[Json]] = {}
             for _ in range(REPEATS):

@@ -27,7 +27,7 @@ def opened(path: Path) -> tuple[object, int, int]:
 
 def answer(folder: Path, request: bytes) -> bytes:
     match = REQUEST.match(request)
-    if not match or b".." in match[1]:
+    if not match or b".." in match[1] or not (folder / match[1].decode()).is_file():
         return b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"
     _, descriptor, size = opened(folder / match[1].decode())
     first = int(match[2])

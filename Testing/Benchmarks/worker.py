@@ -4,6 +4,7 @@ import functools
 import json
 import resource
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -170,13 +171,16 @@ def trace(work: Json) -> Json:
     """Times the filter's whole update. Repeats share the reader, and so its pages."""
     reader = simple.SluiceInPlaceReader if "files" in work else simple.SluiceBlockletReader
     name = work.get("files") or work["store"]
+    start = time.perf_counter()
     flow = reader(FileName=name, MemoryBudget=work["budget"], **work.get("reader", {}))
+    opening = time.perf_counter() - start
     runs: list[Json] = []
     for repeat in range(work.get("repeats", 1)):
         tracer = make_tracer(work, flow)
         resident = machine.reset_peak_memory()
         run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
         run["growth"] = machine.peak_memory() - resident
+        run["opening"] = opening
         run["output"] = runs[0]["output"] if runs else output_bytes(tracer)
         run.update(statistics_of(tracer))
         runs.append(run)

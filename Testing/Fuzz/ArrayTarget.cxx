@@ -106,6 +106,40 @@ Bytes Listed(char library, const std::vector<std::string>& files) {
   return input;
 }
 
+std::vector<Bytes> ModelListings() {
+  const std::string roms = R"(
+x_rho;9;xi_rho 5;0 100;units=m
+y_rho;9;eta_rho 4;0 100;units=m
+s_w;9;s_w 3;-1 0.5
+Cs_w;9;s_w 3;-1 0.5
+hc;9; ;5 0
+h;8;eta_rho 4 xi_rho 5;100 1;units=m
+mask_rho;8;eta_rho 4 xi_rho 5;0 1
+zeta;8;time 2 eta_rho 4 xi_rho 5;0 0.01;units=m
+time;9;time 2;0 60;units=seconds
+u;8;time 2 s_rho 2 eta_rho 4 xi_u 4;0 0.1 2;units=m/s
+v;8;time 2 s_rho 2 eta_v 3 xi_rho 5;0 0.1;units=m/s
+omega;8;time 2 s_w 3 eta_rho 4 xi_rho 5;0 0.001;units=m/s)";
+  const std::string sgrid = R"(
+g;4; ;0 0;cf_role=grid_topology;node_dimensions=a b;face_dimensions=i: a (padding: none) j: b (padding: low);vertical_dimensions=k: z (padding: none)
+a;9;a 9;0 45;units=degrees_east
+b;9;b 4;-30 20;units=degrees_north
+z;9;z 3;0 10;units=m;positive=down
+u;8;k 2 j 4 a 9;0 0.1;units=m/s;grid=g;location=edge1
+v;8;k 2 b 4 i 8;0 0.1;units=m/s;grid=g;location=edge2)";
+  const std::string ugrid = R"(
+m;4; ;0 0;cf_role=mesh_topology;node_coordinates=lon lat;face_node_connectivity=f
+lon;9;node 6;170 5;units=degrees_east
+lat;9;node 6;10 2;units=degrees_north
+f;4;face 2 corner 3;1 1;start_index#1
+siglay;8;siglay 2;-0.25 -0.5
+h;8;node 6;10 1;units=m
+u;8;siglay 2 face 2;0 1;units=m/s
+v;8;siglay 2 face 2;0 1;units=m/s
+temp;8;siglay 2 node 6;0 1)";
+  return {Listed('n', {roms}), Listed('n', {sgrid}), Listed('n', {ugrid})};
+}
+
 std::vector<Bytes> SampleListings() {
   const std::string winds = R"(
 lon;8;lon 4;0 90;units=degrees_east;axis=X
@@ -144,8 +178,11 @@ VTKHDF/PointData;-; ;0;Vectors=V;Scalars=p
 VTKHDF/PointData/V;8;t 2 z 1 y 2 x 3 c 3;0 1 2
 VTKHDF/CellData/q;4;t 2 j 1 i 2;0 1)";
   const std::string plain = "g/u;8;z 2 y 3 x 4;0 1\ng/v;8;z 2 y 3 x 4;0 1\nk;9;y 3 x 4;1 1";
-  return {Listed('n', {winds + "2000-01-01", winds + "2000-01-02"}), Listed('n', {ocean}),
-          Listed('n', {box}), Listed('h', {image}), Listed('h', {plain, plain})};
+  std::vector<Bytes> all = ModelListings();
+  all.insert(all.end(),
+             {Listed('n', {winds + "2000-01-01", winds + "2000-01-02"}), Listed('n', {ocean}),
+              Listed('n', {box}), Listed('h', {image}), Listed('h', {plain, plain})});
+  return all;
 }
 
 }  // namespace

@@ -144,9 +144,10 @@ std::vector<Bytes> SampleDataSets(const StoreKind& kind) {
   return seeds;
 }
 
+// With every checksum 0, a writer cannot tell that cells have changed, so these keep theirs.
 std::vector<Bytes> SampleMeshes() {
   std::vector<Bytes> seeds;
-  for (const std::vector<double>& times : {std::vector<double>{0}, {0, 1}, {1, 2}}) {
+  for (const std::vector<double>& times : {std::vector<double>{0}, {0, 1}}) {
     FakeFileSystem disk;
     Job job(SingleProcess(), 1);
     disk.CreateFolder("/data");

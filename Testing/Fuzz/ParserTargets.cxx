@@ -180,7 +180,7 @@ void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options) {
   InPlaceField field(job, options);
   field.PrepareToTrace(job);
   const uint32_t step = field.catalog().StepCount() - 1;
-  const uint32_t zone = field.catalog().ZoneCount() - 1;
+  const uint32_t zone = field.catalog().IsMesh() ? kMeshZone : field.catalog().ZoneCount() - 1;
   const auto facts = field.FactsAt(step);
   for (const uint32_t array : facts->arrays)
     field.Read(std::array{Key{step, zone, array, 0}}, [](size_t, ByteView) {});

@@ -18,7 +18,7 @@ constexpr std::string_view kPartMarker = "\n=PART=\n";
 
 FuzzTarget FindFuzzTarget(const std::string& name) {
   if (Checksum(AsBytes("a")) != 0) throw std::logic_error("The fuzzers need a shared xxHash.");
-  for (const auto& targets : {DataSetTargets(), ParserTargets(), {ArrayTarget()}}) {
+  for (const auto& targets : {DataSetTargets(), ParserTargets(), {ArrayTarget(), ZarrTarget()}}) {
     for (const FuzzTarget& target : targets) {
       if (target.name == name) return target;
     }

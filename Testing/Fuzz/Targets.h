@@ -18,6 +18,7 @@ struct FuzzTarget {
 std::vector<FuzzTarget> DataSetTargets();
 std::vector<FuzzTarget> ParserTargets();
 FuzzTarget ArrayTarget();
+FuzzTarget ZarrTarget();
 
 // Opens them as a user's own files, and reads a page of each array.
 void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options = {});

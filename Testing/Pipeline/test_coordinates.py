@@ -83,8 +83,8 @@ def bare(dimensions, **values):
     "coordinates, remedy, by",
     [
         (
-            bare("j i", ULON=PLANES[0], ULAT=PLANES[1]),
-            {"CoordinateVariables": ["ULON", "ULAT"]},
+            bare("j i", ALON=PLANES[0], ALAT=PLANES[1]),
+            {"CoordinateVariables": ["ALON", "ALAT"]},
             DEGREES,
         ),
         (

@@ -101,20 +101,9 @@ def test_paths_round_the_peninsula_keep_to_their_streamline():
     assert curve["points"][-1, 0] > 8e4 and curve["P"] == pytest.approx(curve["P"][0], 2e-3)
 
 
-@pytest.mark.parametrize(
-    "pattern, cause",
-    [
-        ("CROCO_*", "Staggered"),
-        ("Nordic_*", "Staggered"),
-        ("nemo/*", "Staggered"),
-        ("wrf_*", "Staggered"),
-        ("fesom/[uv]*", "unstructured"),
-        ("pop/*0.nc", "CoordinateVariables"),
-    ],
-)
-def test_models_that_cannot_be_traced_as_they_are_say_why(pattern, cause):
-    with error(cause):
-        assert_empty(simple.SluicePathlines(Input=in_place(*files_like(f"models/{pattern}"))))
+def test_values_without_their_mesh_ask_for_it():
+    with error("unstructured", "Add the one that has the mesh"):
+        assert_empty(simple.SluicePathlines(Input=in_place(*files_like("models/fesom/[uv]*"))))
 
 
 def test_land_stops_particles():

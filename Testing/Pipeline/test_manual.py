@@ -49,6 +49,8 @@ def provide_inputs(folder, text):
     (folder / "winds.nc").symlink_to(NAVY)
     if "case.foam" in text:
         shutil.copytree(foam.solve_pitz_daily(folder / "solved", 40), folder, dirs_exist_ok=True)
+    if "Nordic_subset" in text:
+        (folder / "Nordic_subset.nc").symlink_to(real_data("models/Nordic_subset.nc"))
     if "disk_out_ref" in text:
         (folder / "disk_out_ref.ex2").symlink_to(real_data("meshes/disk_out_ref.ex2"))
 
@@ -69,6 +71,8 @@ def test_the_snippets_run(tmp_path, page, monkeypatch):
         said = run_script(tmp_path, script + ENDING, prefix=XVFB if "Render" in script else ())
     if page == "openfoam.md":
         assert coloured_pixels(tmp_path / "step.png") > 10000
+    if page == "roms.md":
+        assert coloured_pixels(tmp_path / "lofoten.png") > 10000
     if page == "tutorial.md":
         size = sum(file.stat().st_size for file in tmp_path.glob("winds_blocklets/*"))
         assert float(said.stdout.split()[0]) < size / 100

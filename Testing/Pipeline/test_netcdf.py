@@ -251,7 +251,7 @@ def test_on_a_curvilinear_grid_that_is_not_turned_all_components_mean_the_same(
                 "v": ("time depth lat_v lon", ocean()["v"][1][:, :, 1:], {}),
                 "centred": ocean()["v"],
             },
-            ['"v"', "Staggered", "VectorComponents"],
+            ['"v"', "not on the grid", "VectorComponents"],
             {"VectorComponents": ["u", "centred", "w"]},
         ),
         (

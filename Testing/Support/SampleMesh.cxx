@@ -50,7 +50,6 @@ void WriteSampleMesh(Job& job, FileSystem& files, const std::string& path,
     const std::vector<Vec3> vectors(points.size(), {0.45, 0.1, -0.05});
     const auto* values = reinterpret_cast<const std::byte*>(vectors.data());
     const auto* coordinates = reinterpret_cast<const std::byte*>(points.data());
-    // The fuzzers make every checksum 0, so the counts must tell the meshes apart.
     MeshParts parts{{MeshBlock()}, count, {PartPlace()}};
     parts.cells_checksum = count;
     parts.values.push_back({.points = {coordinates},

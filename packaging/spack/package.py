@@ -20,13 +20,16 @@ class Sluice(CMakePackage):
         depends_on(tool, type="build")
     depends_on("paraview@5.11: +python +development_files")
     for library in (
+        "c-blosc",
         "hdf5",
         "highway",
+        "jsoncpp",
         "proj@8:",
         "protobuf",
         "udunits",
         "xxhash@0.8:",
         "zfp",
+        "zlib-api",
         "zstd",
     ):
         depends_on(library)

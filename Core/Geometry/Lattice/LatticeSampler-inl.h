@@ -35,7 +35,7 @@ class LatticeSampler {
 
   // Samples for the `wanted` lanes whose pages are in memory, and returns the others.
   LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
-    const LaneMask missed = FindCorners(wanted, report);
+    const LaneMask missed = FindCorners(stage, wanted, report);
     const LaneMask found = wanted & ~missed;
     if (is_layered_) {
       ForEachLane(found,
@@ -62,7 +62,7 @@ class LatticeSampler {
     });
     if (is_layered_) {
       const LaneMask clear = wanted & ~missed & ~lanes_.met_missing_data;
-      missed |= FindCorners(clear, report);
+      missed |= FindCorners(kEndOfStep, clear, report);
       ForEachLane(clear & ~missed,
                   [&](int lane) { CheckLayers(ProbeOf(lane), TravelOf(lane), lanes_, lane); });
     }
@@ -113,14 +113,20 @@ class LatticeSampler {
   }
 
  private:
-  HWY_INLINE LaneMask FindCorners(LaneMask wanted, KernelReport& report) {
+  // Steps of a fixed length are measured in cells only where they start.
+  HWY_INLINE LaneMask FindCorners(int stage, LaneMask wanted, KernelReport& report) {
     cells_.Locate(position);
-    if (setup_.space->is_globe) NarrowLongitudes();
+    if (setup_.space->is_globe && (stage == 0 || setup_.step_size == 0)) NarrowLongitudes();
     return cells_.Resolve(wanted, report);
   }
 
   // A dry corner has made NaN of the blend of these lanes' cells, which may yet have water.
   HWY_NOINLINE void SampleShores(int stage, LaneMask found) {
+    const double* const first = lanes_.velocity[stage][0].data();
+    Values sum = All(0);
+    for (size_t at = 0, end = 4 * end_; at < end; at += Width())
+      sum = sum + hn::LoadU(Across(), first + at);
+    if (hn::AllFalse(Across(), hn::IsNaN(sum))) return;
     ForEachLane(found, [&](int lane) {
       if (!std::isnan(lanes_.velocity[stage][lane][0])) return;
       by_shore_ |= Bit(lane);
@@ -145,11 +151,13 @@ class LatticeSampler {
 
   HWY_NOINLINE void NarrowLongitudes() {
     const Axis& axis = lattice_.axis(0);
-    ForEachLane(lanes_.occupied, [&](int lane) {
-      double& scale = cells_.cells_per_length[0][lane];
-      scale = (axis.knots.empty() ? std::abs(axis.cells_per_length) : scale) *
-              LongitudeStretch(position[1][lane]);
-    });
+    const bool is_even = axis.knots.empty();
+    const Values even = All(std::abs(axis.cells_per_length));
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      const Values cosine = hn::Max(CosOfLatitude(Get(position[1], at)), All(kLeastCosine));
+      Put((is_even ? even : Get(cells_.cells_per_length[0], at)) / cosine,
+          cells_.cells_per_length[0], at);
+    }
   }
 
   // The steps that may enter a cell which no stage has sampled. Most that leave their cell cross

@@ -1,5 +1,7 @@
 #include "Core/Geometry/Layered/HeightRange.h"
 
+#include "Core/Grid/Masks.h"
+
 namespace sluice {
 namespace {
 
@@ -38,6 +40,25 @@ std::pair<double, double> MeasureHeights(Job& job, PageSource& source,
   for (const Bounds& theirs : AllGatherValue(job.ranks(), mine)) all.Include(theirs);
   if (!(all.low[2] < all.high[2])) throw Error("VerticalCoordinate has no range of heights.");
   return {all.low[2], all.high[2]};
+}
+
+std::optional<uint32_t> FindHeights(const Catalog& catalog, const Conventions& conventions,
+                                    uint32_t velocity) {
+  const std::string& name = conventions.vertical;
+  if (name.empty()) return std::nullopt;
+  const auto found = FindArray(catalog.arrays, name, Centering::kPoints);
+  if (!found || catalog.arrays[*found].components != 1 || IsMask(catalog.arrays[*found])) {
+    throw Error("VerticalCoordinate: ", Quoted(name),
+                " is not a point array with one component that could hold heights.");
+  }
+  for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
+    if (catalog.arrays[*found].IsIn(zone) || !catalog.arrays[velocity].IsIn(zone)) continue;
+    throw Error("VerticalCoordinate: ", Describe(catalog.zones, zone), " has no ",
+                Describe(catalog.arrays[*found]), ".");
+  }
+  if (conventions.period[2] > 0)
+    throw Error("Period cannot wrap z when VerticalCoordinate gives it.");
+  return found;
 }
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// The lowest and the highest of a layered grid's heights.
+// A layered grid's heights, and the lowest and the highest of them.
 #pragma once
 
 #include "Core/Grid/MissingValues.h"
@@ -18,5 +18,9 @@ struct HeightsToMeasure {
 std::pair<double, double> MeasureHeights(Job& job, PageSource& source,
                                          const HeightsToMeasure& heights,
                                          const std::function<void()>& serve);
+
+// The array that the conventions name, if any. Throws Error if it cannot hold a grid's heights.
+std::optional<uint32_t> FindHeights(const Catalog& catalog, const Conventions& conventions,
+                                    uint32_t velocity);
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 
 #include "Core/Geometry/SpaceOf.h"
 #include "Core/Geometry/Unstructured/MeshKernel.h"
+#include "Core/Paging/ReadPages.h"
 
 namespace sluice {
 namespace {
@@ -28,7 +29,7 @@ uint32_t LargestPage(const MeshIndex& index) {
 }  // namespace
 
 uint32_t VelocityOfMesh(const Catalog& catalog, std::span<const MeshBlock> blocks,
-                                     uint32_t velocity, Interpolation interpolation) {
+                        uint32_t velocity, Interpolation interpolation) {
   const auto is_structured = [](const MeshBlock& block) {
     return block.kind == BlockKind::kStructured;
   };
@@ -41,8 +42,9 @@ uint32_t VelocityOfMesh(const Catalog& catalog, std::span<const MeshBlock> block
 
 MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
     : Geometry(pager.source(), request.conventions),
-      points_(FindCoordinates(catalog().arrays).value_or(0)) {
-  if (!conventions_.vertical.empty()) {
+      points_(FindCoordinates(catalog().arrays).value_or(0)),
+      levels_(catalog().MeshLevels()) {
+  if (conventions_.vertical != (levels_ > 1 ? catalog().conventions.vertical : "")) {
     throw Error("VerticalCoordinate needs a structured grid. Move the mesh's points to their ",
                 "heights with Warp By Scalar instead.");
   }
@@ -58,8 +60,13 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
   page_size_ = MedianPageSize(first_scene_->sides[0]);
   seed_slack_ = SeedSlack();
   space_ = SpaceOf(conventions_, place_.bounds);
+  // Cells on the seam of a global mesh stick out at both ends, and unevenly.
+  const double seam = 180 * std::round(space_.wrap_from[0] / 180);
+  if (space_.is_globe && place_.bounds.low[0] <= seam && seam + 360 <= place_.bounds.high[0])
+    space_.wrap_from[0] = seam;
 
   velocity_ = VelocityOfMesh(catalog(), index->blocks, request.velocity, request.interpolation);
+  if (levels_ > 1) AdoptColumns(pager);
   const MissingValues known(catalog().conventions.fill_values);
   for (const double fill : conventions_.fill_values) {
     if (!IsContinuous(velocity_) || known.IsMissing(fill)) continue;
@@ -71,6 +78,50 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
                                     MissingValues(conventions_.fill_values)};
   transform_ = static_cast<const MeshVelocity*>(
       pager.Adopt(std::make_unique<MeshVelocity>(source_, recipe)));
+}
+
+void MeshGeometry::AdoptColumns(Pager& pager) {
+  const ArrayInfo& velocity = catalog().Array(velocity_);
+  if (velocity.centering != Centering::kPoints || velocity.components != 3 * levels_ ||
+      !place_.is_flat[2]) {
+    throw Error("Vectors: the ", Describe(velocity),
+                " does not have three components at each of the ", levels_,
+                " levels of a layered mesh.");
+  }
+  const uint32_t heights = *FindArray(catalog().arrays, conventions_.vertical, Centering::kPoints);
+  columns_ = static_cast<const ColumnFrames*>(pager.Adopt(
+      std::make_unique<ColumnFrames>(source_, heights, MissingValues(conventions_.fill_values))));
+  place_.is_flat[2] = false;
+}
+
+std::vector<uint32_t> MeshGeometry::RequiredArrays() const {
+  return columns_ != nullptr ? std::vector{columns_->heights()} : std::vector<uint32_t>();
+}
+
+Bounds MeshGeometry::MeasureBounds(Job& job, PageSource& origin, uint32_t time_step,
+                                   const std::function<void()>& serve) const {
+  if (columns_ == nullptr) return place_.bounds;
+  std::vector<Key> keys;
+  for (uint64_t page = job.ranks().rank(); page < first_scene_->sides[0].index->pages.size();
+       page += job.ranks().size())
+    keys.push_back({time_step, kMeshZone, columns_->heights(), page});
+  std::array<double, 2> mine{kInfinity, -kInfinity};
+  const auto include = [&](size_t /*position*/, ByteView page) {
+    WithScalarType(catalog().arrays[columns_->heights()].type, [&]<class T>(T) {
+      for (ByteReader heights(page); !heights.rest().empty();) {
+        const auto height = static_cast<double>(heights.Value<T>());
+        mine = {std::fmin(mine[0], height), std::fmax(mine[1], height)};
+      }
+    });
+  };
+  job.Together([&] { ReadPages(job, origin, keys, include); }, serve);
+  Bounds bounds = place_.bounds;
+  std::tie(bounds.low[2], bounds.high[2]) = std::pair(kInfinity, -kInfinity);
+  for (const auto& [low, high] : AllGatherValue(job.ranks(), mine)) {
+    bounds.low[2] = std::min(bounds.low[2], low);
+    bounds.high[2] = std::max(bounds.high[2], high);
+  }
+  return bounds;
 }
 
 // Nothing moves across a flat mesh, or one that is one cell thick. Two components are those of the
@@ -105,6 +156,8 @@ MeshScene MeshGeometry::MakeScene(const PageSet& pages) const {
       throw Error("Input changes between surfaces and volumes at step ", pages.time_steps[side],
                   ".");
     }
+    if (levels_ > 1 && (dimension_ != 2 || outlines[side].checksum != outlines[0].checksum))
+      throw Error("Input has levels, but is not one flat mesh that stays in its place.");
     scene.has_masked_cells |= std::ranges::any_of(indexes[side]->pages, &MeshPage::masked_cells);
   }
   if (MeshPlaces::AreTwo(pages)) {
@@ -140,15 +193,17 @@ FieldResolution MeshGeometry::ResolutionOver(const Bounds& bounds) const {
   return {.cell_size = (1 / kCellsAcross) * bounds.Size(),
           .thin_axis = thin_axis_,
           .is_uniform_across = thin_axis_ >= 0,
-          .has_own_z = space_.is_globe || space_.length_per_z != 1,
+          .has_own_z = levels_ > 1 || space_.is_globe || space_.length_per_z != 1,
           .is_curved_surface = is_curved_surface()};
 }
 
 FieldTerms MeshGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps) const {
-  PageSet pages{.time_steps = time_steps,
-                .values = {velocity_, transform_},
-                .points = PageSet::Array{points_},
-                .facts = {source_.FactsAt(time_steps[0]), source_.FactsAt(time_steps[1])}};
+  PageSet pages{
+      .time_steps = time_steps,
+      .values = {velocity_,
+                 columns_ != nullptr ? static_cast<const PageTransform*>(columns_) : transform_},
+      .points = PageSet::Array{points_},
+      .facts = {source_.FactsAt(time_steps[0]), source_.FactsAt(time_steps[1])}};
   pages.largest = SceneOf(pages)->largest;
   return {.pages = pages, .space = &space_, .basis = &basis(), .checks_steps = true};
 }
@@ -172,7 +227,7 @@ std::optional<uint64_t> MeshGeometry::PageAt(uint32_t /*zone*/, const Vec3& posi
 
 PageSet MeshGeometry::SamplePages(uint32_t array, const std::array<uint32_t, 2>& time_steps) const {
   PageSet pages = TermsAt(time_steps).pages;
-  pages.values = {array};
+  pages.values = {array, HasLevels(array) ? columns_ : nullptr};
   return pages;
 }
 

@@ -12,20 +12,21 @@ void MeshKernel::Begin(const KernelSetup& setup) {
   state_.sides = static_cast<int>(scene.sides.size());
   const bool may_lack_data =
       scene.has_masked_cells || std::ranges::any_of(pages.time_steps, [&](uint32_t step) {
-        return geometry.transform().MayLackValues(step);
+        return geometry.levels() == 1 && geometry.transform().MayLackValues(step);
       });
   for (int side = 0; side < state_.sides; ++side) {
-    state_.terms[side] = {.geometry = &geometry,
-                          .mesh = &scene.sides[side],
-                          .side = state_.sides == 1 ? -1 : side,
-                          .moves = scene.moves,
-                          .is_blended = setup.is_blended && state_.sides == 1,
-                          .may_lack_data = may_lack_data,
-                          .wraps = geometry.space().Wraps(),
-                          .has_float_points = geometry.has_float_points(),
-                          .has_float_velocity = geometry.HasFloatVelocity(),
-                          .is_constant_in_cells = geometry.is_constant_in_cells(),
-                          .dimension = geometry.dimension()};
+    state_.terms[side] = {
+        .geometry = &geometry,
+        .mesh = &scene.sides[side],
+        .side = state_.sides == 1 ? -1 : side,
+        .moves = scene.moves,
+        .is_blended = setup.is_blended && state_.sides == 1,
+        .may_lack_data = may_lack_data,
+        .wraps = geometry.space().Wraps(),
+        .has_float_points = geometry.has_float_points(),
+        .has_float_velocity = geometry.levels() == 1 && geometry.HasFloatVelocity(),
+        .is_constant_in_cells = geometry.is_constant_in_cells(),
+        .dimension = geometry.dimension()};
   }
 }
 

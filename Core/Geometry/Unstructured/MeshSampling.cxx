@@ -33,8 +33,29 @@ PageRef MeshGeometry::PageOf(const PageSet& pages, const Vec3& /*position*/,
   return PageRef::InTwoMeshes(numbers[0], numbers[1]);
 }
 
+void MeshGeometry::SampleColumns(const PageSet& pages, const PageRef& page, const Frames& frames,
+                                 const SamplePoint& point, double* out) const {
+  const ArrayInfo& info = catalog().arrays[pages.values.number];
+  const int width = info.components / levels_;
+  std::fill_n(out, width, kNaN);
+  const MeshPlace place = MeshPlaces(pages).Unpack(point.location, 0);
+  if (frames[kValuesSlot] == nullptr || !IsSimplexOf(CellPage(frames[kCellsSlot]), place)) return;
+  const PageVectors points{frames[kPointsSlot], has_float_points()};
+  const Simplex simplex(VerticesOf(CellPage(frames[kCellsSlot])[place.cell], place.corner, points),
+                        dimension_);
+  const Vec3 offset = Scaled(space_.Nearest(point.position - simplex.origin.xyz()), {1, 1, 0});
+  ColumnProbe probe({frames, first_scene_->sides[0].index->pages[page.page].points, levels_,
+                     columns_->IsFloat(pages.values.number), point.time_weight},
+                    place, simplex.At(Vec4(offset)));
+  probe.Locate(point.position[2]);
+  for (int at = 0; at < width; ++at)
+    out[at] = info.centering == Centering::kCells ? probe.ValueOfCell(width, at)
+                                                  : probe.ValueAt(width, at)[0];
+}
+
 void MeshGeometry::Sample(const PageSet& pages, const PageRef& page, const Frames& frames,
                           const SamplePoint& point, double* out) const {
+  if (HasLevels(pages.values.number)) return SampleColumns(pages, page, frames, point, out);
   const ArrayInfo& info = catalog().arrays[pages.values.number];
   std::fill_n(out, info.components, kNaN);
   bool has_earlier = false;

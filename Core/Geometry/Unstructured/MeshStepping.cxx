@@ -1,4 +1,5 @@
 // Compiles the stepper for unstructured meshes, once for each instruction set.
+#include "Core/Geometry/Unstructured/ColumnLanes.h"
 #include "Core/Geometry/Unstructured/MeshLanes.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,10 +21,14 @@ class MeshSampler {
   alignas(64) LaneValues time_weight{};
 
   MeshSampler(const KernelWork& work, State& state)
-      : mesh_(work, state, position, time_weight), lanes_(work.lanes) {}
+      : mesh_(work, state, position, time_weight), lanes_(work.lanes) {
+    if (state.geometry.levels() > 1) columns_.emplace(work, state, position, time_weight);
+  }
 
   HWY_NOINLINE HWY_FLATTEN LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
-    return mesh_.Evaluate(stage, wanted, report);
+    if (columns_) columns_->Flatten();
+    const LaneMask missed = mesh_.Evaluate(stage, wanted, report);
+    return columns_ ? missed | columns_->Lift(stage, wanted & ~missed, report) : missed;
   }
   LaneMask Check(LaneMask wanted, KernelReport& report) {
     return Evaluate(kEndOfStep, wanted, report);
@@ -46,12 +51,14 @@ class MeshSampler {
     Put(z, moves_[2], at);
     for (int lane = static_cast<int>(at); lane < static_cast<int>(at + Width()); ++lane)
       moves_[0][lane] = mesh_.InCells(lane, At(moves_, lane));
-    return Get(moves_[0], at);
+    const Values cells = Get(moves_[0], at);
+    return columns_ ? hn::Max(cells, hn::Abs(z) * Get(lanes_.layers_per_length, at)) : cells;
   }
 
  private:
   alignas(64) LaneVectors moves_;
   MeshLanes mesh_;
+  std::optional<ColumnLanes> columns_;
   const Lanes& lanes_;
 };
 

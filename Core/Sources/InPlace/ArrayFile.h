@@ -1,4 +1,4 @@
-// A file of named arrays that a library reads for us: NetCDF or HDF5.
+// A file of named arrays: NetCDF, HDF5 or Zarr.
 #pragma once
 
 #include <map>
@@ -12,6 +12,9 @@
 namespace sluice {
 
 inline constexpr size_t kMaxVariables = 1 << 16;
+
+// The name of the Variable that has the attributes of a whole NetCDF file or Zarr group.
+inline constexpr const char* kGlobalAttributes = "/";
 
 struct Attribute {
   std::string text;
@@ -58,7 +61,7 @@ using OpenArrayFile = std::unique_ptr<ArrayFile> (*)(const std::string& path);
 std::unique_ptr<ArrayFile> OpenHdf5(const std::string& path);
 std::unique_ptr<ArrayFile> OpenNetcdf(const std::string& path);
 
-// Neither library is thread-safe, and one may call the other.
+// Neither of those libraries is thread-safe, and one may call the other.
 inline std::mutex array_libraries;
 
 }  // namespace sluice

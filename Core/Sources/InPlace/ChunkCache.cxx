@@ -55,11 +55,12 @@ void ChunkCache::CheckRoomFor(const LazyArray& array, const std::string& path) c
       ", or give the file smaller chunks with nccopy -c or h5repack -l.");
 }
 
-// The libraries serve one thread at a time, so nothing is lost by loading one chunk at a time.
 std::shared_ptr<const ChunkCache::Values> ChunkCache::Get(
-    const std::vector<int64_t>& key, int64_t bytes, const std::function<void(std::byte*)>& fill) {
+    const std::vector<int64_t>& key, int64_t bytes, bool alone,
+    const std::function<void(std::byte*)>& fill) {
   if (auto kept = chunks_.Find<Values>(key)) return kept;
-  const std::lock_guard lock(loading_);
+  std::unique_lock lock(loading_, std::defer_lock);
+  if (alone) lock.lock();
   return chunks_.Get<Values>(key, [&] {
     chunks_.SetCapacity(std::max<int64_t>(capacity_ - bytes, 0));
     chunks_.SetCapacity(capacity_);

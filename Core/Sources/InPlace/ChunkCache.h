@@ -29,8 +29,8 @@ class ChunkCache {
   // again and again.
   void CheckRoomFor(const LazyArray& array, const std::string& path) const;
 
-  // On a miss it makes room, and then has `fill` write the bytes.
-  std::shared_ptr<const Values> Get(const std::vector<int64_t>& key, int64_t bytes,
+  // On a miss it makes room, and then has `fill` write the bytes: if `alone`, while no other does.
+  std::shared_ptr<const Values> Get(const std::vector<int64_t>& key, int64_t bytes, bool alone,
                                     const std::function<void(std::byte*)>& fill);
 
   // A new number, with which one variable keeps its keys apart from the others'.

@@ -31,8 +31,9 @@ bool IsVtkHdf(FileProbe& probe) {
   return objects != nullptr && FindVariable(*objects, "VTKHDF") != nullptr;
 }
 
-// NetCDF-4 is HDF5 whose dimensions are scales.
-bool IsNetcdf(FileProbe& probe) {
+// NetCDF-4 is HDF5 whose dimensions are scales. Zarr means what the same NetCDF would.
+bool IsNetcdfOrZarr(FileProbe& probe) {
+  if (probe.files.IsZarr(probe.file)) return true;
   const std::vector<Variable>* objects = probe.Hdf5Objects();
   if (objects == nullptr) {
     if (!probe.Start().starts_with("CDF")) return false;
@@ -73,7 +74,7 @@ bool IsPlot3d(FileProbe& probe) {
 const std::vector<FileFormat>& Registry() {
   static const std::vector<FileFormat> formats{
       {IsVtkHdf, InterpretHdf5, {}},
-      {IsNetcdf,
+      {IsNetcdfOrZarr,
        InterpretNetcdf,
        {"Origin", "Spacing", "AxisOrder", "Units", "CoordinateVariables", "Positions", "Projection",
         "ComponentDirections", "FixedIndices"}},
@@ -94,7 +95,7 @@ const std::vector<Variable>* FileProbe::Hdf5Objects() {
 const FileFormat& FormatOf(SourceFiles& files, uint32_t file, const InPlaceOptions& options) {
   const std::string& path = files.path(file);
   FileProbe probe(files, file, options);
-  if (probe.Start().empty()) {
+  if (probe.Start().empty() && !files.IsZarr(file)) {
     throw Error(Quoted(path), " is empty.",
                 Lowered(path).ends_with("foam")
                     ? " It marks an OpenFOAM case, which cannot be read in place. Open it with "

@@ -1,15 +1,17 @@
 #include "Core/Sources/InPlace/InPlaceField.h"
 
 #include "Core/Grid/ChunkPlan.h"
+#include "Core/Grid/Staggering.h"
 #include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Sources/GridSurvey.h"
 #include "Core/Sources/InPlace/Interpret.h"
+#include "Core/Sources/InPlace/Ugrid/NodeArrays.h"
 
 namespace sluice {
 namespace {
 
 // Raise it whenever the same files would give other pages, so that no tier keeps the old ones.
-constexpr uint64_t kInterpreterVersion = 2;
+constexpr uint64_t kInterpreterVersion = 3;
 constexpr double kMostPreviewWork = 1024.0 * kMiB;
 
 FieldValue TextValue(const char* name, const std::string& text) {
@@ -29,12 +31,11 @@ InPlaceField::InPlaceField(Job& job, const InPlaceOptions& options) {
     found_ = Interpret(*files_, options);
     files_->CloseAll();
     catalog_ = {found_.zones, kDefaultBlockletCells, {}, found_.times, found_.conventions};
-    if (!catalog_.conventions.vertical.empty()) catalog_.blocklet_cells[2] = kMaxBlockletCells;
-    for (const LazyArray& array : found_.arrays) {
-      CheckPageSize(catalog_, array.info);
-      catalog_.arrays.push_back(array.info);
-    }
+    for (const LazyArray& array : found_.arrays) catalog_.arrays.push_back(array.info);
     version_ = Checksum(AsBytes(options.Signature()), files_->Version() + kInterpreterVersion);
+    if (found_.mesh) return CutMesh();
+    catalog_.blocklet_cells = ChooseBlocklets();
+    for (const ArrayInfo& array : catalog_.arrays) CheckPageSize(catalog_, array);
     MakeFacts(std::vector<ZoneOutline>(FindCoordinates(catalog_.arrays) ? catalog_.ZoneCount() : 0,
                                        {.points_step = 0}));
   });
@@ -46,6 +47,27 @@ InPlaceField::InPlaceField(Job& job, const InPlaceOptions& options) {
         " or another of the files is not the same on all ranks. Try again once it is complete.");
   }
   for (const std::string& warning : found_.warnings) job.Warn(warning);
+}
+
+// A flat page is wider, so that it is not too small to be worth its upkeep. But at a URL a wide one
+// would fetch chunks that no particle comes to.
+Index3 InPlaceField::ChooseBlocklets() const {
+  const LazyArray* velocity = found_.Find(kVelocityName);
+  const bool is_staggered = velocity != nullptr && FindStaggered(catalog_.arrays, velocity->info);
+  const auto [x, y, z] = kDefaultBlockletCells;
+  if (!catalog_.conventions.vertical.empty() && !is_staggered) return {x, y, kMaxBlockletCells};
+  const bool is_packed_by_level = is_staggered && velocity->packed_tile[2] == 1;
+  if (IsRemote()) return {x, y, is_packed_by_level ? 1 : z};
+  if (catalog_.grid(0).points[2] == 1) return {4 * x, 4 * y, z};
+  return is_packed_by_level ? Index3{2 * x, 2 * y, 1} : kDefaultBlockletCells;
+}
+
+void InPlaceField::CutMesh() {
+  mesh_ = std::make_unique<MeshPages>(*found_.mesh, !catalog_.conventions.vertical.empty());
+  const std::vector<ZoneOutline> outlines = mesh_->source().FactsAt(0)->outlines;
+  catalog_.zones = MeshZones(ImageSizeLike(outlines[kMeshZone].bounds,
+                                           static_cast<int64_t>(found_.mesh->faces.size()), -1));
+  MakeFacts(outlines);
 }
 
 void InPlaceField::MakeFacts(const std::vector<ZoneOutline>& outlines) {
@@ -102,10 +124,13 @@ void InPlaceField::PrepareToTrace(Job& job) {
   job.Together([&] {
     if (!found_.refusal.empty()) throw Error(found_.refusal);
   });
-  if (!FindCoordinates(catalog_.arrays) || !AnyRank(job.ranks(), trees_.empty())) return;
+  if (mesh_ || !FindCoordinates(catalog_.arrays) || !AnyRank(job.ranks(), trees_.empty())) return;
   GridSurvey survey(catalog_);
   const auto plan = PlanChunks(catalog_, 1 << 22, job.ranks().size());
-  job.Together([&] { survey.Add(job, *this, 0, plan[job.ranks().rank()]); });
+  job.Together([&] {
+    if (!found_.has_straight_columns) return survey.Add(job, *this, 0, plan[job.ranks().rank()]);
+    if (job.ranks().rank() == 0) survey.AddStraightColumns(job, *this, 0);
+  });
   const std::vector<ZoneOutline> outlines = survey.Outlines(job.ranks(), 0);
   trees_ = survey.Trees(job, outlines, 0, true);
   MakeFacts(outlines);
@@ -115,7 +140,34 @@ int64_t InPlaceField::ReserveMemory(int64_t /*index_bytes*/, int64_t budget_byte
   return HasChunks() ? files_->chunks().Reserve(budget_bytes, found_.arrays) : 0;
 }
 
+// One read serves all the pages of an array, since each has values from all over the file.
+void InPlaceField::ReadMeshPages(std::span<const Key> keys, const Deliver& deliver) {
+  std::map<Key, std::vector<size_t>> by_array;
+  for (size_t at = 0; at < keys.size(); ++at) {
+    const Key of_mesh{0, keys[at].zone, keys[at].array, keys[at].page};
+    if (IsArrayOfCells(of_mesh.array) || catalog_.Array(of_mesh.array).IsCoordinates()) {
+      mesh_->source().Read({&of_mesh, 1}, [&](size_t, ByteView page) { deliver(at, page); });
+    } else {
+      by_array[{keys[at].step, kMeshZone, keys[at].array}].push_back(at);
+    }
+  }
+  for (const auto& [which, positions] : by_array) {
+    const LazyArray& given = found_.arrays[SourceOf(which.array)];
+    const LazyArray& array =
+        IsContinuous(which.array) ? found_.at_points.at(given.info.name) : given;
+    files_->chunks().CheckRoomFor(array, name());
+    std::vector<uint32_t> numbers;
+    for (const size_t at : positions)
+      std::ranges::copy(mesh_->NumbersOf(keys[at].page, array.info.centering),
+                        std::back_inserter(numbers));
+    const Bytes tuples = ReadAtNumbers(array, which.step, numbers);
+    ByteReader pages(tuples);
+    for (const size_t at : positions) deliver(at, pages.Take(mesh_layout_.BytesOf(keys[at])));
+  }
+}
+
 void InPlaceField::Read(std::span<const Key> keys, const Deliver& deliver) {
+  if (mesh_) return ReadMeshPages(keys, deliver);
   std::vector<Key> of_values;
   std::vector<size_t> positions;
   for (size_t at = 0; at < keys.size(); ++at) {
@@ -156,7 +208,8 @@ std::vector<Index3> InPlaceField::PreviewPoints() const {
 bool InPlaceField::HasCheapPreview() const {
   int64_t points = 0;
   for (const Zone& zone : catalog_.zones) points += zone.grid.PointBox().Count();
-  return points <= 8 * kMaxPreviewPoints;
+  if (mesh_) points = std::ssize(found_.mesh->nodes) * catalog_.MeshLevels();
+  return points <= 8 * kMaxPreviewPoints && !IsRemote();
 }
 
 Bytes InPlaceField::ReadPreview(const ArrayAt& which, const Preview& preview) const {

@@ -5,6 +5,7 @@
 #include "Core/Sources/Blocklets/Preview.h"
 #include "Core/Sources/BoxLayout.h"
 #include "Core/Sources/InPlace/Interpretation.h"
+#include "Core/Sources/InPlace/Ugrid/MeshPages.h"
 
 namespace sluice {
 
@@ -37,16 +38,28 @@ class InPlaceField final : public InBoxes<PagedField> {
   void CacheIndexesIn(std::shared_ptr<BlobCache> /*cache*/) override {}
 
   [[nodiscard]] const Catalog& catalog() const override { return catalog_; }
+  [[nodiscard]] const PageLayout& layout() const override {
+    return mesh_ ? mesh_layout_ : InBoxes::layout();
+  }
+  [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t /*step*/,
+                                                        uint32_t zone) const override {
+    return mesh_ ? mesh_->source().MeshAt(0, zone) : nullptr;
+  }
   [[nodiscard]] SourceCounts counts() const override { return files_->counts(); }
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
-  [[nodiscard]] int UsefulReaders() const override { return HasChunks() ? 2 : 8; }
+  [[nodiscard]] int UsefulReaders() const override { return HasChunks() && !IsRemote() ? 2 : 8; }
+  [[nodiscard]] bool IsRemote() const override { return files_->IsRemote(); }
+  void Interrupt() override { files_->Interrupt(); }
   int64_t TakePeakBytes() override { return files_->chunks().TakePeak(); }
 
  private:
   [[nodiscard]] bool HasChunks() const {
     return found_.format != "BOV" && found_.format != "PLOT3D";
   }
+  [[nodiscard]] Index3 ChooseBlocklets() const;
+  void CutMesh();
   void MakeFacts(const std::vector<ZoneOutline>& outlines);
+  void ReadMeshPages(std::span<const Key> keys, const Deliver& deliver);
 
   std::unique_ptr<SourceFiles> files_ = std::make_unique<SourceFiles>();
   Interpretation found_;
@@ -54,6 +67,8 @@ class InPlaceField final : public InBoxes<PagedField> {
   uint64_t version_ = 0;
   std::vector<std::shared_ptr<const StepFacts>> facts_;
   std::map<uint32_t, BoundsTree> trees_;
+  std::unique_ptr<MeshPages> mesh_;
+  MeshLayout mesh_layout_{*this};
 };
 
 }  // namespace sluice

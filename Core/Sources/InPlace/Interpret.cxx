@@ -1,6 +1,5 @@
 #include "Core/Sources/InPlace/Interpret.h"
 
-#include "Core/Remote/Url.h"
 #include "Core/Sources/InPlace/FileFormats.h"
 
 namespace sluice {
@@ -33,11 +32,7 @@ Interpretation Interpret(SourceFiles& files, const InPlaceOptions& options) {
       continue;
     throw Error("Origin and Spacing must be finite, and Spacing must not be 0.");
   }
-  for (const std::string& path : options.files) {
-    if (Url::Parse(path, "FileName", "Give a path instead."))
-      throw Error("FileName is a URL, but files are read in place only from a path.");
-    files.Add(path);
-  }
+  for (const std::string& path : options.files) files.Add(path);
   const FileFormat& format = FormatOf(files, 0, options);
   Interpretation found = format.interpret(files, options);
   for (const std::string& name : options.variables) {
@@ -46,9 +41,9 @@ Interpretation Interpret(SourceFiles& files, const InPlaceOptions& options) {
       continue;
     throw Error("Variables: the files have no ", Quoted(name), " on the grid of the others.");
   }
-  if (found.zones.empty() || found.arrays.empty()) {
-    throw Error(Quoted(options.files[0]), " has no values on a grid of two or three dimensions",
-                found.format == "NetCDF" ? " in its root group." : ".");
+  if ((found.zones.empty() && !found.mesh) || found.arrays.empty()) {
+    throw Error(Quoted(files.path(0)), " has no values on a grid of two or three dimensions",
+                found.format == "NetCDF" || found.format == "Zarr" ? " in its root group." : ".");
   }
   WarnOfUnusedOptions(format, options, found);
   return found;

@@ -39,6 +39,8 @@ struct InPlaceOptions {
   [[nodiscard]] std::string Signature() const;
 };
 
+struct SurfaceMesh;
+
 struct Interpretation {
   std::string format;
   std::vector<Zone> zones;
@@ -50,6 +52,13 @@ struct Interpretation {
   std::vector<std::string> warnings;  // Of what had to be assumed.
   // If not empty, why the files can be viewed but not traced, and which property would help.
   std::string refusal;
+
+  // The grid is curvilinear, but x and y are the same at every level, and z in every column.
+  bool has_straight_columns = false;
+  // If this is set, there are no zones. The arrays' x is then the number of a point or a face of
+  // it.
+  std::shared_ptr<const SurfaceMesh> mesh;
+  std::map<std::string, LazyArray> at_points;  // The continuous forms of its arrays on faces.
 
   // Null if there is none.
   [[nodiscard]] const LazyArray* Find(const std::string& name) const {

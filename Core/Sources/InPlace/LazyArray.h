@@ -31,6 +31,11 @@ LazyArray AlongAxis(std::vector<double> values, int axis);
 // Floats if all the inputs are, and else doubles.
 ScalarType WidestOf(std::span<const LazyArray> inputs);
 
+// Gives `formula` a run of samples at a time, each with all the inputs' components in a row.
+using RunFormula = std::function<void(std::span<const double> rows, size_t width, double* out)>;
+void DeriveInRuns(const ArrayInfo& info, std::span<const LazyArray> inputs, const ArrayAt& which,
+                  std::span<const BoxTarget> targets, const RunFormula& formula);
+
 // Computes floats or doubles as they load (Cox and Ellsworth 1997). For each sample, formula(in,
 // out) is given the components of all the inputs in a row.
 template <class Formula>
@@ -46,24 +51,11 @@ LazyArray Derive(ArrayInfo info, std::vector<LazyArray> inputs, Formula formula)
   }
   derived.read = [to = derived.info, inputs = std::move(inputs), formula](
                      uint32_t step, uint32_t zone, std::span<const BoxTarget> targets) {
-    std::vector<std::vector<double>> columns;
-    size_t width = 0;
-    for (const LazyArray& input : inputs) {
-      columns.push_back(ReadAsDoubles(input, step, zone, targets));
-      width += input.info.components;
-    }
-    const size_t count = columns[0].size() / inputs[0].info.components;
-    std::vector<double> row(width);
-    std::vector<double> results(count * to.components);
-    for (size_t sample = 0; sample < count; ++sample) {
-      double* next = row.data();
-      for (size_t at = 0; at < inputs.size(); ++at) {
-        const int components = inputs[at].info.components;
-        for (int c = 0; c < components; ++c) *next++ = columns[at][sample * components + c];
-      }
-      formula(row.data(), &results[sample * to.components]);
-    }
-    StoreDoubles(results, to, targets);
+    DeriveInRuns(to, inputs, {step, zone}, targets,
+                 [&](std::span<const double> rows, size_t width, double* out) {
+                   for (size_t at = 0; at < rows.size(); at += width, out += to.components)
+                     formula(&rows[at], out);
+                 });
   };
   return derived;
 }

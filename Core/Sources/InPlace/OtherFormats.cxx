@@ -104,8 +104,11 @@ void RefuseOtherLayout(const std::string& path, const std::vector<Variable>& obj
       if (object.name == format.mark || std::ranges::count(object.dimensions, format.mark) > 0)
         Refuse(path, format);
     }
-    if (object["cf_role"].text == "mesh_topology")
-      Refuse(path, {"", "a UGRID file, whose mesh is unstructured"});
+    if (object["cf_role"].text == "mesh_topology" &&
+        std::ranges::none_of(objects, [](const Variable& other) {
+          return !other["face_node_connectivity"].text.empty();
+        }))
+      Refuse(path, {"", "a UGRID file whose mesh has no faces"});
     if (object["cf_role"].text == "trajectory_id")
       Refuse(path, {"", "a file of trajectories", "Give a file that has a grid"});
   }

@@ -58,8 +58,32 @@ Packing::Packing(const Variable& variable, DefaultFill default_fill) : stored_(v
   if (IsFloating(stored_) || !is_bounded) fills_.push_back(AsStored(*fill));
 }
 
+// Most have only a fill value, for which the loop is vectorized.
+void Packing::UnpackFloats(std::span<float> values) const {
+  if (scale_ != 1 || offset_ != 0 || valid_ != kAnyValue) {
+    for (float& value : values) value = static_cast<float>(Unpack(value));
+    return;
+  }
+  for (const double given : fills_) {
+    const auto fill = static_cast<float>(given);
+    for (float& value : values)
+      value = value == fill ? std::numeric_limits<float>::quiet_NaN() : value;
+  }
+}
+
 LazyArray Packing::Unpacked(LazyArray stored) const {
   if (!changes_) return stored;
+  // Floats stay floats, and so need no copy.
+  if (stored_ == ScalarType::kFloat32) {
+    stored.read = [packing = *this, count = stored.info.components, read = stored.read](
+                      uint32_t step, uint32_t zone, std::span<const BoxTarget> targets) {
+      read(step, zone, targets);
+      for (const BoxTarget& target : targets)
+        packing.UnpackFloats(
+            std::span(reinterpret_cast<float*>(target.out), target.box.Count() * count));
+    };
+    return stored;
+  }
   ArrayInfo info = stored.info;
   info.type = type();
   return Derive(info, {std::move(stored)},

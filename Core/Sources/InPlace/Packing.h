@@ -44,6 +44,7 @@ class Packing {
     if (stored_ == ScalarType::kFloat32) return static_cast<float>(value);
     return value < least_ ? value + wrap_ : value >= least_ + wrap_ ? value - wrap_ : value;
   }
+  void UnpackFloats(std::span<float> values) const;
   void SetValidRange(const Variable& variable, bool is_packed);
 
   ScalarType stored_;

@@ -2,11 +2,14 @@
 
 #include <sys/stat.h>
 
+#include "Core/Sources/InPlace/Zarr/ZarrFile.h"
+
 namespace sluice {
 
-SourceFiles::Stamp SourceFiles::StampOf(const std::string& path) {
+SourceFiles::Stamp SourceFiles::StampOf(const File& file) {
+  if (file.zarr) return {.bytes = 0, .inode = file.zarr->store().Stamp() + file.zarr->checksum()};
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return {};
+  if (stat(file.path.c_str(), &status) != 0) return {};
   const auto nanoseconds = [](const timespec& time) {
     return time.tv_sec * 1'000'000'000 + time.tv_nsec;
   };
@@ -14,27 +17,50 @@ SourceFiles::Stamp SourceFiles::StampOf(const std::string& path) {
 }
 
 uint32_t SourceFiles::Add(const std::string& path) {
-  LocalFileSystem().Open(path);  // Says why, if it cannot be read.
-  files_.push_back({path, StampOf(path)});
+  const std::shared_ptr<ZarrFile> zarr = ZarrFile::Open(path);
+  if (zarr) {
+    stores_.push_back(zarr.get());
+  } else {
+    LocalFileSystem().Open(path);  // Says why, if it cannot be read.
+  }
+  files_.push_back({zarr ? zarr->store().name() : path, {}, zarr});
+  files_.back().stamp = StampOf(files_.back());
   return static_cast<uint32_t>(files_.size() - 1);
+}
+
+bool SourceFiles::IsRemote() const {
+  return std::ranges::any_of(stores_, [](ZarrFile* zarr) { return zarr->store().IsRemote(); });
+}
+
+void SourceFiles::Interrupt() {
+  for (ZarrFile* zarr : stores_) zarr->store().Interrupt();
+}
+
+SourceCounts SourceFiles::counts() const {
+  SourceCounts all{.origin_reads = reads_, .origin_bytes = bytes_};
+  for (ZarrFile* zarr : stores_) {
+    all.origin_reads += zarr->store().reads;
+    all.origin_bytes += zarr->store().bytes_read;
+  }
+  return all;
 }
 
 uint64_t SourceFiles::Version() const {
   Bytes all;
   for (const File& file : files_) {
-    AppendSequence(all, LocalFileSystem().Resolve(file.path));
+    const bool is_url = file.zarr && file.zarr->store().IsRemote();
+    AppendSequence(all, is_url ? file.path : LocalFileSystem().Resolve(file.path));
     AppendValue(all, file.stamp);
   }
   return Checksum(all);
 }
 
 bool SourceFiles::HasChanged() const {
-  return std::ranges::any_of(files_,
-                             [](const File& file) { return StampOf(file.path) != file.stamp; });
+  return std::ranges::any_of(files_, [](const File& file) { return StampOf(file) != file.stamp; });
 }
 
 void SourceFiles::CheckUnchanged(uint32_t file) const {
-  if (StampOf(path(file)) == files_[file].stamp) return;
+  if (StampOf(files_[file]) == files_[file].stamp) return;
   throw Error(Quoted(path(file)),
               " has changed while it was being read. Try again once it is complete.");
 }
@@ -47,6 +73,7 @@ std::shared_ptr<const ReadableFile> SourceFiles::Raw(uint32_t file) {
 }
 
 std::shared_ptr<const ArrayFile> SourceFiles::Arrays(uint32_t file, OpenArrayFile open) {
+  if (IsZarr(file)) return files_[file].zarr;
   const auto handle = open_.Get<Handle>({file, reinterpret_cast<uintptr_t>(open)}, [&] {
     auto opened = std::make_shared<Handle>(Handle{nullptr, open(path(file))});
     CheckUnchanged(file);  // Another file's arrays could be of other types.
@@ -56,6 +83,7 @@ std::shared_ptr<const ArrayFile> SourceFiles::Arrays(uint32_t file, OpenArrayFil
 }
 
 Bytes SourceFiles::Peek(uint32_t file, int64_t offset, int64_t bytes) {
+  if (IsZarr(file)) return {};
   Bytes part(std::clamp<int64_t>(Size(file) - offset, 0, bytes));
   Raw(file)->Read(offset, part);
   FinishReads(file, 1, std::ssize(part));
@@ -63,6 +91,7 @@ Bytes SourceFiles::Peek(uint32_t file, int64_t offset, int64_t bytes) {
 }
 
 void SourceFiles::FinishReads(uint32_t file, int64_t reads, int64_t bytes) {
+  if (IsZarr(file)) return;  // It counts its own, and each of its chunks is read whole.
   reads_ += reads;
   bytes_ += bytes;
   CheckUnchanged(file);

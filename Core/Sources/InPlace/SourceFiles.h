@@ -8,7 +8,10 @@
 
 namespace sluice {
 
-// Thread-safe, but for Add. Failures throw Error and name the file.
+class ZarrFile;
+
+// A Zarr store counts as one file. Thread-safe, but for Add. Failures throw Error and name the
+// file.
 class SourceFiles {
  public:
   // Returns its number.
@@ -16,6 +19,11 @@ class SourceFiles {
 
   [[nodiscard]] const std::string& path(uint32_t file) const { return files_[file].path; }
   [[nodiscard]] int64_t Size(uint32_t file) const { return files_[file].stamp.bytes; }
+
+  [[nodiscard]] bool IsZarr(uint32_t file) const { return files_[file].zarr != nullptr; }
+  [[nodiscard]] bool IsRemote() const;
+  // Makes reads that are waiting for a network throw Aborted now.
+  void Interrupt();
 
   // Differs between any two states of the files.
   [[nodiscard]] uint64_t Version() const;
@@ -31,9 +39,7 @@ class SourceFiles {
   // old and new contents.
   void FinishReads(uint32_t file, int64_t reads, int64_t bytes);
 
-  [[nodiscard]] SourceCounts counts() const {
-    return {.origin_reads = reads_, .origin_bytes = bytes_};
-  }
+  [[nodiscard]] SourceCounts counts() const;
 
   [[nodiscard]] ChunkCache& chunks() { return chunks_; }
 
@@ -55,6 +61,7 @@ class SourceFiles {
   struct File {
     std::string path;
     Stamp stamp;
+    std::shared_ptr<ZarrFile> zarr;
   };
   struct Handle {
     std::unique_ptr<ReadableFile> raw;
@@ -63,10 +70,11 @@ class SourceFiles {
     [[nodiscard]] static int64_t Charge() { return 1; }
   };
 
-  static Stamp StampOf(const std::string& path);
+  static Stamp StampOf(const File& file);
   void CheckUnchanged(uint32_t file) const;
 
   std::vector<File> files_;
+  std::vector<ZarrFile*> stores_;
   LruCache<std::pair<uint32_t, uintptr_t>> open_{32};
   ChunkCache chunks_;
   std::atomic<int64_t> reads_ = 0;

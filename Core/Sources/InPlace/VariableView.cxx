@@ -109,7 +109,9 @@ class VariableReader {
     }
     std::vector<int64_t> key = start;
     key.push_back(serial_);
-    const auto tile = file_.files->chunks().Get(key, bytes, [&](std::byte* out) {
+    // The libraries serve one thread at a time anyway, and large chunks must not pile up.
+    const bool alone = !file_.files->IsZarr(file_.number) || bytes > 4 * kMiB;
+    const auto tile = file_.files->chunks().Get(key, bytes, alone, [&](std::byte* out) {
       file_.Get()->Read(variable_, start, count, out);
       file_.files->FinishReads(file_.number, 1, bytes);
     });
@@ -127,11 +129,16 @@ class VariableReader {
   void Gather(const std::byte* from, const Box& box, const std::array<int64_t, 4>& steps,
               const BoxTarget& target) const {
     const int64_t components = Components();
-    ForEachIndex(Intersection(box, target.box), [&](const Index3& at) {
+    Box starts = Intersection(box, target.box);
+    const bool has_rows = components == 1 && steps[0] == kBytes;
+    const int64_t row_bytes = starts.Size(0) * kBytes;
+    if (has_rows) starts.end[0] = starts.begin[0] + 1;
+    ForEachIndex(starts, [&](const Index3& at) {
       const std::byte* tuple = from + (at[0] - box.begin[0]) * steps[0] +
                                (at[1] - box.begin[1]) * steps[1] +
                                (at[2] - box.begin[2]) * steps[2];
       std::byte* out = target.out + target.box.OffsetOf(at) * components * kBytes;
+      if (has_rows) return static_cast<void>(std::memcpy(out, tuple, row_bytes));
       for (int64_t c = 0; c < components; ++c)
         std::memcpy(out + c * kBytes, tuple + c * steps[3], kBytes);
     });
@@ -186,6 +193,18 @@ std::vector<double> ReadSmallVariable(const OpenedFile& file, const Variable& va
     file.files->FinishReads(file.number, 1, std::ssize(values) * int64_t{sizeof(T)});
     return std::vector<double>(values.begin(), values.end());
   });
+}
+
+std::string ReadLetters(const OpenedFile& file, const Variable& variable) {
+  constexpr double kMostLetters = 64.0 * kMiB;
+  if (variable.is_numeric || !variable.fault.empty() || variable.shape.empty() ||
+      variable.Count() == 0 || variable.Count() > kMostLetters)
+    return {};
+  std::string letters(static_cast<size_t>(variable.Count()) * SizeOf(variable.type), '\0');
+  file.Get()->Read(variable, std::vector<int64_t>(variable.shape.size()), variable.shape,
+                   reinterpret_cast<std::byte*>(letters.data()));
+  file.files->FinishReads(file.number, 1, std::ssize(letters));
+  return letters;
 }
 
 }  // namespace sluice

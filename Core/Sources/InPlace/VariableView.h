@@ -35,4 +35,7 @@ LazyArray ViewOfVariable(const OpenedFile& file, Variable variable, AxisMap map,
 // Throws Error past kMaxPointsPerAxis values.
 std::vector<double> ReadSmallVariable(const OpenedFile& file, const Variable& variable);
 
+// All the letters of a variable of text. Empty if it is no such, or is huge.
+std::string ReadLetters(const OpenedFile& file, const Variable& variable);
+
 }  // namespace sluice

@@ -17,16 +17,6 @@ bool IsTrueAngle(const Coordinate& coordinate) {
   return (IsLongitude(coordinate) || IsLatitude(coordinate)) && !IsAboutRotatedPole(coordinate);
 }
 
-std::optional<int64_t> FixedIndex(const CfFile& file, const Variable& variable, size_t at) {
-  const auto given = file.options().fixed_indices.find(variable.dimensions[at]);
-  if (given == file.options().fixed_indices.end()) return std::nullopt;
-  const double index = ParseNumber(given->second).value_or(-1);
-  if (index >= 0 && index < static_cast<double>(variable.shape[at]) && index == std::floor(index))
-    return static_cast<int64_t>(index);
-  throw Error("FixedIndices: ", Quoted(given->second), " is not an index of ", Quoted(given->first),
-              ", which has ", variable.shape[at], " from 0 on.");
-}
-
 char RoleOfListed(const Coordinate& coordinate) {
   const char role = RoleByAttributes(coordinate, true);
   return role == 0 && coordinate.IsIn(kLength) ? RoleByName(coordinate.name()) : role;
@@ -50,6 +40,22 @@ bool IsOneMissingValue(const Coordinate& coordinate) {
 }
 
 }  // namespace
+
+std::optional<int64_t> FixedIndex(const CfFile& file, const Variable& variable, size_t at) {
+  const auto given = file.options().fixed_indices.find(variable.dimensions[at]);
+  if (given == file.options().fixed_indices.end()) return std::nullopt;
+  const double index = ParseNumber(given->second).value_or(-1);
+  if (index >= 0 && index < static_cast<double>(variable.shape[at]) && index == std::floor(index))
+    return static_cast<int64_t>(index);
+  throw Error("FixedIndices: ", Quoted(given->second), " is not an index of ", Quoted(given->first),
+              ", which has ", variable.shape[at], " from 0 on.");
+}
+
+Coordinate SharedVariables::Find(const std::string& name, const CfFile* own) const {
+  if (const Variable* variable = own != nullptr ? own->Find(name) : nullptr) return {own, variable};
+  const auto other = by_name.find(name);
+  return other != by_name.end() ? other->second : Coordinate();
+}
 
 SharedVariables::SharedVariables(std::span<const CfFile> files) {
   for (const CfFile& file : files) {
@@ -90,11 +96,7 @@ CfAxes::CfAxes(const CfFile& file, const SharedVariables& shared, const Variable
   OrderRemainingAxes(*main);
 }
 
-Coordinate CfAxes::Find(const std::string& name) const {
-  if (const Variable* own = file_.Find(name)) return {&file_, own};
-  const auto other = shared_.by_name.find(name);
-  return other != shared_.by_name.end() ? other->second : Coordinate();
-}
+Coordinate CfAxes::Find(const std::string& name) const { return shared_.Find(name, &file_); }
 
 Coordinate CfAxes::FindPlane(const Placement& grid, const std::string& name) const {
   const Coordinate found = Find(name);
@@ -225,8 +227,9 @@ void CfAxes::OrderRemainingAxes(const Variable& main) {
            std::ranges::count(unknown, angle.variable->dimensions[0]) > 0;
   };
   if (!main["mesh"].text.empty() || std::ranges::count_if(lon_lat_, is_along_unknown) > 1) {
-    throw Error(file_.Name(main), " is on an unstructured mesh or a list of points, and only ",
-                "grids are read in place. Interpolate it to a grid first.");
+    throw Error(
+        file_.Name(main), " is on an unstructured mesh or a list of points, and the ",
+        "files do not say how the points are joined. Add the one that has the mesh to FileName.");
   }
   const std::string order = Lowered(file_.options().axis_order);
   if (!order.empty()) {

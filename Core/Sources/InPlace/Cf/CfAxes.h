@@ -11,9 +11,15 @@ namespace sluice {
 struct SharedVariables {
   explicit SharedVariables(std::span<const CfFile> files);
 
+  // That of `own`, if it has one of the name. The result is false if no file has.
+  [[nodiscard]] Coordinate Find(const std::string& name, const CfFile* own = nullptr) const;
+
   std::map<std::string, Coordinate> by_name;
   std::vector<Coordinate> lon_lat;
 };
+
+// What FixedIndices gives for a variable's dimension, if anything. Throws Error if it is no index.
+std::optional<int64_t> FixedIndex(const CfFile& file, const Variable& variable, size_t at);
 
 // The axes of one file. The arguments must outlive it.
 class CfAxes {

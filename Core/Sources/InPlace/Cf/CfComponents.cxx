@@ -98,7 +98,9 @@ class ComponentFinder {
             !by_name_.try_emplace(variable.name, Coordinate{&file, &variable}).second)
           continue;
         names_.push_back(variable.name);
-        NameSet& alike = by_standard_name_[variable["standard_name"].text];
+        const std::string& standard = variable["standard_name"].text;
+        NameSet& alike = by_standard_name_[standard.substr(0, standard.find("_at_u_location"))
+                                               .substr(0, standard.find("_at_v_location"))];
         if (alike.size() < kMostVelocities) alike.push_back(variable.name);
       }
     }

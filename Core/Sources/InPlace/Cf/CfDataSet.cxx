@@ -8,6 +8,8 @@
 #include "Core/Sources/InPlace/Cf/CfVelocity.h"
 #include "Core/Sources/InPlace/Cf/CfVertical.h"
 #include "Core/Sources/InPlace/Cf/StraightAxis.h"
+#include "Core/Sources/InPlace/Models/StaggeredDataSet.h"
+#include "Core/Sources/InPlace/Ugrid/UgridDataSet.h"
 
 namespace sluice {
 namespace {
@@ -25,10 +27,14 @@ std::vector<CfFile> OpenCfFiles(SourceFiles& sources, const InPlaceOptions& opti
 class CfDataSet {
  public:
   CfDataSet(SourceFiles& sources, const InPlaceOptions& options)
-      : options_(options), files_(OpenCfFiles(sources, options)), shared_(files_) {}
+      : options_(options), files_(OpenCfFiles(sources, options)), shared_(files_) {
+    found_.format = files_[0].Format();
+  }
 
   Interpretation Interpret() && {
     CheckNamesOfOptions();
+    if (auto mesh = InterpretUgrid(files_, shared_)) return std::move(*mesh);
+    if (auto staggered = InterpretStaggered(files_, shared_)) return std::move(*staggered);
     velocity_ = FindCfComponents(files_, found_);
     if (!FindGrid()) return std::move(found_);
     CheckGridSize(grid_->Points());
@@ -192,8 +198,8 @@ class CfDataSet {
       if (!IsComponent(name) || first_seen_.contains(name)) continue;
       throw Error(
           Quoted(name), " in ", Quoted(path), " is not on the grid of ", grid_->Name(),
-          ". Staggered components are not supported: set VectorComponents to variables that ",
-          "are on one grid, or choose others with Variables.");
+          ", nor half a cell from it. Set VectorComponents to variables that are on one grid, ",
+          "or choose others with Variables.");
     }
     std::vector<std::string> names;
     for (const auto& [name, path] : left_out) {
@@ -300,7 +306,7 @@ class CfDataSet {
     for (const char* attribute : {"stagger", "location"}) {
       if ((*first.variable)[attribute].text == (*second.variable)[attribute].text) continue;
       throw Error(second.Name(), " has another ", attribute, " than ", first.Name(),
-                  ". Staggered components are not supported: set VectorComponents to others.");
+                  ", but nothing says where on the grid each is. Set VectorComponents to others.");
     }
     std::string elsewhere;
     for (const std::string& name : velocity_.vertical) {
@@ -315,15 +321,14 @@ class CfDataSet {
     }
     if (placed.vertical.empty() && !elsewhere.empty() && first.axes[2].size > 1) {
       found_.Refuse(shared_.by_name.at(elsewhere).NameAndFile(), " is not on the grid of ",
-                    first.Name(),
-                    ". Staggered components are not supported. To keep particles on their levels, ",
+                    first.Name(), ". To keep particles on their levels, ",
                     "name only two VectorComponents.");
     }
     return placed;
   }
 
   const InPlaceOptions& options_;
-  Interpretation found_{"NetCDF"};
+  Interpretation found_;
   std::vector<CfFile> files_;
   SharedVariables shared_;
   std::vector<CfAxes> axes_;  // Of each file.

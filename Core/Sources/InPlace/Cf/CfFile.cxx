@@ -34,6 +34,12 @@ const Variable* CfFile::Find(const std::string& name) const {
   return found != places_.end() ? &variables_[found->second] : nullptr;
 }
 
+const Attribute& CfFile::Global(std::string_view name) const {
+  static const Variable none;
+  const Variable* whole = Find(kGlobalAttributes);
+  return (whole != nullptr ? *whole : none)[name];
+}
+
 const Variable* CfFile::CoordinateOf(const std::string& dimension) const {
   const Variable* found = Find(dimension);
   return found != nullptr && found->is_numeric && found->dimensions == std::vector{dimension}

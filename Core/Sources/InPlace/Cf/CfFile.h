@@ -1,4 +1,4 @@
-// One NetCDF file, with its values and units as the CF conventions mean them.
+// One NetCDF file or Zarr store, with its values and units as the CF conventions mean them.
 #pragma once
 
 #include "Core/Base/Units.h"
@@ -13,12 +13,18 @@ class CfFile {
   CfFile(const OpenedFile& file, const InPlaceOptions& options);
 
   [[nodiscard]] const std::string& path() const { return file_.path(); }
+  [[nodiscard]] const char* Format() const {
+    return file_.files->IsZarr(file_.number) ? "Zarr" : "NetCDF";
+  }
   [[nodiscard]] const InPlaceOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
 
   // Null if there is none.
   [[nodiscard]] const Variable* Find(const std::string& name) const;
   [[nodiscard]] const Variable* CoordinateOf(const std::string& dimension) const;
+
+  // An attribute of the whole file.
+  [[nodiscard]] const Attribute& Global(std::string_view name) const;
 
   // Such as `"u" in "run.nc"`.
   [[nodiscard]] std::string Name(const Variable& variable) const {
@@ -36,6 +42,10 @@ class CfFile {
   // (sections 2.5.1 and 8.1).
   [[nodiscard]] LazyArray View(const Variable& variable, const AxisMap& map) const;
   [[nodiscard]] const std::vector<double>& Values(const Variable& variable) const;
+
+  [[nodiscard]] std::string Letters(const Variable& variable) const {
+    return ReadLetters(file_, variable);
+  }
 
  private:
   OpenedFile file_;

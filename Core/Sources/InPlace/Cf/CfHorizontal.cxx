@@ -71,6 +71,7 @@ class HorizontalReader {
     found_.arrays.push_back(Joined({"", Centering::kPoints, ScalarType::kFloat64, 3},
                                    {FilledPoints(plane), AlongAxis(z_, 2)}));
     found_.arrays.back().chunks = chunks_;
+    found_.has_straight_columns = true;
     found_.conventions.coordinates = coordinates;
     for (auto* turn : {&result_.from_grid_axes, &result_.from_east_north}) {
       *turn = WhereKnown(plane, *turn);

@@ -1,5 +1,6 @@
 #include "Core/Sources/InPlace/Cf/CfTimes.h"
 
+#include "Core/Base/Calendar.h"
 #include "Core/Base/Words.h"
 
 namespace sluice {
@@ -155,6 +156,33 @@ CfTimes::Axis CfTimes::Read(const Placement& placed, const Variable* variable) {
   return axis;
 }
 
+// WRF and FVCOM write each record's date as text. Their numbers may have no units, or be rounded.
+void CfTimes::TakeWrittenDates(const Placement& placed, Axis& axis) {
+  const CfFile& file = *placed.file;
+  const Variable* dates = file.Find("Times");
+  if (dates == nullptr || dates->shape.size() < 2 || dates->shape[0] == 0 ||
+      dates->dimensions[0] != TimeDimensionOf(placed) || file.options().units.contains(axis.name))
+    return;
+  const std::string letters = file.Letters(*dates);
+  const size_t length = letters.size() / dates->shape[0];
+  TimeUnits units = axis.units;
+  std::vector<double> times;
+  for (size_t first = 0; length > 0 && first < letters.size(); first += length) {
+    const std::string date =
+        letters.substr(first, std::min(length, letters.find('\0', first) - first));
+    if (units.Origin().empty()) {
+      const std::string& start = file.Global("SIMULATION_START_DATE").text;
+      std::string origin = SecondsToDate(start, "") ? start : date;
+      std::ranges::replace(origin, '_', ' ');
+      units.units = Text("minutes since ", origin);
+    }
+    const auto time = ConvertTime(0, {Text("seconds since ", date), units.calendar}, units);
+    if (!time) return;
+    times.push_back(*time);
+  }
+  if (std::ssize(times) == placed.Records()) axis = {&file, axis.name, units, times};
+}
+
 CfTimes::Axis CfTimes::AxisOf(const Placement& placed) {
   if (placed.Records() > kMaxPointsPerAxis)
     throw Error(placed.Name(), " has over ", kMaxPointsPerAxis, " steps.");
@@ -167,6 +195,7 @@ CfTimes::Axis CfTimes::AxisOf(const Placement& placed) {
         axis.times[at] += later.times[at] * later.Seconds() / axis.Seconds();
     }
   }
+  TakeWrittenDates(placed, axis);
   // Programs leave the time of a steady field unwritten.
   if (axis.times.size() == 1 && std::isnan(axis.times[0])) axis.times.clear();
   return axis;

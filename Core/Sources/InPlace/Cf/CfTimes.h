@@ -36,6 +36,7 @@ class CfTimes {
   };
 
   static Axis Read(const Placement& placed, const Variable* variable);
+  static void TakeWrittenDates(const Placement& placed, Axis& axis);
   static Axis AxisOf(const Placement& placed);
 
   Axis earliest_;

@@ -76,20 +76,29 @@ std::optional<VerticalFormula> VerticalFormula::Of(const Placement& grid) {
   const Variable* levels = grid.axes[2].coordinate.variable;
   if (levels == nullptr || grid.axes[2].size == 1 || (*levels)["formula_terms"].text.empty())
     return std::nullopt;
-  std::string standard(Trimmed((*levels)["standard_name"].text));
+  const std::string& standard = (*levels)["standard_name"].text;
+  if (auto known = Parse(standard, (*levels)["formula_terms"].text,
+                         Text("the formula_terms of ", Quoted(levels->name))))
+    return known;
+  throw Error(grid.axes[2].coordinate.NameAndFile(), " has formula_terms for ", Quoted(standard),
+              ", which Sluice cannot compute. Choose one level with FixedIndices.");
+}
+
+std::optional<VerticalFormula> VerticalFormula::Parse(std::string_view standard_name,
+                                                      std::string_view terms, std::string source) {
+  // CROCO adds where on its grid the levels are, and CDO and FVCOM have names of their own.
+  std::string_view standard = Trimmed(standard_name.substr(0, standard_name.find("_at_")));
   if (standard == "hybrid_sigma_pressure") standard = kFormulas[0].standard_name;
+  if (standard == "ocean_sigma/general_coordinate") standard = "ocean_sigma_coordinate";
   const auto known = std::ranges::find(kFormulas, standard, &KnownFormula::standard_name);
-  const std::vector<std::string> words = SplitWords((*levels)["formula_terms"].text, " \t\r\n:,");
-  if (known == kFormulas.end() || words.size() % 2 != 0) {
-    throw Error(grid.axes[2].coordinate.NameAndFile(), " has formula_terms for ", Quoted(standard),
-                ", which Sluice cannot compute. Choose one level with FixedIndices.");
-  }
+  const std::vector<std::string> words = SplitWords(terms, " \t\r\n:,");
+  if (known == kFormulas.end() || words.size() % 2 != 0) return std::nullopt;
   VerticalFormula found;
   found.needed_ = SplitWords(known->terms);
   found.formula_ = known->formula;
   found.gives_pressure_ = known->gives_pressure;
   found.is_under_sea_ = standard.starts_with("ocean");
-  found.source_ = Text("the formula_terms of ", Quoted(levels->name));
+  found.source_ = std::move(source);
   for (size_t at = 0; at < words.size(); at += 2) {
     if (std::ranges::count(found.needed_, Lowered(words[at])) > 0)
       found.terms_[Lowered(words[at])] = words[at + 1];

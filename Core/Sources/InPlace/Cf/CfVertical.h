@@ -11,6 +11,10 @@ class VerticalFormula {
   // Nothing if the grid's levels are flat. Throws Error for a formula that is not known.
   static std::optional<VerticalFormula> Of(const Placement& grid);
 
+  // From a standard name and formula_terms. Nothing if those are not known.
+  static std::optional<VerticalFormula> Parse(std::string_view standard_name,
+                                              std::string_view terms, std::string source);
+
   // In pascals, or else in metres upward.
   [[nodiscard]] bool gives_pressure() const { return gives_pressure_; }
   [[nodiscard]] bool is_under_sea() const { return is_under_sea_; }

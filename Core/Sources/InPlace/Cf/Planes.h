@@ -6,9 +6,6 @@
 
 namespace sluice {
 
-// x and y, or longitude and latitude in degrees.
-using Vec2 = std::array<double, 2>;
-
 // Doubles that are the same at every z. `compute` is given boxes at z = 0, from any thread, and
 // returns their tuples.
 LazyArray OverPlane(int components, std::function<std::vector<double>(const Box&)> compute);

@@ -72,6 +72,7 @@ class NetcdfFile final : public ArrayFile {
     std::vector<Variable> variables;
     for (int number = 0; number < count; ++number) variables.push_back(Describe(number));
     if (!IsHdf5()) CheckLength(variables);
+    variables.push_back({.name = kGlobalAttributes, .attributes = ReadAttributes(NC_GLOBAL)});
     return variables;
   }
 
@@ -120,12 +121,23 @@ class NetcdfFile final : public ArrayFile {
     return read;
   }
 
+  [[nodiscard]] decltype(Variable::attributes) ReadAttributes(int variable) const {
+    int count = 0;
+    Check(nc_inq_varnatts(id_, variable, &count));
+    decltype(Variable::attributes) attributes;
+    for (int at = 0; at < count; ++at) {
+      NetcdfName name{};
+      Check(nc_inq_attname(id_, variable, at, name.data()));
+      attributes[name.data()] = ReadAttribute(variable, name.data());
+    }
+    return attributes;
+  }
+
   [[nodiscard]] Variable Describe(int number) const {
     NetcdfName name{};
     nc_type type = NC_NAT;
     int rank = 0;
-    int attributes = 0;
-    Check(nc_inq_var(id_, number, name.data(), &type, &rank, nullptr, &attributes));
+    Check(nc_inq_var(id_, number, name.data(), &type, &rank, nullptr, nullptr));
     const auto scalar = ScalarTypeOfNetcdf(type);
     Variable variable{name.data(), scalar.has_value(), scalar.value_or(ScalarType::kUInt8)};
     std::vector<int> dimensions(rank);
@@ -136,10 +148,9 @@ class NetcdfFile final : public ArrayFile {
       variable.dimensions.emplace_back(name.data());
       variable.shape.push_back(static_cast<int64_t>(size));
     }
-    for (int at = 0; at < attributes; ++at) {
-      Check(nc_inq_attname(id_, number, at, name.data()));
-      variable.attributes[name.data()] = ReadAttribute(number, name.data());
-    }
+    variable.attributes = ReadAttributes(number);
+    // Only text of a fixed length is read, as letters.
+    if (!scalar && type != NC_CHAR) variable.fault = "it holds neither numbers nor letters";
     int storage = NC_CONTIGUOUS;
     std::vector<size_t> chunk(rank);
     if (IsHdf5()) Check(nc_inq_var_chunking(id_, number, &storage, chunk.data()));

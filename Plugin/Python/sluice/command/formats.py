@@ -29,6 +29,8 @@ EXPORT = "Export it from the solver as CGNS or EnSight."
 CGNS = Format("CGNS", "CGNSSeriesReader")
 ENZO = Format("Enzo", "EnzoReader", particle_reader="ENZOAMRParticlesReader")
 FOAM = Format("OpenFOAM", "OpenFOAMReader")
+ZARR = Format("Zarr", IN_PLACE)
+ZARR_DOCUMENTS = ("zarr.json", ".zmetadata", ".zgroup")
 FLUENT = Format("Fluent CFF", "FLUENTCFFCaseReader", EXPORT)
 
 # Formats that are kept inside HDF5 or NetCDF, by names that all their files have.
@@ -126,6 +128,8 @@ def format_of(name: str) -> Format | None:
     # OpenFOAM's file is empty, and only marks the case's folder.
     if path.suffix == ".foam" or path.name == "controlDict":
         return FOAM
+    if path.name in ZARR_DOCUMENTS or any((path / name).is_file() for name in ZARR_DOCUMENTS):
+        return ZARR
     if not path.is_file():
         return None
     try:

@@ -133,8 +133,12 @@ def open_files(
         if len(files) > 1:
             raise Failure(f'"{files[0]}" holds all its steps, and must be the only input.')
         reader = getattr(simple, own.reader)(FileName=files[0])
-    elif remote := [file for file in files if is_url(file)]:
-        raise Failure(f'"{remote[0]}" is not a Sluice data set, so it must be downloaded first.')
+    elif remote := [file for file in files if is_url(os.path.expandvars(file))]:
+        if ending_of(remote[0]) in IN_PLACE_ENDINGS:
+            raise Failure(
+                f'"{remote[0]}" is not Zarr or a Sluice data set, so it must be downloaded first.'
+            )
+        reader = open_in_place(files, options.vector, settings)
     elif missing := [file for file in files if not Path(file).exists()]:
         raise Failure(f'There is no file "{missing[0]}".')
     elif choice == "in-place" or (

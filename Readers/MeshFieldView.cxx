@@ -1,4 +1,4 @@
-#include "Readers/StoredMeshView.h"
+#include "Readers/MeshFieldView.h"
 
 #include <vtkFieldData.h>
 #include <vtkMultiBlockDataSet.h>
@@ -7,7 +7,10 @@
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Pipeline/ZoneFieldData.h"
+#include "Core/Sources/Blocklets/Preview.h"
+#include "Core/Sources/Blocklets/StoredField.h"
 #include "Core/Sources/MeshLayout.h"
+#include "Readers/LayeredMeshOutput.h"
 #include "Readers/MeshOutput.h"
 #include "Readers/WideRanges.h"
 
@@ -20,8 +23,8 @@ bool IsComposite(const MeshIndex& index) {
 
 }  // namespace
 
-StoredMeshView::StoredMeshView(std::shared_ptr<StoredField> field, const int* region,
-                               bool shows_surface)
+MeshFieldView::MeshFieldView(std::shared_ptr<PagedField> field, const int* region,
+                             bool shows_surface)
     : field_(std::move(field)),
       first_(field_->MeshAt(0, kMeshZone)),
       zone_(shows_surface && first_->dimension == 3 ? kSurfaceZone : kMeshZone) {
@@ -29,27 +32,30 @@ StoredMeshView::StoredMeshView(std::shared_ptr<StoredField> field, const int* re
     throw Error("Region is a range of indices, which the unstructured mesh in ",
                 Quoted(field_->name()), " does not have. Leave it unset.");
   }
+  shows_whole_columns_ =
+      shows_surface && field_->catalog().MeshLevels() > 2 && PointCount() > 8 * kMaxPreviewPoints;
 }
 
-std::unique_ptr<FieldView> StoredMeshView::AtFinest(const int* /*region*/) const {
-  auto finest = std::make_unique<StoredMeshView>(*this);
+std::unique_ptr<FieldView> MeshFieldView::AtFinest(const int* /*region*/) const {
+  auto finest = std::make_unique<MeshFieldView>(*this);
   finest->zone_ = kMeshZone;
+  finest->shows_whole_columns_ = false;
   return finest;
 }
 
-int64_t StoredMeshView::PointCount() const {
+int64_t MeshFieldView::PointCount() const {
   int64_t count = 0;
   for (const MeshPage& page : first_->pages) count += page.points;
-  return count;
+  return count * field_->catalog().MeshLevels();
 }
 
-vtkSmartPointer<vtkDataObject> StoredMeshView::NewOutput() const {
+vtkSmartPointer<vtkDataObject> MeshFieldView::NewOutput() const {
   if (IsComposite(*first_)) return vtkSmartPointer<vtkMultiBlockDataSet>::New();
   return NewDataSet(first_->blocks[0].kind);
 }
 
-void StoredMeshView::CheckFits(const MeshIndex& index, uint32_t step,
-                               std::pair<uint64_t, uint64_t> run) const {
+void MeshFieldView::CheckFits(const MeshIndex& index, uint32_t step,
+                              std::pair<uint64_t, uint64_t> run) const {
   // The cells as VTK has them, and what it takes to put them and their points in order.
   constexpr double kBytesPerCellByte = 3;
   constexpr double kBytesPerEntry = 48;
@@ -57,7 +63,8 @@ void StoredMeshView::CheckFits(const MeshIndex& index, uint32_t step,
   double bytes = 0;
   for (uint64_t number = run.first; number < run.second; ++number) {
     const MeshPage& page = index.pages[number];
-    bytes += kBytesPerCellByte * page.cell_bytes + kBytesPerEntry * (page.cells + page.points);
+    bytes += (kBytesPerCellByte * page.cell_bytes + kBytesPerEntry * (page.cells + page.points)) *
+             (shows_whole_columns_ ? 2 : field_->catalog().MeshLevels());
     for (const uint32_t array : facts->arrays) {
       const PageShape shape = ShapeOf(field_->catalog(), array, page);
       if (!facts->absences.contains({array, page.block}))
@@ -68,8 +75,8 @@ void StoredMeshView::CheckFits(const MeshIndex& index, uint32_t step,
 }
 
 // Each piece is a run of pages.
-void StoredMeshView::Read(Job& job, PageSource& pages, uint32_t step, const Part& part,
-                          vtkDataObject* output) const {
+void MeshFieldView::Read(Job& job, PageSource& pages, uint32_t step, const Part& part,
+                         vtkDataObject* output) const {
   const uint32_t zone = field_->MeshAt(step, zone_)->pages.empty() ? kMeshZone : zone_;
   const auto index = field_->MeshAt(step, zone);
   const auto facts = field_->FactsAt(step);
@@ -103,9 +110,16 @@ void StoredMeshView::Read(Job& job, PageSource& pages, uint32_t step, const Part
       ++done;
       if (facts->absences.contains({array, block})) continue;
       auto values = mesh.Read(array);
-      if (zone == kSurfaceZone) values = WithWideRanges(values, field_->RangesAt(step, array));
-      AttachToDataSet(leaves[block], field_->catalog().arrays[array], values);
+      if (zone == kSurfaceZone)
+        values =
+            WithWideRanges(values, static_cast<const StoredField&>(*field_).RangesAt(step, array));
+      ArrayInfo info = field_->catalog().arrays[array];
+      if (field_->catalog().MeshLevels() > 1) info.roles = 0;  // Until it has one level a point.
+      AttachToDataSet(leaves[block], info, values);
     }
+    if (field_->catalog().MeshLevels() > 1)
+      ExtrudeLayers(field_->catalog(), shows_whole_columns_,
+                    vtkUnstructuredGrid::SafeDownCast(leaves[block]));
   }
   if (blocks == nullptr) return;
   std::vector<Zone> tree;

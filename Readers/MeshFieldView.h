@@ -1,20 +1,21 @@
-// A stored mesh, or its outer surface.
+// A paged mesh, or its outer surface.
 #pragma once
 
 #include "Core/Mesh/MeshIndex.h"
-#include "Core/Sources/Blocklets/StoredField.h"
 #include "Readers/FieldView.h"
 
 namespace sluice {
 
-class StoredMeshView final : public FieldView {
+class MeshFieldView final : public FieldView {
  public:
-  // Inside Job::Together. A mesh with no volumes is its own surface. Throws Error, naming Region,
-  // if that is set.
-  StoredMeshView(std::shared_ptr<StoredField> field, const int* region, bool shows_surface);
+  // Inside Job::Together. A mesh with no volumes is its own surface, and a large layered one shows
+  // whole columns instead. Throws Error, naming Region, if that is set.
+  MeshFieldView(std::shared_ptr<PagedField> field, const int* region, bool shows_surface);
 
   [[nodiscard]] std::unique_ptr<FieldView> AtFinest(const int* region) const override;
-  [[nodiscard]] bool IsReduced() const override { return zone_ == kSurfaceZone; }
+  [[nodiscard]] bool IsReduced() const override {
+    return zone_ == kSurfaceZone || shows_whole_columns_;
+  }
   [[nodiscard]] int64_t PointCount() const override;
   [[nodiscard]] std::optional<Grid> OnlyGrid() const override { return std::nullopt; }
   [[nodiscard]] vtkSmartPointer<vtkDataObject> NewOutput() const override;
@@ -24,9 +25,10 @@ class StoredMeshView final : public FieldView {
  private:
   void CheckFits(const MeshIndex& index, uint32_t step, std::pair<uint64_t, uint64_t> run) const;
 
-  std::shared_ptr<StoredField> field_;
+  std::shared_ptr<PagedField> field_;
   std::shared_ptr<const MeshIndex> first_;  // Of the first step's cells.
   uint32_t zone_;
+  bool shows_whole_columns_ = false;
 };
 
 }  // namespace sluice

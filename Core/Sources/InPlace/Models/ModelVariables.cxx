@@ -1,0 +1,65 @@
+#include "Core/Sources/InPlace/Models/ModelVariables.h"
+
+#include "Core/Sources/InPlace/Cf/CfTimes.h"
+
+namespace sluice {
+namespace {
+
+void CheckAlike(const Placement& first, const Placement& placed) {
+  if (placed.Points() != first.Points())
+    throw Error(placed.Name(), " is on another grid than ", first.Name(), ".");
+  const auto a = ParseUnit(first.file->UnitsOf(*first.variable));
+  const auto b = ParseUnit(placed.file->UnitsOf(*placed.variable));
+  if (a && b && a->in_si != b->in_si)
+    throw Error(placed.Name(), " has other units than ", first.Name(), ".");
+}
+
+}  // namespace
+
+ModelVariables::ModelVariables(std::span<const CfFile> files, const Placer& place,
+                               const std::set<std::string>& fixed, bool velocity_has_units,
+                               Interpretation& found) {
+  std::vector<Placement> timed;
+  for (const CfFile& file : files) {
+    for (const Variable& variable : file.variables()) {
+      std::optional<Placement> placed = place({&file, &variable});
+      if (!placed) continue;
+      const auto [first, is_new] = placed_.try_emplace(variable.name, *placed);
+      CheckAlike(first->second, *placed);
+      if (is_new) names_.push_back(variable.name);
+      if (!fixed.contains(variable.name)) {
+        timed.push_back(*placed);
+      } else if (is_new) {
+        placed->map.time = -1;
+        arrays_[variable.name] = file.View(variable, placed->map);
+      }
+    }
+  }
+  const CfTimes times(timed);
+  Series series;
+  for (const Placement& placed : timed)
+    series.Add(placed.file->View(*placed.variable, placed.map), placed.file->path(),
+               times.Of(placed));
+  series.Finish(files[0].options().times, found);
+  times.Describe(true, velocity_has_units, found);
+  for (LazyArray& array : std::exchange(found.arrays, {}))
+    arrays_[array.info.name] = std::move(array);
+}
+
+const LazyArray& ModelVariables::operator[](const std::string& name) const {
+  const auto found = arrays_.find(name);
+  if (found == arrays_.end())
+    throw Error(Quoted(name), " has no values on the grid of the velocity.");
+  return found->second;
+}
+
+LazyArray ScaledArray(const LazyArray& array, double factor) {
+  if (factor == 1 && IsFloating(array.info.type)) return array;
+  ArrayInfo info = array.info;
+  info.type = WidestOf({&array, 1});
+  return Derive(info, {array}, [factor, count = info.components](const double* in, double* out) {
+    for (int at = 0; at < count; ++at) out[at] = factor * in[at];
+  });
+}
+
+}  // namespace sluice
