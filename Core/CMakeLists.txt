@@ -28,6 +28,7 @@ target_link_libraries(SluiceCore
   PRIVATE SluiceMessages hwy::hwy zfp::zfp hdf5::hdf5 PkgConfig::zstd PkgConfig::xxhash
           PkgConfig::proj PkgConfig::udunits PkgConfig::blosc PkgConfig::jsoncpp PkgConfig::zlib
           ${CMAKE_DL_LIBS})
+target_include_directories(SluiceCore SYSTEM PRIVATE "${Random123_INCLUDE_DIR}")
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.
@@ -69,7 +70,8 @@ endif ()
 
 # Highway includes a kernel's file in itself.
 set(kernels Geometry/Lattice/LatticeStepping.cxx Geometry/Curvilinear/CurvilinearStepping.cxx
-  Geometry/Staggered/StaggeredStepping.cxx Geometry/Unstructured/MeshStepping.cxx)
+  Geometry/Staggered/StaggeredStepping.cxx Geometry/Unstructured/MeshStepping.cxx
+  Kernel/Physics/BodyStepping.cxx)
 set_source_files_properties(Codec/VectorLoops.cxx ${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # With a fuzzer's instruments, optimizing them for every instruction set would take many minutes each.
 if (CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

@@ -2,9 +2,13 @@
 
 #include <vtkCellData.h>
 #include <vtkPointData.h>
+#include <vtkStringArray.h>
 
+#include "Core/Analyses/Boundaries.h"
+#include "Core/Analyses/Unstarted.h"
 #include "Core/Grid/Masks.h"
 #include "Core/Pipeline/PolyDataParts.h"
+#include "Core/Pipeline/SeedColumns.h"
 #include "Filters/SeamCuts.h"
 
 namespace sluice {
@@ -16,6 +20,83 @@ void* AddVelocity(const FlowField& field, int64_t points, vtkPointData* to) {
       NewArray(name, field.geometry().HasFloatVelocity() ? VTK_FLOAT : VTK_DOUBLE, 3, points);
   to->SetVectors(array);
   return DataOf(array);
+}
+
+Vec3* AddVectors(vtkPointData* to, const char* name, int64_t count) {
+  return reinterpret_cast<Vec3*>(AddArray<double>(to, name, count, 3));
+}
+
+// `rows` are those of the curves' seeds.
+void WriteCurves(FlowField& field, TracedCurves& curves, bool is_inertial, ByteView rows,
+                 vtkPolyData* output) {
+  const std::vector<int64_t> offsets = CurveOffsets(curves);
+  const int64_t points = offsets.back();
+  vtkPointData* at_points = output->GetPointData();
+  const CurveBuffers buffers{
+      AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
+      AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points),
+      is_inertial ? AddVectors(at_points, "ParticleVelocity", points) : nullptr};
+  AssembleCurves(field.job(), field.geometry().basis(), curves, offsets, buffers);
+  at_points->SetActiveScalars("IntegrationTime");
+  output->SetLines(ConsecutiveCells(field.job().team(), offsets));
+
+  const int64_t lines = std::ssize(curves.curves);
+  auto* seed_ids = AddArray<vtkIdType>(output->GetCellData(), "SeedIds", lines);
+  auto* reasons = AddArray<int>(output->GetCellData(), "ReasonForTermination", lines);
+  auto* release_times = AddArray<double>(output->GetCellData(), "ReleaseTime", lines);
+  auto* ids = AddArray<vtkIdType>(at_points, "ParticleId", points);
+  field.job().team().ForEachSmall(lines, [&](int64_t at) {
+    std::fill(ids + offsets[at], ids + offsets[at + 1], curves.curves[at].particle_id);
+  });
+  for (const Curve& curve : curves.curves) {
+    *release_times++ = curve.release_time;
+    *seed_ids++ = curve.seed_id;
+    *reasons++ = static_cast<int>(curve.reason);
+  }
+  WriteSeedArrays(*curves.releases.arrays, rows, lines, std::identity(), output->GetCellData());
+  CutAtSeams(field.geometry().space(), offsets, field.job().team(), output);
+}
+
+void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* output) {
+  const int64_t count = std::ssize(curves.particles);
+  vtkPointData* at_points = output->GetPointData();
+  Vec3* points = AddPoints(output, count);
+  auto* seed_ids = AddArray<vtkIdType>(at_points, "SeedIds", count);
+  auto* release_times = AddArray<double>(at_points, "ReleaseTime", count);
+  auto* times = AddArray<double>(at_points, "IntegrationTime", count);
+  auto* steps = AddArray<vtkIdType>(at_points, "Steps", count);
+  auto* reasons = AddArray<int>(at_points, "ReasonForTermination", count);
+  auto* ids = AddArray<vtkIdType>(at_points, "ParticleId", count);
+  Vec3* seeds = AddVectors(at_points, "SeedPosition", count);
+  const std::vector<SampleColumn> columns = AddSampleArrays(field, count, at_points);
+
+  const double* samples = curves.end_samples.data();
+  for (int64_t at = 0; at < count; ++at) {
+    const Particle& particle = curves.particles[at];
+    points[at] = field.PlaceOf(particle);
+    if (particle.reason != StopReason::kSeedOutside)
+      points[at] = field.geometry().space().Wrapped(points[at]);
+    ids[at] = particle.id;
+    seeds[at] = curves.SeedOf(at).point;
+    seed_ids[at] = curves.SeedOf(at).id;
+    release_times[at] = particle.release_time;
+    times[at] = particle.direction * particle.age + 0.0;
+    steps[at] = particle.steps;
+    reasons[at] = static_cast<int>(particle.reason);
+    for (const SampleColumn& column : columns) samples = column.Take(samples, at);
+  }
+  at_points->SetActiveScalars("IntegrationTime");
+  output->SetVerts(Vertices(field.job().team(), count));
+}
+
+void AddBoundaryIds(const Boundaries& boundaries, std::span<const FacetBlock> blocks,
+                    std::span<const Particle> particles, vtkPolyData* output) {
+  auto* ids = AddArray<int>(output->GetPointData(), "BoundaryId", std::ssize(particles));
+  for (const Particle& particle : particles) *ids++ = boundaries.BlockOf(particle);
+  vtkNew<vtkStringArray> names;
+  names->SetName("BoundaryNames");
+  for (const FacetBlock& block : blocks) names->InsertNextValue(block.name);
+  output->GetFieldData()->AddArray(names);
 }
 
 }  // namespace
@@ -45,53 +126,45 @@ void CheckOutputNames(const FlowField& field, const std::vector<std::string_view
   for (const uint32_t array : field.arrays().samples) check(array, "SampleArrays");
 }
 
-void WriteCurves(FlowField& field, TracedCurves& curves, vtkPolyData* output) {
-  const std::vector<int64_t> offsets = CurveOffsets(curves);
-  const int64_t points = offsets.back();
-  vtkPointData* at_points = output->GetPointData();
-  const CurveBuffers buffers{
-      AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
-      AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points)};
-  AssembleCurves(field.job(), field.geometry().basis(), curves, offsets, buffers);
-  at_points->SetActiveScalars("IntegrationTime");
-  output->SetLines(ConsecutiveCells(field.job().team(), offsets));
-
-  const int64_t lines = std::ssize(curves.curves);
-  auto* seed_ids = AddArray<vtkIdType>(output->GetCellData(), "SeedIds", lines);
-  auto* reasons = AddArray<int>(output->GetCellData(), "ReasonForTermination", lines);
-  for (const Curve& curve : curves.curves) {
-    *seed_ids++ = curve.seed_id;
-    *reasons++ = static_cast<int>(curve.reason);
-  }
-  CutAtSeams(field.geometry().space(), offsets, field.job().team(), output);
+void AddOwnVelocities(const FlowField& field, std::span<const Body> bodies, vtkPointData* to) {
+  Vec3* out = AddVectors(to, "ParticleVelocity", std::ssize(bodies));
+  for (const Body& body : bodies) *out++ = field.geometry().basis().VectorToWorld(body.velocity);
 }
 
-void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* output) {
-  const int64_t count = std::ssize(curves.particles);
-  vtkPointData* at_points = output->GetPointData();
-  Vec3* points = AddPoints(output, count);
-  auto* seed_ids = AddArray<vtkIdType>(at_points, "SeedIds", count);
-  auto* release_times = AddArray<double>(at_points, "ReleaseTime", count);
-  auto* times = AddArray<double>(at_points, "IntegrationTime", count);
-  auto* steps = AddArray<vtkIdType>(at_points, "Steps", count);
-  auto* reasons = AddArray<int>(at_points, "ReasonForTermination", count);
-  const std::vector<SampleColumn> columns = AddSampleArrays(field, count, at_points);
+void CheckCurveNames(const FlowField& field) {
+  CheckOutputNames(field,
+                   {"IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination",
+                    "ParticleId", "SeedPosition", "ParticleVelocity", "BoundaryId"});
+}
 
-  const double* samples = curves.end_samples.data();
-  for (int64_t at = 0; at < count; ++at) {
-    const Particle& particle = curves.particles[at];
-    points[at] = field.PlaceOf(particle);
-    if (particle.reason != StopReason::kSeedOutside)
-      points[at] = field.geometry().space().Wrapped(points[at]);
-    seed_ids[at] = curves.SeedIdOf(at);
-    release_times[at] = particle.release_time;
-    times[at] = particle.direction * particle.age + 0.0;
-    steps[at] = particle.steps;
-    reasons[at] = static_cast<int>(particle.reason);
-    for (const SampleColumn& column : columns) samples = column.Take(samples, at);
-  }
-  at_points->SetActiveScalars("IntegrationTime");
-  output->SetVerts(Vertices(field.job().team(), count));
+void WriteCurvesAndEnds(TraceRequest& request, TracedCurves curves, bool warns_if_none_started) {
+  FlowField& field = *request.field;
+  if (warns_if_none_started) WarnIfNoneStarted(field, curves.particles);
+  std::vector<int64_t> seed_ids(curves.curves.size());
+  std::ranges::transform(curves.curves, seed_ids.begin(), &Curve::seed_id);
+  const Bytes rows = curves.releases.arrays->RowsOf(request.job, seed_ids);
+  std::optional<Boundaries> boundaries;
+  if (request.surfaces) boundaries.emplace(field, *request.surfaces);
+  const bool is_inertial = request.options.physics.is_inertial;
+  request.job.Together([&] {
+    WriteCurves(field, curves, is_inertial, rows, vtkPolyData::GetData(request.outputs, 0));
+    vtkPolyData* ends = vtkPolyData::GetData(request.outputs, 1);
+    WriteEndPoints(field, curves, ends);
+    if (is_inertial) AddOwnVelocities(field, curves.bodies, ends->GetPointData());
+    if (boundaries) AddBoundaryIds(*boundaries, *request.surfaces, curves.particles, ends);
+    WriteSeedArrays(
+        *curves.releases.arrays, curves.rows, std::ssize(curves.particles),
+        [&](int64_t at) { return at / curves.PerSeed(); }, ends->GetPointData());
+  });
+}
+
+void TraceAndWriteCurves(TraceRequest& request, SeedSet& seeds,
+                         std::span<const Interval> intervals) {
+  CheckCurveNames(*request.field);
+  WriteCurvesAndEnds(request,
+                     TraceCurves(*request.field, std::move(seeds.seeds), seeds.releases, intervals,
+                                 request.options),
+                     true);
 }
 
 }  // namespace sluice

@@ -4,9 +4,11 @@
 #include <vtkDataObject.h>
 #include <vtkSmartPointer.h>
 
+#include "Core/Analyses/Facets.h"
 #include "Core/Analyses/LiveCurves.h"
 #include "Core/Analyses/LiveFtle.h"
 #include "Core/Analyses/StreakParticles.h"
+#include "Core/Analyses/WatchedParticles.h"
 #include "Core/Pipeline/FlowInput.h"
 
 namespace sluice {
@@ -36,12 +38,15 @@ struct LiveRun {
   std::optional<double> start;
   bool is_torn = false;  // A failure has left the run between two times.
   std::optional<KeptStep> step;
+  std::vector<std::optional<KeptStep>> drift_steps;
+  std::shared_ptr<const std::vector<FacetBlock>> surfaces;
   std::vector<vtkSmartPointer<vtkDataObject>> outputs;  // At the time reached.
 
   // Only the one that suits the tracer is set, once tracing has started.
   std::optional<LiveCurves> curves;
   std::optional<LiveStreaks> streaks;
   std::optional<LiveFtle> ftle;
+  std::unique_ptr<WatchedParticles> watched;
 };
 
 }  // namespace sluice

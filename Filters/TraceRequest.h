@@ -3,18 +3,35 @@
 
 #include <vtkInformationVector.h>
 
+#include "Core/Pipeline/DriftInputs.h"
 #include "Core/Pipeline/StartDate.h"
 #include "Filters/LiveRun.h"
 
 namespace sluice {
 
+// This rank's seeds, before they are dealt out.
+struct SeedSet {
+  std::vector<Seed> seeds;
+  Releases releases;
+  bool is_from_widget = false;
+
+  // A widget's seeds are moved into a flat grid's plane.
+  void PlaceIn(const FlowField& field) {
+    for (Seed& seed : seeds) {
+      if (is_from_widget) seed.point = field.geometry().OntoFlatAxes(seed.point);
+    }
+  }
+};
+
 struct TraceRequest {
   Job& job;
   FlowInput& input;
+  DriftInputs& drifts;
   TraceOptions options;
   std::optional<double> pipeline_time;
   vtkInformationVector* outputs;
   LiveRun* live = nullptr;
+  std::shared_ptr<const std::vector<FacetBlock>> surfaces{};  // The Boundaries or Regions, if any.
 
   // Set by Open and Close, for the field data.
   FlowField* field = nullptr;
@@ -34,6 +51,7 @@ struct TraceRequest {
   FlowField& Open(double start, int direction) {
     start_time = start;
     field = &input.Open(start, direction);
+    drifts.Open(input, *field);
     return *field;
   }
 
@@ -51,6 +69,7 @@ struct TraceRequest {
     if (field == nullptr) return;
     statistics = std::exchange(field, nullptr)->Finish();
     input.Close();
+    drifts.Close();
   }
 };
 

@@ -16,6 +16,7 @@
 namespace sluice
 {
 struct FieldSize;
+struct StretchRule;
 }
 
 class VTKSLUICEFILTERS_EXPORT vtkSluiceFTLE : public vtkSluiceTracer
@@ -50,12 +51,19 @@ public:
   vtkSetMacro(WindowInterval, double);
   vtkGetMacro(WindowInterval, double);
 
+  /// A sample whose particles leave the domain gets the exponent of the time that they all stayed.
+  vtkSetMacro(KeepLeavingParticles, bool);
+  vtkGetMacro(KeepLeavingParticles, bool);
+
 protected:
   vtkSluiceFTLE();
   ~vtkSluiceFTLE() override;
 
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   void Advertise(vtkInformation* output) override;
+  void FillOptions(sluice::TraceOptions& options) override;
+  /// Throws sluice::Error, naming the property.
+  virtual sluice::StretchRule Rule();
   void Trace(sluice::TraceRequest& request) override;
   void TraceLive(sluice::TraceRequest& request) override;
 
@@ -64,6 +72,7 @@ private:
   double SampleBounds[6] = { 1, -1, 1, -1, 1, -1 };
   int SampleDimensions[3] = { 0, 0, 0 };
   double WindowInterval = 0;
+  bool KeepLeavingParticles = false;
   bool UseBox = false;
   double BoxPosition[3] = { 0, 0, 0 };
   double BoxLength[3] = { -1, -1, -1 };

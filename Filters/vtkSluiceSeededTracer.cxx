@@ -1,13 +1,15 @@
 #include "vtkSluiceSeededTracer.h"
 
+#include "Core/Pipeline/FacetInput.h"
+#include "Core/Pipeline/SeedInput.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
 
-vtkSluiceSeededTracer::vtkSluiceSeededTracer()
+void vtkSluiceSeededTracer::SetBoundariesConnection(vtkAlgorithmOutput* boundaries)
 {
-  this->SetNumberOfInputPorts(3);
+  this->SetInputConnection(sluice::kBoundariesPort, boundaries);
 }
 
 void vtkSluiceSeededTracer::AddSampleArray(const char* name)
@@ -46,6 +48,52 @@ vtkDataObject* vtkSluiceSeededTracer::UpdateSeeds(
     source.FollowLatest(request.pipeline_time);
   }
   return source.Update(time);
+}
+
+sluice::SeedSet vtkSluiceSeededTracer::ReadSeedSet(
+  sluice::Upstream& source, sluice::TraceRequest& request, double time)
+{
+  sluice::SeedSet set;
+  set.is_from_widget = this->SeedsComeFromWidget();
+  const auto arrays = std::make_shared<sluice::SeedArrays>();
+  set.seeds = sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, time),
+    set.is_from_widget ? nullptr : arrays.get());
+  set.releases.arrays = arrays;
+  request.options.physics.seeds_settle = arrays->Find("SettlingVelocity", 1).has_value();
+  this->ReadSurfaces(request, time);
+  return set;
+}
+
+void vtkSluiceSeededTracer::ReadSurfaces(sluice::TraceRequest& request, double time)
+{
+  if (this->GetNumberOfInputConnections(sluice::kBoundariesPort) > 0)
+  {
+    this->ReadSurfacesOf(sluice::kBoundariesPort, "Boundaries", request, time);
+  }
+}
+
+void vtkSluiceSeededTracer::ReadSurfacesOf(
+  int port, const char* property, sluice::TraceRequest& request, double time)
+{
+  sluice::Upstream source(request.job, this, port, property);
+  request.surfaces = std::make_shared<std::vector<sluice::FacetBlock>>(sluice::ReadFacets(
+    request.job, this->UpdateSeeds(source, request, time), property, port == sluice::kRegionsPort));
+  source.RestoreData();
+}
+
+void vtkSluiceSeededTracer::TraceFrozen(sluice::TraceRequest& request,
+  const std::vector<int>& directions,
+  const std::function<void(sluice::SeedSet&, const std::vector<sluice::Interval>&)>& follow)
+{
+  const double time = request.input.ClampTime(request.pipeline_time);
+  sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
+  sluice::SeedSet seeds = this->ReadSeedSet(source, request, time);
+  seeds.releases.times = { time };
+  seeds.releases.directions = directions;
+  seeds.PlaceIn(request.Open(time, directions[0]));
+  follow(seeds, { request.input.timeline().FrozenAt(time) });
+  request.Close();
+  source.RestoreData();
 }
 
 // A SeedSource may come from the simulation, and so change with every step.

@@ -10,8 +10,12 @@
 
 #include "vtkSluiceTracer.h"
 
+#include <functional>
+
 namespace sluice
 {
+struct Interval;
+struct SeedSet;
 class Upstream;
 }
 
@@ -25,6 +29,10 @@ public:
 
   void SetSeedSourceConnection(vtkAlgorithmOutput* seeds) { this->SetInputConnection(1, seeds); }
   void RemoveSeedSource() { this->SetInputConnection(1, nullptr); }
+
+  /// Surfaces in blocks, on input 4. End points then say which block each particle ended on.
+  void SetBoundariesConnection(vtkAlgorithmOutput* boundaries);
+  void RemoveBoundaries() { this->SetBoundariesConnection(nullptr); }
 
   /// 0 is no limit.
   vtkSetMacro(MaximumLength, double);
@@ -43,7 +51,7 @@ public:
   void ClearSampleArrays();
 
 protected:
-  vtkSluiceSeededTracer();
+  vtkSluiceSeededTracer() = default;
   ~vtkSluiceSeededTracer() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* info) override;
@@ -52,6 +60,15 @@ protected:
   vtkDataObject* UpdateSeeds(
     sluice::Upstream& source, const sluice::TraceRequest& request, double time);
   void FillOptions(sluice::TraceOptions& options) override;
+
+  /// Collective, before the field is opened. The seeds with their arrays, and then ReadSurfaces.
+  sluice::SeedSet ReadSeedSet(sluice::Upstream& source, sluice::TraceRequest& request, double time);
+  /// Sets TraceRequest::surfaces: by default, to any Boundaries.
+  virtual void ReadSurfaces(sluice::TraceRequest& request, double time);
+  void ReadSurfacesOf(int port, const char* property, sluice::TraceRequest& request, double time);
+  /// Calls `follow` with the field open, and frozen at the pipeline's time.
+  void TraceFrozen(sluice::TraceRequest& request, const std::vector<int>& directions,
+    const std::function<void(sluice::SeedSet&, const std::vector<sluice::Interval>&)>& follow);
 
   bool SeedsComeFromWidget();
   int SeedPort() { return this->SeedsComeFromWidget() ? 2 : 1; }

@@ -127,6 +127,13 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
     throw sluice::Error("MaximumParticles is ", this->MaximumParticles, "; it must be from 1 to ",
       fits, ", as many as fit in a process's memory.");
   }
+  if (request.options.physics.Diffuses() &&
+    (this->OutputKind != PARTICLES || this->MaximumEdgeLength > 0))
+  {
+    throw sluice::Error(
+      "Diffusivity scatters a streak's particles, so they form no line or surface. ",
+      "Set Output to Particles, and MaximumEdgeLength to 0.");
+  }
   this->WarnOfTerminalSpeed(request);
   if (request.options.record_every != 1 && this->OutputKind != STREAKLINES)
   {

@@ -1,11 +1,16 @@
 #include "vtkSluiceStreamlines.h"
 
-#include "Core/Analyses/CurveTrace.h"
+#include "Filters/CurveOutput.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkObjectFactory.h>
 
 vtkStandardNewMacro(vtkSluiceStreamlines);
+
+vtkSluiceStreamlines::vtkSluiceStreamlines()
+{
+  this->SetNumberOfOutputPorts(2);
+}
 
 void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)
 {
@@ -15,8 +20,8 @@ void vtkSluiceStreamlines::FillOptions(sluice::TraceOptions& options)
 
 void vtkSluiceStreamlines::Trace(sluice::TraceRequest& request)
 {
-  const double time = request.input.ClampTime(request.pipeline_time);
-  const sluice::Releases releases{ { time },
-    this->Direction == BOTH ? std::vector{ 1, -1 } : std::vector{ this->SingleDirection() } };
-  this->TraceFromSeeds(request, releases, { request.input.timeline().FrozenAt(time) });
+  this->TraceFrozen(request,
+    this->Direction == BOTH ? std::vector{ 1, -1 } : std::vector{ this->SingleDirection() },
+    [&](sluice::SeedSet& seeds, const std::vector<sluice::Interval>& frozen)
+    { sluice::TraceAndWriteCurves(request, seeds, frozen); });
 }

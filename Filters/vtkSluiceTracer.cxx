@@ -50,8 +50,9 @@ std::optional<double> PipelineTime(vtkInformation* request, vtkInformationVector
 
 vtkSluiceTracer::vtkSluiceTracer()
   : Memory(std::make_unique<sluice::InputMemory>())
+  , DriftMemories(std::make_unique<std::deque<sluice::InputMemory>>())
 {
-  this->SetNumberOfInputPorts(1);
+  this->SetNumberOfInputPorts(sluice::kRegionsPort + 1);
   this->SetNumberOfOutputPorts(1);
 }
 
@@ -92,10 +93,11 @@ vtkExecutive* vtkSluiceTracer::CreateDefaultExecutive()
 }
 
 // Any input is let in, so that the wrong kind gets our message on every rank.
-int vtkSluiceTracer::FillInputPortInformation(int, vtkInformation* info)
+int vtkSluiceTracer::FillInputPortInformation(int port, vtkInformation* info)
 {
   info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
   info->Set(INPUT_IS_OPTIONAL(), 1);
+  info->Set(INPUT_IS_REPEATABLE(), port == sluice::kDriftPort ? 1 : 0);
   return 1;
 }
 
@@ -143,6 +145,12 @@ void vtkSluiceTracer::FillOptions(sluice::TraceOptions& options)
   options.tolerance_cells = this->Tolerance;
   options.duration = this->Duration;
   options.max_steps = this->MaximumSteps;
+  this->FillPhysics(options.physics);
+  if (options.physics.is_inertial && this->Direction != FORWARD)
+  {
+    throw sluice::Error("Direction must be Forward when Motion is Inertial: going backward, drag ",
+      "would magnify every error without bound.");
+  }
 }
 
 int vtkSluiceTracer::SingleDirection() const
@@ -167,14 +175,17 @@ void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformat
   {
     this->Memory->zones_change = false;
   }
-  try
+  for (;;)
   {
-    this->RunOnce(job, request, outputs);
-  }
-  catch (const sluice::ZonesChange&)
-  {
-    this->Memory->zones_change = true;
-    this->RunOnce(job, request, outputs);
+    try
+    {
+      this->RunOnce(job, request, outputs);
+      return;
+    }
+    catch (const sluice::ZonesChange&)
+    {
+      // That input's memory now says to take it as a mesh.
+    }
   }
 }
 
@@ -193,14 +204,19 @@ void vtkSluiceTracer::RunOnce(
   sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
   choice.output_has_velocity = this->OutputHasVelocity;
   choice.interpolation = static_cast<sluice::Interpolation>(this->Interpolation);
+  this->ChooseDiffusivity(choice);
   const sluice::Conventions conventions = this->OwnConventions();
   conventions.Check();
   const std::optional<double> time = PipelineTime(request, outputs);
-  sluice::FlowInput input(job, this,
-    { choice, conventions, sluice::BudgetBytes(this->MemoryBudget), this->Live, time,
-      this->AdvancesInTime(), this->TimePeriod },
-    *this->Memory);
-  sluice::TraceRequest work{ job, input, options, time, outputs };
+  const sluice::FlowInput::Options ofInput{ choice, conventions,
+    sluice::BudgetBytes(this->MemoryBudget), this->Live, time, this->AdvancesInTime(),
+    this->TimePeriod };
+  // The field refers to the drifts, so they must outlive it.
+  sluice::DriftInputs drifts(job, this,
+    { this->DriftFactors, this->DriftVectors, ofInput, options.duration > 0 },
+    *this->DriftMemories);
+  sluice::FlowInput input(job, this, ofInput, *this->Memory);
+  sluice::TraceRequest work{ job, input, drifts, options, time, outputs };
   if (this->Live && this->AdvancesInTime())
   {
     this->AdvanceRun(work);
@@ -242,11 +258,13 @@ void vtkSluiceTracer::AdvanceRun(sluice::TraceRequest& request)
   {
     request.input.ContinueFrom(*run->step);
   }
+  request.drifts.ContinueFrom(run->drift_steps);
   run->now = now;
   request.live = run.get();
   this->TraceLive(request);
   this->Finish(request);
   run->step = request.input.TakeLatest();
+  run->drift_steps = request.drifts.TakeLatest();
   run->KeepOutputs(request.outputs);
   run->reached = now;
   run->is_torn = false;

@@ -11,13 +11,10 @@
 #ifndef vtkSluiceTracer_h
 #define vtkSluiceTracer_h
 
-#include "vtkSluiceFiltersModule.h"
+#include "vtkSluicePhysics.h"
 
-#include <vtkAlgorithm.h>
-
+#include <deque>
 #include <memory>
-#include <string>
-#include <vector>
 
 namespace sluice
 {
@@ -29,10 +26,10 @@ struct TraceOptions;
 struct TraceRequest;
 }
 
-class VTKSLUICEFILTERS_EXPORT vtkSluiceTracer : public vtkAlgorithm
+class VTKSLUICEFILTERS_EXPORT vtkSluiceTracer : public vtkSluicePhysics
 {
 public:
-  vtkAbstractTypeMacro(vtkSluiceTracer, vtkAlgorithm);
+  vtkAbstractTypeMacro(vtkSluiceTracer, vtkSluicePhysics);
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   vtkSluiceTracer(const vtkSluiceTracer&) = delete;
@@ -174,6 +171,7 @@ private:
   std::unique_ptr<sluice::LiveRun> CurrentRun;
   vtkMTimeType RunSettingsTime = 0;
   std::unique_ptr<sluice::InputMemory> Memory;
+  std::unique_ptr<std::deque<sluice::InputMemory>> DriftMemories;
   vtkMTimeType MemoryTime = 0;
   int Interpolation = AUTOMATIC;
   bool Live = false;

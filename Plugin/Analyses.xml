@@ -84,118 +84,112 @@
       </Hints>
     </SluiceAnalysisProxy>
 
-    <SluiceAnalysisProxy name="SluiceFTLE" label="Sluice FTLE" class="vtkSluiceFTLE"
-                         executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                         base_proxyname="Tracer">
-      <Documentation short_help="Computes the finite-time Lyapunov exponent.">
-        Measures how fast neighbouring particles part, from the current time for Duration. Ridges
-        mark the boundaries that repel particles, or going backward those that attract them.
+    <SourceProxy name="SluiceResidence" label="Sluice Residence" class="vtkSluiceResidence"
+                 executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                 base_proxyname="WatchingTracer">
+      <Documentation short_help="Sums how long particles stay in each cell.">
+        Releases particles, and gives an image of the time that they spend in each cell, and of
+        their concentration.
       </Documentation>
-      <DoubleVectorProperty name="DurationRange" label="Duration Range" command="GetDurationRange"
-                            number_of_elements="2" default_values="0 0" information_only="1">
-        <SimpleDoubleInformationHelper/>
-        <Documentation>From the default Duration to the longest that suits the input.</Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
-                            default_values="1e-300">
-        <DoubleRangeDomain name="range" default_mode="min">
-          <RequiredProperties>
-            <Property name="DurationRange" function="Range"/>
-          </RequiredProperties>
-        </DoubleRangeDomain>
-        <Documentation>How long particles travel. It must fit in the data.</Documentation>
-      </DoubleVectorProperty>
-      <IntVectorProperty name="Direction" command="SetDirection" number_of_elements="1"
-                         default_values="0">
-        <EnumerationDomain name="enum">
-          <Entry value="0" text="Forward"/>
-          <Entry value="1" text="Backward"/>
-        </EnumerationDomain>
-        <Documentation>Into the future or the past.</Documentation>
-      </IntVectorProperty>
       <DoubleVectorProperty name="SampleBounds" label="Sample Bounds" command="SetSampleBounds"
-                            number_of_elements="6" default_values="1 -1 1 -1 1 -1"
-                            panel_visibility="advanced">
+                            number_of_elements="6" default_values="1 -1 1 -1 1 -1" panel_visibility="advanced">
         <Documentation>
-          The box to sample: its minimum and maximum in x, y and z. Equal ends make a plane. With
-          all three inverted, it is the domain, or with Use Box that box.
+          The box to cover: its minimum and maximum in x, y and z. With all three inverted, it is
+          the domain.
         </Documentation>
       </DoubleVectorProperty>
-      <IntVectorProperty name="UseBox" label="Use Box" command="SetUseBox" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>Samples a box that you can drag, in place of the whole domain.</Documentation>
-      </IntVectorProperty>
-      <!-- Seeds.xml explains the default. -->
-      <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
-                            number_of_elements="3" default_values="1e-300 1e-300 1e-300">
-        <BoundsDomain name="range" mode="normal" default_mode="min">
-          <RequiredProperties>
-            <Property name="Input" function="Input"/>
-          </RequiredProperties>
-        </BoundsDomain>
-        <Documentation>A corner of the box to sample with Use Box.</Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
-                            number_of_elements="3" default_values="-1 -1 -1">
-        <BoundsDomain name="range" mode="component_magnitude" default_mode="max">
-          <RequiredProperties>
-            <Property name="Input" function="Input"/>
-          </RequiredProperties>
-        </BoundsDomain>
-        <Documentation>The lengths of that box; all negative is no box.</Documentation>
-      </DoubleVectorProperty>
-      <PropertyGroup label="Box" panel_widget="InteractiveBox">
-        <Property name="BoxPosition" function="Position"/>
-        <Property name="BoxLength" function="Scale"/>
-        <Property name="Input" function="Input"/>
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-                                   property="UseBox" value="1"/>
-        </Hints>
-      </PropertyGroup>
-      <DoubleVectorProperty name="WindowInterval" label="Window Interval" command="SetWindowInterval"
-                            number_of_elements="1" default_values="0">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-                                   property="Live" value="1"/>
-        </Hints>
+      <IntVectorProperty name="SampleDimensions" label="Sample Dimensions" command="SetSampleDimensions"
+                         number_of_elements="3" default_values="0 0 0">
         <Documentation>
-          With Live, the time between the starts of windows; 0 starts each as the last one closes.
-        </Documentation>
-      </DoubleVectorProperty>
-      <IntVectorProperty name="SampleDimensions" label="Sample Dimensions"
-                         command="SetSampleDimensions" number_of_elements="3"
-                         default_values="0 0 0">
-        <Documentation>
-          Points on each axis. 0 follows the field's resolution, up to half a million points.
+          Points on each axis. 0 follows the field's resolution, up to half a million points, and 1
+          sums along the axis.
         </Documentation>
       </IntVectorProperty>
-      <IntVectorProperty name="MaximumSteps" label="Maximum Steps" command="SetMaximumSteps"
-                         number_of_elements="1" default_values="0" panel_visibility="advanced">
-        <Documentation>A particle that takes this many steps stops, and its samples are not valid; 0 is no limit.</Documentation>
-      </IntVectorProperty>
-      <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
-                            repeatable="1">
-        <TimeStepsInformationHelper/>
-        <Documentation>The stored times whose window fits in the data.</Documentation>
-      </DoubleVectorProperty>
-      <PropertyGroup label="Travel">
-        <Property name="Duration"/>
-        <Property name="WindowInterval"/>
-        <Property name="Direction"/>
-        <Property name="MaximumSteps"/>
-      </PropertyGroup>
       <PropertyGroup label="Samples">
         <Property name="SampleDimensions"/>
         <Property name="SampleBounds"/>
-        <Property name="UseBox"/>
       </PropertyGroup>
       <Hints>
         <RepresentationType view="RenderView" type="Slice"/>
         <ShowInMenu category="Sluice"/>
         <Visibility replace_input="2"/>
       </Hints>
-    </SluiceAnalysisProxy>
+    </SourceProxy>
+
+    <SourceProxy name="SluiceConnectivity" label="Sluice Connectivity" class="vtkSluiceConnectivity"
+                 executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                 base_proxyname="WatchingTracer">
+      <Documentation short_help="Counts the particles that get from region to region.">
+        Releases particles, and gives a table of how many get from each region to each, and how
+        soon.
+      </Documentation>
+      <InputProperty name="Regions" command="SetInputConnection" clean_command="RemoveRegions"
+                     port_index="5">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          Its blocks are the regions: closed surfaces, solids, or polygons, which reach through all
+          depths.
+        </Documentation>
+      </InputProperty>
+      <Hints>
+        <View type="SpreadSheetView"/>
+        <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
+      </Hints>
+    </SourceProxy>
+
+    <SourceProxy name="SluicePoincare" label="Sluice Poincare" class="vtkSluicePoincare"
+                 executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                 base_proxyname="WatchingTracer">
+      <Documentation short_help="Finds where particles cross a plane.">
+        Releases particles, and shows where they cross a plane along its normal. Invariant tori
+        appear as curves, and chaos as a scatter.
+      </Documentation>
+      <!-- Seeds.xml explains the default. -->
+      <DoubleVectorProperty name="Origin" command="SetOrigin"
+                            number_of_elements="3" default_values="1e-300 1e-300 1e-300">
+        <BoundsDomain name="range" mode="normal" default_mode="mid">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>A point of the plane.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Normal" command="SetNormal"
+                            number_of_elements="3" default_values="1 0 0">
+        <Documentation>Crossings count where the flow goes this way.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Crossings" command="SetCrossings"
+                         number_of_elements="1" default_values="100">
+        <Documentation>A particle stops once it has made this many.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Frozen" command="SetFrozen"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Follows the streamlines of the current time, as for magnetic field lines, and not
+          pathlines.
+        </Documentation>
+      </IntVectorProperty>
+      <PropertyGroup label="Plane" panel_widget="InteractivePlane">
+        <Property name="Origin" function="Origin"/>
+        <Property name="Normal" function="Normal"/>
+        <Property name="Input" function="Input"/>
+      </PropertyGroup>
+      <PropertyGroup label="Section">
+        <Property name="Crossings"/>
+        <Property name="Frozen"/>
+      </PropertyGroup>
+      <Hints>
+        <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
+      </Hints>
+    </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

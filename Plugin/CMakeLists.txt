@@ -4,5 +4,6 @@ paraview_add_plugin(Sluice
   MODULES Sluice::Pipeline Sluice::Readers Sluice::Filters Sluice::Writers Sluice::Proxies
   MODULE_FILES ${SLUICE_MODULE_FILES}
   SERVER_MANAGER_XML ReaderBases.xml Readers.xml InPlaceReader.xml WriterBases.xml Writers.xml
-                     Extractors.xml Seeds.xml TracerBases.xml Tracers.xml Analyses.xml
+                     Extractors.xml Seeds.xml TracerBases.xml Physics.xml Tracers.xml
+                     Analyses.xml Exponents.xml
   XML_DOCUMENTATION OFF)

@@ -172,7 +172,7 @@
       </PropertyGroup>
     </SourceProxy>
 
-    <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Tracer">
+    <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Physics">
       <InputProperty name="SeedSource" label="Seed Source" command="SetInputConnection"
                      clean_command="RemoveSeedSource" port_index="1">
         <ProxyGroupDomain name="groups">
@@ -182,6 +182,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <InputArrayDomain name="seed_times" attribute_type="point" number_of_components="1" optional="1"/>
         <Hints>
           <Optional/>
         </Hints>
@@ -262,6 +263,25 @@
     </SourceProxy>
 
     <SourceProxy name="PathTracer" base_proxygroup="sluice_bases" base_proxyname="TracerInTime">
+      <StringVectorProperty name="ReleaseTimeArray" label="Release Time Array"
+                            command="SetInputArrayToProcess" number_of_elements="5"
+                            element_types="0 0 0 0 2" default_values="3;1;0;0;"
+                            default_values_delimiter=";" animateable="0" panel_visibility="advanced">
+        <SluiceOptionalArrayDomain name="array_list" input_domain_name="seed_times" none_string="(none)">
+          <RequiredProperties>
+            <Property name="SeedSource" function="Input"/>
+          </RequiredProperties>
+        </SluiceOptionalArrayDomain>
+        <Hints>
+          <NoDefault/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="SeedSource"
+                                   value="null" inverse="1"/>
+        </Hints>
+        <Documentation>
+          An array of the Seed Source that gives each seed its own time of release, in the input's
+          unit.
+        </Documentation>
+      </StringVectorProperty>
       <IntVectorProperty name="ReleaseCount" label="Release Count" command="SetReleaseCount"
                          number_of_elements="1" default_values="1">
         <Documentation>How many particles each seed releases, one after another.</Documentation>
@@ -287,6 +307,7 @@
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
         <Property name="StartDate"/>
+        <Property name="ReleaseTimeArray"/>
         <Property name="ReleaseCount"/>
         <Property name="ReleaseInterval"/>
       </PropertyGroup>
@@ -296,6 +317,38 @@
         <Property name="MaximumLength"/>
         <Property name="MaximumSteps"/>
       </PropertyGroup>
+    </SourceProxy>
+
+    <SourceProxy name="CurvesInTime" base_proxygroup="sluice_bases" base_proxyname="PathTracer">
+      <InputProperty name="Boundaries" command="SetInputConnection" clean_command="RemoveBoundaries"
+                     port_index="4">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <Hints>
+          <Optional/>
+        </Hints>
+        <Documentation>
+          Surfaces in blocks, such as a case's patches. End points gain BoundaryId, the block that
+          each particle ended on, or -1.
+        </Documentation>
+      </InputProperty>
+    </SourceProxy>
+
+    <SourceProxy name="WatchingTracer" base_proxygroup="sluice_bases" base_proxyname="PathTracer">
+      <StringVectorProperty name="SampleArrays" label="Sample Arrays" command="AddSampleArray"
+                            clean_command="ClearSampleArrays" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="never" override="1">
+        <Documentation>It is for curves; setting it here gives a warning.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="RecordEvery" label="Record Every" command="SetRecordEvery"
+                         number_of_elements="1" default_values="1" panel_visibility="never" override="1">
+        <Documentation>Every step counts here; a value above 1 gives a warning.</Documentation>
+      </IntVectorProperty>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

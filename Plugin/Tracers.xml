@@ -9,6 +9,23 @@
       </Documentation>
       <OutputPort name="Streamlines" index="0"/>
       <OutputPort name="EndPoints" index="1"/>
+      <InputProperty name="Boundaries" command="SetInputConnection" clean_command="RemoveBoundaries"
+                     port_index="4">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <Hints>
+          <Optional/>
+        </Hints>
+        <Documentation>
+          Surfaces in blocks, such as a case's patches. End points gain BoundaryId, the block that
+          each particle ended on, or -1.
+        </Documentation>
+      </InputProperty>
       <IntVectorProperty name="Direction" command="SetDirection" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">
@@ -51,7 +68,7 @@
 
     <SourceProxy name="SluicePathlines" label="Sluice Pathlines" class="vtkSluicePathlines"
                  executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                 base_proxyname="PathTracer">
+                 base_proxyname="CurvesInTime">
       <Documentation short_help="Traces particles through the field as it changes.">
         Traces particles through all time steps. From a Sluice reader, it reads only the blocklets
         that they touch.
@@ -66,7 +83,7 @@
 
     <SourceProxy name="SluiceSourceDestination" label="Sluice Source Destination"
                  class="vtkSluiceSourceDestination" executive="vtkSluiceExecutive"
-                 base_proxygroup="sluice_bases" base_proxyname="PathTracer">
+                 base_proxygroup="sluice_bases" base_proxyname="CurvesInTime">
       <Documentation short_help="Finds the pathlines that reach a box.">
         Releases particles, and shows the paths of those that reach the destination. The end points
         tell every particle's fate.
@@ -110,5 +127,32 @@
         <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
+
+    <SluiceAnalysisProxy name="SluiceParticleTracer" label="Sluice Particle Tracer" class="vtkSluiceParticleTracer"
+                         executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                         base_proxyname="PathTracer">
+      <Documentation short_help="Animates particles.">
+        Shows the particles where they are at the current time, with their trails. Playing forward
+        goes on from the last frame.
+      </Documentation>
+      <OutputPort name="Particles" index="0"/>
+      <OutputPort name="Trails" index="1"/>
+      <DoubleVectorProperty name="TrailLength" label="Trail Length" command="SetTrailLength"
+                            number_of_elements="1" default_values="0">
+        <Documentation>How far back in time trails reach; 0 keeps none.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
+                            repeatable="1">
+        <TimeStepsInformationHelper/>
+        <Documentation>The input's times, or 101 of its own if that does not change.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Trails">
+        <Property name="TrailLength"/>
+      </PropertyGroup>
+      <Hints>
+        <ShowInMenu category="Sluice"/>
+        <Visibility replace_input="2"/>
+      </Hints>
+    </SluiceAnalysisProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "Core/Pipeline/Lineage.h"
 #include "Readers/vtkSluiceTrueData.h"
 
 namespace sluice {
@@ -78,7 +79,7 @@ bool TrueDataRoute::NeedsTrueData(const ConsumerWatch::Connection& connection) c
     return std::ranges::any_of(watch_.ConnectionsTo(consumer),
                                [this](const auto& next) { return NeedsTrueData(next); });
   }
-  return !source_.is_paged || port != 0 || !UpdatesOwnInputs(consumer);
+  return !source_.is_paged || (port != 0 && port != kDriftPort) || !UpdatesOwnInputs(consumer);
 }
 
 void TrueDataRoute::MoveConsumersOf(vtkAlgorithm* producer) {

@@ -4,7 +4,7 @@
 paraview6_libraries=(python=3.13 vtk-base=9.5.2=py313h0134e64_2 libprotobuf=6.31.1 libharu libzip
   libcurl numpy=2.3 matplotlib-base cxx-compiler=1.11 zfp cmake ninja eigen expat tbb-devel
   libboost-devel liblzma-devel libgl-devel libopengl-devel zlib libhwy zstd xxhash pkg-config pytest
-  h5py netcdf4 gtest gmock rapidcheck libhiredis proj udunits2 blosc jsoncpp)
+  h5py netcdf4 gtest gmock rapidcheck libhiredis proj udunits2 blosc jsoncpp random123)
 # These do not solve together with their CGNS, which Sluice does not need.
 paraview6_builds=(paraview=6.0.1=py313h2dafebf_5 vtk-io-ffmpeg=9.5.2=h0227780_0)
 

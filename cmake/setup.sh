@@ -6,7 +6,7 @@ declare -A debian_packages=(
     python3-numpy libopenmpi-dev openmpi-bin libutfcpp-dev libdouble-conversion-dev libexpat1-dev
     liblz4-dev liblzma-dev zlib1g-dev libprotobuf-dev protobuf-compiler libzfp-dev libhwy-dev
     libzstd-dev libxxhash-dev libcurl4-openssl-dev libhiredis-dev libhdf5-openmpi-dev libnetcdf-dev
-    libproj-dev libudunits2-dev libblosc-dev libjsoncpp-dev"
+    libproj-dev libudunits2-dev libblosc-dev libjsoncpp-dev librandom123-dev"
   [render]="xvfb xauth libgl1-mesa-dri"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales ferret-datasets
     python3-h5py python3-netcdf4 python3-lammps liblammps-dev openfoam openfoam-examples python3-venv"

@@ -34,14 +34,23 @@ FlowArrays ChooseArrays(const std::vector<ArrayInfo>& arrays, const ArrayChoice&
                             ? DefaultVelocity(arrays)
                             : FindByName(arrays, choice.velocity, choice.centering);
   if (!velocity && choice.velocity.empty()) {
-    throw Error("Vectors is not set, and ", owner, " has no obvious velocity.", offer);
+    throw Error(choice.velocity_property, " is not set, and ", owner, " has no obvious velocity.",
+                offer);
   }
   if (!velocity) {
     const ArrayInfo wanted{choice.velocity, choice.centering.value_or(Centering::kPoints)};
-    throw Error("Vectors: ", owner, " has no ", Describe(wanted), ".", offer);
+    throw Error(choice.velocity_property, ": ", owner, " has no ", Describe(wanted), ".", offer);
   }
 
   FlowArrays chosen{*velocity, {}, choice.interpolation};
+  if (!choice.diffusivity.empty()) {
+    chosen.diffusivity = FindByName(arrays, choice.diffusivity, choice.diffusivity_centering);
+    if (!chosen.diffusivity)
+      chosen.diffusivity = FindByName(arrays, choice.diffusivity, std::nullopt);
+    if (!chosen.diffusivity)
+      throw Error("DiffusivityArray: ", owner, " has no array ", Quoted(choice.diffusivity), ".",
+                  offer);
+  }
   for (const std::string& name : choice.samples) {
     const auto array = FindByName(arrays, name, std::nullopt);
     if (!array) throw Error("SampleArrays: ", owner, " has no array ", Quoted(name), ".", offer);

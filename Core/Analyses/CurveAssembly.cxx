@@ -35,6 +35,8 @@ void AssembleLog(Job& job, const GridBasis& basis, CurveLog& log,
     CopyTimes(segment.Ages(), segment.points, direction, out.times + at);
     std::memcpy(static_cast<std::byte*>(out.velocities) + at * velocity_bytes, segment.Velocities(),
                 segment.points * velocity_bytes);
+    for (int point = 0; point < segment.points && segment.has_own_velocities; ++point)
+      out.own_velocities[at + point] = basis.VectorToWorld(segment.OwnVelocities()[point]);
     const double* samples = segment.Samples();
     for (int point = 0; point < segment.points && !out.samples.empty(); ++point) {
       for (const SampleColumn& column : out.samples) samples = column.Take(samples, at + point);

@@ -33,6 +33,7 @@ struct CurveBuffers {
   double* times = nullptr;     // Signed, from release.
   void* velocities = nullptr;  // Floats if the log's are.
   std::vector<SampleColumn> samples;
+  Vec3* own_velocities = nullptr;  // If the log has them.
 };
 
 // Inside Job::Together. Empties the logs.

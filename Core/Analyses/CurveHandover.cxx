@@ -39,9 +39,10 @@ class Handover {
     for (int64_t at = 0; at < std::ssize(traced_.particles); ++at) {
       const Particle& particle = traced_.particles[at];
       if (particle.points < 2) continue;
-      const auto moved = holders.find(at / traced_.particles_per_seed);
+      const auto moved = holders.find(at / traced_.PerSeed());
       curves[moved != holders.end() ? moved->second : rank_].push_back(
-          {traced_.SeedIdOf(at), at, particle.points, rank_, particle.direction, particle.reason});
+          {traced_.SeedOf(at).id, particle.id, particle.release_time, at, particle.points, rank_,
+           particle.direction, particle.reason});
     }
     std::vector<Bytes> decisions(ranks_);
     for (int rank = 0; rank < ranks_; ++rank) {
@@ -97,7 +98,7 @@ class Handover {
 
  private:
   [[nodiscard]] int64_t SeedOf(const Segment& segment) const {
-    return segment.particle / traced_.particles_per_seed;
+    return segment.particle / traced_.PerSeed();
   }
 
   // For the seeds that other ranks have points of.
@@ -119,8 +120,8 @@ class Handover {
     std::unordered_map<int64_t, int> holders;
     for (const auto& [seed, shares] : seeds) {
       int64_t at_home = -shares.abroad;
-      for (int64_t at = 0; at < traced_.particles_per_seed; ++at) {
-        at_home += traced_.particles[seed * traced_.particles_per_seed + at].points;
+      for (int64_t at = 0; at < traced_.PerSeed(); ++at) {
+        at_home += traced_.particles[seed * traced_.PerSeed() + at].points;
       }
       holders[seed] = shares.largest > at_home ? shares.rank : rank_;
     }

@@ -6,16 +6,14 @@
 
 namespace sluice {
 
-// All but the first two are collective. A `log` is null if no curves are kept.
+// All but the first are collective. A `log` is null if no curves are kept.
 
-// Particle number `particle` of `curves`, as it is before its first step.
-Particle Released(const FlowField& field, const Releases& releases, const TracedCurves& curves,
-                  int64_t particle);
 std::unique_ptr<CurveLog> NewCurveLog(const FlowField& field, const TracedCurves& curves,
                                       const TraceOptions& options);
 
 // Deals out the seeds, and makes their particles.
-TracedCurves StartCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases);
+TracedCurves StartCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
+                         const TraceOptions& options);
 
 // Adds the observers that the journey's options call for, and drives the particles.
 void AdvanceCurves(FlowField& field, Journey journey, TracedCurves& curves, CurveLog* log);

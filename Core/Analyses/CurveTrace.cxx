@@ -1,43 +1,13 @@
 #include "Core/Analyses/CurveTrace.h"
 
-#include <cmath>
-
 #include "Core/Analyses/CurveStages.h"
-#include "Core/Grid/Times.h"
 
 namespace sluice {
-namespace {
-
-constexpr int64_t kMaxReleases = 1'000'000;
-
-}  // namespace
-
-std::vector<double> ReleaseTimes(std::span<const double> stored_times, double start, int direction,
-                                 int64_t count, double interval) {
-  CheckNotNegative(interval, "ReleaseInterval");
-  if (count < 1 || count > kMaxReleases) {
-    throw Error("ReleaseCount is ", count, "; it must be from 1 to ", kMaxReleases, ".");
-  }
-  if (interval == 0 && count > 1) {
-    if (stored_times.size() < 2) {
-      throw Error("ReleaseInterval must be set for a ReleaseCount above 1, because the input has ",
-                  "no span of time to spread the releases over.");
-    }
-    const double end = direction > 0 ? stored_times.back() : stored_times.front();
-    interval = std::abs(end - start) / static_cast<double>(count);
-  }
-  std::vector<double> times;
-  for (int64_t release = 0; release < count; ++release) {
-    times.push_back(SnapToStoredTime(stored_times,
-                                     start + static_cast<double>(direction * release) * interval));
-  }
-  return times;
-}
 
 TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
                          std::span<const Interval> intervals, const TraceOptions& options) {
   Job& job = field.job();
-  TracedCurves curves = StartCurves(field, std::move(seeds), releases);
+  TracedCurves curves = StartCurves(field, std::move(seeds), releases, options);
   double done = 0;
   if (options.destination && options.record_every > 0) {
     // A first pass records nothing. The particles that arrive then take the very same steps again.
@@ -47,7 +17,7 @@ TracedCurves TraceCurves(FlowField& field, std::vector<Seed> seeds, const Releas
     EndCurves(field, curves, nullptr);
     for (int64_t at = 0; at < std::ssize(curves.particles); ++at) {
       if (curves.particles[at].reason != StopReason::kReachedDestination) continue;
-      curves.particles[at] = Released(field, releases, curves, at);
+      curves.Release(field, options.physics, at);
     }
   }
   std::unique_ptr<CurveLog> log = NewCurveLog(field, curves, options);

@@ -3,26 +3,17 @@
 
 #include <optional>
 
-#include "Core/Analyses/Seeds.h"
+#include "Core/Analyses/Releases.h"
 #include "Core/Scheduling/ArraySampling.h"
 #include "Core/Scheduling/FlowField.h"
 
 namespace sluice {
 
-// Every seed makes one particle for each time and direction.
-struct Releases {
-  std::vector<double> times;
-  std::vector<int> directions;
-};
-
-// `count` times from `start`, `interval` apart in the direction of travel. An interval of 0 spreads
-// them evenly over the rest of the data. Throws Error, naming the property.
-std::vector<double> ReleaseTimes(std::span<const double> stored_times, double start, int direction,
-                                 int64_t count, double interval);
-
 // The path of a particle that has two points or more.
 struct Curve {
   int64_t seed_id = 0;
+  int64_t particle_id = 0;
+  double release_time = 0;
   int64_t particle = 0;  // Its place on its home rank, the one that it was dealt to.
   int64_t points = 0;
   int home = 0;
@@ -30,22 +21,13 @@ struct Curve {
   StopReason reason = StopReason::kNone;
 };
 
-// This rank's particles, by seed, then time, then direction.
-struct TracedCurves {
-  std::vector<Seed> seeds;
-  int64_t particles_per_seed = 1;
-  double last_release_time = 0;
-  std::vector<Particle> particles;
+struct TracedCurves : SeededParticles {
   int sample_width = 0;
   std::vector<double> end_samples;  // NaN for a particle that never entered the field.
 
   // The curves that this rank outputs, in the same order. It may have stolen their particles.
   std::vector<Curve> curves;
   std::map<int, std::unique_ptr<CurveLog>> logs;  // By home rank. Empty if no curves are kept.
-
-  [[nodiscard]] int64_t SeedIdOf(int64_t particle) const {
-    return seeds[particle / particles_per_seed].id;
-  }
 };
 
 // Collective. `seeds` are those this rank starts with; they are dealt out anew.

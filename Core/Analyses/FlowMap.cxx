@@ -42,14 +42,17 @@ FlowMap::FlowMap(const FlowField& field, std::vector<Vec3> starts, double start_
       particles_{std::move(starts)} {
   const size_t size = particles_.positions.size();
   particles_.reasons.resize(size);
-  if (options.integrator == Integrator::kRk45) particles_.step_limits.resize(size);
+  if (options.physics.IsOn()) bodies_.assign(size, BodyOf(options.physics));
+  if (options.integrator == Integrator::kRk45 || options.physics.is_inertial)
+    particles_.step_limits.resize(size);
   if (field.geometry().NeedsLocations()) particles_.locations.resize(size);
   if (options.max_steps > 0) particles_.steps.resize(size);
   for (size_t at = 0; at < size; ++at)
     particles_.Put(at, field.Release(particles_.positions[at], start_time, direction));
 }
 
-void FlowMap::Advance(FlowField& field, std::span<const Interval> intervals) {
+void FlowMap::Advance(FlowField& field, std::span<const Interval> intervals,
+                      std::pair<double, double> progress) {
   field_ = &field;
   // Progress is complete with the interval in which the duration ends.
   const auto needed = std::ranges::count_if(intervals, [&](const Interval& interval) {
@@ -57,16 +60,19 @@ void FlowMap::Advance(FlowField& field, std::span<const Interval> intervals) {
   });
   const double last =
       static_cast<double>(intervals.size()) / static_cast<double>(std::max<int64_t>(needed, 1));
+  progress.second = std::lerp(progress.first, progress.second, last);
   Drive(field, *this,
-        {.intervals = intervals, .options = options_, .observers = {this}, .progress = {0, last}});
+        {.intervals = intervals, .options = options_, .observers = {this}, .progress = progress});
   order_ = std::vector<uint32_t>();
   group_ = std::vector<Particle>();
+  group_bodies_ = std::vector<Body>();
 }
 
-ParticleSet::Work FlowMap::WorkIn(const Interval& /*interval*/) const {
+ParticleSet::Work FlowMap::WorkIn(const Interval& interval) const {
   const bool any_moves =
       std::ranges::find(particles_.reasons, StopReason::kNone) != particles_.reasons.end();
-  return any_moves ? Work::kSome : Work::kNoneEver;
+  if (!any_moves) return Work::kNoneEver;
+  return interval.AgeAtEnd(model_) > next_age_ ? Work::kSome : Work::kNoneYet;
 }
 
 int64_t FlowMap::Divide(const Interval& interval) {
@@ -85,13 +91,17 @@ ParticleGroup FlowMap::Group(int64_t number) {
     group_[at] = model_;
     particles_.Get(members_[at], group_[at]);
   });
-  return {std::span(group_).first(members_.size()), members_.size() < order_.size()};
+  group_bodies_.clear();
+  for (size_t at = 0; !bodies_.empty() && at < members_.size(); ++at)
+    group_bodies_.push_back(bodies_[members_[at]]);
+  return {std::span(group_).first(members_.size()), group_bodies_, members_.size() < order_.size()};
 }
 
 void FlowMap::End(const Interval& /*interval*/, const ParticleGroup& group) {
   if (group.stolen != nullptr) return;
   field_->job().team().ForEachSmall(
       std::ssize(members_), [&](int64_t at) { particles_.Put(members_[at], group.particles[at]); });
+  for (size_t at = 0; at < group.bodies.size(); ++at) bodies_[members_[at]] = group.bodies[at];
 }
 
 }  // namespace sluice

@@ -15,16 +15,16 @@ class FlowMap final : private ParticleSet, private Observer {
           const TraceOptions& options);
 
   // Collective. The intervals follow those of the last call, whose field had the same grid.
-  void Advance(FlowField& field, std::span<const Interval> intervals);
+  // `progress` is the part of the job that those up to the duration are.
+  void Advance(FlowField& field, std::span<const Interval> intervals,
+               std::pair<double, double> progress = {0, 1});
 
   // In the world, not wrapped.
   [[nodiscard]] Vec3 PlaceOf(const Geometry& geometry, int64_t at) const {
     if (particles_.reasons[at] == StopReason::kSeedOutside) return particles_.positions[at];
     return geometry.basis().PointToWorld(particles_.positions[at]);
   }
-  [[nodiscard]] bool WentAllTheWay(int64_t at) const {
-    return particles_.reasons[at] == StopReason::kDurationReached;
-  }
+  [[nodiscard]] StopReason ReasonOf(int64_t at) const { return particles_.reasons[at]; }
 
  private:
   [[nodiscard]] Work WorkIn(const Interval& interval) const override;
@@ -36,12 +36,14 @@ class FlowMap final : private ParticleSet, private Observer {
   Particle model_;  // What all the particles have in common, as the present interval began.
   double next_age_ = 0;
   ParticleColumns particles_;
+  std::vector<Body> bodies_;  // If they have physics.
 
   // These last for one call of Advance.
   FlowField* field_ = nullptr;
   std::vector<uint32_t> order_;        // Of those that move in the present interval.
   std::span<const uint32_t> members_;  // Of the present group.
   std::vector<Particle> group_;
+  std::vector<Body> group_bodies_;
 };
 
 }  // namespace sluice

@@ -22,14 +22,18 @@ Box Grown(Box box) {
 }  // namespace
 
 Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
-           double start_time, int direction, const TraceOptions& options)
+           double start_time, int direction, const TraceOptions& options, const StretchRule& rule)
     : geometry_(&field.geometry()),
       bounds_(bounds),
       samples_(samples),
       part_(part),
       traced_(Intersection(Grown(part), samples.PointBox())),
       start_time_(start_time),
+      direction_(direction),
       duration_(options.duration),
+      bytes_per_particle_(kBytesPerParticle + (options.physics.IsOn() ? sizeof(Body) : 0) +
+                          (rule.NeedsHistory() ? 32 : 0)),
+      needs_ends_(rule.separation_factor == 0),
       resolution_(field.geometry().ResolutionOver(bounds)) {
   options.CheckCanCross(options.duration);
   for (int axis = 0; axis < 3; ++axis) {
@@ -37,25 +41,64 @@ Ftle::Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Bo
     auxiliary_axes_.push_back(axis);
     auxiliary_offsets_[axis] = AuxiliaryOffset(axis);
   }
-  field.job().Together([&] { map_.emplace(field, Starts(), start_time, direction, options); });
+  field.job().Together([&] {
+    map_.emplace(field, Starts(), start_time, direction, options);
+    if (rule.NeedsHistory()) history_.emplace(rule, duration_, part_.Count());
+  });
 }
 
 void Ftle::Advance(FlowField& field, std::span<const Interval> intervals) {
   geometry_ = &field.geometry();
-  map_->Advance(field, intervals);
+  if (!history_) return map_->Advance(field, intervals);
+  const Particle model{.release_time = start_time_, .direction = static_cast<int8_t>(direction_)};
+  for (const Interval& interval : intervals) {
+    const double end = interval.AgeAtEnd(model);
+    const double last =
+        interval.IsSteady() || end + interval.Rounding() >= duration_ ? duration_ : end;
+    while (history_->next_age() < last * (1 - 1e-6)) {
+      Interval part = interval;
+      part.until = start_time_ + direction_ * history_->next_age();
+      part.is_last = false;
+      const double age = part.AgeAtEnd(model);
+      history_->Pass(history_->next_age());
+      if (age > age_ && !AdvanceAndLook(field, part, age)) return;
+    }
+    history_->Pass(last);
+    if (last > age_ && !AdvanceAndLook(field, interval, last)) return;
+  }
 }
 
-void Ftle::Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* valid) const {
+template <class Visit>
+void Ftle::ForEachSample(ThreadTeam& team, const Visit& visit) const {
   if (part_.Empty()) return;
   team.ForEach(part_.Size(1) * part_.Size(2), [&](int64_t row) {
     Index3 at{part_.begin[0], part_.begin[1] + row % part_.Size(1),
               part_.begin[2] + row / part_.Size(1)};
-    for (int64_t out = part_.OffsetOf(at); at[0] < part_.end[0]; ++at[0], ++out) {
-      const double exponent = Exponent(at);
-      valid[out] = std::isfinite(exponent) ? 1 : 0;
-      exponents[out] = std::isfinite(exponent) ? exponent : kNaN;
-      flow_map[out] = EndOf(traced_.OffsetOf(at));
+    for (int64_t out = part_.OffsetOf(at); at[0] < part_.end[0]; ++at[0], ++out) visit(at, out);
+  });
+}
+
+bool Ftle::AdvanceAndLook(FlowField& field, const Interval& interval, double age) {
+  map_->Advance(field, {&interval, 1}, {age_ / duration_, age / duration_});
+  age_ = age;
+  ForEachSample(field.job().team(), [&](const Index3& at, int64_t sample) {
+    if (!history_->IsSettled(sample)) history_->Note(sample, age, StretchAt(at));
+  });
+  return needs_ends_ || AnyRank(field.job().ranks(), !history_->AreAllSettled());
+}
+
+void Ftle::Write(ThreadTeam& team, const Buffers& out) const {
+  ForEachSample(team, [&](const Index3& at, int64_t sample) {
+    StretchHistory::Result result{kNaN, duration_, false};
+    if (history_) {
+      result = history_->ResultOf(sample);
+    } else if (const double stretch = StretchAt(at).value; std::isfinite(stretch)) {
+      result = {stretch / duration_, duration_, true};
     }
+    out.exponents[sample] = result.exponent;
+    out.valid[sample] = result.is_valid ? 1 : 0;
+    if (out.flow_map != nullptr) out.flow_map[sample] = EndOf(traced_.OffsetOf(at));
+    if (out.times != nullptr) out.times[sample] = result.time;
   });
 }
 
@@ -81,7 +124,7 @@ Vec3 Ftle::Beside(const Index3& at, int axis, int side) const {
 std::vector<Vec3> Ftle::Starts() const {
   const int64_t count = traced_.Count() + 2 * std::ssize(auxiliary_axes_) * part_.Count();
   if (count > UINT32_MAX ||
-      static_cast<double>(count) * kBytesPerParticle > static_cast<double>(FreeMemoryBytes())) {
+      static_cast<double>(count) * bytes_per_particle_ > static_cast<double>(FreeMemoryBytes())) {
     throw Error("SampleDimensions needs ", count,
                 " particles in one process, more than fit in its ",
                 "memory. Use fewer samples or more nodes.");
@@ -102,18 +145,27 @@ int64_t Ftle::AuxiliaryOf(const Index3& at, int number) const {
   return traced_.Count() + 2 * (number * part_.Count() + part_.OffsetOf(at));
 }
 
-double Ftle::Exponent(const Index3& at) const {
+LogStretch Ftle::StretchAt(const Index3& at) const {
   const Space& space = geometry_->space();
   const int64_t own = traced_.OffsetOf(at);
   const Vec3 start = PointAt(at);
   const Vec3 end = EndOf(own);
-  bool is_valid = map_->WentAllTheWay(own);
+  bool is_valid = true;
+  bool has_left = true;
+  const auto check = [&](int64_t particle) {
+    const StopReason reason = map_->ReasonOf(particle);
+    if (reason == StopReason::kDurationReached || (reason == StopReason::kNone && history_)) return;
+    is_valid = false;
+    has_left = has_left && reason == StopReason::kLeftDomain;
+  };
+  check(own);
   // From the lower neighbour to the upper on each axis, at the start and at the end.
   Matrix3 before = Transposed(samples_.direction);
   Matrix3 after{};
   const auto compare = [&](int axis, const Vec3& lower_start, const Vec3& upper_start,
                            int64_t lower, int64_t upper) {
-    is_valid = is_valid && map_->WentAllTheWay(lower) && map_->WentAllTheWay(upper);
+    check(lower);
+    check(upper);
     before[axis] = space.Span(start, lower_start, upper_start);
     after[axis] = space.Span(end, EndOf(lower), EndOf(upper));
     // Where a flat flow is stored one cell thick, nothing happens across it, and that stretch of 1
@@ -135,12 +187,13 @@ double Ftle::Exponent(const Index3& at) const {
     const int64_t first = AuxiliaryOf(at, number);
     compare(axis, Beside(at, axis, -1), Beside(at, axis, 1), first, first + 1);
   }
+  if (!is_valid) return {kNaN, has_left};
   // At a pole, the neighbours in longitude are the point itself.
-  if (!is_valid || (space.is_globe && std::abs(start[1]) > 90 - 1e-6)) return kNaN;
+  if (space.is_globe && std::abs(start[1]) > 90 - 1e-6) return {};
   const Matrix3 inverse = Transposed(Reciprocal(before));
   const Matrix3 columns{SumOfRows(after, inverse[0]), SumOfRows(after, inverse[1]),
                         SumOfRows(after, inverse[2])};
-  return std::log(LargestStretch(columns)) / duration_;
+  return {std::log(LargestStretch(columns))};
 }
 
 // The largest eigenvalue of the symmetric product, in closed form.

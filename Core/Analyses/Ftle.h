@@ -1,7 +1,8 @@
-// The finite-time Lyapunov exponent, from differences of a flow map.
+// The finite-time and finite-size Lyapunov exponents, from differences of a flow map.
 #pragma once
 
 #include "Core/Analyses/FlowMap.h"
+#include "Core/Analyses/StretchHistory.h"
 
 namespace sluice {
 
@@ -13,7 +14,7 @@ class Ftle {
  public:
   // Collective. `part` is this rank's box of `samples`, and may be empty. `bounds` are the field's.
   Ftle(FlowField& field, const Bounds& bounds, const Grid& samples, const Box& part,
-       double start_time, int direction, const TraceOptions& options);
+       double start_time, int direction, const TraceOptions& options, const StretchRule& rule);
 
   // Collective. See FlowMap::Advance. The field must outlive any Write that follows.
   void Advance(FlowField& field, std::span<const Interval> intervals);
@@ -22,9 +23,16 @@ class Ftle {
   [[nodiscard]] Grid PartGrid() const { return Crop(samples_, part_); }
   [[nodiscard]] int64_t PointCount() const { return part_.Count(); }
 
-  // Each has room for the points of the part. An exponent is NaN, and not valid, unless its own
-  // particle and those it needs went all the way.
-  void Write(ThreadTeam& team, double* exponents, Vec3* flow_map, uint8_t* valid) const;
+  // Each has room for the points of the part; the last two may be null.
+  struct Buffers {
+    double* exponents;
+    uint8_t* valid;
+    Vec3* flow_map;
+    double* times;  // That the exponents are taken over.
+  };
+  // Under the plain rule, an exponent is NaN, and not valid, unless its own particle and those it
+  // needs went all the way.
+  void Write(ThreadTeam& team, const Buffers& out) const;
 
  private:
   [[nodiscard]] Vec3 PointAt(const Index3& at) const { return samples_.PointAt(at); }
@@ -37,7 +45,12 @@ class Ftle {
   [[nodiscard]] Vec3 Beside(const Index3& at, int axis, int side) const;
   [[nodiscard]] std::vector<Vec3> Starts() const;
   [[nodiscard]] double AuxiliaryOffset(int axis) const;
-  [[nodiscard]] double Exponent(const Index3& at) const;
+  [[nodiscard]] LogStretch StretchAt(const Index3& at) const;
+  // Calls visit(index, place in the part) for each of the part's points.
+  template <class Visit>
+  void ForEachSample(ThreadTeam& team, const Visit& visit) const;
+  // Collective. Returns whether any sample has yet to be settled.
+  bool AdvanceAndLook(FlowField& field, const Interval& interval, double age);
   // The first of the two auxiliary particles.
   [[nodiscard]] int64_t AuxiliaryOf(const Index3& at, int number) const;
 
@@ -47,11 +60,16 @@ class Ftle {
   Box part_;
   Box traced_;
   double start_time_;
+  int direction_;
   double duration_;
+  double bytes_per_particle_;
+  bool needs_ends_;  // Particles go on though all samples are settled.
+  double age_ = 0;   // At the last look.
   FieldResolution resolution_;
   std::vector<int> auxiliary_axes_;
   Vec3 auxiliary_offsets_{};
   std::optional<FlowMap> map_;
+  std::optional<StretchHistory> history_;
 };
 
 // The largest singular value of the matrix with these columns.

@@ -1,30 +1,22 @@
 #include "Core/Analyses/LiveCurves.h"
 
 #include "Core/Analyses/CurveStages.h"
-#include "Core/Grid/Times.h"
 
 namespace sluice {
 
 LiveCurves::LiveCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
                        const TraceOptions& options)
     : options_(options),
-      curves_(StartCurves(field, std::move(seeds), releases)),
+      curves_(StartCurves(field, std::move(seeds), releases, options)),
       log_(NewCurveLog(field, curves_, options)) {}
 
 TracedCurves LiveCurves::Advance(FlowField& field, std::span<const Interval> intervals) {
-  SnapReleases(field.catalog().times);
+  curves_.SnapReleases(field.catalog().times);
   // The recorded points must stay with their particles, for the next interval.
   AdvanceCurves(field, {.intervals = intervals, .options = options_, .steals_work = false}, curves_,
                 log_.get());
   if (options_.destination && log_) field.job().Together([&] { ForgetStrays(); });
   return Snapshot(field, intervals.empty() ? nullptr : &intervals.back());
-}
-
-// A release within rounding of a step is at that step, whose time was not known beforehand.
-void LiveCurves::SnapReleases(std::span<const double> times) {
-  for (Particle& particle : curves_.particles) {
-    if (particle.age == 0) particle.release_time = SnapToStoredTime(times, particle.release_time);
-  }
 }
 
 // Any particle may yet reach the destination, so all are recorded. Once most of the log belongs to
@@ -48,8 +40,7 @@ TracedCurves LiveCurves::Snapshot(FlowField& field, const Interval* last) const 
   TracedCurves now;
   std::unique_ptr<CurveLog> log;
   field.job().Together([&] {
-    now = {curves_.seeds,     curves_.particles_per_seed, curves_.last_release_time,
-           curves_.particles, curves_.sample_width,       curves_.end_samples};
+    now = {curves_, curves_.sample_width, curves_.end_samples};
     for (Particle& particle : now.particles) {
       if (options_.destination && particle.reason != StopReason::kReachedDestination)
         particle.points = 0;

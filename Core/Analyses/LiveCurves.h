@@ -16,7 +16,6 @@ class LiveCurves {
   TracedCurves Advance(FlowField& field, std::span<const Interval> intervals);
 
  private:
-  void SnapReleases(std::span<const double> times);
   void ForgetStrays();
   [[nodiscard]] TracedCurves Snapshot(FlowField& field, const Interval* last) const;
   // The log of those particles that have points among `particles`.

@@ -7,7 +7,7 @@ namespace sluice {
 namespace {
 
 struct Outcome {
-  Particle remembered;
+  StreakMemory::Entry remembered;
   Vec3 position;
   Location location;
   bool is_moving;
@@ -40,7 +40,7 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
 double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
   // A live field has forgotten the time step that it may have been snapped to.
   const auto known = earlier_.particles.find(birth);
-  if (known != earlier_.particles.end()) return known->second.release_time;
+  if (known != earlier_.particles.end()) return known->second.particle.release_time;
   const double time = times_.start + times_.direction * birth.release * times_.release_interval;
   const Timeline timeline = field_.timeline();
   return timeline.repeats() ? SnapToStoredTime(timeline.TimesAround(time, time), time)
@@ -52,15 +52,21 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
   const auto [first, last] =
       ShareOf(std::ssize(births), job.ranks(), field_.advector().store_ranks());
   std::vector<Particle> particles;
+  std::vector<Body> bodies;
   job.Together([&, first = first, last = last] {
-    for (int64_t at = first; at < last; ++at) particles.push_back(Recall(births[at]));
+    for (int64_t at = first; at < last; ++at) {
+      const StreakMemory::Entry entry = Recall(births[at]);
+      particles.push_back(entry.particle);
+      if (options_.physics.IsOn()) bodies.push_back(entry.body);
+    }
   });
-  ParticleList list(particles);
+  ParticleList list(particles, bodies);
   const auto whole = static_cast<double>(whole_intervals_.size());
   const double share = whole / std::max(whole + static_cast<double>(last_leg_.size()), 1.0);
   Drive(field_, list, {.intervals = whole_intervals_, .options = options_, .progress = {0, share}});
   std::vector<Outcome> outcomes;
-  for (const Particle& particle : particles) outcomes.push_back({particle, {}, {}, false});
+  for (size_t at = 0; at < particles.size(); ++at)
+    outcomes.push_back({{particles[at], bodies.empty() ? Body() : bodies[at]}, {}, {}, false});
   Drive(field_, list, {.intervals = last_leg_, .options = options_, .progress = {share, 1}});
   field_.Locate(times_.now, particles);
   for (size_t at = 0; at < particles.size(); ++at) {
@@ -84,10 +90,13 @@ std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> b
   return positions;
 }
 
-Particle StreakParticles::Recall(const Birth& birth) const {
+StreakMemory::Entry StreakParticles::Recall(const Birth& birth) const {
   const auto known = earlier_.particles.find(birth);
   if (known != earlier_.particles.end()) return known->second;
-  return field_.Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth), times_.direction);
+  Particle particle =
+      field_.Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth), times_.direction);
+  particle.id = static_cast<int64_t>(BirthHash()(birth));
+  return {particle, BodyOf(options_.physics)};
 }
 
 }  // namespace sluice

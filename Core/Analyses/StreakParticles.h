@@ -34,8 +34,13 @@ struct StreakTimes {
 // Particles as they were at a time step. A step is always cut there, so going on from it gives
 // just what tracing from their release would. It is the same on all ranks.
 struct StreakMemory {
+  struct Entry {
+    Particle particle;
+    Body body;
+  };
+
   std::optional<double> time;
-  std::unordered_map<Birth, Particle, BirthHash> particles;
+  std::unordered_map<Birth, Entry, BirthHash> particles;
 
   [[nodiscard]] bool LeadsTo(const StreakTimes& times) const {
     return time && times.direction * (times.now - *time) >= 0;
@@ -60,7 +65,7 @@ class StreakParticles {
   StreakMemory TakeMemory() { return std::move(memory_); }
 
  private:
-  [[nodiscard]] Particle Recall(const Birth& birth) const;
+  [[nodiscard]] StreakMemory::Entry Recall(const Birth& birth) const;
 
   FlowField& field_;
   const SeedCurves& curves_;

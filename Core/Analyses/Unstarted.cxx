@@ -43,4 +43,10 @@ void SeedTally::WarnIfNoneStarted(FlowField& field, std::string_view property) c
                         "."));
 }
 
+void WarnIfNoneStarted(FlowField& field, std::span<const Particle> particles) {
+  SeedTally tally;
+  for (const Particle& particle : particles) tally.Add(particle, field.PlaceOf(particle));
+  tally.WarnIfNoneStarted(field, "SeedSource");
+}
+
 }  // namespace sluice

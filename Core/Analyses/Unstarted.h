@@ -20,4 +20,7 @@ class SeedTally {
   int64_t started_ = 0;
 };
 
+// Collective. The same, for the particles of a SeedSource.
+void WarnIfNoneStarted(FlowField& field, std::span<const Particle> particles);
+
 }  // namespace sluice

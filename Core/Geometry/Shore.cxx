@@ -62,6 +62,25 @@ std::optional<double> FirstLandfall(CornerSet dry, const Vec3& from, const Vec3&
   return std::nullopt;
 }
 
+// A cell that is all dry is entered by a face, and other land halfway along an axis. In a layered
+// grid the way may have come down onto it, and then neither is near.
+Barrier ShoreAt(double fraction, CornerSet dry, const Vec3& from, const Vec3& to,
+                const Matrix3& gradients) {
+  Barrier shore{fraction, Largest(Abs(to - from)), StopReason::kMissingData};
+  double nearest = 1e-6;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double way = to[axis] - from[axis];
+    const double plane = dry != kAllCorners ? 0.5 : way > 0 ? 0 : 1;
+    const double distance = std::abs(from[axis] + fraction * way - plane);
+    if (way == 0 || distance >= nearest) continue;
+    nearest = distance;
+    shore.cells = std::abs(way);
+    shore.normal = std::copysign(1.0, way) * gradients[axis];
+    shore.beyond = std::abs(to[axis] - plane);
+  }
+  return shore;
+}
+
 // Differences from one of the values make it exact between equals.
 Vec3 ShoreCell::VelocityAt(const Vec3& weights, double time_weight) const {
   const auto at_corner = [&](int corner) {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "Core/Grid/Vec3.h"
+#include "Core/Kernel/Lanes.h"
 
 namespace sluice {
 
@@ -21,6 +21,10 @@ bool IsOnLand(CornerSet dry, const Vec3& weights);
 // The fraction of a straight way at which it first meets land within the cell, if it does. Either
 // end may lie outside the cell. It cannot slip between two dry corners that touch diagonally.
 std::optional<double> FirstLandfall(CornerSet dry, const Vec3& from, const Vec3& to);
+
+// The barrier at that landfall. `gradients` are those of the weights.
+Barrier ShoreAt(double fraction, CornerSet dry, const Vec3& from, const Vec3& to,
+                const Matrix3& gradients);
 
 // A cell with both wet and dry corners, at two time steps.
 struct ShoreCell {

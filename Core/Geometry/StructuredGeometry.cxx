@@ -92,11 +92,13 @@ std::vector<uint32_t> StructuredGeometry::RequiredArrays() const {
 }
 
 FieldTerms StructuredGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps) const {
+  const bool is_in_cells = catalog().Array(velocity_).centering == Centering::kCells;
   return {.pages = {time_steps, {velocity_, transform_}},
           .space = &space_,
           .basis = &basis(),
           .checks_steps =
-              transform_->MayBeMasked(time_steps[0]) || transform_->MayBeMasked(time_steps[1])};
+              transform_->MayBeMasked(time_steps[0]) || transform_->MayBeMasked(time_steps[1]),
+          .edges = is_in_cells ? FieldTerms::Edges::kSmeared : FieldTerms::Edges::kExact};
 }
 
 std::optional<uint64_t> StructuredGeometry::PageAt(uint32_t zone, const Vec3& position) const {

@@ -11,6 +11,10 @@
 
 namespace sluice {
 
+struct BodyLanes;
+struct PhysicsTerms;
+class Surroundings;
+
 // An automatic step is meant to cross this much of a cell. RK45 has its error estimate to lean on.
 constexpr double CellsPerStep(const Tableau& tableau) { return tableau.adaptive ? 1 : 0.2; }
 // One whose stages would carry it this many times as far has met a much faster cell.
@@ -35,6 +39,14 @@ struct FieldTerms {
   Bounds walls{{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
   Bounds outer_walls = walls;
   bool checks_steps = false;  // Whether anything but those walls can be in a step's way.
+
+  // What the velocity on the grid's edge says of where fluid leaves.
+  enum class Edges : uint8_t {
+    kExact,
+    kSmeared,  // It may be that of the cell inside, and so point through a wall.
+    kClosed,   // None leaves, whatever it says.
+  };
+  Edges edges = Edges::kExact;
 };
 
 // A box in the world at which particles stop, however thin it is.
@@ -59,6 +71,9 @@ struct KernelSetup : FieldTerms {
   double terminal_speed_squared = -1;
   double record_every = 0;
   std::optional<StopRegion> region;
+  bool pauses = false;  // See Interval::pause.
+  // Null for plain particles. Otherwise, samplers say all that they can of a Barrier.
+  const PhysicsTerms* physics = nullptr;
 };
 
 // The lanes that need attention. No lane is in two of these.
@@ -66,6 +81,7 @@ struct KernelReport {
   int iterations = 0;
   std::array<LaneMask, kMaxPhases> missed{};  // By the stage whose page was absent.
   std::array<PageRef, kLanes> missed_pages;
+  std::array<uint8_t, kLanes> missed_channels{};  // 0 is the velocity's. See Surroundings.
   LaneMask halted = 0;    // Sampled where it is, and could not or need not go on.
   LaneMask rejected = 0;  // Tried a step that cannot stand as it is.
   LaneMask finished = 0;  // Took the step that reached its last age or its next review.
@@ -75,7 +91,9 @@ enum class KernelTask : uint8_t {
   // Steps all occupied lanes until one needs attention, at most `max_iterations` times. Each
   // iteration records at most one point a lane, if `trails` is not null.
   kAdvance,
-  // Finds each lane's cell and the velocity there, and reports it as halted.
+  // Finds each lane's cell and the velocity there, and reports it as halted. If steps are
+  // automatic,
+  // Lanes::start_rate is that of the fastest flow around it.
   kSample,
 };
 
@@ -85,6 +103,9 @@ struct KernelWork {
   Lanes& lanes;
   Trails* trails;
   int max_iterations;
+  // These two are for particles with physics.
+  BodyLanes* bodies = nullptr;
+  Surroundings* surroundings = nullptr;
 };
 
 // Where a particle is and how it moves, in the coordinates of Geometry::PageAt.

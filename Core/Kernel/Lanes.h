@@ -37,11 +37,23 @@ void ForEachLane(LaneMask lanes, const Visit& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
 }
 
+// Fluid leaves through a boundary if more than this share of its speed is across it. Where facets
+// stand for a curved wall, fluid that follows the wall crosses them at a small angle.
+inline constexpr double kExactLeak = 1e-3;
+inline constexpr double kFacetedLeak = 0.2;
+
 // Where a step meets an edge or a mask that the kernel's walls do not stand for.
 struct Barrier {
   double fraction = 0;
   double cells = 0;  // The whole step, in cells across it.
   StopReason reason = StopReason::kNone;
+
+  // The rest is only for particles with physics. The normal points outward, and is in cells for a
+  // unit of each coordinate; it is 0 if it is not known.
+  Vec3 normal{};
+  double beyond = 0;        // The step's end, in cells.
+  double leak = kInfinity;  // One of those above, unless it is known to be solid.
+  double retreat = 0;       // How many cells the wall itself moves outward during the step.
 };
 
 struct alignas(64) Lanes {
@@ -50,6 +62,7 @@ struct alignas(64) Lanes {
   LaneValues age{};
   LaneValues age_at_start{};  // Of the interval.
   LaneValues age_at_end{};    // Of the interval or the duration.
+  LaneValues pause_age{};     // See Interval::pause.
   LaneValues direction{};
   LaneValues length{};
   LaneValues step_limit{};
@@ -103,6 +116,7 @@ struct Trails {
   struct Trail {
     std::array<Vec3, kCapacity> positions;
     std::array<Vec3, kCapacity> velocities;
+    std::array<Vec3, kCapacity> own_velocities;
     std::array<double, kCapacity> ages;
     std::array<Location, kCapacity> locations;
   };
@@ -114,10 +128,12 @@ struct Trails {
     trail.positions[at] = At(from.position, lane);
     trail.velocities[at] = FirstThree(from.velocity[0][lane]);
     if (keeps_locations) trail.locations[at] = from.location[lane];
+    if (own_velocity != nullptr) trail.own_velocities[at] = At(*own_velocity, lane);
     trail.ages[at] = from.age[lane];
   }
 
   bool keeps_locations = false;
+  const LaneVectors* own_velocity = nullptr;  // Of inertial particles, if that is to be kept.
   std::array<int, kLanes> counts{};
   std::array<Trail, kLanes> of;
 };

@@ -29,7 +29,8 @@ struct Particle {
   double step_limit = kInfinity;  // On the next try, after a rejected or adaptive step.
   int64_t steps = 0;
   int64_t next_record = 0;  // The step whose starting point is recorded next.
-  int64_t points = 0;       // Recorded so far.
+  int64_t points = 0;       // Recorded so far, by a CurveLog or a StepWatcher.
+  int64_t id = 0;           // The same on any ranks. It keys the particle's random numbers.
   Vec3 seed{};              // Where it was before its first step.
   double farthest = 0;      // From the seed, at any review of its progress.
   Location location;

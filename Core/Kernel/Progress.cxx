@@ -50,13 +50,22 @@ StopReason ReviewAdvance(const KernelSetup& setup, const ReviewTerms& terms, con
   return has_stagnated ? StopReason::kStagnated : StopReason::kStepFailed;
 }
 
-bool HasShownItsCourse(const KernelSetup& setup, const Lanes& lanes, int lane, Particle& particle) {
+bool HasShownItsCourse(const KernelSetup& setup, const ReviewTerms& terms, const Lanes& lanes,
+                       int lane, Particle& particle) {
   const Space& space = *setup.space;
   const Vec3 nearest = particle.seed + space.Nearest(At(lanes.position, lane) - particle.seed);
   particle.farthest = std::max(particle.farthest, space.Distance(particle.seed, nearest));
-  if (lanes.steps[lane] < kLeastStepsOfEndlessPath) return false;
-  return lanes.length[lane] > kLengthsOfReach * particle.farthest ||
-         (lanes.steps[lane] >= kStepsWithoutLimit &&
+  const double lives = terms.counts_events ? static_cast<double>(1 + particle.points) : 1;
+  const double steps = lanes.steps[lane] / lives;
+  const double length = lanes.length[lane] / lives;
+  if (steps < kLeastStepsOfEndlessPath) return false;
+  // A random walk is always long for its reach, but needs that reach squared to find a way out.
+  const double reach_in_steps = particle.farthest * steps / length;
+  if (terms.diffuses && steps < std::min<double>(kStepsWithoutLimit,
+                                                 kLengthsOfReach * reach_in_steps * reach_in_steps))
+    return false;
+  return length > kLengthsOfReach * particle.farthest ||
+         (steps >= kStepsWithoutLimit &&
           (lanes.cells[lane] < kBriskCells || particle.farthest == 0));
 }
 
@@ -66,8 +75,8 @@ StopReason ReviewProgress(const KernelSetup& setup, const ReviewTerms& terms, co
                           int lane, Particle& particle) {
   const StopReason reason = ReviewAdvance(setup, terms, lanes, lane, particle);
   if (reason != StopReason::kNone || !terms.is_endless) return reason;
-  return HasShownItsCourse(setup, lanes, lane, particle) ? StopReason::kStepLimit
-                                                         : StopReason::kNone;
+  return HasShownItsCourse(setup, terms, lanes, lane, particle) ? StopReason::kStepLimit
+                                                                : StopReason::kNone;
 }
 
 }  // namespace sluice

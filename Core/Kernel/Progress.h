@@ -13,6 +13,8 @@ inline constexpr int64_t kStepsWithoutLimit = 1'000'000;
 struct ReviewTerms {
   bool is_steady = false;
   bool is_endless = false;  // No limit is set, and the field does not end.
+  bool diffuses = false;
+  bool counts_events = false;  // Each of a particle's `points` earns it as long a path again.
 };
 
 // Why the lane's particle should stop after the step that it has just taken, if it should. No rule

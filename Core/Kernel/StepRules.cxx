@@ -30,11 +30,13 @@ bool IsEndless(const TraceOptions& options, const Interval& interval) {
 }
 
 StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const Interval& interval,
-                     const std::optional<StopRegion>& region)
+                     const StepExtras& extras)
     : setup_{field},
       interval_(interval),
-      review_terms_{interval.IsSteady(), IsEndless(options, interval)},
-      duration_(OrInfinity(options.duration)) {
+      review_terms_{interval.IsSteady(), IsEndless(options, interval), options.physics.Diffuses(),
+                    extras.is_stopped_by_watcher},
+      duration_(OrInfinity(options.duration)),
+      steps_per_review_(extras.is_stopped_by_watcher ? kStepsPerReview / 20 : kStepsPerReview) {
   setup_.is_blended = interval.IsBlended();
   setup_.frozen_weight = interval.frozen_weight;
   setup_.weight_per_age = interval.WeightPerAge();
@@ -49,8 +51,10 @@ StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const
   const bool has_no_last_age = interval.IsSteady() && !interval.until && options.duration == 0;
   if (options.terminal_speed > 0 || has_no_last_age)
     setup_.terminal_speed_squared = options.terminal_speed * options.terminal_speed;
-  setup_.record_every = static_cast<double>(options.record_every);
-  setup_.region = region;
+  setup_.record_every = extras.is_watched ? 1 : static_cast<double>(options.record_every);
+  setup_.region = extras.region;
+  setup_.pauses = interval.pause.has_value();
+  setup_.physics = extras.physics;
 }
 
 double StepRules::LastAge(const Particle& particle) const {
@@ -60,14 +64,16 @@ double StepRules::LastAge(const Particle& particle) const {
 }
 
 double StepRules::NextReview(double steps) const {
-  return std::min(setup_.max_steps, (std::floor(steps / kStepsPerReview) + 1) * kStepsPerReview);
+  return std::min(setup_.max_steps,
+                  (std::floor(steps / steps_per_review_) + 1) * steps_per_review_);
 }
 
-StopReason StepRules::Halted(const Lanes& lanes, int lane, KernelTask task) {
+StopReason StepRules::Halted(const Lanes& lanes, int lane, KernelTask task) const {
   if (lanes.location[lane].zone == Location::kOutside)
     return lanes.steps[lane] > 0 ? StopReason::kLeftDomain : StopReason::kSeedOutside;
   if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
-  return task == KernelTask::kSample ? StopReason::kNone : StopReason::kStagnated;
+  const bool waits = setup_.pauses && lanes.age[lane] + lanes.step[lane] > lanes.pause_age[lane];
+  return task == KernelTask::kSample || waits ? StopReason::kNone : StopReason::kStagnated;
 }
 
 StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle) const {
@@ -77,6 +83,7 @@ StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle)
   }
   if (lanes.steps[lane] >= setup_.max_steps) return StopReason::kStepLimit;
   if (lanes.age[lane] >= lanes.age_at_end[lane]) return StopReason::kNone;
+  if (std::fmod(lanes.steps[lane], kStepsPerReview) != 0) return StopReason::kNone;
   return ReviewProgress(setup_, review_terms_, lanes, lane, particle);
 }
 
@@ -84,7 +91,7 @@ StopReason StepRules::Rejected(Lanes& lanes, int lane) const {
   const Tableau& method = TableauOf(setup_.integrator);
   const double step = lanes.step[lane];
   bool met_missing_data = (lanes.met_missing_data & Bit(lane)) != 0;
-  for (int stage = 1; stage < method.stages; ++stage)
+  for (int stage = 1; stage < method.stages && setup_.physics == nullptr; ++stage)
     met_missing_data |= !IsFinite(lanes.velocity[stage][lane]);
   if (met_missing_data) {
     return step * lanes.start_rate[lane] < kApproachCells ? StopReason::kMissingData
@@ -133,7 +140,8 @@ StopReason StepRules::Land(Lanes& lanes, int lane) const {
       std::max(lanes.cells[lane], crossing.is_estimate ? lanes.barriers[lane].cells : 0);
   if (!std::isfinite(cells)) return Retry(lanes, lane, 0.5);
   if (crossing.reason == StopReason::kNone) return StopReason::kStepFailed;
-  if ((1 - crossing.fraction) * cells > kLandingCells) {
+  // A shorter try of a jump would be another jump.
+  if ((1 - crossing.fraction) * cells > kLandingCells && !review_terms_.diffuses) {
     // An estimate that is far too short must not make the particle crawl.
     const double factor = crossing.fraction + 0.5 * kLandingCells / cells;
     return Retry(lanes, lane, crossing.is_estimate ? std::max(factor, 0.1) : factor);

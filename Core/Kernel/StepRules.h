@@ -6,12 +6,22 @@
 
 namespace sluice {
 
+// What one group of particles has beside its field and options.
+struct StepExtras {
+  std::optional<StopRegion> region;
+  const PhysicsTerms* physics = nullptr;
+  // Every step is recorded for a StepWatcher; and it may stop particles, so they are reviewed
+  // often.
+  bool is_watched = false;
+  bool is_stopped_by_watcher = false;
+};
+
 // The rules of one interval. Each looks at one lane alone, so it gives the same answer however
 // the particles were batched. Thread-safe.
 class StepRules {
  public:
   StepRules(const FieldTerms& field, const TraceOptions& options, const Interval& interval,
-            const std::optional<StopRegion>& region = {});
+            const StepExtras& extras = {});
 
   [[nodiscard]] const KernelSetup& setup() const { return setup_; }
   [[nodiscard]] const Interval& interval() const { return interval_; }
@@ -19,7 +29,7 @@ class StepRules {
 
   // Whether a particle that has not stopped has anything to do in this interval.
   [[nodiscard]] bool HasWork(const Particle& particle) const {
-    return LastAge(particle) > particle.age;
+    return std::min(LastAge(particle), interval_.AgeAtPause(particle)) > particle.age;
   }
 
   // The age at which the particle leaves this interval or has travelled for its duration.
@@ -29,7 +39,7 @@ class StepRules {
   [[nodiscard]] double NextReview(double steps) const;
 
   // For each kind of lane in a KernelReport: why the particle stops, if it does.
-  [[nodiscard]] static StopReason Halted(const Lanes& lanes, int lane, KernelTask task);
+  [[nodiscard]] StopReason Halted(const Lanes& lanes, int lane, KernelTask task) const;
   [[nodiscard]] StopReason Finished(const Lanes& lanes, int lane, Particle& particle) const;
   // Limits the step for another try, or else moves the particle to where it ends.
   [[nodiscard]] StopReason Rejected(Lanes& lanes, int lane) const;
@@ -52,6 +62,7 @@ class StepRules {
   Interval interval_;
   ReviewTerms review_terms_;
   double duration_;
+  double steps_per_review_;
 };
 
 // Whether no limit is set, in a field that never ends.

@@ -18,16 +18,18 @@ struct Tableau {
   Row weights;
   Row error_weights;  // Only if adaptive.
   bool adaptive;
+  Row end_weights;  // They give the slope at the step's end.
 };
 
-inline constexpr Tableau kMidpoint{2, {0, 0.5}, {{{}, {0.5}}}, {0, 1}, {}, false};
+inline constexpr Tableau kMidpoint{2, {0, 0.5}, {{{}, {0.5}}}, {0, 1}, {}, false, {-1, 2}};
 
 inline constexpr Tableau kClassical{4,
                                     {0, 0.5, 0.5, 1},
                                     {{{}, {0.5}, {0, 0.5}, {0, 0, 1}}},
                                     {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6},
                                     {},
-                                    false};
+                                    false,
+                                    {0, 0, 0, 1}};
 
 // Cash and Karp's pair. The fifth-order result is kept.
 inline constexpr Tableau kCashKarp{
@@ -42,7 +44,8 @@ inline constexpr Tableau kCashKarp{
     {37.0 / 378, 0, 250.0 / 621, 125.0 / 594, 0, 512.0 / 1771},
     {37.0 / 378 - 2825.0 / 27648, 0, 250.0 / 621 - 18575.0 / 48384, 125.0 / 594 - 13525.0 / 55296,
      -277.0 / 14336, 512.0 / 1771 - 0.25},
-    true};
+    true,
+    {0, 0, 0, 0, 1}};
 
 constexpr const Tableau& TableauOf(Integrator integrator) {
   if (integrator == Integrator::kRk2) return kMidpoint;

@@ -9,22 +9,36 @@ namespace sluice {
 
 Interval FrozenAt(std::span<const double> times, double time) {
   const uint32_t step = StepAt(times, time);
-  if (step + 1 >= times.size() || time <= times[step]) return {.time_steps = {step, step}};
+  if (step + 1 >= times.size() || time <= times[step])
+    return {.time_steps = {step, step}, .from = time};
   return {.time_steps = {step, step + 1},
+          .from = time,
           .frozen_weight = (time - times[step]) / (times[step + 1] - times[step])};
 }
 
 std::vector<Interval> IntervalsFrom(std::span<const double> times, double start, int direction) {
-  if (times.size() < 2) return {Interval()};
+  if (times.size() < 2) return {{.from = start, .direction = direction}};
   std::vector<Interval> intervals;
   const auto last = static_cast<uint32_t>(times.size() - 1);
   for (uint32_t count = 0; count < last; ++count) {
     const uint32_t from = direction > 0 ? count : last - count;
     const uint32_t to = from + direction;
     if (direction * (times[to] - start) <= 0) continue;
-    intervals.push_back({{from, to}, times[from], times[to], 0, count + 1 == last});
+    intervals.push_back(
+        {{from, to}, times[from], times[to], 0, count + 1 == last, {}, {}, direction});
   }
   return intervals;
+}
+
+std::vector<Interval> IntervalsUntil(std::span<const Interval> intervals, double time) {
+  std::vector<Interval> before;
+  for (Interval interval : intervals) {
+    if (interval.direction * (time - interval.from) <= 0) break;
+    interval.is_last = false;
+    if (interval.IsSteady() || interval.direction * (interval.to - time) > 0) interval.until = time;
+    before.push_back(interval);
+  }
+  return before;
 }
 
 double StartTime(std::span<const double> times, double offset, int direction) {

@@ -17,7 +17,12 @@ struct Interval {
   double to = kInfinity;
   double frozen_weight = 0;  // Of the second time step, in a field that does not change.
   bool is_last = true;
-  std::optional<double> until;  // Particles pause here, short of `to`.
+  std::optional<double> until;  // Particles' steps end here, short of `to`.
+  // Particles wait before the step that would pass this time. Unlike `until`, it changes no path.
+  std::optional<double> pause;
+  // In a field that does not change, `from` is the start, and time passes in this direction. With
+  // 0 it stands still, also for the drifts.
+  int direction = 0;
 
   [[nodiscard]] bool IsSteady() const { return to == kInfinity; }
   [[nodiscard]] bool IsBlended() const { return time_steps[0] != time_steps[1]; }
@@ -29,6 +34,9 @@ struct Interval {
   [[nodiscard]] double AgeAtEnd(const Particle& particle) const {
     if (IsSteady() && !until) return kInfinity;
     return particle.direction * (until.value_or(to) - particle.release_time);
+  }
+  [[nodiscard]] double AgeAtPause(const Particle& particle) const {
+    return pause ? particle.direction * (*pause - particle.release_time) : kInfinity;
   }
   // How far a time may be from `to`, and still mean it.
   [[nodiscard]] double Rounding() const {
@@ -44,6 +52,10 @@ Interval FrozenAt(std::span<const double> times, double time);
 // The intervals from `start` to the end of the data. With fewer than two times, that is a single
 // steady one; with a start at the very end, none.
 std::vector<Interval> IntervalsFrom(std::span<const double> times, double start, int direction);
+
+// Those of the intervals that begin before `time`. The last has it as its `until`, unless it ends
+// there, and none is the data's last.
+std::vector<Interval> IntervalsUntil(std::span<const Interval> intervals, double time);
 
 // `offset` after the first time, or before the last when tracing backward.
 // Throws Error, with the range, if that is outside the data.

@@ -14,6 +14,7 @@ void TraceOptions::Check() const {
   CheckNotNegative(terminal_speed, "TerminalSpeed");
   CheckNotNegative(static_cast<double>(record_every), "RecordEvery");
   CheckNotNegative(tolerance_cells, "Tolerance");
+  physics.Check();
   if (integrator == Integrator::kRk45 && tolerance_cells < kLeastTolerance) {
     throw Error("Tolerance is ", tolerance_cells, "; RK45 needs at least ", kLeastTolerance, ".");
   }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "Core/Grid/Bounds.h"
+#include "Core/Kernel/Physics/PhysicsOptions.h"
 
 namespace sluice {
 
@@ -21,6 +22,7 @@ struct TraceOptions {
   double terminal_speed = 0;
   int64_t record_every = 1;           // 0 keeps no curves.
   std::optional<Bounds> destination;  // In the world. Curves stop where they enter it.
+  PhysicsOptions physics;
 
   // Throws Error, naming the property.
   void Check() const;

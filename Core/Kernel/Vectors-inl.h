@@ -84,6 +84,55 @@ HWY_INLINE Values LargestSize(Values x, Values y, Values z) {
   return hn::Max(hn::Abs(x), hn::Max(hn::Abs(y), hn::Abs(z)));
 }
 
+// One vector of each of several particles.
+struct Vectors {
+  Values x;
+  Values y;
+  Values z;
+};
+
+HWY_INLINE Vectors All(const Vec3& v) { return {All(v[0]), All(v[1]), All(v[2])}; }
+HWY_INLINE Vectors Get(const LaneVectors& from, size_t at) {
+  return {Get(from[0], at), Get(from[1], at), Get(from[2], at)};
+}
+HWY_INLINE void Put(const Vectors& from, LaneVectors& to, size_t at) {
+  Put(from.x, to[0], at);
+  Put(from.y, to[1], at);
+  Put(from.z, to[2], at);
+}
+HWY_INLINE void PutIf(Mask mask, const Vectors& from, LaneVectors& to, size_t at) {
+  PutIf(mask, from.x, to[0], at);
+  PutIf(mask, from.y, to[1], at);
+  PutIf(mask, from.z, to[2], at);
+}
+
+// The overloads below would hide those for a Vec3.
+using sluice::operator+;
+using sluice::operator-;
+using sluice::operator*;
+using sluice::Scaled;
+
+HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Vectors operator*(Values scale, const Vectors& v) {
+  return {scale * v.x, scale * v.y, scale * v.z};
+}
+HWY_INLINE Vectors Scaled(const Vectors& a, const Vectors& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+// a + scale * b
+HWY_INLINE Vectors Plus(const Vectors& a, Values scale, const Vectors& b) {
+  return {hn::MulAdd(scale, b.x, a.x), hn::MulAdd(scale, b.y, a.y), hn::MulAdd(scale, b.z, a.z)};
+}
+HWY_INLINE Values Dot(const Vectors& a, const Vectors& b) {
+  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
+}
+HWY_INLINE Values LargestSize(const Vectors& v) { return LargestSize(v.x, v.y, v.z); }
+
 }  // namespace sluice::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -59,7 +59,7 @@ FlowArrays ChooseOrExplain(const std::vector<ArrayInfo>& arrays, const ArrayChoi
 FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemory& memory)
     : job_(job),
       tracer_(tracer),
-      upstream_(job, tracer, 0, "Input"),
+      upstream_(job, tracer, options.input.port, options.property, options.input.connection),
       paged_(upstream_.FindPagedSource()),
       options_(std::move(options)),
       memory_(memory) {
@@ -83,7 +83,7 @@ TimeUnits FlowInput::StatedTimeUnits() {
   });
   for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
     ByteReader texts(theirs);
-    const TimeUnits units{std::string(texts.String()), std::string(texts.String())};
+    TimeUnits units{std::string(texts.String()), std::string(texts.String())};
     if (!units.units.empty()) return units;
   }
   return {};
@@ -102,9 +102,11 @@ void FlowInput::ContinueFrom(const KeptStep& step) {
 
 void FlowInput::RequireSteps() const {
   if (has_lost_steps_)
-    throw Error("Input is a running simulation, which cannot go back in time. Turn Live on.");
+    throw Error(options_.property,
+                " is a running simulation, which cannot go back in time. Turn Live on.");
   if (!upstream_.ContinuousRange()) return;
-  throw Error("Input changes with time but lists no time steps. Give it some, for instance with ",
+  throw Error(options_.property,
+              " changes with time but lists no time steps. Give it some, for instance with ",
               "Temporal Interpolator's DiscreteTimeStepInterval.");
 }
 
@@ -134,6 +136,10 @@ void FlowInput::CheckTimeUnit() const {
               "SecondsPerTimeUnit: 1 for seconds, 3600 for hours or 86400 for days.");
 }
 
+void FlowInput::ShareCachesWith(FlowInput& other) {
+  if (other.lease_ && other.paged_ == paged_) shared_lease_ = &*other.lease_;
+}
+
 void FlowInput::Close() {
   field_.reset();
   lease_.reset();
@@ -153,7 +159,8 @@ void FlowInput::OpenPaged(uint32_t step) {
     arrays = ChooseOrExplain(field.catalog().arrays, options_.choice, Quoted(field.name()),
                              [&] { return field.FieldDataAt(step); });
   });
-  SourceCaches::TraceLease& lease = lease_.emplace(paged_->caches(), job_);
+  SourceCaches::TraceLease& lease =
+      shared_lease_ != nullptr ? *shared_lease_ : lease_.emplace(paged_->caches(), job_);
   const PagingPlan plan{lease.hints(), paged_->caches().options().prefetch_depth,
                         lease.store_ranks()};
   job_.Together([&] {
@@ -161,7 +168,7 @@ void FlowInput::OpenPaged(uint32_t step) {
                    arrays, options_.conventions, step);
     if (!field_->geometry().RequiredArrays().empty()) CheckPagedStep(step);
   });
-  lease.Stage();
+  if (lease_) lease.Stage();
 }
 
 void FlowInput::CheckPagedStep(uint32_t step) const {
@@ -169,6 +176,7 @@ void FlowInput::CheckPagedStep(uint32_t step) const {
   const auto facts = field.FactsAt(step);
   std::vector<uint32_t> needed = field_->arrays().samples;
   needed.push_back(field_->arrays().velocity);
+  if (const auto diffusivity = field_->arrays().diffusivity) needed.push_back(*diffusivity);
   std::ranges::copy(field_->geometry().RequiredArrays(), std::back_inserter(needed));
   for (const uint32_t array : needed) {
     if (facts->Has(array)) continue;
@@ -183,17 +191,20 @@ KeptStep FlowInput::PlanInMemory(const std::vector<ArrayInfo>& arrays, const Con
   FlowArrays chosen;
   job_.Together([&] {
     chosen = ChooseOrExplain(arrays, options_.choice, "the input" + AtTime(step), [&] {
-      vtkDataObject* input = tracer_->GetInputDataObject(0, 0);
+      vtkDataObject* input =
+          tracer_->GetInputDataObject(options_.input.port, options_.input.connection);
       return ReadFieldData(input != nullptr ? input->GetFieldData() : nullptr);
     });
   });
   // GCC 12 destroys a nested initializer twice if one after it throws.
   const Conventions conventions =
-      options_.conventions.Over(InheritedConventions(job_, tracer_, own));
+      options_.conventions.Over(InheritedConventions(job_, tracer_, own, options_.input));
   KeptStep plan{
       {.arrays = {arrays[chosen.velocity]}}, {.interpolation = chosen.interpolation}, conventions};
   for (const uint32_t array : chosen.samples)
     plan.arrays.samples.push_back(Include(plan.catalog.arrays, arrays[array]));
+  if (chosen.diffusivity)
+    plan.arrays.diffusivity = Include(plan.catalog.arrays, arrays[*chosen.diffusivity]);
   if (const auto points = FindCoordinates(arrays)) Include(plan.catalog.arrays, arrays[*points]);
   return plan;
 }
@@ -241,12 +252,18 @@ void FlowInput::Prepare(const Interval& interval) {
   for (const uint32_t step : interval.time_steps) {
     if (mesh_ ? mesh_->Holds(step) : pieces_->Holds(step)) continue;
     vtkDataObject* data = upstream_.Update(TimeOf(step));
-    if (!mesh_ && HasUnstructuredPart(job_, data)) throw ZonesChange();
+    if (!mesh_ && HasUnstructuredPart(job_, data)) StartOverAsMesh();
     mesh_ ? Hold(step, DistributedMesh(job_, data)) : Hold(step, DistributedGrid(job_, data));
   }
 }
 
+void FlowInput::StartOverAsMesh() {
+  memory_.zones_change = true;
+  throw ZonesChange();
+}
+
 void FlowInput::Serve() {
+  if (shared_lease_ != nullptr) return;
   if (paged_ != nullptr) return lease_->Serve();
   mesh_ ? mesh_->Serve() : pieces_->exchange().Serve();
 }
@@ -257,21 +274,21 @@ void FlowInput::Finish() {
 
 void FlowInput::Hold(uint32_t step, const DistributedGrid& data) {
   const Catalog& catalog = pieces_->catalog();
-  if (!AreSameZones(catalog.zones, data.zones())) throw ZonesChange();
+  if (!AreSameZones(catalog.zones, data.zones())) StartOverAsMesh();
   std::vector<uint32_t> present;
   for (uint32_t at = 0; at < catalog.arrays.size(); ++at) {
     const ArrayInfo& array = catalog.arrays[at];
     const auto found = FindArray(data.arrays(), array.name, array.centering);
     if (!found && IsGhostArray(array)) continue;
-    if (!found) throw Error("Input has no ", Describe(array), AtTime(step), ".");
+    if (!found) throw Error(options_.property, " has no ", Describe(array), AtTime(step), ".");
     if (const char* change = DescribeChange(array, data.arrays()[*found])) {
-      throw Error("Input: the ", Describe(array), change, AtTime(step), ".");
+      throw Error(options_.property, ": the ", Describe(array), change, AtTime(step), ".");
     }
     present.push_back(at);
   }
   for (const ArrayInfo& array : data.arrays()) {
     if (!IsMask(array) || FindArray(catalog.arrays, array.name, array.centering)) continue;
-    throw Error("Input is masked by the ", Describe(array), AtTime(step),
+    throw Error(options_.property, " is masked by the ", Describe(array), AtTime(step),
                 ", but not at every time.");
   }
   // A source may fill the same arrays again for its next step.

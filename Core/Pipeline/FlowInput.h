@@ -8,6 +8,7 @@
 #include "Core/Caching/SourceCaches.h"
 #include "Core/Pipeline/DistributedGrid.h"
 #include "Core/Pipeline/DistributedMesh.h"
+#include "Core/Pipeline/Lineage.h"
 #include "Core/Pipeline/Upstream.h"
 #include "Core/Scheduling/FlowField.h"
 #include "Core/Sources/InMemory/InMemorySource.h"
@@ -43,11 +44,14 @@ class FlowInput final : private SourceHooks {
     std::optional<double> pipeline_time;
     bool advances_in_time = true;
     double time_period = 0;
+    InputPlace input{};
+    std::string property = "Input";  // For messages.
   };
 
   FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemory& memory);
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  [[nodiscard]] bool is_live() const { return options_.is_live; }
   [[nodiscard]] Timeline timeline() const { return {times_, options_.time_period}; }
   // As the input states them. It may have to update in-memory input.
   [[nodiscard]] TimeUnits StatedTimeUnits();
@@ -63,6 +67,10 @@ class FlowInput final : private SourceHooks {
   // Call it after Open, to keep the present time step. Nothing for a paged source, which keeps its
   // own.
   std::optional<KeptStep> TakeLatest() { return std::move(latest_); }
+
+  // Before Open. If `other` is open and has the same paged source, this uses its caches, which it
+  // alone serves and finishes.
+  void ShareCachesWith(FlowInput& other);
 
   // Called once. Learns the grid and the arrays from the time step at `time`, looking towards
   // `direction`. Of in-memory data, it then holds only the time steps of the interval being traced.
@@ -82,6 +90,7 @@ class FlowInput final : private SourceHooks {
   void OpenMesh(uint32_t step, vtkDataObject* given);
   [[nodiscard]] KeptStep PlanInMemory(const std::vector<ArrayInfo>& arrays, const Conventions& own,
                                       uint32_t step) const;
+  [[noreturn]] void StartOverAsMesh();
   void CheckTimeUnit() const;
   void CheckPagedStep(uint32_t step) const;
   void Hold(uint32_t step, const DistributedGrid& data);
@@ -102,6 +111,7 @@ class FlowInput final : private SourceHooks {
   double opened_at_ = 0;
 
   std::optional<SourceCaches::TraceLease> lease_;
+  SourceCaches::TraceLease* shared_lease_ = nullptr;
   std::shared_ptr<InMemorySource> pieces_;  // At most one of these two is set.
   std::shared_ptr<MeshSource> mesh_;
   bool needs_means_ = false;  // Of the mesh's cell vectors, at its points.

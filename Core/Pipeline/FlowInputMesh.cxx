@@ -90,7 +90,7 @@ void FlowInput::Hold(uint32_t step, const DistributedMesh& data) {
   for (uint32_t at = 0; at < catalog.arrays.size(); ++at) {
     const ArrayInfo& array = catalog.arrays[at];
     if (!IsMask(array) && !FindArray(data.arrays(), array.name, array.centering))
-      throw Error("Input has no ", Describe(array), AtTime(step), ".");
+      throw Error(options_.property, " has no ", Describe(array), AtTime(step), ".");
     request.facts.arrays.push_back(at);
   }
   // A source may fill the same arrays again for its next step.

@@ -97,11 +97,12 @@ class SourceSearch {
 
 }  // namespace
 
-Conventions InheritedConventions(Job& job, vtkAlgorithm* consumer, const Conventions& own) {
+Conventions InheritedConventions(Job& job, vtkAlgorithm* consumer, const Conventions& own,
+                                 const InputPlace& place) {
   Bytes mine;
   job.Together([&] {
     Port input;
-    input.algorithm = consumer->GetInputAlgorithm(0, 0, input.index);
+    input.algorithm = consumer->GetInputAlgorithm(place.port, place.connection, input.index);
     const SourceSearch::Found found = SourceSearch().Behind(input);
     if (SaysNothing(found.conventions) || (!found.is_overruled && !SaysNothing(own))) return;
     if (found.is_ambiguous) {

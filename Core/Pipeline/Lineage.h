@@ -10,6 +10,19 @@ namespace sluice {
 
 class PagedHandle;
 
+// A tracer's inputs. The first and the drifts are paged.
+inline constexpr int kSeedSourcePort = 1;
+inline constexpr int kSeedWidgetPort = 2;
+inline constexpr int kDriftPort = 3;
+inline constexpr int kBoundariesPort = 4;
+inline constexpr int kRegionsPort = 5;
+
+// One input of an algorithm.
+struct InputPlace {
+  int port = 0;
+  int connection = 0;
+};
+
 // One output of an algorithm.
 struct Port {
   vtkAlgorithm* algorithm = nullptr;

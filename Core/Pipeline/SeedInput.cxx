@@ -6,6 +6,7 @@
 #include "Core/Base/Hash.h"
 #include "Core/Base/Memory.h"
 #include "Core/Pipeline/BlockTree.h"
+#include "Core/Pipeline/SeedColumns.h"
 #include "Core/Pipeline/SharedPoints.h"
 #include "Core/Pipeline/VtkGrids.h"
 
@@ -23,7 +24,7 @@ std::vector<Leaf> SeedLeaves(vtkDataObject* data) {
   return LeavesOf(data);
 }
 
-std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves) {
+std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves, std::vector<LeafPoint>& sources) {
   int64_t count = 0;
   for (const Leaf& leaf : leaves) count += leaf.data->GetNumberOfPoints();
   if (count > FreeMemoryBytes() / kBytesPerSeed) {
@@ -37,8 +38,9 @@ std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves) {
     for (const BlockName& level : leaves[piece].path) block = Mix(block + level.index + 1);
     const GhostPoints ghosts(data, kAnyGhost);
     for (vtkIdType at = 0; at < data->GetNumberOfPoints(); ++at) {
-      if (!ghosts.Has(at))
-        data->GetPoint(at, points.emplace_back(HeldPoint{{}, block, piece}).point.data());
+      if (ghosts.Has(at)) continue;
+      data->GetPoint(at, points.emplace_back(HeldPoint{{}, block, piece}).point.data());
+      sources.push_back({piece, at});
     }
   }
   return points;
@@ -58,38 +60,55 @@ bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
          std::ranges::count(AllGatherValue(ranks, checksum), checksum) == ranks.size();
 }
 
-std::vector<Seed> NumberInWhole(const std::vector<HeldPoint>& seeds, const StructuredShare& share) {
-  std::vector<Seed> numbered;
+// A seed's id, and its place among the points.
+using Numbering = std::vector<std::pair<int64_t, int64_t>>;
+
+Numbering NumberInWhole(const StructuredShare& share) {
+  Numbering numbered;
   for (const Box& box : share.own) {
     ForEachIndex(box, [&](const Index3& at) {
-      numbered.push_back({seeds[share.extent.OffsetOf(at)].point, share.whole.OffsetOf(at)});
+      numbered.emplace_back(share.whole.OffsetOf(at), share.extent.OffsetOf(at));
     });
   }
   return numbered;
 }
 
-}  // namespace
-
-std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data) {
-  std::vector<Leaf> leaves;
-  std::vector<HeldPoint> points;
-  job.Together([&] { points = PointsOf(leaves = SeedLeaves(data)); });
-  std::vector<Seed> seeds;
-  if (const auto share = FindStructuredShare(job.ranks(), data, kAnyGhost)) {
-    job.Together([&] { seeds = NumberInWhole(points, *share); });
-    return seeds;
-  }
+Numbering NumberInOrder(Job& job, const std::vector<Leaf>& leaves,
+                        const std::vector<HeldPoint>& points) {
   const std::vector<bool> is_copy =
       MayHaveCopies(job.ranks(), leaves, points) ? FindCopies(job, points) : std::vector<bool>();
+  const std::vector<int64_t> counts = AllGatherValue<int64_t>(
+      job.ranks(), std::ssize(points) - std::count(is_copy.begin(), is_copy.end(), true));
+  int64_t next = std::reduce(counts.begin(), counts.begin() + job.ranks().rank());
+  Numbering numbered;
   job.Together([&] {
-    seeds.reserve(points.size());
-    for (size_t at = 0; at < points.size(); ++at) {
-      if (is_copy.empty() || !is_copy[at]) seeds.push_back({points[at].point});
+    for (int64_t at = 0; at < std::ssize(points); ++at) {
+      if (is_copy.empty() || !is_copy[at]) numbered.emplace_back(next++, at);
     }
   });
-  const std::vector<int64_t> counts = AllGatherValue<int64_t>(job.ranks(), std::ssize(seeds));
-  int64_t next = std::reduce(counts.begin(), counts.begin() + job.ranks().rank());
-  for (Seed& seed : seeds) seed.id = next++;
+  return numbered;
+}
+
+}  // namespace
+
+std::vector<Seed> ReadSeeds(Job& job, vtkDataObject* data, SeedArrays* arrays) {
+  std::vector<Leaf> leaves;
+  std::vector<HeldPoint> points;
+  std::vector<LeafPoint> sources;
+  job.Together([&] { points = PointsOf(leaves = SeedLeaves(data), sources); });
+  const auto share = FindStructuredShare(job.ranks(), data, kAnyGhost);
+  Numbering numbered = share ? Numbering() : NumberInOrder(job, leaves, points);
+  std::vector<Seed> seeds;
+  std::vector<LeafPoint> of_seeds;
+  job.Together([&] {
+    if (share) numbered = NumberInWhole(*share);
+    seeds.reserve(numbered.size());
+    for (const auto& [id, at] : numbered) {
+      seeds.push_back({points[at].point, id});
+      if (arrays != nullptr) of_seeds.push_back(sources[at]);
+    }
+  });
+  if (arrays != nullptr) *arrays = ReadSeedArrays(job, leaves, seeds, of_seeds);
   return seeds;
 }
 

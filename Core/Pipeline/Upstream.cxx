@@ -24,10 +24,10 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 }  // namespace
 
-Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property)
+Upstream::Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property, int connection)
     : job_(job), property_(std::move(property)) {
   if (consumer->GetNumberOfInputConnections(port) == 0) throw Error(property_, " is not set.");
-  producer_ = consumer->GetInputAlgorithm(port, 0, producer_port_);
+  producer_ = consumer->GetInputAlgorithm(port, connection, producer_port_);
   info_ = producer_->GetOutputInformation(producer_port_);
   first_data_time_ = DataTime();
   requested_time_ = info_->Has(Pipeline::UPDATE_TIME_STEP())

@@ -22,7 +22,7 @@ class PagedHandle;
 class Upstream {
  public:
   // `property` names the input in messages. Throws Error if nothing is connected.
-  Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property);
+  Upstream(Job& job, vtkAlgorithm* consumer, int port, std::string property, int connection = 0);
   Upstream(const Upstream&) = delete;
   Upstream& operator=(const Upstream&) = delete;
   // Puts back the time and extent that others had asked of the input.

@@ -41,35 +41,38 @@ std::vector<int64_t> Advector::InPageOrder(std::span<const Particle> particles,
   return order;
 }
 
-void Advector::AdvanceInterval(const StepRules& rules, const ParticleGroup& group, CurveLog* log) {
-  Task task{KernelTask::kAdvance, rules, group.particles, log};
+void Advector::AdvanceInterval(const BatchWork& work, const ParticleGroup& group) {
+  const StepRules& rules = work.rules;
+  Prefetcher* prefetcher = nullptr;
   std::vector<int64_t> order;
   if (group.is_sorted_crowd || group.stolen != nullptr) {
     order.resize(group.particles.size());
     std::iota(order.begin(), order.end(), 0);
   } else {
     order = InPageOrder(group.particles, [&](const Particle& one) { return rules.HasWork(one); });
-    if (prefetcher_) task.prefetcher = &*prefetcher_;
+    if (prefetcher_) prefetcher = &*prefetcher_;
     if (prefetcher_) prefetcher_->Begin(rules, group.particles, std::ssize(order));
   }
   if (group.stolen != nullptr) {
-    if (log != nullptr) log->FileUnder(group.stolen->numbers);
-    return RunOnThreads(task, order);
+    if (work.log != nullptr) work.log->FileUnder(group.stolen->numbers);
+    return RunOnThreads(work, order, nullptr);
   }
-  WorkStealing::Offer offer(stealing_, group.particles);
-  OnlyServes() ? GiveAllAway(order) : RunOnThreads(task, order);
+  WorkStealing::Offer offer(stealing_, group.particles, group.bodies);
+  OnlyServes() ? GiveAllAway(order) : RunOnThreads(work, order, prefetcher);
   for (Stopwatch waited;; job_.Idle(waited)) {
     job_.Poll();
     const std::vector<int64_t> recalled = OnlyServes() ? std::vector<int64_t>() : offer.Recall();
     if (recalled.empty() && offer.AreAllBack()) break;
-    if (!recalled.empty()) RunOnThreads(task, recalled);
+    if (!recalled.empty()) RunOnThreads(work, recalled, prefetcher);
   }
 }
 
-void Advector::Sample(const StepRules& rules, std::span<Particle> particles,
+void Advector::Sample(const StepRules& rules, const ParticleGroup& group,
                       const std::function<bool(const Particle&)>& is_chosen, CurveLog* log) {
-  const std::vector<int64_t> order = InPageOrder(particles, is_chosen);
-  if (!order.empty()) RunOnThreads({KernelTask::kSample, rules, particles, log}, order);
+  const std::vector<int64_t> order = InPageOrder(group.particles, is_chosen);
+  if (order.empty()) return;
+  RunOnThreads({KernelTask::kSample, rules, group.particles, group.bodies, nullptr, log}, order,
+               nullptr);
 }
 
 void Advector::GiveAllAway(std::span<const int64_t> order) {
@@ -83,19 +86,23 @@ void Advector::GiveAllAway(std::span<const int64_t> order) {
   for (const Stopwatch waited; !order.empty(); job_.Idle(waited)) job_.Poll();
 }
 
-void Advector::RunOnThreads(const Task& task, std::span<const int64_t> order) {
+void Advector::RunOnThreads(const BatchWork& work, std::span<const int64_t> order,
+                            Prefetcher* prefetcher) {
+  if (order.empty()) return;
   const int64_t members =
       std::clamp<int64_t>(std::ssize(order) / (kLanes / 2), 1, job_.team().size());
   std::vector<WorkSeconds> seconds(members);
-  Sweep sweep(job_, pager_, task.rules.setup().pages, order, task.prefetcher);
+  const std::vector<Channel> channels = (work.sides != nullptr ? *work.sides : SideFields())
+                                            .Channels(pager_, work.rules.setup().pages);
+  Sweep sweep(job_, channels, order, prefetcher);
   const WorkStealing::Surplus surplus(stealing_,
                                       [&](int64_t most) { return sweep.WithdrawSurplus(most); });
-  const auto work = [&](int member) {
+  const auto take_part = [&](int member) {
     if (!batches_[member]) batches_[member] = std::make_unique<Batch>(pager_, geometry_, member);
-    batches_[member]->Begin(task.kind, task.rules, task.particles, task.log);
+    batches_[member]->Begin(work);
     seconds[member] = sweep.Work(member, *batches_[member]);
   };
-  job_.team().Run(members, work, [&] { sweep.Poll(); });
+  job_.team().Run(members, take_part, [&] { sweep.Poll(); });
   for (const WorkSeconds& member : seconds) {
     seconds_.integrating += member.integrating / static_cast<double>(members);
     seconds_.waiting += member.waiting / static_cast<double>(members);

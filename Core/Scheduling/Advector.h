@@ -19,6 +19,7 @@ struct PagingPlan {
 // Particles that cross an interval together.
 struct ParticleGroup {
   std::span<Particle> particles;
+  std::span<Body> bodies{};  // One for each, if they have physics.
   // They all move, and are in order in space. Such a crowd keeps the source busy by itself, so
   // nothing is prefetched for it.
   bool is_sorted_crowd = false;
@@ -42,25 +43,17 @@ class Advector {
   [[nodiscard]] const WorkSeconds& seconds() const { return seconds_; }
 
   // Moves each particle that is released and has not stopped until it stops or the interval ends.
-  // Segments in `log`, which may be null, are filed under the particles' places on their own rank.
-  // Other ranks may steal some of this rank's particles, and then have those segments.
-  void AdvanceInterval(const StepRules& rules, const ParticleGroup& group, CurveLog* log);
+  // The work is the group's. Segments in its log are filed under the particles' places on their own
+  // rank. Other ranks may steal some of this rank's particles, and then have those segments.
+  void AdvanceInterval(const BatchWork& work, const ParticleGroup& group);
 
   // Moves nothing. Finds the cell of each chosen particle, and stops one that is in none or has no
   // velocity. With a `log`, it records where they are.
-  void Sample(const StepRules& rules, std::span<Particle> particles,
+  void Sample(const StepRules& rules, const ParticleGroup& group,
               const std::function<bool(const Particle&)>& is_chosen, CurveLog* log);
 
  private:
-  struct Task {
-    KernelTask kind;
-    const StepRules& rules;
-    std::span<Particle> particles;
-    CurveLog* log = nullptr;
-    Prefetcher* prefetcher = nullptr;
-  };
-
-  void RunOnThreads(const Task& task, std::span<const int64_t> order);
+  void RunOnThreads(const BatchWork& work, std::span<const int64_t> order, Prefetcher* prefetcher);
   void GiveAllAway(std::span<const int64_t> order);
   // The places of the chosen particles that have not stopped.
   template <class IsChosen>

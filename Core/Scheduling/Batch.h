@@ -4,11 +4,22 @@
 #include <memory>
 #include <span>
 
-#include "Core/Geometry/Geometry.h"
-#include "Core/Kernel/StepRules.h"
 #include "Core/Scheduling/CurveLog.h"
+#include "Core/Scheduling/SideFields.h"
+#include "Core/Scheduling/StepWatcher.h"
 
 namespace sluice {
+
+// What the threads are to do with some particles in one interval.
+struct BatchWork {
+  KernelTask task;
+  const StepRules& rules;
+  std::span<Particle> particles;
+  std::span<Body> bodies{};           // One for each particle, or else none.
+  const SideFields* sides = nullptr;  // Needed to advance bodies.
+  CurveLog* log = nullptr;            // At most one of these two is set.
+  StepWatcher* watcher = nullptr;
+};
 
 // A particle that waits for a page, with the stages of its step that it has already sampled.
 // Keeping them means that every page it is given moves it on, so it can get by with a single page
@@ -20,6 +31,14 @@ struct Parked {
   Sample peak{};
   std::array<Sample, kMaxStages> velocity{};
   std::shared_ptr<const void> kernel_state;  // See LaneKernel::Park.
+
+  // The rest is for a particle with physics.
+  struct Physics {
+    BodyLanes::Kept attempt;
+    std::shared_ptr<const void> drift_state;
+  };
+  int channel = 0;
+  std::shared_ptr<const Physics> physics;
 };
 
 // Where a particle is after a run of the kernel, for the prefetcher.
@@ -39,14 +58,17 @@ struct Sampling {
 class alignas(64) Batch {
  public:
   Batch(Pager& pager, const Geometry& geometry, int thread)
-      : thread_(thread), kernel_(geometry.MakeKernel(pager)) {}
+      : thread_(thread), pager_(pager), geometry_(geometry), kernel_(geometry.MakeKernel(pager)) {}
 
-  // The batch must be empty. `log` may be null.
-  void Begin(KernelTask task, const StepRules& rules, std::span<Particle> particles, CurveLog* log);
+  // The batch must be empty. The work must live until End.
+  void Begin(const BatchWork& work);
   // Drops whatever is left, and unpins all pages.
   void End();
 
-  [[nodiscard]] PageWindow& window() { return kernel_->window(); }
+  [[nodiscard]] PageWindow& window(size_t channel) {
+    return channel == 0 ? kernel_->window() : sides_->window(channel);
+  }
+  void ClearWindows();
   [[nodiscard]] bool Empty() const { return lanes_->occupied == 0; }
   [[nodiscard]] bool Full() const { return lanes_->occupied == ~LaneMask{0}; }
   // Taken by all the particles that have left it.
@@ -68,23 +90,34 @@ class alignas(64) Batch {
 
  private:
   void Halt(int lane);
+  void Reject(int lane);
+  void Finish(int lane);
   void Report(const KernelReport& report, Sampling& sampling) const;
   int Load(int64_t particle, const void* kernel_state);
   void Unload(int lane);
-  [[nodiscard]] Parked Park(int lane, int stage, const PageRef& ref) const;
+  [[nodiscard]] Parked Park(int lane, int stage, const KernelReport& report) const;
   void Stop(int lane, StopReason reason);
   [[nodiscard]] bool HasRecordedItsPlace(int lane) const;
   void FlushTrail(int lane);
+  void ShowTrail(int lane);
+  [[nodiscard]] bool IsRecording() const { return log_ != nullptr || watcher_ != nullptr; }
 
   int thread_;
+  Pager& pager_;
+  const Geometry& geometry_;
   std::unique_ptr<LaneKernel> kernel_;
   std::unique_ptr<Lanes> lanes_ = std::make_unique<Lanes>();
   std::unique_ptr<Trails> trails_;
+  std::unique_ptr<BodyLanes> body_lanes_;  // These two are made when first needed.
+  std::unique_ptr<SideSampler> sides_;
+  size_t channels_ = 1;
   std::array<int64_t, kLanes> owners_{};
   KernelTask task_ = KernelTask::kAdvance;
   const StepRules* rules_ = nullptr;
   std::span<Particle> particles_;
+  std::span<Body> bodies_;
   CurveLog* log_ = nullptr;
+  StepWatcher* watcher_ = nullptr;
   int64_t steps_ = 0;
 };
 

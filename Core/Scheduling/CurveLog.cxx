@@ -18,8 +18,14 @@ void CurveLog::Append(int thread, int64_t particle, int64_t first_point, const T
   Part& part = parts_[thread];
   if (!numbers_.empty()) particle = numbers_[particle];
   std::byte* room = Reserve(part, particle, BytesFor(points));
-  auto* segment = new (room) Segment{particle, first_point, static_cast<int16_t>(points),
-                                     shape_.has_locations, shape_.sample_width};
+  auto* segment = new (room) Segment{particle,
+                                     first_point,
+                                     static_cast<int16_t>(points),
+                                     shape_.has_locations,
+                                     shape_.has_own_velocities,
+                                     shape_.sample_width};
+  if (shape_.has_own_velocities)
+    std::copy_n(trail.own_velocities.data(), points, segment->OwnVelocities());
   if (shape_.has_locations) std::copy_n(trail.locations.data(), points, segment->Locations());
   std::copy_n(trail.positions.data(), points, segment->Positions());
   std::copy_n(trail.ages.data(), points, segment->Ages());
@@ -75,7 +81,8 @@ void CurveLog::Visit(const Block& block, const std::function<void(Segment&)>& vi
 size_t CurveLog::BytesFor(int points) const {
   const size_t point_bytes = sizeof(Vec3) + (1 + shape_.sample_width) * sizeof(double) +
                              3 * (shape_.float_velocity ? sizeof(float) : sizeof(double)) +
-                             (shape_.has_locations ? sizeof(Location) : 0);
+                             (shape_.has_locations ? sizeof(Location) : 0) +
+                             (shape_.has_own_velocities ? sizeof(Vec3) : 0);
   return (sizeof(Segment) + points * point_bytes + 7) / 8 * 8;
 }
 

@@ -16,14 +16,18 @@ struct Segment {
   int64_t first_point = 0;  // Within the particle's curve.
   int16_t points = 0;
   bool has_locations = false;
+  bool has_own_velocities = false;
   int32_t sample_width = 0;  // Values sampled at each point.
 
   [[nodiscard]] Vec3* Positions() { return reinterpret_cast<Vec3*>(this + 1); }
   [[nodiscard]] double* Ages() { return reinterpret_cast<double*>(Positions() + points); }
   [[nodiscard]] double* Samples() { return Ages() + points; }
-  // Only if it has them.
+  // These two only if it has them.
+  [[nodiscard]] Vec3* OwnVelocities() {
+    return reinterpret_cast<Vec3*>(Samples() + int64_t{points} * sample_width);
+  }
   [[nodiscard]] Location* Locations() {
-    return reinterpret_cast<Location*>(Samples() + int64_t{points} * sample_width);
+    return reinterpret_cast<Location*>(OwnVelocities() + (has_own_velocities ? points : 0));
   }
   // Three floats or doubles a point.
   [[nodiscard]] void* Velocities() { return Locations() + (has_locations ? points : 0); }
@@ -39,7 +43,8 @@ class CurveLog {
     int threads = 1;
     bool float_velocity = true;
     int sample_width = 0;
-    bool has_locations = false;  // For samples in a curvilinear grid.
+    bool has_locations = false;       // For samples in a curvilinear grid.
+    bool has_own_velocities = false;  // Those of inertial particles.
   };
 
   explicit CurveLog(const Shape& shape);

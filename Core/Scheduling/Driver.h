@@ -7,7 +7,8 @@ namespace sluice {
 
 // What the kernel is to do for the observers while a group crosses an interval.
 struct Observations {
-  CurveLog* log = nullptr;
+  CurveLog* log = nullptr;  // At most one of these two is set.
+  StepWatcher* watcher = nullptr;
   std::optional<StopRegion> region;
 };
 
@@ -40,14 +41,16 @@ class ParticleSet {
 // Particles that are kept whole, and cross as one group.
 class ParticleList final : public ParticleSet {
  public:
-  explicit ParticleList(std::span<Particle> particles) : particles_(particles) {}
+  ParticleList(std::span<Particle> particles, std::span<Body> bodies)
+      : particles_(particles), bodies_(bodies) {}
 
   [[nodiscard]] Work WorkIn(const Interval& interval) const override;
   int64_t Divide(const Interval& /*interval*/) override { return 1; }
-  ParticleGroup Group(int64_t /*number*/) override { return {particles_}; }
+  ParticleGroup Group(int64_t /*number*/) override { return {particles_, bodies_}; }
 
  private:
   std::span<Particle> particles_;
+  std::span<Body> bodies_;
 };
 
 struct Journey {
@@ -61,6 +64,7 @@ struct Journey {
 
 // Collective. All particles cross one interval before any enters the next, so each page is wanted
 // for one short span. An interval in which none moves is skipped, and its time steps are not read.
+// An interval is crossed in *legs*, which end at the time steps of the field's drifts.
 void Drive(FlowField& field, ParticleSet& particles, const Journey& journey);
 
 }  // namespace sluice

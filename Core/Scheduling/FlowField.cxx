@@ -34,7 +34,14 @@ void FlowField::Prepare(const Interval& interval) {
   has_moved_on_ = true;
 }
 
+void FlowField::PrepareDrifts(double time) {
+  for (const Drift& drift : drifts_) {
+    if (const auto around = drift.At(time)) drift.field().Prepare(*around);
+  }
+}
+
 void FlowField::Serve() {
+  for (const Drift& drift : drifts_) drift.field().source_.hooks.Serve();
   source_.hooks.Serve();
   advector_.stealing().Serve();
 }
@@ -43,6 +50,7 @@ void FlowField::Serve() {
 void FlowField::SettleAfterFailure() {
   job_.Alarm();
   pager().Settle([&] { job_.Serve(); });
+  for (const Drift& drift : drifts_) drift.field().pager().Settle([&] { job_.Serve(); });
 }
 
 void FlowField::Locate(double time, std::span<Particle> particles) {
@@ -53,7 +61,8 @@ void FlowField::Locate(double time, std::span<Particle> particles) {
   const Interval now =
       timeline().FrozenAt(timeline().repeats() ? time : ClampTime(catalog().times, time));
   Together(now, [&] {
-    advector_.Sample({geometry_->TermsAt(now.time_steps), {}, now}, particles, is_unknown, nullptr);
+    advector_.Sample({geometry_->TermsAt(now.time_steps), {}, now}, {particles}, is_unknown,
+                     nullptr);
   });
 }
 
@@ -62,16 +71,28 @@ Bounds FlowField::MeasureBounds() {
   return geometry_->MeasureBounds(job_, source_.origin, first_time_step_, [&] { Serve(); });
 }
 
-TraceStatistics FlowField::Finish() {
+TraceStatistics FlowField::TakeReads() {
   source_.hooks.Finish();
   const int64_t hint_bytes = source_.plan.hints != nullptr ? source_.plan.hints->bytes() : 0;
-  const TraceStatistics mine{advector_.steps(),
-                             pager().source().counts() - counted_from_,
-                             pager().TakePrefetchCounts(),
-                             advector_.stealing().stolen_particles(),
-                             pager().TakePeakBytes() + hint_bytes,
-                             advector_.seconds().integrating,
-                             advector_.seconds().waiting};
+  return {.reads = pager().source().counts() - counted_from_,
+          .prefetched = pager().TakePrefetchCounts(),
+          .peak_cache_bytes = pager().TakePeakBytes() + hint_bytes};
+}
+
+TraceStatistics FlowField::Finish() {
+  TraceStatistics mine = TakeReads();
+  std::vector<const Pager*> counted{&pager()};
+  for (const Drift& drift : drifts_) {
+    if (std::ranges::count(counted, &drift.field().pager()) > 0) continue;
+    counted.push_back(&drift.field().pager());
+    const TraceStatistics more = drift.field().TakeReads();
+    mine.reads.AddRank(more.reads);
+    mine.peak_cache_bytes += more.peak_cache_bytes;
+  }
+  mine.steps = advector_.steps();
+  mine.stolen_particles = advector_.stealing().stolen_particles();
+  mine.integration_seconds = advector_.seconds().integrating;
+  mine.wait_seconds = advector_.seconds().waiting;
   TraceStatistics all;
   for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {
     all.steps += rank.steps;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Scheduling/Advector.h"
+#include "Core/Scheduling/Drift.h"
 
 namespace sluice {
 
@@ -20,6 +21,7 @@ struct FlowArrays {
   uint32_t velocity = 0;
   std::vector<uint32_t> samples;
   Interpolation interpolation = Interpolation::kAuto;
+  std::optional<uint32_t> diffusivity{};
 };
 
 // What a source has to do around the tracing.
@@ -59,6 +61,10 @@ class FlowField {
   [[nodiscard]] Timeline timeline() const { return {catalog().times, source_.time_period}; }
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
 
+  // Before any tracing. Its field has a job of its own, on the same ranks.
+  void AddDrift(Drift drift) { drifts_.push_back(std::move(drift)); }
+  [[nodiscard]] std::span<const Drift> drifts() const { return drifts_; }
+
   // A particle at a point in the world; stopped already if that is plainly outside the field.
   [[nodiscard]] Particle Release(const Vec3& point, double time, int direction) const;
   // Where it is in the world, not wrapped.
@@ -85,6 +91,9 @@ class FlowField {
         settled(work), [&] { Serve(); }, help ? settled(help) : std::function<void()>());
   }
 
+  // Makes the drifts' time steps around `time` ready to be paged.
+  void PrepareDrifts(double time);
+
   // Finds the cells of the seeds among the particles that have not been looked for yet, as the
   // field is at `time`.
   void Locate(double time, std::span<Particle> particles);
@@ -99,6 +108,8 @@ class FlowField {
   void Prepare(const Interval& interval);
   void Serve();
   void SettleAfterFailure();
+  // This rank's.
+  TraceStatistics TakeReads();
 
   Job& job_;
   FlowSource source_;
@@ -108,6 +119,7 @@ class FlowField {
   SourceCounts counted_from_;
   std::unique_ptr<const Geometry> geometry_;
   Advector advector_;
+  std::vector<Drift> drifts_;
 };
 
 }  // namespace sluice

@@ -24,25 +24,32 @@ struct Sweep::WorkerState {
   Sampling sampling{};
   int since_exchange = 0;  // These two count iterations of the kernel.
   int since_poll = 0;
-  int64_t seen_evictions = 0;
+  std::vector<int64_t> seen_evictions{};  // By channel.
   int64_t retired = 0;
   double waited_seconds = 0;
 };
 
-Sweep::Sweep(Job& job, Pager& pager, const PageSet& page_set, std::span<const int64_t> order,
+Sweep::Sweep(Job& job, std::span<const Channel> channels, std::span<const int64_t> order,
              Prefetcher* prefetcher)
     : job_(job),
-      pager_(pager),
+      channels_(channels),
       order_(order),
       prefetcher_(prefetcher),
       claim_size_(
-          std::clamp<int64_t>(std::ssize(order) / (int64_t{16} * job.team().size()), 4, 64)),
-      pins_per_thread_(pager.Capacity(page_set) / (int64_t{4} * job.team().size())),
-      room_(pager, page_set) {}
+          std::clamp<int64_t>(std::ssize(order) / (int64_t{16} * job.team().size()), 4, 64)) {
+  for (const Channel& channel : channels) {
+    const int64_t sharers = std::ranges::count(channels, channel.pager, &Channel::pager);
+    pins_per_thread_.push_back(channel.pager->Capacity(channel.pages) /
+                               (4 * sharers * job.team().size()));
+    rooms_.emplace_back(*channel.pager, channel.pages);
+  }
+}
 
 WorkSeconds Sweep::Work(int member, Batch& batch) {
   const Stopwatch clock;
-  WorkerState worker{.batch = batch, .seen_evictions = pager_.evictions()};
+  WorkerState worker{.batch = batch};
+  for (const Channel& channel : channels_)
+    worker.seen_evictions.push_back(channel.pager->evictions());
   if (prefetcher_ != nullptr) worker.sampling.stride = prefetcher_->stride();
   try {
     while (!stopping_) {
@@ -80,8 +87,8 @@ void Sweep::Poll() {
 
 std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
   const std::lock_guard lock(mutex_);
-  const int64_t unserved =
-      room_.CountUnserved() + std::max<int64_t>(std::ssize(order_) - next_fresh_, 0);
+  int64_t unserved = std::max<int64_t>(std::ssize(order_) - next_fresh_, 0);
+  for (const WaitingRoom<Parked>& room : rooms_) unserved += room.CountUnserved();
   const double seconds_left =
       clock_.Seconds() * static_cast<double>(unserved) / static_cast<double>(retired_ + kLanes);
   const int64_t count = std::min(most, unserved / 2);
@@ -90,9 +97,11 @@ std::vector<int64_t> Sweep::WithdrawSurplus(int64_t most) {
   const std::span<const int64_t> fresh = TakeFresh(count);
   std::vector<int64_t> taken(fresh.begin(), fresh.end());
   // The stages that a parked particle has sampled are simply sampled again.
-  for (const Parked& parked : room_.Withdraw(count - std::ssize(fresh)))
-    taken.push_back(parked.particle);
-  waiting_ = room_.size();
+  for (WaitingRoom<Parked>& room : rooms_) {
+    for (const Parked& parked : room.Withdraw(count - std::ssize(taken)))
+      taken.push_back(parked.particle);
+  }
+  waiting_ = CountWaiting();
   return taken;
 }
 
@@ -104,13 +113,13 @@ std::span<const int64_t> Sweep::TakeFresh(int64_t most) {
 
 // For a thread with no particle to move. Returns false if none will come.
 bool Sweep::WaitForPages(int member, WorkerState& worker) {
-  worker.batch.window().Clear();
-  const int64_t events = Exchange(worker);
+  worker.batch.ClearWindows();
+  const auto [pager, events] = Exchange(worker);
   if (!worker.ready.empty()) return true;
   if (waiting_ == 0 && !HasFresh()) return false;
   const Stopwatch clock;
   if (member == 0) Poll();
-  pager_.WaitForEvent(events, kLongestWait);
+  pager->WaitForEvent(events, kLongestWait);
   worker.waited_seconds += clock.Seconds();
   return true;
 }
@@ -153,31 +162,50 @@ bool Sweep::ClaimFresh(WorkerState& worker) {
   return !worker.fresh.empty();
 }
 
-int64_t Sweep::Exchange(WorkerState& worker) {
+std::pair<Pager*, int64_t> Sweep::Exchange(WorkerState& worker) {
   const std::lock_guard lock(mutex_);
   for (Parked& parked : worker.parked) {
     const PageRef ref = parked.ref;
-    room_.Add(ref, std::move(parked));
+    WaitingRoom<Parked>& room = rooms_[parked.channel];
+    room.Add(ref, std::move(parked));
   }
   worker.parked.clear();
-  const int64_t events = room_.Update();
-  while (worker.ready.size() < kLanes && room_.HasReady()) {
-    worker.ready.push_back(room_.Take());
-    worker.batch.Expect({&worker.ready.back().item.particle, 1});
+  std::pair<Pager*, int64_t> awaited;
+  bool is_starved = false;
+  for (size_t channel = 0; channel < rooms_.size(); ++channel) {
+    WaitingRoom<Parked>& room = rooms_[channel];
+    const int64_t events = room.Update();
+    while (worker.ready.size() < kLanes && room.HasReady()) {
+      worker.ready.push_back(room.Take());
+      worker.batch.Expect({&worker.ready.back().item.particle, 1});
+    }
+    is_starved |= room.starved();
+    if (channel == 0 || room.size() > 0) awaited = {channels_[channel].pager, events};
   }
-  starved_ = room_.starved();
+  starved_ = is_starved;
   // The last one to go wakes the threads that are waiting with it.
-  if (waiting_.exchange(room_.size()) > 0 && room_.size() == 0) pager_.Notify();
-  return events;
+  const int64_t waiting = CountWaiting();
+  if (waiting_.exchange(waiting) > 0 && waiting == 0) channels_[0].pager->Notify();
+  return awaited;
 }
 
 // While nothing is being evicted, a thread may keep all it has pinned, and never visits the pager.
 void Sweep::ReleasePinsIfNeeded(WorkerState& worker) {
-  PageWindow& window = worker.batch.window();
-  const bool is_contested = starved_ || pager_.evictions() != worker.seen_evictions;
-  if (!window.IsCluttered() && !(is_contested && window.pinned() > pins_per_thread_)) return;
-  window.Clear();
-  worker.seen_evictions = pager_.evictions();
+  for (size_t channel = 0; channel < channels_.size(); ++channel) {
+    PageWindow& window = worker.batch.window(channel);
+    const int64_t evictions = channels_[channel].pager->evictions();
+    const bool is_contested = starved_ || evictions != worker.seen_evictions[channel];
+    if (!window.IsCluttered() && !(is_contested && window.pinned() > pins_per_thread_[channel]))
+      continue;
+    window.Clear();
+    worker.seen_evictions[channel] = evictions;
+  }
+}
+
+int64_t Sweep::CountWaiting() const {
+  int64_t count = 0;
+  for (const WaitingRoom<Parked>& room : rooms_) count += room.size();
+  return count;
 }
 
 }  // namespace sluice

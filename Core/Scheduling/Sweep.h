@@ -21,7 +21,7 @@ class Sweep {
  public:
   // `order` lists the particles that move, in the order in which to start them. `prefetcher` may be
   // null.
-  Sweep(Job& job, Pager& pager, const PageSet& page_set, std::span<const int64_t> order,
+  Sweep(Job& job, std::span<const Channel> channels, std::span<const int64_t> order,
         Prefetcher* prefetcher);
 
   // Called by each thread, with its own batch, until nothing is left for it to do.
@@ -42,20 +42,22 @@ class Sweep {
   void Refill(WorkerState& worker);
   void TakeStock(int member, const Batch::Progress& progress, WorkerState& worker);
   bool ClaimFresh(WorkerState& worker);
-  int64_t Exchange(WorkerState& worker);
+  // Returns a pager that some particle waits for, and the count of its events.
+  std::pair<Pager*, int64_t> Exchange(WorkerState& worker);
   void ReleasePinsIfNeeded(WorkerState& worker);
+  [[nodiscard]] int64_t CountWaiting() const;
 
   Job& job_;
-  Pager& pager_;
+  std::span<const Channel> channels_;
   std::span<const int64_t> order_;
   Prefetcher* prefetcher_;
   Stopwatch clock_;
   int64_t claim_size_;
-  int64_t pins_per_thread_;
+  std::vector<int64_t> pins_per_thread_;  // By channel, as are the rooms.
 
   std::mutex mutex_;
-  WaitingRoom<Parked> room_;
-  // Copies of the room's state, for looking without the lock.
+  std::deque<WaitingRoom<Parked>> rooms_;
+  // Copies of the rooms' state, for looking without the lock.
   std::atomic<int64_t> waiting_ = 0;
   std::atomic<bool> starved_ = false;
   std::atomic<bool> stopping_ = false;

@@ -11,8 +11,9 @@ constexpr double kSecondsBetweenRecalls = 1e-3;
 
 }  // namespace
 
-WorkStealing::Offer::Offer(WorkStealing& stealing, std::span<Particle> particles)
-    : stealing_(stealing), particles_(particles) {
+WorkStealing::Offer::Offer(WorkStealing& stealing, std::span<Particle> particles,
+                           std::span<Body> bodies)
+    : stealing_(stealing), particles_(particles), bodies_(bodies) {
   assert(stealing_.offer_ == nullptr);
   stealing_.offer_ = this;
 }
@@ -46,6 +47,7 @@ void WorkStealing::TakeReturnedWork() {
     while (!reader.rest().empty()) {
       const auto number = reader.Value<int64_t>();
       offer_->particles_[number] = reader.Value<Particle>();
+      if (!offer_->bodies_.empty()) offer_->bodies_[number] = reader.Value<Body>();
       if (!is_last) offer_->unfinished_.push_back(number);
     }
     if (is_last) offer_->thieves_.erase(returned->sender);
@@ -62,6 +64,8 @@ Bytes WorkStealing::AnswerThief(int thief) {
   AppendValue(answer, int64_t{std::ssize(offer_->particles_)});
   AppendSequence(answer, numbers);
   for (const int64_t number : numbers) AppendValue(answer, offer_->particles_[number]);
+  if (offer_->bodies_.empty()) return answer;
+  for (const int64_t number : numbers) AppendValue(answer, offer_->bodies_[number]);
   return answer;
 }
 
@@ -98,8 +102,9 @@ std::optional<StolenWork> WorkStealing::Ask(int victim) {
     job_.Idle(waited);
   if (answer->bytes.empty()) return std::nullopt;
   ByteReader reader(answer->bytes);
-  StolenWork work{victim, reader.Value<int64_t>(), reader.Vector<int64_t>(), {}};
-  work.particles = ToVector<Particle>(reader.rest());
+  StolenWork work{victim, reader.Value<int64_t>(), reader.Vector<int64_t>(), {}, {}};
+  work.particles = ToVector<Particle>(reader.Take(work.numbers.size(), sizeof(Particle)));
+  work.bodies = ToVector<Body>(reader.rest());
   return work;
 }
 
@@ -110,6 +115,7 @@ void WorkStealing::SendBack(std::span<const int64_t> places, bool is_last) {
   for (const int64_t at : places) {
     AppendValue(returned, work_->numbers[at]);
     AppendValue(returned, work_->particles[at]);
+    if (!work_->bodies.empty()) AppendValue(returned, work_->bodies[at]);
     is_returned_[at] = true;
   }
   job_.ranks().Send(work_->victim, Tag::kReturnedWork, std::move(returned));

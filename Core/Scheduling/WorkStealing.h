@@ -5,6 +5,7 @@
 #include <set>
 
 #include "Core/Kernel/Particle.h"
+#include "Core/Kernel/Physics/Body.h"
 #include "Core/Parallel/Job.h"
 
 namespace sluice {
@@ -14,6 +15,7 @@ struct StolenWork {
   int64_t victims_particles = 0;  // How many the victim has in all.
   std::vector<int64_t> numbers;   // The particles' places among those.
   std::vector<Particle> particles;
+  std::vector<Body> bodies;  // If they have any.
 };
 
 // A particle's steps depend on nothing but itself, so it does not matter who takes them. For the
@@ -41,7 +43,7 @@ class WorkStealing {
   // While it lives, other ranks may steal from `particles`, and what they return goes there.
   class Offer {
    public:
-    Offer(WorkStealing& stealing, std::span<Particle> particles);
+    Offer(WorkStealing& stealing, std::span<Particle> particles, std::span<Body> bodies);
     Offer(const Offer&) = delete;
     Offer& operator=(const Offer&) = delete;
     ~Offer() { stealing_.offer_ = nullptr; }
@@ -54,6 +56,7 @@ class WorkStealing {
     friend class WorkStealing;
     WorkStealing& stealing_;
     std::span<Particle> particles_;
+    std::span<Body> bodies_;
     std::set<int> thieves_;
     std::vector<int64_t> unfinished_;
     Stopwatch since_recall_;

@@ -16,6 +16,7 @@ import machine
 import models
 import particles
 import patches
+import physics
 import scale
 import steady
 import unsteady
@@ -43,6 +44,9 @@ BENCHMARKS = {
     "nemo": models.nemo,
     "agreement": models.agreement,
     "zarr": models.zarr,
+    "motions": physics.motions,
+    "lagrangian": physics.lagrangian,
+    "dispersal": physics.dispersal,
     "live": live.particles,
     "gyre": analyses.gyre,
     "tiers": hierarchy.tiers,
@@ -91,6 +95,7 @@ def main() -> None:
         "--vtk-python",
         "--numbacs-python",
         "--parcels-python",
+        "--oceantracker-python",
         "--compressors-python",
         "--viskores",
     ):
@@ -116,6 +121,7 @@ def main() -> None:
             "compressors": options.compressors_python,
             "vtk": options.vtk_python,
             "parcels": options.parcels_python,
+            "oceantracker": options.oceantracker_python,
             "viskores": options.viskores,
             "numbacs": options.numbacs_python,
         },

@@ -68,6 +68,11 @@ def main() -> None:
     start = time.perf_counter()
     opener = {"regular": regular, "nemo": nemo, "croco": croco, "peninsula": peninsula}
     fields = opener[work["model"]](work)
+    kernels = [drop_those_that_leave]
+    if "diffusivity" in work:
+        for name in ("Kh_zonal", "Kh_meridional"):
+            fields.add_constant_field(name, work["diffusivity"], mesh="spherical")
+        kernels.insert(0, parcels.DiffusionUniformKh)
     is_deep = work["model"] == "croco"
     particles = parcels.ParticleSet(
         fields,
@@ -90,8 +95,9 @@ def main() -> None:
         compiling += time.perf_counter() - before
 
     parcels.kernel.Kernel.compile = timed_compile
-    kernels = [motion, drop_those_that_leave]
-    particles.execute(kernels, runtime=work["duration"], dt=work["step"], verbose_progress=False)
+    particles.execute(
+        [motion, *kernels], runtime=work["duration"], dt=work["step"], verbose_progress=False
+    )
     seconds = time.perf_counter() - start - compiling
     ends = np.full((len(lon), 3), np.nan)
     depth = particles.depth_nextloop if is_deep else z[particles.id - first]

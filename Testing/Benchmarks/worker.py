@@ -201,6 +201,19 @@ def alternate(work: Json) -> Json:
     return {"runs": runs}
 
 
+def compare(work: Json) -> Json:
+    """Takes turns between settings of a tracer, on one warm reader."""
+    flow = simple.SluiceBlockletReader(FileName=work["store"], MemoryBudget=work["budget"])
+    runs: list[list[Json]] = [[] for _ in work["settings"]]
+    for _ in range(1 + work["rounds"]):
+        for of_setting, properties in zip(runs, work["settings"], strict=True):
+            tracer = make_tracer({**work, "properties": properties}, flow)
+            of_setting.append({"seconds": machine.timed(tracer.UpdatePipeline)})
+            of_setting[-1].update(statistics_of(tracer))
+            simple.Delete(tracer)
+    return {"runs": [of_setting[1:] for of_setting in runs]}
+
+
 def save(what: Json, tracer: Proxy) -> None:
     data = servermanager.Fetch(tracer, idx=what["port"])
     array = (
@@ -225,6 +238,7 @@ def main() -> None:
         "open": open_and_show,
         "trace": trace,
         "alternate": alternate,
+        "compare": compare,
     }
     print(json.dumps(actions[request["action"]](request)))
 

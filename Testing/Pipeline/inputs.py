@@ -51,9 +51,10 @@ def source(field):
     )
 
 
-def seeds(points):
+def seeds(points, **arrays):
+    listed = {name: np.asarray(values).tolist() for name, values in arrays.items()}
     return simple.ProgrammableSource(
-        Script=call_on_ranks("list_seeds", np.asarray(points, float).tolist())
+        Script=call_on_ranks("list_seeds", [np.asarray(points, float).tolist(), listed])
     )
 
 

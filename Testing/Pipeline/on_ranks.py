@@ -183,11 +183,19 @@ def spoil_ghosts(output, own):
 def list_seeds(source, text):
     """Points in double precision, in order across the ranks."""
     info = source.GetOutputInformation(0)
-    everyone = np.array(json.loads(text), float).reshape(-1, 3)
-    parts = np.array_split(everyone, info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()))
-    points = vtkPoints()
-    points.SetData(numpy_to_vtk(parts[info.Get(Pipeline.UPDATE_PIECE_NUMBER())], deep=True))
-    source.GetOutputDataObject(0).SetPoints(points)
+    everyone, arrays = json.loads(text)
+
+    def own(values):
+        parts = np.array_split(values, info.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()))
+        return numpy_to_vtk(parts[info.Get(Pipeline.UPDATE_PIECE_NUMBER())], deep=True)
+
+    points, output = vtkPoints(), source.GetOutputDataObject(0)
+    points.SetData(own(np.array(everyone, float).reshape(-1, 3)))
+    output.SetPoints(points)
+    for name, values in arrays.items():
+        array = own(np.array(values))
+        array.SetName(name)
+        output.GetPointData().AddArray(array)
 
 
 def compute_cloud(source, text):

@@ -47,6 +47,8 @@ def describe_blocks(data):
 def describe(data):
     if isinstance(data, vtkCompositeDataSet):
         return describe_blocks(data)
+    if data.IsA("vtkTable"):
+        return {"count": data.GetNumberOfRows(), "row": arrays_of(data.GetRowData())}
     piece = {
         "kind": data.GetClassName(),
         "count": data.GetNumberOfPoints(),

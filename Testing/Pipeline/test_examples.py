@@ -6,6 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
+import foam
 import numpy as np
 import pytest
 from harness import BUILD, ROOT, real_data
@@ -36,6 +37,21 @@ def test_an_analysis_makes_its_picture(tmp_path, name):
         pytest.skip("Debian's ferret-datasets is not installed")
     run([*XVFB, *launcher(), ROOT / f"Examples/{name}.py"], tmp_path)
     assert coloured_pixels(tmp_path / f"{name}.png") > 10000
+
+
+def test_droplets_land_on_the_patches(tmp_path):
+    case = foam.solve_pitz_daily(tmp_path / "solved", 40)
+    said = run([*XVFB, *launcher(), ROOT / "Examples/droplets.py", case / "case.foam"], tmp_path)
+    counts = {name: int(count) for name, count in re.findall(r"^(.*): (\d+)$", said, re.M)}
+    assert sum(counts.values()) == 88 and counts["outlet"] > 20 and counts["upperWall"] > 0
+    assert coloured_pixels(tmp_path / "droplets.png") > 10000
+
+
+def test_a_release_disperses_on_real_currents(tmp_path):
+    files = sorted(Path(real_data("models/globcurrent")).glob("*.nc"))
+    said = run([*XVFB, *launcher(), ROOT / "Examples/dispersal.py", *files], tmp_path)
+    assert 1000 < int(re.search(r"(\d+) particles are still", said)[1]) <= 20_000
+    assert coloured_pixels(tmp_path / "dispersal.png") > 10000
 
 
 def test_a_lammps_run_is_stored_and_queried(tmp_path):

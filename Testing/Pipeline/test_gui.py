@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import simulated
-from gui import PANEL, Gui
+from gui import PANEL, PROPERTIES, Gui
 from inputs import DRIFT, source, spec
 from outputs import assert_holds
 from own_files import write_bov
@@ -21,6 +21,7 @@ for (name, _), proxy in sorted(GetSources().items()):
     print(name, proxy.GetDataInformation().GetNumberOfPoints(), file=open({to!r}, "a"))
 """
 TRACERS = ["Streamlines", "Pathlines", "SourceDestination", "StreakSurface", "FTLE"]
+DRAWN = [*TRACERS, "FSLE", "Residence"]
 
 
 @pytest.fixture
@@ -32,16 +33,43 @@ def gui(tmp_path):
 def test_each_tracer_makes_a_picture_with_no_typing(gui):
     gui.open("run.blocklets")
     gui.go_to_last_time()
-    for name in TRACERS:
+    for name in DRAWN:
         gui.add(f"Sluice{name}")
         gui.save_picture(f"{name}.png")
         gui.do(f"{PANEL}/Delete")
     gui.save_picture("none.png")
     gui.play()
-    for name in TRACERS:
+    for name in DRAWN:
         picture = gui.folder / f"{name}.png"
         assert changed_pixels(picture, gui.folder / "none.png") > 5000, name
         assert coloured_pixels(picture) > 1000, name
+
+
+def test_a_panel_shows_physics_once_it_is_in_use(gui):
+    """Typing into a hidden field fails the playback."""
+    gui.open("run.blocklets")
+    gui.choose("menuFilters/Sluice", "SluiceParticleTracer")
+    gui.type("Diffusivity/DoubleLineEdit0", 1e-4)
+    gui.type("RandomSeed/LineEdit0", 7)
+    gui.do(f"{PROPERTIES}/ProxyPanel/Motion/ComboBox", "activated", "Inertial")
+    drops = {
+        "ParticleDiameter": 1e-4,
+        "ParticleDensity": 900,
+        "FluidDensity": 1,
+        "FluidViscosity": 1e-5,
+    }
+    for name, value in drops.items():
+        gui.type(f"{name}/DoubleLineEdit0", value)
+    gui.apply()
+    gui.do("VCRToolbar/actionVCRNextFrame")
+    gui.python("from paraview.simple import *; made = GetActiveSource()")
+    gui.python("print(made.RandomSeed, *made.PointData.keys(), file=open('made', 'w'))")
+    gui.select([0])
+    gui.add("SluicePoincare")
+    gui.python("print(GetActiveSource().PointData.keys(), file=open('made', 'a'))")
+    gui.play()
+    made = (gui.folder / "made").read_text()
+    assert made.startswith("7 ") and "ParticleVelocity" in made and "Crossing" in made
 
 
 def test_each_format_is_opened_traced_and_saved(gui):

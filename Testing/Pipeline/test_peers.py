@@ -75,7 +75,7 @@ STILL_CORNER = "where(x + y + z > 2.99, nan, 1)[..., None].astype(float32)"
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("Streamlines", {"Direction": "Both", "MaximumSteps": 1500, "Integrator": "RK45"}),
+        ("Streamlines", {"Direction": "Both", "MaximumSteps": 4000, "Integrator": "RK45"}),
         ("Pathlines", {"ReleaseCount": 2, "StepSize": 1e-4}),
         ("SourceDestination", {"DestinationBounds": [0.8, 0.9, 0, 1, 0, 1], "StepSize": 2e-4}),
     ],

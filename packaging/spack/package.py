@@ -24,6 +24,7 @@ class Sluice(CMakePackage):
         "hdf5",
         "highway",
         "jsoncpp",
+        "random123",
         "proj@8:",
         "protobuf",
         "udunits",

@@ -96,8 +96,7 @@ class Walker {
 
   void SearchForTarget() {
     walk_.obstacle = Obstacle::kEdge;
-    walk_.fraction = 0.5;
-    walk_.crossing_cells = 0;
+    walk_.barrier = {0.5};
     walk_.gap_probe.reset();
     StartSearch(walk_, Goal::kTarget, target_.point, target_.time_weight);
   }
@@ -110,12 +109,19 @@ class Walker {
     const Vec3 local_travel = Multiply(place.gradients, travel);
     const Exit exit = FirstExit(place, local_travel, grid_.dimensions());
     if (grid_.dimensions() == 2) walk_.slack = std::max(walk_.slack, kProbeCells * Norm(shape[4]));
-    if (dry != 0 && MeetsShore(dry, place.local, local_travel, travel)) return;
+    // A particle that slides along a shore must not seem to start on land.
+    const bool needs_start = dry != 0 && target_.finds_walls;
+    const Vec3 way = needs_start ? place.local - grid_.PlaceIn(shape, target_.point - travel).local
+                                 : local_travel;
+    if (dry != 0 && MeetsShore(dry, place, way, travel)) return;
     if (exit.axis < 0) return place.has_converged ? Arrive(Obstacle::kNone) : SearchForTarget();
 
     const int side = place.local[exit.axis] < 0 ? -1 : 1;
     Vec3 probe = target_.point;
-    if (exit.lag == 1) {
+    if (target_.finds_walls) {
+      probe = probe + ValueAt(shape, BeyondFace(place, local_travel, exit)) -
+              ValueAt(shape, place.local);
+    } else if (exit.lag == 1) {
       Vec3 back = WithinCell(place.local, 0.5 + kProbeCells) - place.local;
       if (grid_.dimensions() == 2) back[2] = 0;
       probe = probe + SumOfRows(place.edges, back);
@@ -128,8 +134,14 @@ class Walker {
       walk_.gap_probe = target_.point + side * (kProbeCells - exit.excess) * place.edges[exit.axis];
     }
     walk_.obstacle = Obstacle::kEdge;
-    walk_.fraction = 1 - exit.lag;
-    walk_.crossing_cells = exit.excess / exit.lag;
+    const Vec3 normal = side * place.gradients[exit.axis];
+    walk_.barrier = {1 - exit.lag,
+                     exit.excess / exit.lag,
+                     {},
+                     normal,
+                     exit.excess,
+                     kFacetedLeak,
+                     Dot(normal, target_.travel - travel)};
 
     // The search is only needed if there is no open neighbour.
     const CurvilinearGrid::Part& part = grid_.part(walk_.cell.zone);
@@ -138,16 +150,30 @@ class Walker {
     if (index >= 0 && index < part.cells[part.axes[exit.axis]]) walk_.phase = Phase::kEntering;
   }
 
+  // Just beyond where the step leaves, but clear of the cell's other faces. Else a seam would seem
+  // to be an outlet to a particle that is about to meet a wall beside it.
+  [[nodiscard]] Vec3 BeyondFace(const CellPlace& place, const Vec3& travel,
+                                const Exit& exit) const {
+    Vec3 local = WithinCell(place.local - exit.lag * travel, 0.5 - kProbeCells);
+    local[exit.axis] = std::copysign(0.5 + kProbeCells, place.local[exit.axis]);
+    if (grid_.dimensions() == 2) local[2] = place.local[2];
+    return local;
+  }
+
   // If the step reaches land in this cell, looks for another zone that has data just beyond.
-  bool MeetsShore(CornerSet dry, Vec3 local, Vec3 local_travel, const Vec3& travel) {
+  bool MeetsShore(CornerSet dry, const CellPlace& place, Vec3 local_travel, const Vec3& travel) {
+    Vec3 local = place.local;
     if (grid_.dimensions() == 2) local[2] = local_travel[2] = 0;
-    const auto landfall = FirstLandfall(dry, WeightsOf(local - local_travel), WeightsOf(local));
+    const Vec3 start = WeightsOf(local - local_travel);
+    const auto landfall = FirstLandfall(dry, start, WeightsOf(local));
     if (!landfall) return false;
     walk_.obstacle = Obstacle::kMask;
-    walk_.fraction = *landfall;
-    walk_.crossing_cells = Largest(Abs(local_travel));
+    const double cells = Largest(Abs(local_travel));
+    walk_.barrier = target_.finds_walls
+                        ? ShoreAt(*landfall, dry, start, WeightsOf(local), place.gradients)
+                        : Barrier{*landfall, cells};
     walk_.gap_probe.reset();
-    const double lag = std::max(1 - *landfall - kProbeCells / walk_.crossing_cells, 0.0);
+    const double lag = std::max(1 - *landfall - kProbeCells / cells, 0.0);
     StartSearch(walk_, Goal::kBeyondFace, target_.point - lag * travel, target_.time_weight);
     walk_.search.skipped_zone = walk_.cell.zone;
     return true;

@@ -12,6 +12,7 @@ struct Target {
   Vec3 travel{};  // From the step's start.
   double weight_travel = 0;
   bool ends_step = false;
+  bool finds_walls = false;
 };
 
 // Faces are crossed in the order in which the step crosses them, so it cannot get round or over a
@@ -29,8 +30,7 @@ struct Walk {
   // Once arrived: the target's cell; or with an obstacle, the last one before that.
   Location cell;
   Obstacle obstacle = Obstacle::kNone;
-  double fraction = 0;        // Of the step, at which it meets the obstacle.
-  double crossing_cells = 0;  // The whole step, in cells across the obstacle's face.
+  Barrier barrier;  // Where the step meets the obstacle. Its reason is not set.
 
   Location next;
   Goal goal = Goal::kTarget;

@@ -1,7 +1,5 @@
 #include "Core/Geometry/Curvilinear/CurvilinearLanes.h"
 
-#include "Core/Geometry/Layered/LayerLanes.h"
-
 namespace sluice {
 namespace {
 
@@ -22,15 +20,17 @@ LaneWalker::LaneWalker(const KernelWork& work, CurvilinearState& state, LaneVect
       view_(state.geometry.grid(), state.geometry.transform(), setup_.pages, setup_.weight_per_time,
             state.window) {}
 
-// After the first stage, a lane goes on from the cell that it holds, unless it is in a walk.
+// After the first stage, a lane goes on from the cell that it holds, unless it is in a walk. But a
+// wall can be placed only by a walk from the step's start.
 LaneMask LaneWalker::HoldCells(int stage, LaneMask wanted, LaneMask& missed, KernelReport& report) {
   obstructed_ = 0;
   LaneMask ready = wanted;
   const LaneMask resumed = lanes_.AllResumed();
-  ForEachLane(stage == 0 ? wanted : wanted & resumed, [&](int lane) {
+  const bool is_from_start = stage == 0 || (stage == kEndOfStep && setup_.physics != nullptr);
+  ForEachLane(is_from_start ? wanted : wanted & resumed, [&](int lane) {
     Walk& walk = state_.walks[lane];
     const bool is_idle = walk.phase == Walk::Phase::kIdle;
-    if (is_idle && stage == 0) walk.cell = lanes_.location[lane];
+    if (is_idle && is_from_start) walk.cell = lanes_.location[lane];
     const Held held = is_idle && walk.cell.IsInCell() ? Hold(lane, false) : Held::kClosed;
     if (held != Held::kYes) ready &= ~Bit(lane);
     if (held != Held::kMissed) return;
@@ -92,9 +92,25 @@ Target LaneWalker::TargetOf(int stage, int lane) const {
   const Vec3 point = At(position_, lane);
   const double elapsed = lanes_.age[lane] - lanes_.age_at_start[lane];
   const double start_weight = setup_.frozen_weight + elapsed * setup_.weight_per_age;
-  return {
-      point, time_weight_[lane], point - setup_.space->AtOrBelowTopLevel(At(lanes_.position, lane)),
-      state_.grid_moves && stage > 0 ? time_weight_[lane] - start_weight : 0, stage == kEndOfStep};
+  return {point,
+          time_weight_[lane],
+          point - setup_.space->AtOrBelowTopLevel(At(lanes_.position, lane)),
+          state_.grid_moves && stage > 0 ? time_weight_[lane] - start_weight : 0,
+          stage == kEndOfStep,
+          setup_.physics != nullptr};
+}
+
+// A particle that slides along a shore must not seem to start on land, so its start is found
+// exactly.
+LayerTravel LaneWalker::TravelOf(int lane, const Vec3& end) const {
+  const Matrix3 gradients = cells_.GradientsOf(lane);
+  const Vec3 start = At(lanes_.position, lane);
+  if (setup_.physics == nullptr)
+    return {Multiply(gradients, At(lanes_.end, lane) - start), gradients};
+  Trilinear shape;
+  for (int term = 0; term < 8; ++term) shape[term] = At(cells_.shape[term], lane);
+  const Vec3 way = end - view_.curvilinear().PlaceIn(shape, start).local;
+  return {{way[0], way[1], 0}, gradients};
 }
 
 LaneMask LaneWalker::SettleStarts(LaneMask lanes) {
@@ -136,10 +152,8 @@ LaneMask LaneWalker::SampleLayers(int stage, LaneMask lanes, const LaneVectors& 
         {(*frames)[kValuesSlot], (*frames)[kValuesSlot + 1]},
         time_weight_[lane],
         {address.in_page, {within[0] + 0.5, within[1] + 0.5}, position_[2][lane]}};
-    if (stage == kEndOfStep) {
-      const Vec3 travel = At(lanes_.end, lane) - At(lanes_.position, lane);
-      return CheckLayers(probe, Multiply(cells_.GradientsOf(lane), travel), lanes_, lane);
-    }
+    if (stage == kEndOfStep)
+      return CheckLayers(probe, TravelOf(lane, within), setup_.physics != nullptr, lanes_, lane);
     SampleLayersAt(probe, stage, cells_.held[lane], lanes_, lane);
 
     // The stepper expects the peak and the fourth value as rates, in cells for a unit of time.
@@ -179,9 +193,11 @@ LaneMask LaneWalker::MayLand(int stage) const {
 void LaneWalker::NoteObstacles(LaneMask lanes) {
   ForEachLane(lanes & obstructed_, [&](int lane) {
     const Walk& walk = state_.walks[lane];
-    const bool is_mask = walk.obstacle == Walk::Obstacle::kMask;
-    lanes_.Block(lane, {walk.fraction, walk.crossing_cells,
-                        is_mask ? StopReason::kMissingData : StopReason::kLeftDomain});
+    Barrier barrier = walk.barrier;
+    barrier.reason = StopReason::kLeftDomain;
+    if (walk.obstacle == Walk::Obstacle::kMask)
+      std::tie(barrier.reason, barrier.leak) = std::pair(StopReason::kMissingData, kInfinity);
+    lanes_.Block(lane, barrier);
   });
 }
 

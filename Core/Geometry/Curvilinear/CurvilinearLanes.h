@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Geometry/Curvilinear/CurvilinearKernel.h"
+#include "Core/Geometry/Layered/LayerLanes.h"
 
 namespace sluice {
 
@@ -33,6 +34,8 @@ class LaneWalker {
 
   Held Hold(int lane, bool is_known_open);
   [[nodiscard]] Target TargetOf(int stage, int lane) const;
+  // `end` has the local coordinates of the step's end.
+  [[nodiscard]] LayerTravel TravelOf(int lane, const Vec3& end) const;
 
   const KernelSetup& setup_;
   Lanes& lanes_;

@@ -12,27 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
-struct Vectors {
-  Values x;
-  Values y;
-  Values z;
-};
-
-HWY_INLINE Vectors Get(const LaneVectors& from, size_t at) {
-  return {Get(from[0], at), Get(from[1], at), Get(from[2], at)};
-}
-HWY_INLINE void Put(const Vectors& from, LaneVectors& to, size_t at) {
-  Put(from.x, to[0], at);
-  Put(from.y, to[1], at);
-  Put(from.z, to[2], at);
-}
-// a + scale * b
-HWY_INLINE Vectors Plus(const Vectors& a, Values scale, const Vectors& b) {
-  return {hn::MulAdd(scale, b.x, a.x), hn::MulAdd(scale, b.y, a.y), hn::MulAdd(scale, b.z, a.z)};
-}
-HWY_INLINE Values Dot(const Vectors& a, const Vectors& b) {
-  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
-}
 HWY_INLINE Vectors Cross(const Vectors& a, const Vectors& b) {
   return {hn::NegMulAdd(a.z, b.y, a.y * b.z), hn::NegMulAdd(a.x, b.z, a.z * b.x),
           hn::NegMulAdd(a.y, b.x, a.x * b.y)};

@@ -27,6 +27,12 @@ class Course {
     return {(from_ - lower) / width, (to_ - lower) / width};
   }
 
+  // The change in those weights for a unit of length.
+  [[nodiscard]] double GradientIn(int64_t crossings) const {
+    if (axis_.knots.empty()) return axis_.cells_per_length;
+    return 1 / (FaceOf(Counted(crossings), 1) - FaceOf(Counted(crossings), 0));
+  }
+
   // The fraction of the chord at which it makes the next one.
   [[nodiscard]] double NextCrossing(int64_t crossings) const {
     if (crossings == Crossings()) return kInfinity;
@@ -58,7 +64,8 @@ class Course {
 
 }  // namespace
 
-bool CheckChord(LatticeState& state, Lanes& lanes, int lane, KernelReport& report) {
+bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
+                KernelReport& report) {
   const Vec3 from = At(lanes.position, lane);
   const Vec3 to = At(lanes.end, lane);
   const auto course = [&](int axis) {
@@ -91,7 +98,15 @@ bool CheckChord(LatticeState& state, Lanes& lanes, int lane, KernelReport& repor
     const CornerSet dry =
         DryCornersOf(state.geometry.transform().layout(0), (*frames)[kValuesSlot],
                      (*frames)[kValuesSlot + 1], cell, from[2] + entry * (to[2] - from[2]));
-    is_open = dry == 0 || !FirstLandfall(dry, weights[0], weights[1]);
+    const auto landfall = dry != 0 ? FirstLandfall(dry, weights[0], weights[1]) : std::nullopt;
+    if (landfall && finds_walls) {
+      Matrix3 gradients{};
+      for (int axis = 0; axis < 3; ++axis)
+        gradients[axis][axis] = courses[axis].GradientIn(crossed[axis]);
+      lanes.Block(lane, ShoreAt(*landfall, dry, weights[0], weights[1], gradients));
+      return true;
+    }
+    is_open = !landfall;
     const int64_t first = std::ranges::min_element(next) - next.begin();
     if (next[first] == kInfinity) break;
     ++crossed[first];

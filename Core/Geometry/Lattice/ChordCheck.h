@@ -6,8 +6,9 @@
 namespace sluice {
 
 // Visits every cell on the lane's chord, and notes that the step met missing data if it meets
-// either. Returns false if it lacks a page, which it then names in the report; the state remembers
-// how far it has got.
-bool CheckChord(LatticeState& state, Lanes& lanes, int lane, KernelReport& report);
+// either; or with `finds_walls`, blocks it there. Returns false if it lacks a page, which it then
+// names in the report; the state remembers how far it has got.
+bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
+                KernelReport& report);
 
 }  // namespace sluice

@@ -55,16 +55,18 @@ class LatticeSampler {
   // Looks for masks along the steps, and for the floor and the ceiling at their ends.
   LaneMask Check(LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
+    const bool finds_walls = setup_.physics != nullptr;
     // A lane that was parked may have been by a shore before that.
     const LaneMask by_shore = is_layered_ ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
     ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
-      if (!CheckChord(state_, lanes_, lane, report)) missed |= Bit(lane);
+      if (!CheckChord(state_, finds_walls, lanes_, lane, report)) missed |= Bit(lane);
     });
     if (is_layered_) {
       const LaneMask clear = wanted & ~missed & ~lanes_.met_missing_data;
       missed |= FindCorners(kEndOfStep, clear, report);
-      ForEachLane(clear & ~missed,
-                  [&](int lane) { CheckLayers(ProbeOf(lane), TravelOf(lane), lanes_, lane); });
+      ForEachLane(clear & ~missed, [&](int lane) {
+        CheckLayers(ProbeOf(lane), TravelOf(lane), finds_walls, lanes_, lane);
+      });
     }
     ForEachLane(wanted & ~missed, [&](int lane) { state_.chords[lane].reset(); });
     return missed;
@@ -136,15 +138,15 @@ class LatticeSampler {
     });
   }
 
-  // The step in the weights of the cell where it ends.
-  [[nodiscard]] Vec3 TravelOf(int lane) const {
-    Vec3 travel{};
+  [[nodiscard]] LayerTravel TravelOf(int lane) const {
+    LayerTravel travel;
     for (int index = 0; index < 2; ++index) {
       const Axis& axis = lattice_.axis(index);
       const double end = lanes_.end[index][lane];
-      travel[index] =
-          (end - lanes_.position[index][lane]) * axis.sign *
+      travel.gradients[index][index] =
+          axis.sign *
           axis.Locate(end, static_cast<int64_t>(cells_.cell[index][lane])).cells_per_length;
+      travel.weights[index] = (end - lanes_.position[index][lane]) * travel.gradients[index][index];
     }
     return travel;
   }

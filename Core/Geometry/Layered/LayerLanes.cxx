@@ -59,6 +59,23 @@ LayerSample AdmitSeed(const LayerProbe& probe, const Location& cell, Lanes& lane
   return sample;
 }
 
+// Of the floor or the ceiling that the sample has passed, in layers for a unit of each coordinate.
+Vec3 NormalBeyond(const LayerProbe& probe, const LayerSample& sample, const Matrix3& gradients) {
+  constexpr double kNudge = 1e-3;
+  const bool is_floor = sample.height < sample.layers.floor;
+  const auto height = is_floor ? &Layers::floor : &Layers::ceiling;
+  Vec3 normal{0, 0, 1};
+  for (int axis = 0; axis < 2; ++axis) {
+    LayerProbe beside = probe;
+    const double nudge = probe.query.weights[axis] < 0.5 ? kNudge : -kNudge;
+    beside.query.weights[axis] += nudge;
+    const double slope =
+        (SampleAt(beside, sample.height).layers.*height - sample.layers.*height) / nudge;
+    if (std::isfinite(slope)) normal = normal - slope * gradients[axis];
+  }
+  return (is_floor ? -1 : 1) * sample.layers.per_length * normal;
+}
+
 }  // namespace
 
 void SampleLayersAt(const LayerProbe& probe, int stage, const Location& cell, Lanes& lanes,
@@ -68,22 +85,30 @@ void SampleLayersAt(const LayerProbe& probe, int stage, const Location& cell, La
   const auto [u, v, w] = sample.velocity;
   lanes.velocity[stage][lane] = {u, v, w, sample.layers.per_length};
   if (stage > 0) return;
+  lanes.layers_per_length[lane] = sample.layers.per_length;
   lanes.peak[lane] = {sample.peak[0], sample.peak[1], sample.peak[2], sample.Clearance()};
 }
 
-void CheckLayers(const LayerProbe& probe, const Vec3& travel, Lanes& lanes, int lane) {
+void CheckLayers(const LayerProbe& probe, const LayerTravel& travel, bool finds_walls, Lanes& lanes,
+                 int lane) {
   const LayerSample sample = SampleWithinSea(probe);
   lanes.end[2][lane] = sample.height;
   lanes.layers_per_length[lane] = sample.layers.per_length;
   const double after = sample.Clearance();
   const Vec3 end{probe.query.weights[0], probe.query.weights[1], 0};
-  if (std::isnan(sample.velocity[0]) ||
-      (sample.dry != 0 && FirstLandfall(sample.dry, end - travel, end))) {
+  const Vec3 start = end - travel.weights;
+  const auto landfall = sample.dry != 0 ? FirstLandfall(sample.dry, start, end) : std::nullopt;
+  if (landfall && finds_walls) {
+    lanes.Block(lane, ShoreAt(*landfall, sample.dry, start, end, travel.gradients));
+  } else if (landfall || std::isnan(sample.velocity[0])) {
     lanes.met_missing_data |= Bit(lane);
   } else if (after < -1e-12 * SizeOf(sample.layers)) {
     const double before = std::max(lanes.peak[lane][3], 0.0);
-    lanes.Block(lane, {before / (before - after), (before - after) * sample.layers.per_length,
-                       StopReason::kLeftDomain});
+    const double per_length = sample.layers.per_length;
+    lanes.Block(lane,
+                {before / (before - after), (before - after) * per_length, StopReason::kLeftDomain,
+                 finds_walls ? NormalBeyond(probe, sample, travel.gradients) : Vec3{},
+                 -after * per_length, kFacetedLeak});
   }
 }
 

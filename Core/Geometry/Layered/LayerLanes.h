@@ -20,8 +20,15 @@ struct LayerProbe {
 void SampleLayersAt(const LayerProbe& probe, int stage, const Location& cell, Lanes& lanes,
                     int lane);
 
+// A step in the weights of the cell where it ends, and the gradients of those.
+struct LayerTravel {
+  Vec3 weights{};
+  Matrix3 gradients{};
+};
+
 // For the end of a step. Blocks one that leaves the layers, marks one that meets missing data,
-// and keeps one in a sea at or below the top level. `travel` is the step, in the cell's weights.
-void CheckLayers(const LayerProbe& probe, const Vec3& travel, Lanes& lanes, int lane);
+// and keeps one in a sea at or below the top level. With `finds_walls`, a shore blocks it too.
+void CheckLayers(const LayerProbe& probe, const LayerTravel& travel, bool finds_walls, Lanes& lanes,
+                 int lane);
 
 }  // namespace sluice

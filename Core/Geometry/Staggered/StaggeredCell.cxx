@@ -85,6 +85,8 @@ StaggeredCell::StaggeredCell(const StaggeredGeometry& geometry, const Location& 
     const auto flows = [&](int a, int b) { return std::abs(v[a]) > 0 || std::abs(v[b]) > 0; };
     closed &= ~(unsigned{flows(0, 2)} | unsigned{flows(1, 3)} << 1 | unsigned{flows(4, 5)} << 2 |
                 unsigned{flows(6, 7)} << 3);
+    const auto lacks = [&](int a, int b) { return unsigned{std::isnan(v[a]) && std::isnan(v[b])}; };
+    coast |= lacks(0, 2) | lacks(1, 3) << 1 | lacks(4, 5) << 2 | lacks(6, 7) << 3;
     for (const int level : {0, 1}) {
       const bool is_relative = geometry.faces().is_omega || std::isnan(v[8 + level]);
       if (!is_relative) carries[level] = 0;

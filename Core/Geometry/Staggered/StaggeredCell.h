@@ -25,6 +25,7 @@ struct StaggeredCell {
   StaggeredCell(const StaggeredGeometry& geometry, const Location& cell, const Frames& frames);
 
   [[nodiscard]] bool IsClosed(int face) const { return (closed >> face & 1) != 0; }
+  [[nodiscard]] bool IsCoast(int face) const { return (coast >> face & 1) != 0; }
   // The heights of its two levels, at local coordinates that are taken to be within it.
   [[nodiscard]] Vec2 LevelsAt(const Vec2& local, double time_weight) const;
 
@@ -34,7 +35,8 @@ struct StaggeredCell {
   // 1 at a level that carries the water there along with it, and else 0. The vertical velocity is
   // then relative to the level.
   std::array<double, 2> carries{};
-  unsigned closed = 0;  // A bit for each face that nothing crosses.
+  unsigned closed = 0;  // A bit for each face that no water crosses.
+  unsigned coast = 0;   // Those of the sides that have no velocity at all, not even 0.
   bool has_data = false;
   double peak_flow = 0;         // Cells for a unit of velocity's length, at the fastest faces.
   double cells_per_length = 0;  // Across its narrower side, in the coordinates' true lengths.

@@ -38,7 +38,7 @@ StaggeredWay StaggeredLanes::WayOf(int stage, int lane) const {
   const double elapsed = lanes_.age[lane] - lanes_.age_at_start[lane];
   return {At(lanes_.position, lane), point,
           setup_.is_blended ? setup_.frozen_weight + elapsed * setup_.weight_per_age : 0,
-          time_weight_[lane]};
+          time_weight_[lane], stage == kEndOfStep && setup_.physics != nullptr};
 }
 
 // The end of a step is walked to from its start, as the stages may have gone another way round.
@@ -85,7 +85,8 @@ bool StaggeredLanes::SettleStart(int lane) {
 void StaggeredLanes::SettleEnd(int lane) {
   const StaggeredWalk& walk = state_.walks[lane];
   if (walk.obstacle != StopReason::kNone) {
-    lanes_.Block(lane, {walk.fraction, walk.crossing_cells, walk.obstacle});
+    lanes_.Block(lane,
+                 BarrierOf(walk, WayOf(kEndOfStep, lane), state_.held[lane].cell, state_.geometry));
   } else if (walk.walls != 0) {
     Set(lanes_.end, lane,
         TurnedBack(walk, WayOf(kEndOfStep, lane), state_.held[lane].cell, state_.geometry));

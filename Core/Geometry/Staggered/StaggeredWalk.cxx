@@ -21,6 +21,18 @@ int SurfaceFace(const Location& location, const StaggeredCell& cell,
   return geometry.space().is_sea && is_top ? (rises ? 5 : 4) : -1;
 }
 
+// In cells.
+using Beyond = std::array<double, 6>;
+
+Beyond BeyondFacesOf(const StaggeredCell& cell, const StaggeredGeometry& geometry,
+                     const Vec3& point, double time_weight) {
+  const Vec2 offset = cell.footprint.OffsetOf(Horizontal(point));
+  const auto [a, b, c, d] = cell.footprint.Beyond(offset);
+  if (geometry.is_flat()) return {a, b, c, d, -1, -1};
+  const auto [lower, upper] = cell.LevelsAt(cell.footprint.LocalOf(offset), time_weight);
+  return {a, b, c, d, (lower - point[2]) / (upper - lower), (point[2] - upper) / (upper - lower)};
+}
+
 class FaceWalker {
  public:
   FaceWalker(StaggeredWalk& walk, const StaggeredWay& way, HeldCell& held, StaggeredView& view)
@@ -38,15 +50,8 @@ class FaceWalker {
   }
 
  private:
-  using Beyond = std::array<double, 6>;
-
   [[nodiscard]] Beyond BeyondFaces(const Vec3& point, double time_weight) const {
-    const StaggeredCell& cell = held_.cell;
-    const Vec2 offset = cell.footprint.OffsetOf(Horizontal(point));
-    const auto [a, b, c, d] = cell.footprint.Beyond(offset);
-    if (geometry_.is_flat()) return {a, b, c, d, -1, -1};
-    const auto [lower, upper] = cell.LevelsAt(cell.footprint.LocalOf(offset), time_weight);
-    return {a, b, c, d, (lower - point[2]) / (upper - lower), (point[2] - upper) / (upper - lower)};
+    return BeyondFacesOf(held_.cell, geometry_, point, time_weight);
   }
 
   // It leaves by the open side that its way passes first, or else by a level.
@@ -59,7 +64,8 @@ class FaceWalker {
     walk_.walls = 0;
     for (int face = 0; face < 6; ++face) {
       if (!(to[face] > kCellSlack) || face == walk_.entry) continue;
-      if (held_.cell.IsClosed(face) || face == SurfaceFace(walk_.cell, held_.cell, geometry_)) {
+      if ((held_.cell.IsClosed(face) && !way_.finds_walls) ||
+          face == SurfaceFace(walk_.cell, held_.cell, geometry_)) {
         walk_.walls |= 1U << face;
         continue;
       }
@@ -69,7 +75,9 @@ class FaceWalker {
       walk_.fraction = fraction;
       walk_.crossing_cells = to[face] - std::min(from[face], 0.0);
     }
+    walk_.exit = exit;
     if (exit < 0) return Arrive(StopReason::kNone);
+    if (way_.finds_walls && held_.cell.IsCoast(exit)) return Arrive(StopReason::kMissingData);
     if (++walk_.moves > kMostMoves) return Arrive(StopReason::kStepFailed);
     Leave(exit, to[exit]);
     return true;
@@ -154,7 +162,7 @@ class FaceWalker {
 }  // namespace
 
 void StaggeredWalk::Begin(const Vec3& target) {
-  entry = -1;
+  entry = exit = -1;
   moves = jumps = 0;
   walls = 0;
   fraction = crossing_cells = 0;
@@ -173,6 +181,23 @@ bool HeldCell::Hold(const Location& wanted, StaggeredView& view) {
 
 bool Continue(StaggeredWalk& walk, const StaggeredWay& way, HeldCell& held, StaggeredView& view) {
   return FaceWalker(walk, way, held, view).Run();
+}
+
+Barrier BarrierOf(const StaggeredWalk& walk, const StaggeredWay& way, const StaggeredCell& cell,
+                  const StaggeredGeometry& geometry) {
+  Barrier barrier{walk.fraction, walk.crossing_cells, walk.obstacle};
+  if (!way.finds_walls || walk.exit < 0 || walk.obstacle == StopReason::kStepFailed) return barrier;
+  const auto beyond = [&](const Vec3& point) {
+    return BeyondFacesOf(cell, geometry, point, way.to_weight)[walk.exit];
+  };
+  barrier.beyond = beyond(way.to);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double nudge = 1e-4 * (axis < 2 ? 1 / cell.cells_per_length : cell.start.thickness[0]);
+    barrier.normal[axis] = (beyond(way.to + nudge * kIdentity[axis]) - barrier.beyond) / nudge;
+  }
+  if (walk.obstacle == StopReason::kLeftDomain && !cell.IsClosed(walk.exit))
+    barrier.leak = walk.exit < 4 ? kExactLeak : kFacetedLeak;
+  return barrier;
 }
 
 // On a wall itself it would slide into the nearest corner, and stay there.

@@ -20,6 +20,7 @@ struct StaggeredWalk {
   StopReason obstacle = StopReason::kNone;
   double fraction = 0;        // Of the way, at which it meets the obstacle.
   double crossing_cells = 0;  // The whole way, in cells across the obstacle's face.
+  int exit = -1;              // That face.
   unsigned walls = 0;  // The faces of `cell` that the target is beyond, and that turn it back.
 
   Location next;
@@ -35,6 +36,7 @@ struct StaggeredWay {
   Vec3 to{};
   double from_weight = 0;  // Of the second time step.
   double to_weight = 0;
+  bool finds_walls = false;  // A coast is then an obstacle, and other closed faces are none.
 };
 
 // The cell that a lane has read last.
@@ -48,6 +50,10 @@ struct HeldCell {
 
 // Returns whether it has arrived. If not, the view has missed a page.
 bool Continue(StaggeredWalk& walk, const StaggeredWay& way, HeldCell& held, StaggeredView& view);
+
+// For a walk that has met an obstacle. `cell` is its last.
+Barrier BarrierOf(const StaggeredWalk& walk, const StaggeredWay& way, const StaggeredCell& cell,
+                  const StaggeredGeometry& geometry);
 
 // Mirrors a point that is beyond the walk's walls back into its cell. One that is above a sea's
 // surface is put on it.

@@ -16,10 +16,10 @@ void ColumnLanes::Flatten() {
 LaneMask ColumnLanes::Lift(int stage, LaneMask found, KernelReport& report) {
   std::tie(position_[2], lanes_.position[2], lanes_.end[2]) =
       std::tie(heights_[0], heights_[1], heights_[2]);
-  const MeshGeometry& geometry = state_.geometry;
   LaneMask missed = 0;
   ForEachLane(found, [&](int lane) {
     const MeshWalk& walk = state_.walks[0][lane];
+    if (stage == kEndOfStep) lanes_.layers_per_length[lane] = 0;
     if (!walk.place.IsSet() || (stage == kEndOfStep && walk.is_obstructed)) return;
     const PageRef page{.page = walk.place.page};
     const Frames* frames = state_.window.Find(page);
@@ -28,16 +28,35 @@ LaneMask ColumnLanes::Lift(int stage, LaneMask found, KernelReport& report) {
       report.missed_pages[lane] = page;
       return;
     }
-    Vec3 offset = setup_.space->Nearest(At(position_, lane) - walk.simplex.origin.xyz());
-    offset[2] = 0;
-    ColumnProbe probe({*frames, state_.scene->sides[0].index->pages[page.page].points,
-                       geometry.levels(), geometry.HasFloatColumns(), time_weight_[lane]},
-                      walk.place, walk.simplex.At(Vec4(offset)));
-    if (stage == kEndOfStep) return CheckEnd(lane, probe);
+    ColumnProbe probe = ProbeAt(lane, *frames, {});
+    if (stage == kEndOfStep) return CheckEnd(lane, probe, *frames);
     if (stage > 0 || (seeds_ & Bit(lane)) == 0 || AdmitSeed(lane, probe))
       SampleAt(stage, lane, probe);
   });
   return missed;
+}
+
+ColumnProbe ColumnLanes::ProbeAt(int lane, const Frames& frames, const Vec3& nudge) const {
+  const MeshWalk& walk = state_.walks[0][lane];
+  Vec3 offset = setup_.space->Nearest(At(position_, lane) - walk.simplex.origin.xyz()) + nudge;
+  offset[2] = 0;
+  return {{frames, state_.scene->sides[0].index->pages[walk.place.page].points,
+           state_.geometry.levels(), state_.geometry.HasFloatColumns(), time_weight_[lane]},
+          walk.place,
+          walk.simplex.At(Vec4(offset))};
+}
+
+Vec3 ColumnLanes::NormalBeyond(int lane, const ColumnProbe& probe, const Frames& frames) const {
+  const bool is_floor = lanes_.end[2][lane] < probe.floor();
+  const auto height = is_floor ? &ColumnProbe::floor : &ColumnProbe::ceiling;
+  Vec3 normal{0, 0, 1};
+  for (int axis = 0; axis < 2; ++axis) {
+    const double nudge = 1e-4 / state_.walks[0][lane].simplex.Span(Vec4(kIdentity[axis]));
+    const double slope =
+        ((probe.*height)() - (ProbeAt(lane, frames, nudge * kIdentity[axis]).*height)()) / nudge;
+    if (std::isfinite(slope)) normal[axis] = slope;
+  }
+  return (is_floor ? -1 : 1) * probe.per_length() * normal;
 }
 
 bool ColumnLanes::IsUnderSurface(const ColumnProbe& probe) const {
@@ -81,11 +100,12 @@ void ColumnLanes::SampleAt(int stage, int lane, ColumnProbe& probe) {
   const Vec3 velocity = probe.ValueAt(3, 0, &peak);
   lanes_.velocity[stage][lane] = {velocity[0], velocity[1], velocity[2], rate(velocity)};
   if (stage > 0) return;
+  lanes_.layers_per_length[lane] = probe.per_length();
   lanes_.peak[lane] = {std::max(rate(peak), rate({-peak[0], peak[1], 0})), 0, 0,
                        Clearance(probe, position_[2][lane])};
 }
 
-void ColumnLanes::CheckEnd(int lane, ColumnProbe& probe) {
+void ColumnLanes::CheckEnd(int lane, ColumnProbe& probe, const Frames& frames) {
   double& height = lanes_.end[2][lane];
   if (IsUnderSurface(probe)) height = std::min(height, probe.ceiling());
   probe.Locate(height);
@@ -96,7 +116,8 @@ void ColumnLanes::CheckEnd(int lane, ColumnProbe& probe) {
   } else if (after < -1e-12 * (probe.ceiling() - probe.floor())) {
     const double before = std::max(lanes_.peak[lane][3], 0.0);
     lanes_.Block(lane, {before / (before - after), (before - after) * probe.per_length(),
-                        StopReason::kLeftDomain});
+                        StopReason::kLeftDomain, NormalBeyond(lane, probe, frames),
+                        -after * probe.per_length(), kFacetedLeak});
   }
 }
 

@@ -25,7 +25,11 @@ class ColumnLanes {
   // Returns whether the seed is between the levels.
   bool AdmitSeed(int lane, ColumnProbe& probe);
   void SampleAt(int stage, int lane, ColumnProbe& probe);
-  void CheckEnd(int lane, ColumnProbe& probe);
+  void CheckEnd(int lane, ColumnProbe& probe, const Frames& frames);
+  // That far from the lane's position.
+  [[nodiscard]] ColumnProbe ProbeAt(int lane, const Frames& frames, const Vec3& nudge) const;
+  // Of the floor or the ceiling that a step has passed.
+  [[nodiscard]] Vec3 NormalBeyond(int lane, const ColumnProbe& probe, const Frames& frames) const;
   [[nodiscard]] bool IsUnderSurface(const ColumnProbe& probe) const;
   [[nodiscard]] double Clearance(const ColumnProbe& probe, double height) const;
 

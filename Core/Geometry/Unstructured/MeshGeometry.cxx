@@ -205,7 +205,15 @@ FieldTerms MeshGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps) cons
       .points = PageSet::Array{points_},
       .facts = {source_.FactsAt(time_steps[0]), source_.FactsAt(time_steps[1])}};
   pages.largest = SceneOf(pages)->largest;
-  return {.pages = pages, .space = &space_, .basis = &basis(), .checks_steps = true};
+  // The only edges of a mesh of the whole globe are coasts.
+  const Bounds& bounds = place_.bounds;
+  const bool is_global =
+      space_.is_globe && bounds.Size()[0] > 350 && bounds.low[1] < -60 && bounds.high[1] > 60;
+  return {.pages = pages,
+          .space = &space_,
+          .basis = &basis(),
+          .checks_steps = true,
+          .edges = is_global ? FieldTerms::Edges::kClosed : FieldTerms::Edges::kSmeared};
 }
 
 std::unique_ptr<LaneKernel> MeshGeometry::MakeKernel(Pager& pager) const {

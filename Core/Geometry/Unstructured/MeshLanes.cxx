@@ -13,7 +13,8 @@ MeshLanes::MeshLanes(const KernelWork& work, MeshState& state, LaneVectors& posi
       places_(work.setup.pages),
       sides_(state.sides),
       is_plain_(state.sides == 1 && !state.terms[0].moves),
-      needs_rates_(work.setup.step_size == 0 || state.terms[0].may_lack_data) {
+      needs_rates_(work.setup.step_size == 0 || state.terms[0].may_lack_data),
+      finds_masks_(work.setup.physics != nullptr && state.terms[0].may_lack_data) {
   NoteReady(lanes_.occupied);
 }
 
@@ -83,14 +84,20 @@ Sample MeshLanes::SampleOf(int lane) const {
 void MeshLanes::FinishStep(int lane) {
   const MeshWalk& first = WalkOf(0, lane);
   const MeshWalk& last = WalkOf(sides_ - 1, lane);
-  if (first.met_missing_data || last.met_missing_data) lanes_.met_missing_data |= Bit(lane);
+  if (first.met_missing_data || last.met_missing_data) {
+    const Barrier& mask = (first.met_missing_data ? first : last).wall;
+    if (finds_masks_ && mask.normal != Vec3{}) return lanes_.Block(lane, mask);
+    lanes_.met_missing_data |= Bit(lane);
+    if (finds_masks_) return;
+  }
   const MeshWalk& inside = first.IsInside() ? first : last;
   if (!inside.IsInside()) {
     const bool is_first =
         !last.place.IsSet() || (first.place.IsSet() && first.fraction > last.fraction);
     const MeshWalk& walk = is_first ? first : last;
     return lanes_.Block(lane,
-                        {std::min(walk.fraction, 1.0), walk.chord_cells, StopReason::kLeftDomain});
+                        {std::min(walk.fraction, 1.0), walk.chord_cells, StopReason::kLeftDomain,
+                         walk.wall.normal, walk.wall.beyond, kFacetedLeak, walk.wall.retreat});
   }
   if (!last.IsInside() && time_weight_[lane] > 1 - 1e-12)
     lanes_.Block(lane, {1, 0, StopReason::kLeftDomain});

@@ -67,6 +67,7 @@ class MeshLanes {
   const int sides_;
   const bool is_plain_;     // There is one mesh, and it does not move.
   const bool needs_rates_;  // Samples must say how many cells they cross in a unit of time.
+  const bool finds_masks_;  // Cells without data are walls, which only a whole chord can place.
   LaneMask ready_ = 0;      // They can go on from the simplices that they hold.
 };
 
@@ -123,7 +124,8 @@ inline Sample MeshLanes::SampleIn(const MeshWalk& walk, int lane, const Vec4& at
 }
 
 inline LaneMask MeshLanes::Evaluate(int stage, LaneMask wanted, KernelReport& report) {
-  const LaneMask strays = wanted & ~SampleThoseThatStay(stage, wanted);
+  const bool walks_all = stage == kEndOfStep && finds_masks_;
+  const LaneMask strays = walks_all ? wanted : wanted & ~SampleThoseThatStay(stage, wanted);
   const LaneMask missed = strays == 0  ? 0
                           : stage == 0 ? FindStarts(strays, report)
                                        : WalkOn(stage, strays, report);
@@ -158,7 +160,9 @@ inline LaneMask MeshLanes::WalkOn(int stage, LaneMask lanes, KernelReport& repor
     for (LaneMask walking = lanes & ~missed; walking != 0;) {
       ForEachLane(walking, [&](int lane) {
         MeshWalk& walk = WalkOf(side, lane);
-        if (walk.phase == MeshWalk::Phase::kIdle) walk.BeginChord(stage == 1 || walk.is_obstructed);
+        if (walk.phase == MeshWalk::Phase::kIdle)
+          walk.BeginChord(stage == 1 || walk.is_obstructed ||
+                          (stage == kEndOfStep && finds_masks_));
         chords_[lane] = {walk.is_from_start ? Vec4(At(lanes_.position, lane)) : walk.last,
                          PointOf(lane), walk.is_from_start ? walk.start_weight : walk.last_weight,
                          time_weight_[lane]};

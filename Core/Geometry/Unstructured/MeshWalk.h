@@ -53,6 +53,7 @@ struct MeshWalk {
   std::array<Vec4, 2> edge;          // Of the simplex that it left, on the face that it crossed.
   std::array<int, 2> edge_points{};  // The same in the page that it left.
   MeshSearch search;
+  Barrier wall;  // The last open face that it left by, or the first with no data behind it.
 
   // Starts to find a point, from a hint that need not be set.
   void BeginAt(const MeshPlace& hint, const Vec3& point, double time_weight, const MeshView& view);
@@ -64,6 +65,7 @@ struct MeshWalk {
     is_obstructed = false;
     entry = -1;
     fraction = chord_cells = 0;
+    if (from_start) wall.normal = {};
     stalls = searches = 0;
     solid = place;
     phase = place.IsSet() ? Phase::kWalking : Phase::kDone;

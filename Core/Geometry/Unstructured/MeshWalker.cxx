@@ -72,6 +72,20 @@ void MeshWalker::LeaveByOpenFace(const MeshCell& cell, int face) {
   BeginSearch(WarpOf(cell, face, view_.PointsAt(chord_.WeightAt(walk_.fraction))));
 }
 
+Barrier MeshWalker::WallOpposite(int vertex, double sign) const {
+  const double scale = -sign * walk_.cells_per_span;
+  const Passage& passage = walk_.passage;
+  Barrier wall{walk_.fraction,
+               scale * (passage.to[vertex] - passage.from[vertex]),
+               sign > 0 ? StopReason::kLeftDomain : StopReason::kMissingData,
+               scale * walk_.simplex.GradientOf(vertex),
+               scale * passage.to[vertex],
+               sign > 0 ? kFacetedLeak : kInfinity};
+  if (view_.terms.moves)
+    wall.retreat = Dot(wall.normal, (chord_.to - chord_.from).xyz()) - wall.cells;
+  return wall;
+}
+
 Passage MeshWalker::MovingPassage(const MeshCell& cell) const {
   return {view_, view_.SimplexAt(cell, walk_.place.corner, chord_.from_weight), walk_.simplex,
           chord_, walk_.fraction};

@@ -91,7 +91,10 @@ class MeshWalker {
     if (walk_.simplex.is_degenerate || walk_.stalls > kMostStalls || is_folded)
       return BeginSearch();
     walk_.solid = walk_.place;
-    if (view_.terms.may_lack_data) walk_.met_missing_data |= !view_.HasData(cell, walk_.place);
+    if (view_.terms.may_lack_data && !walk_.met_missing_data && !view_.HasData(cell, walk_.place)) {
+      walk_.met_missing_data = true;
+      walk_.wall = walk_.entry >= 0 ? WallOpposite(entry, -1) : Barrier();
+    }
 
     for (unsigned ignored = 1U << (walk_.entry + 1) >> 1; walk_.exit.vertex != 4;) {
       const auto [vertex, fraction] = walk_.exit;
@@ -105,6 +108,7 @@ class MeshWalker {
       walk_.stalls = fraction > walk_.fraction ? 0 : walk_.stalls + 1;
       walk_.fraction = std::max(walk_.fraction, fraction);
       walk_.chord_cells = walk_.cells_per_span * (passage.from[vertex] - passage.to[vertex]);
+      if (is_open && !walk_.met_missing_data) walk_.wall = WallOpposite(vertex, 1);
       if (is_open) return LeaveByOpenFace(cell, face);
       walk_.phase = Phase::kWalking;
       return face < 0 ? MoveWithinCell(cell, vertex) : LeaveCell(cell, face);
@@ -196,6 +200,8 @@ class MeshWalker {
   [[nodiscard]] bool IsNear(const MeshCell& cell) const;
   [[nodiscard]] double RoundingAtWall(int vertex) const;
   [[nodiscard]] Passage MovingPassage(const MeshCell& cell) const;
+  // The side of its simplex that it leaves by, or with a `sign` of -1 has entered by.
+  [[nodiscard]] Barrier WallOpposite(int vertex, double sign) const;
   void HoldMotion(const MeshCell& cell);
   void LeaveByOpenFace(const MeshCell& cell, int face);
   void BeginSearch(const FaceWarp& left = {});

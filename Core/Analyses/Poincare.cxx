@@ -1,0 +1,86 @@
+#include "Core/Analyses/Poincare.h"
+
+namespace sluice {
+
+void PoincareSection::Options::Check() const {
+  constexpr int64_t kMostCrossings = 100'000'000;
+  if (!std::isfinite(Norm(origin))) throw Error("Origin must be finite.");
+  if (!(Norm(normal) > 0 && Norm(normal) < kInfinity))
+    throw Error("Normal must be finite, and not 0.");
+  if (crossings < 1 || crossings > kMostCrossings)
+    throw Error("Crossings is ", crossings, "; it must be from 1 to ", kMostCrossings, ".");
+}
+
+// A crossing is kept here, on its way to another rank, and in the output.
+PoincareSection::PoincareSection(FlowField& field, std::vector<Seed> seeds,
+                                 const Releases& releases, const TraceOptions& options,
+                                 const Options& plane)
+    : WatchedParticles(field, std::move(seeds), releases, options,
+                       4 * int64_t{sizeof(Crossing)} * std::min<int64_t>(plane.crossings, 1000)),
+      plane_(plane),
+      found_(field.job().team().size()) {}
+
+// A step is taken as the parabola that starts along the fluid's velocity, where that is the
+// particle's own. This is its second term.
+Vec3 PoincareSection::BendOf(const StepRun& run, int step, const Vec3& chord) const {
+  const Space& space = geometry().space();
+  if (options_.physics.IsOn() || space.is_globe || space.map != nullptr) return {};
+  const double time = run.particle.direction * (run.trail.ages[step + 1] - run.trail.ages[step]);
+  const Vec3 slope = Scaled(space.velocity_scale, run.trail.velocities[step]);
+  return chord - time * geometry().basis().VectorToWorld(slope);
+}
+
+void PoincareSection::See(const StepRun& run) {
+  Particle& particle = run.particle;
+  const Vec3 normal = particle.direction * plane_.normal;
+  for (int step = 0; step < run.steps && particle.points < plane_.crossings; ++step) {
+    const Vec3 from = PointOf(run, step);
+    const Vec3 to = PointOf(run, step + 1);
+    const Vec3 origin = plane_.origin + PeriodsPast(from, plane_.origin);
+    const double before = Dot(normal, from - origin);
+    const double after = Dot(normal, to - origin);
+    if (!(before < 0 && after >= 0)) continue;
+    // A seed on the plane has not crossed it, on whichever side rounding has put it.
+    if (run.first_step + step == 0 && -before < 1e-4 * (after - before)) continue;
+
+    const Vec3 bend = BendOf(run, step, to - from);
+    const double curve = Dot(normal, bend);
+    const double slope = after - before - curve;
+    const double root = std::sqrt(std::max(slope * slope - 4 * curve * before, 0.0));
+    const double share = std::clamp(-2 * before / (slope + root), 0.0, 1.0);
+    const Vec3 point = from + share * (to - from - (1 - share) * bend) - (origin - plane_.origin);
+    const double age = std::lerp(run.trail.ages[step], run.trail.ages[step + 1], share);
+    // Only the coordinates along the plane are wrapped, so that all lie on the one that was asked
+    // for.
+    Vec3 wrapped = geometry().space().Wrapped(point);
+    for (int axis = 0; axis < 3; ++axis)
+      wrapped[axis] = normal[axis] != 0 ? point[axis] : wrapped[axis];
+    found_[run.thread].push_back(
+        {particle.id, particle.points++, wrapped, particle.direction * age});
+  }
+}
+
+std::vector<PoincareSection::Crossing> PoincareSection::Crossings(Job& job) const {
+  const int64_t last_id = seeded_.particles.empty() ? 0 : seeded_.particles.back().id;
+  const int64_t per_rank =
+      std::ranges::max(AllGatherValue(job.ranks(), last_id)) / job.ranks().size() + 1;
+  std::vector<Bytes> parcels(job.ranks().size());
+  job.Together([&] {
+    for (const std::vector<Crossing>& of_thread : found_) {
+      for (const Crossing& crossing : of_thread)
+        AppendValue(parcels[crossing.particle_id / per_rank], crossing);
+    }
+  });
+  parcels = job.ranks().AllToAll(std::move(parcels));
+  std::vector<Crossing> crossings;
+  job.Together([&] {
+    for (Bytes& parcel : parcels)
+      std::ranges::copy(ToVector<Crossing>(std::exchange(parcel, {})),
+                        std::back_inserter(crossings));
+    std::ranges::sort(crossings, {},
+                      [](const Crossing& one) { return std::pair(one.particle_id, one.number); });
+  });
+  return crossings;
+}
+
+}  // namespace sluice

@@ -1,0 +1,31 @@
+/**
+ * @class vtkSMSluiceOptionalArrayDomain
+ * @brief The arrays of an input that may be absent, after an entry for none.
+ *
+ * ParaView's own list has that entry before it has an input, but not what its panel then asks of
+ * it.
+ */
+#ifndef vtkSMSluiceOptionalArrayDomain_h
+#define vtkSMSluiceOptionalArrayDomain_h
+
+#include "vtkSluiceProxiesModule.h"
+
+#include <vtkSMArrayListDomain.h>
+
+class VTKSLUICEPROXIES_EXPORT vtkSMSluiceOptionalArrayDomain : public vtkSMArrayListDomain
+{
+public:
+  static vtkSMSluiceOptionalArrayDomain* New();
+  vtkTypeMacro(vtkSMSluiceOptionalArrayDomain, vtkSMArrayListDomain);
+
+  vtkSMSluiceOptionalArrayDomain(const vtkSMSluiceOptionalArrayDomain&) = delete;
+  void operator=(const vtkSMSluiceOptionalArrayDomain&) = delete;
+
+protected:
+  vtkSMSluiceOptionalArrayDomain() = default;
+  ~vtkSMSluiceOptionalArrayDomain() override = default;
+
+  int ReadXMLAttributes(vtkSMProperty* property, vtkPVXMLElement* element) override;
+};
+
+#endif
