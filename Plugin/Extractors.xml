@@ -37,6 +37,7 @@
           <Property name="BlockletSize"/>
           <Property name="Compression"/>
           <Property name="Tolerance"/>
+          <Property name="RelativeTolerance"/>
           <Property name="ArrayTolerances"/>
         </ExposedProperties>
       </SubProxy>
@@ -63,6 +64,7 @@
           <Property name="Aggregation"/>
           <Property name="TargetFileSize"/>
           <Property name="PartitionFactor"/>
+          <Property name="IdArray"/>
           <Property name="Seed"/>
         </ExposedProperties>
       </SubProxy>
@@ -87,6 +89,7 @@
           <Property name="TimeOffset"/>
           <Property name="Bounds"/>
           <Property name="Tolerance"/>
+          <Property name="RelativeTolerance"/>
           <Property name="ArrayTolerances"/>
           <Property name="Codec"/>
           <Property name="PatchSize"/>

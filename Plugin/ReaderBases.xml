@@ -29,16 +29,71 @@
         <Documentation>
           Auto gives views a preview, which is cheap at any size, and gives ParaView's filters and
           writers the full field. Preview and Full give the same to all. A small field or region is
-          its own preview. Sluice's tracers and writers always page through the full field.
+          its own preview. Sluice's filters and writers always page through the full field.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
                          default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
         <Documentation>
           The extent to output, in the full field's indices: the first and last in x, y and z. With
-          all three inverted, it is everything. It does not limit tracers.
+          all three inverted, it is everything. It does not limit Sluice's filters.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="UseBox" label="Use Box" command="SetUseBox" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Off"/>
+          <Entry value="1" text="Region"/>
+        </EnumerationDomain>
+        <Documentation>With Region, it outputs only the cells around a box that you drag.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
+                            number_of_elements="3" default_values="0 0 0"
+                            information_property="DataPosition">
+        <Documentation>A corner of the box. It starts at the data's.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
+                            number_of_elements="3" default_values="-1 -1 -1"
+                            information_property="DataLength">
+        <Documentation>The lengths of the box from that corner.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="DataPosition" label="Data Position" command="GetDataPosition"
+                            number_of_elements="3" default_values="0 0 0" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>A corner of the data.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="DataLength" label="Data Length" command="GetDataLength"
+                            number_of_elements="3" default_values="1 1 1" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>The lengths of the data from that corner.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Box" panel_widget="InteractiveBox">
+        <Property name="BoxPosition" function="Position"/>
+        <Property name="BoxLength" function="Scale"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="UseBox"
+                                   value="0" inverse="1"/>
+        </Hints>
+      </PropertyGroup>
+      <StringVectorProperty name="ArrayChoices" label="Array Choices" command="GetArrayChoices"
+                            information_only="1">
+        <StringArrayHelper/>
+        <Documentation>The arrays of the data set.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Arrays" command="AddArray" clean_command="ClearArrays"
+                            repeat_command="1" number_of_elements_per_command="1">
+        <StringListDomain name="arrays">
+          <RequiredProperties>
+            <Property name="ArrayChoices" function="ArrayList"/>
+          </RequiredProperties>
+        </StringListDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
+        <Documentation>
+          The arrays to output; with none chosen, all are. It does not limit Sluice's filters.
+        </Documentation>
+      </StringVectorProperty>
       <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
                             repeatable="1">
         <TimeStepsInformationHelper/>

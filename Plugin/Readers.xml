@@ -37,6 +37,15 @@
           three inverted, there is none.
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="UseBox" label="Use Box" command="SetUseBox" number_of_elements="1"
+                         default_values="0" override="1">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Off"/>
+          <Entry value="1" text="Region"/>
+          <Entry value="2" text="Focus"/>
+        </EnumerationDomain>
+        <Documentation>A box that you drag can be the Region, or take the place of Focus Bounds.</Documentation>
+      </IntVectorProperty>
       <PropertyGroup label="Detail">
         <Property name="Resolution"/>
         <Property name="Level"/>
@@ -102,6 +111,42 @@
           With all three inverted, there is no box.
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="UseBox" label="Use Box" command="SetUseBox" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Off"/>
+          <Entry value="1" text="Bounds"/>
+        </EnumerationDomain>
+        <Documentation>With Bounds, a box that you drag takes their place.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
+                            number_of_elements="3" default_values="0 0 0"
+                            information_property="DataPosition">
+        <Documentation>A corner of the box. It starts at the data's.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
+                            number_of_elements="3" default_values="-1 -1 -1"
+                            information_property="DataLength">
+        <Documentation>The lengths of the box from that corner.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="DataPosition" label="Data Position" command="GetDataPosition"
+                            number_of_elements="3" default_values="0 0 0" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>A corner of the data.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="DataLength" label="Data Length" command="GetDataLength"
+                            number_of_elements="3" default_values="1 1 1" information_only="1">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>The lengths of the data from that corner.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Box" panel_widget="InteractiveBox">
+        <Property name="BoxPosition" function="Position"/>
+        <Property name="BoxLength" function="Scale"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="UseBox"
+                                   value="0" inverse="1"/>
+        </Hints>
+      </PropertyGroup>
       <StringVectorProperty name="RangeArrayInfo" label="Range Array Info"
                             command="GetRangeArrayChoices" information_only="1">
         <StringArrayHelper/>

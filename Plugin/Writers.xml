@@ -34,6 +34,17 @@
           integers, NaN and infinities are always exact.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="RelativeTolerance" label="Relative Tolerance"
+                            command="SetRelativeTolerance" number_of_elements="1" default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Compression"
+                                   value="2"/>
+        </Hints>
+        <Documentation>
+          The error that any sample may have, as a share of its array's range in that time step:
+          0.001 is 0.1%. If Tolerance is set too, the less of the two counts.
+        </Documentation>
+      </DoubleVectorProperty>
       <StringVectorProperty name="ArrayTolerances" label="Array Tolerances"
                             command="AddArrayTolerance" clean_command="ClearArrayTolerances"
                             repeat_command="1" number_of_elements_per_command="2"
@@ -46,7 +57,7 @@
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Compression"
                                    value="2"/>
         </Hints>
-        <Documentation>Pairs of an array's name and a tolerance of its own.</Documentation>
+        <Documentation>Pairs of an array's name and a tolerance of its own, such as 0.01 or 0.1%.</Documentation>
       </StringVectorProperty>
       <Hints>
         <Property name="Input" show="0"/>
@@ -58,14 +69,21 @@
                  executive="vtkSluiceExecutive" supports_parallel="1"
                  base_proxygroup="sluice_bases" base_proxyname="Writer">
       <Documentation short_help="Writes a .patches data set.">
-        Compresses an image or a rectilinear grid, over time, so that any region can be read at any
-        level of resolution.
+        Compresses structured grids, over time, so that any region can be read at any level
+        of resolution.
       </Documentation>
       <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
                             default_values="0">
         <Documentation>
           The absolute error that any sample may have; 0 is lossless. Masks, integers, fill values,
           NaN and infinities are always exact.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RelativeTolerance" label="Relative Tolerance"
+                            command="SetRelativeTolerance" number_of_elements="1" default_values="0">
+        <Documentation>
+          The error that any sample may have, as a share of its array's range in that time step:
+          0.001 is 0.1%. If Tolerance is set too, the less of the two counts.
         </Documentation>
       </DoubleVectorProperty>
       <StringVectorProperty name="ArrayTolerances" label="Array Tolerances"
@@ -78,7 +96,7 @@
             <ComponentLabel component="1" label="Tolerance"/>
           </ShowComponentLabels>
         </Hints>
-        <Documentation>Pairs of an array's name and a tolerance of its own.</Documentation>
+        <Documentation>Pairs of an array's name and a tolerance of its own, such as 0.01 or 0.1%.</Documentation>
       </StringVectorProperty>
       <IntVectorProperty name="Codec" command="SetCodec" number_of_elements="1" default_values="0">
         <EnumerationDomain name="enum">
@@ -154,6 +172,21 @@
         </Hints>
         <Documentation>How many ranks along x, y and z share one file.</Documentation>
       </IntVectorProperty>
+      <StringVectorProperty name="IdArray" label="Id Array" command="SetIdArray"
+                            number_of_elements="1" default_values="">
+        <SluiceOptionalArrayDomain name="array_list" input_domain_name="arrays" none_string="(automatic)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </SluiceOptionalArrayDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
+        <Documentation>
+          Samples follow these ids, so the same particles show at every time. By default they are
+          the global ids, or an integer array named id or ParticleId.
+        </Documentation>
+      </StringVectorProperty>
       <IntVectorProperty name="Seed" command="SetSeed" number_of_elements="1" default_values="0"
                          panel_visibility="advanced">
         <Documentation>Chooses the random order, and so which particles are in each sample.</Documentation>

@@ -1,9 +1,9 @@
 #include "vtkSluiceBlockletReader.h"
 
 #include "Core/Pipeline/Boundary.h"
+#include "Core/Pipeline/Views/MeshFieldView.h"
+#include "Core/Pipeline/Views/ZonesView.h"
 #include "Core/Sources/Blocklets/BlockletStore.h"
-#include "Readers/MeshFieldView.h"
-#include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>
 
@@ -25,17 +25,14 @@ std::shared_ptr<sluice::PagedField> vtkSluiceBlockletReader::OpenField(sluice::J
     job, sluice::OriginNamed(job, this->GetSourceIdentity(job)));
 }
 
-std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
-  sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
+std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(sluice::Job& job,
+  const std::shared_ptr<sluice::PagedField>& field, const sluice::ShownRegion& region) const
 {
   if (field->catalog().IsMesh())
   {
     std::unique_ptr<sluice::FieldView> view;
-    job.Together(
-      [&] {
-        view =
-          std::make_unique<sluice::MeshFieldView>(field, this->Region, this->Resolution != FULL);
-      });
+    job.Together([&]
+      { view = std::make_unique<sluice::MeshFieldView>(field, region, this->Resolution != FULL); });
     return view;
   }
   const auto& store = static_cast<const sluice::BlockletStore&>(*field);
@@ -43,8 +40,7 @@ std::unique_ptr<sluice::FieldView> vtkSluiceBlockletReader::NewView(
   {
     return store.ReadPreview(which, preview.Samples(store.catalog().arrays[which.array].centering));
   };
-  const sluice::PreviewSource previews{ store.schema().preview_points, read,
-    std::bind_front(&sluice::BlockletStore::RangesAt, &store) };
+  const sluice::PreviewSource previews{ store.schema().preview_points, read };
   return std::make_unique<sluice::ZonesView>(
-    field, this->Region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
+    field, region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
 }

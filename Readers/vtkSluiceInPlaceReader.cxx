@@ -1,8 +1,8 @@
 #include "vtkSluiceInPlaceReader.h"
 
+#include "Core/Pipeline/Views/MeshFieldView.h"
+#include "Core/Pipeline/Views/ZonesView.h"
 #include "Core/Sources/InPlace/InPlaceField.h"
-#include "Readers/MeshFieldView.h"
-#include "Readers/ZonesView.h"
 
 #include <vtkObjectFactory.h>
 
@@ -157,22 +157,19 @@ std::shared_ptr<sluice::PagedField> vtkSluiceInPlaceReader::OpenField(sluice::Jo
   return std::make_shared<sluice::InPlaceField>(job, *this->Options);
 }
 
-std::unique_ptr<sluice::FieldView> vtkSluiceInPlaceReader::NewView(
-  sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
+std::unique_ptr<sluice::FieldView> vtkSluiceInPlaceReader::NewView(sluice::Job& job,
+  const std::shared_ptr<sluice::PagedField>& field, const sluice::ShownRegion& region) const
 {
   if (field->catalog().IsMesh())
   {
     std::unique_ptr<sluice::FieldView> view;
-    job.Together(
-      [&] {
-        view =
-          std::make_unique<sluice::MeshFieldView>(field, this->Region, this->Resolution != FULL);
-      });
+    job.Together([&]
+      { view = std::make_unique<sluice::MeshFieldView>(field, region, this->Resolution != FULL); });
     return view;
   }
   const auto& files = static_cast<const sluice::InPlaceField&>(*field);
   const sluice::PreviewSource previews{ files.PreviewPoints(),
     std::bind_front(&sluice::InPlaceField::ReadPreview, &files) };
   return std::make_unique<sluice::ZonesView>(
-    field, this->Region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
+    field, region, this->Resolution != FULL ? std::optional(previews) : std::nullopt);
 }

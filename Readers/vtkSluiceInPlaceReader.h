@@ -85,8 +85,9 @@ protected:
   bool HasSource() const override;
   std::string GetSourceIdentity(sluice::Job& job) const override;
   std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const override;
-  std::unique_ptr<sluice::FieldView> NewView(
-    sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const override;
+  std::unique_ptr<sluice::FieldView> NewView(sluice::Job& job,
+    const std::shared_ptr<sluice::PagedField>& field,
+    const sluice::ShownRegion& region) const override;
 
 private:
   sluice::InPlaceOptions& Change();

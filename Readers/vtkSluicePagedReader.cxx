@@ -1,63 +1,30 @@
 #include "vtkSluicePagedReader.h"
 
+#include "Core/Grid/ArrayNames.h"
 #include "Core/Inspection/Description.h"
 #include "Core/Pipeline/Boundary.h"
-#include "Core/Pipeline/PagedHandle.h"
-#include "Core/Pipeline/PipelineInformation.h"
-#include "Core/Pipeline/VtkFieldData.h"
-#include "Core/Pipeline/VtkGrids.h"
+#include "Core/Pipeline/Views/PagedOutput.h"
 #include "Core/Sources/Blocklets/Preview.h"
-#include "Readers/FieldView.h"
-#include "Readers/TrueDataRoute.h"
+#include "Readers/ShownRanges.h"
 
 #include <vtkErrorCode.h>
-#include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkNew.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
-
-using Pipeline = vtkStreamingDemandDrivenPipeline;
+#include <vtkStringArray.h>
 
 struct vtkSluicePagedReader::vtkInternals
 {
   explicit vtkInternals(vtkSluicePagedReader* reader)
-    : Route(reader, reader->TrueSource())
+    : Output(reader, [reader](sluice::Job& job) { reader->Open(job); })
   {
   }
 
-  sluice::TrueDataRoute Route;
-  std::shared_ptr<sluice::PagedField> Field;
-  std::string Identity;
+  sluice::PagedOutput Output;
+  std::optional<std::string> Identity; // Of the open field, unless it is to be opened again.
+  std::optional<sluice::Bounds> Bounds;
+  bool HasRead = false; // Since it was opened.
   std::string Summary;
-  std::unique_ptr<sluice::FieldView> View;     // Null after a failure.
-  std::unique_ptr<sluice::FieldView> TrueView; // Null unless View is for views only.
-  vtkNew<sluice::PagedHandle> Handle;
-  sluice::SourceCounts Unreported; // The cost of opening, which belongs to the first output.
+  vtkNew<vtkStringArray> Choices;
 };
-
-namespace
-{
-// There is no view after a failure.
-void AdvertiseView(const sluice::FieldView* view, vtkInformation* info)
-{
-  info->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
-  info->Remove(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST());
-  info->Remove(Pipeline::WHOLE_EXTENT());
-  const std::optional<sluice::Grid> grid = view != nullptr ? view->OnlyGrid() : std::nullopt;
-  if (view != nullptr && !grid)
-  {
-    info->Set(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(), 1);
-    return;
-  }
-  info->Set(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT(), 1);
-  info->Set(
-    Pipeline::WHOLE_EXTENT(), sluice::ToExtent(grid ? grid->Extent() : sluice::Box()).data(), 6);
-  if (grid)
-  {
-    sluice::AdvertiseGeometry(*grid, info);
-  }
-}
-}
 
 vtkSluicePagedReader::vtkSluicePagedReader()
   : Internals(std::make_unique<vtkInternals>(this))
@@ -72,19 +39,10 @@ vtkSluicePagedReader::~vtkSluicePagedReader()
   this->SetCacheService(nullptr);
 }
 
-sluice::TrueDataSource vtkSluicePagedReader::TrueSource()
-{
-  return { [this] { return this->Internals->View && this->Internals->TrueView; },
-    [this](vtkInformation* output) { AdvertiseView(this->Internals->TrueView.get(), output); },
-    [this](vtkAlgorithm* algorithm, vtkInformation* output)
-    { return this->Read(algorithm, output); },
-    true };
-}
-
 void vtkSluicePagedReader::SetExecutive(vtkExecutive* executive)
 {
   this->Superclass::SetExecutive(executive);
-  this->Internals->Route.WatchOutput(executive);
+  this->Internals->Output.route().WatchOutput(executive);
 }
 
 int vtkSluicePagedReader::ComputePipelineMTime(vtkInformation* request,
@@ -92,77 +50,122 @@ int vtkSluicePagedReader::ComputePipelineMTime(vtkInformation* request,
 {
   if (this->Resolution == AUTO)
   {
-    this->Internals->Route.MoveConsumers();
+    this->Internals->Output.route().MoveConsumers();
   }
   return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
 void vtkSluicePagedReader::Refresh()
 {
-  this->Internals->Field.reset();
+  this->Internals->Identity.reset();
   this->Modified();
+}
+
+void vtkSluicePagedReader::AddArray(const char* name)
+{
+  if (name != nullptr && *name != '\0')
+  {
+    this->Arrays.emplace_back(name);
+    this->Modified();
+  }
+}
+
+void vtkSluicePagedReader::ClearArrays()
+{
+  this->Arrays.clear();
+  this->Modified();
+}
+
+vtkStringArray* vtkSluicePagedReader::GetArrayChoices()
+{
+  vtkInternals& state = *this->Internals;
+  state.Choices->Initialize();
+  if (state.Output.is_open())
+  {
+    for (const std::string& name : sluice::NamesOf(state.Output.handle().field()->catalog().arrays))
+    {
+      state.Choices->InsertNextValue(name);
+    }
+  }
+  return state.Choices;
 }
 
 void vtkSluicePagedReader::Open(sluice::Job& job)
 {
   vtkInternals& state = *this->Internals;
-  state.View.reset();
-  state.TrueView.reset();
+  sluice::PagedHandle& handle = state.Output.handle();
+  handle.shown = {};
+  state.HasRead = false;
   const std::string identity = this->GetSourceIdentity(job);
-  if (!state.Field || state.Identity != identity || state.Handle->HasChanged(job))
+  if (state.Identity != identity || handle.HasChanged(job))
   {
-    state.Field.reset();
-    state.Handle->SetField(nullptr);
-    state.Field = this->OpenField(job);
+    state.Identity.reset();
+    state.Bounds.reset();
+    handle.SetField(nullptr);
+    handle.SetField(this->OpenField(job));
     state.Identity = identity;
-    state.Unreported = state.Field->counts();
+    state.Output.unreported = handle.field()->counts();
   }
-  state.Handle->SetField(state.Field);
-  state.Handle->SetOptions(this->CheckedOptions(job));
-  state.View = this->NewView(job, state.Field);
-  if (this->Resolution == AUTO && state.View->IsReduced())
+  handle.SetOptions(this->CheckedOptions(job));
+  sluice::PagedField& field = *handle.field();
+  sluice::CheckArrayNames(
+    this->Arrays, field.catalog().arrays, "Arrays", sluice::Quoted(field.name()));
+  sluice::PagedHandle::Shown shown{
+    .region = RegionOf(job, field, this->Region, this->BoxFor(REGION)), .arrays = this->Arrays
+  };
+  shown.view = this->NewView(job, handle.field(), shown.region);
+  if (this->Resolution == AUTO && shown.view->IsReduced())
   {
-    state.TrueView = state.View->AtFinest(this->Region);
+    shown.true_view = shown.view->AtFinest(shown.region);
   }
-  state.Handle->shows_reduced = state.View->IsReduced() && !state.TrueView;
-  state.Handle->is_cheap_to_show = this->Resolution != FULL
-    ? state.Field->HasCheapPreview()
-    : state.View->PointCount() <= sluice::kMaxPreviewPoints;
+  handle.shows_reduced = shown.view->IsReduced() && !shown.true_view;
+  handle.is_cheap_to_show = this->Resolution != FULL
+    ? field.HasCheapPreview()
+    : shown.view->PointCount() <= sluice::kMaxPreviewPoints;
+  handle.shown = std::move(shown);
 }
 
-// By now the pipeline has been told the grid and the times, so only the values may be new.
-void vtkSluicePagedReader::Reopen(sluice::Job& job)
+std::optional<sluice::Bounds> vtkSluicePagedReader::BoxFor(BoxUses use) const
+{
+  return this->UseBox == use ? sluice::ParseBox(this->BoxPosition, this->BoxLength) : std::nullopt;
+}
+
+void vtkSluicePagedReader::Measure()
 {
   vtkInternals& state = *this->Internals;
-  const std::shared_ptr<sluice::PagedField> before = state.Field;
-  const auto grids = [&state]
+  try
   {
-    return std::pair(
-      state.View->OnlyGrid(), state.TrueView ? state.TrueView->OnlyGrid() : std::nullopt);
-  };
-  const auto advertised = grids();
-  const bool was_split = state.TrueView != nullptr;
-  state.Handle->failure = sluice::Text(
-    sluice::Quoted(before->name()), " has changed since it was opened. Use Reload Files.");
-  this->Open(job);
-  if (grids() != advertised || (state.TrueView != nullptr) != was_split ||
-    state.Field->catalog().times != before->catalog().times)
-  {
-    state.View.reset();
-    throw sluice::Error(state.Handle->failure);
+    if (!state.Bounds && state.Output.is_open())
+    {
+      state.Bounds = sluice::RoughBounds(*state.Output.handle().field());
+      state.Output.handle().field()->CloseFiles();
+    }
   }
-  state.Handle->failure.clear();
+  catch (const sluice::Error&)
+  {
+    // The next update meets the same failure, and reports it.
+  }
+  const sluice::Bounds bounds = state.Bounds.value_or(sluice::Bounds{ {}, { 1, 1, 1 } });
+  std::ranges::copy(bounds.low, this->DataPosition);
+  std::ranges::copy(bounds.Size(), this->DataLength);
 }
 
 const char* vtkSluicePagedReader::Describe(bool asJson)
 {
   vtkInternals& state = *this->Internals;
-  state.Summary = state.Handle->failure;
+  const sluice::PagedHandle& handle = state.Output.handle();
+  state.Summary = handle.failure;
   try
   {
-    if (state.View)
+    if (state.Output.is_open())
     {
-      const sluice::Description description = sluice::DescribeField(*state.Field);
+      sluice::Description description = sluice::DescribeField(*handle.field());
+      const sluice::FieldView& view = *handle.shown.view;
+      description.preview = view.IsReduced() ? view.DescribePreview() : "";
+      if (description.ranges.empty() && state.HasRead && sluice::RankCount() == 1)
+      {
+        sluice::AddShownRanges(this->GetOutputDataObject(0), description);
+      }
       state.Summary = asJson ? ToJson(description) : ToLines(description);
     }
   }
@@ -179,33 +182,20 @@ const char* vtkSluicePagedReader::Describe(bool asJson)
 int vtkSluicePagedReader::RequestDataObject(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
-  this->Internals->View.reset();
-  this->Internals->Handle->failure = this->HasSource()
+  sluice::PagedOutput& output = this->Internals->Output;
+  output.handle().shown = {};
+  output.handle().failure = this->HasSource()
     ? sluice::RunJob(this, {}, [&](sluice::Job& job) { this->Open(job); }).value_or("")
     : "FileName is not set.";
-  this->SetErrorCode(
-    this->Internals->View ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
-  const auto& view = this->Internals->View;
-  const vtkSmartPointer<vtkDataObject> fresh = view
-    ? view->NewOutput()
-    : vtkSmartPointer<vtkDataObject>(sluice::NewDataSet(sluice::GridKind::kImage));
-  vtkDataObject* output = vtkDataObject::GetData(outputs);
-  if (output == nullptr || output->GetDataObjectType() != fresh->GetDataObjectType())
-  {
-    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), fresh);
-  }
+  this->SetErrorCode(output.is_open() ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
+  output.MakeDataObject(outputs->GetInformationObject(0));
   return 1;
 }
 
 int vtkSluicePagedReader::RequestInformation(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs)
 {
-  vtkInformation* info = outputs->GetInformationObject(0);
-  this->Internals->Handle->PublishIn(info);
-  const auto& view = this->Internals->View;
-  sluice::AdvertiseTimes(
-    view ? this->Internals->Field->catalog().times : std::vector<double>(), info);
-  AdvertiseView(view.get(), info);
+  this->Internals->Output.Advertise(outputs->GetInformationObject(0));
   return 1;
 }
 
@@ -215,48 +205,14 @@ int vtkSluicePagedReader::RequestData(
   vtkInternals& state = *this->Internals;
   if (!this->HasSource())
   {
-    vtkErrorMacro(<< state.Handle->failure);
+    vtkErrorMacro(<< state.Output.handle().failure);
   }
-  if (state.View)
+  if (state.Output.is_open())
   {
-    const bool succeeded = this->Read(this, outputs->GetInformationObject(0));
-    this->SetErrorCode(succeeded ? vtkErrorCode::NoError : vtkErrorCode::FileFormatError);
+    state.HasRead = state.Output.Read(outputs->GetInformationObject(0));
+    this->SetErrorCode(state.HasRead ? vtkErrorCode::NoError : vtkErrorCode::FileFormatError);
   }
   return 1;
-}
-
-// The algorithm is the reader itself, or else the filter that gives others the true data.
-bool vtkSluicePagedReader::Read(vtkAlgorithm* algorithm, vtkInformation* info)
-{
-  vtkInternals& state = *this->Internals;
-  vtkDataObject* output = vtkDataObject::GetData(info);
-  const std::vector<double> times = state.Field->catalog().times;
-  const uint32_t step = sluice::RequestedStep(times, info);
-  const auto read = [&](sluice::Job& job)
-  {
-    if (state.Handle->HasChanged(job))
-    {
-      this->Reopen(job);
-    }
-    const sluice::SourceCounts before = state.Field->counts() - std::exchange(state.Unreported, {});
-    const sluice::FieldView& view = algorithm == this ? *state.View : *state.TrueView;
-    const sluice::FieldView::Part part{
-      view.OnlyGrid() ? sluice::FromExtent(Pipeline::GetUpdateExtent(info)) : sluice::Box(),
-      Pipeline::GetUpdatePiece(info), Pipeline::GetUpdateNumberOfPieces(info)
-    };
-    sluice::SourceCaches::TierLease tiers(state.Handle->caches());
-    job.Together([&] { view.Read(job, tiers.source(), step, part, output); });
-    tiers.Finish(job);
-    const sluice::SourceCounts mine = state.Field->counts() - before;
-    sluice::AddReads(job.ranks(), mine.origin_reads, mine.origin_bytes, output->GetFieldData());
-  };
-  const bool alone = Pipeline::GetUpdateNumberOfPieces(info) != sluice::RankCount();
-  const bool failed = sluice::RunJob(algorithm, { .alone = alone }, read).has_value();
-  if (!times.empty())
-  {
-    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), times[step]);
-  }
-  return !failed;
 }
 
 sluice::CacheOptions vtkSluicePagedReader::CheckedOptions(const sluice::Job& job) const

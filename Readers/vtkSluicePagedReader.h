@@ -17,15 +17,20 @@
 #include <vtkDataObjectAlgorithm.h>
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
+
+class vtkStringArray;
 
 namespace sluice
 {
 class FieldView;
 class Job;
 class PagedField;
+struct Bounds;
 struct CacheOptions;
-struct TrueDataSource;
+struct ShownRegion;
 }
 
 class VTKSLUICEREADERS_EXPORT vtkSluicePagedReader : public vtkDataObjectAlgorithm
@@ -51,6 +56,39 @@ public:
   /// The index extent to output. Inverted on all axes, the default, is everything.
   vtkSetVector6Macro(Region, int);
   vtkGetVector6Macro(Region, int);
+
+  /// What the box is for. REGION outputs the cells that it meets, and FOCUS is for patches.
+  enum BoxUses
+  {
+    NO_BOX = 0,
+    REGION = 1,
+    FOCUS = 2
+  };
+  vtkSetClampMacro(UseBox, int, NO_BOX, FOCUS);
+  vtkGetMacro(UseBox, int);
+
+  /// A corner of the box, and its lengths from there. All negative is no box.
+  vtkSetVector3Macro(BoxPosition, double);
+  vtkGetVector3Macro(BoxPosition, double);
+  vtkSetVector3Macro(BoxLength, double);
+  vtkGetVector3Macro(BoxLength, double);
+
+  /// The box around the open data set, or around most of a curved one.
+  double* GetDataPosition() VTK_SIZEHINT(3)
+  {
+    this->Measure();
+    return this->DataPosition;
+  }
+  double* GetDataLength() VTK_SIZEHINT(3)
+  {
+    this->Measure();
+    return this->DataLength;
+  }
+
+  /// The arrays to output; none means all. It does not limit Sluice's filters.
+  void AddArray(const char* name);
+  void ClearArrays();
+  vtkStringArray* GetArrayChoices();
 
   /// Opens the data set again, to show what has been written since.
   void Refresh();
@@ -110,22 +148,28 @@ protected:
   /// The field is opened again when this changes. These three throw sluice::Error on all ranks.
   virtual std::string GetSourceIdentity(sluice::Job& job) const = 0;
   virtual std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const = 0;
-  virtual std::unique_ptr<sluice::FieldView> NewView(
-    sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const = 0;
+  virtual std::unique_ptr<sluice::FieldView> NewView(sluice::Job& job,
+    const std::shared_ptr<sluice::PagedField>& field, const sluice::ShownRegion& region) const = 0;
+  /// Nothing unless the box has that use.
+  std::optional<sluice::Bounds> BoxFor(BoxUses use) const;
 
   int Resolution = FULL;
-  int Region[6] = { 0, -1, 0, -1, 0, -1 };
 
 private:
   void Open(sluice::Job& job);
-  void Reopen(sluice::Job& job);
-  sluice::TrueDataSource TrueSource();
-  bool Read(vtkAlgorithm* algorithm, vtkInformation* info);
+  void Measure();
   const char* Describe(bool asJson);
   sluice::CacheOptions CheckedOptions(const sluice::Job& job) const;
 
   struct vtkInternals;
   std::unique_ptr<vtkInternals> Internals;
+  int Region[6] = { 0, -1, 0, -1, 0, -1 };
+  int UseBox = NO_BOX;
+  double BoxPosition[3] = { 0, 0, 0 };
+  double BoxLength[3] = { -1, -1, -1 };
+  double DataPosition[3] = { 0, 0, 0 };
+  double DataLength[3] = { 1, 1, 1 };
+  std::vector<std::string> Arrays;
   double MemoryBudget = 1024;
   char* SSDCacheDirectory = nullptr;
   double SSDCacheSize = 4096;

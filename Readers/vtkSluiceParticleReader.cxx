@@ -4,11 +4,11 @@
 #include "Core/ParticleFiles/ParticleReader.h"
 #include "Core/Pipeline/Boundary.h"
 #include "Core/Pipeline/PipelineInformation.h"
+#include "Core/Pipeline/Views/TrueDataRoute.h"
+#include "Core/Pipeline/Views/WideRanges.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkParticles.h"
-#include "Readers/TrueDataRoute.h"
-#include "Readers/WideRanges.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
@@ -51,20 +51,12 @@ void DescribeSample(const sluice::ParticleReader::Answer& answer, vtkFieldData* 
   sluice::AddNumber(to, "RadiusScale", 1 / std::cbrt(fraction));
 }
 
-// The files know the range of each scalar, and of each vector's magnitude.
 void ShowRangesOfAll(const sluice::ParticleStep& step, vtkPointData* sample)
 {
   for (size_t at = 1; at < step.arrays.size(); ++at)
   {
-    sluice::ValueRange range;
-    for (const sluice::ParticleFile& file : step.files)
-    {
-      range.Include(file.intervals[sluice::IntervalOfArray(at)]);
-    }
-    const sluice::ArrayInfo& array = step.arrays[at];
-    sluice::ArrayRanges ranges = sluice::EmptyRanges(array.components);
-    std::ranges::copy(std::array{ range.low, range.high }, ranges.end() - 2);
-    sample->AddArray(sluice::WithWideRanges(sample->GetArray(array.name.c_str()), ranges));
+    vtkDataArray* array = sample->GetArray(step.arrays[at].name.c_str());
+    sample->AddArray(sluice::WithWideRanges(array, sluice::RangesOf(step, at)));
   }
 }
 }
@@ -128,6 +120,24 @@ vtkStringArray* vtkSluiceParticleReader::GetRangeArrayChoices()
   return state.Choices;
 }
 
+void vtkSluiceParticleReader::Measure()
+{
+  sluice::Bounds bounds{ {}, { 1, 1, 1 } };
+  try
+  {
+    if (this->Internals->Reader)
+    {
+      bounds = sluice::DescribeParticles(this->Internals->Reader->store()).bounds;
+    }
+  }
+  catch (const sluice::Error&)
+  {
+    // Summary shows the same failure.
+  }
+  std::ranges::copy(bounds.low, this->DataPosition);
+  std::ranges::copy(bounds.Size(), this->DataLength);
+}
+
 const char* vtkSluiceParticleReader::Describe(bool asJson)
 {
   vtkInternals& state = *this->Internals;
@@ -136,7 +146,13 @@ const char* vtkSluiceParticleReader::Describe(bool asJson)
   {
     if (state.Reader)
     {
-      const sluice::Description description = sluice::DescribeParticles(state.Reader->store());
+      sluice::Description description = sluice::DescribeParticles(state.Reader->store());
+      if (this->ParticleBudget == ForViewsOnly &&
+        static_cast<double>(*description.particles) > ViewBudget)
+      {
+        description.preview =
+          sluice::Text("a preview, a sample of ", static_cast<int64_t>(ViewBudget), " particles");
+      }
       state.Summary = asJson ? ToJson(description) : ToLines(description);
     }
   }
@@ -206,10 +222,13 @@ bool vtkSluiceParticleReader::Read(vtkAlgorithm* algorithm, vtkInformation* info
       throw sluice::Error("ParticleBudget is ", budget,
         "; it must be at least 1, 0 for no limit, or -1 to limit only views.");
     }
+    const auto box =
+      this->UseBox ? sluice::ParseBox(this->BoxPosition, this->BoxLength) : std::nullopt;
     const sluice::ParticleQuery query{ step,
       { this->Level, this->LevelSize, this->LevelScale, budget },
-      sluice::ParseBounds(this->Bounds, "Bounds"), this->RangeArray ? this->RangeArray : "",
-      { this->Range[0], this->Range[1] }, Pipeline::GetUpdatePiece(info), pieces };
+      box ? box : sluice::ParseBounds(this->Bounds, "Bounds"),
+      this->RangeArray ? this->RangeArray : "", { this->Range[0], this->Range[1] },
+      Pipeline::GetUpdatePiece(info), pieces };
     sluice::ParticleOutput particles;
     const auto answer = state.Reader->Read(job, query,
       [&](const sluice::ParticleArrays& arrays, int64_t count)

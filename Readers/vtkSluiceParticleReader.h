@@ -57,6 +57,26 @@ public:
   vtkSetVector6Macro(Bounds, double);
   vtkGetVector6Macro(Bounds, double);
 
+  /// Takes the box of a corner and its lengths from there in place of Bounds.
+  vtkSetMacro(UseBox, bool);
+  vtkGetMacro(UseBox, bool);
+  vtkSetVector3Macro(BoxPosition, double);
+  vtkGetVector3Macro(BoxPosition, double);
+  vtkSetVector3Macro(BoxLength, double);
+  vtkGetVector3Macro(BoxLength, double);
+
+  /// The box around the particles of the last step.
+  double* GetDataPosition() VTK_SIZEHINT(3)
+  {
+    this->Measure();
+    return this->DataPosition;
+  }
+  double* GetDataLength() VTK_SIZEHINT(3)
+  {
+    this->Measure();
+    return this->DataLength;
+  }
+
   /// Of an array's values or, for a vector, its magnitudes. Inverted, the default, is any value.
   vtkSetStringMacro(RangeArray);
   vtkGetStringMacro(RangeArray);
@@ -88,6 +108,7 @@ protected:
 private:
   sluice::TrueDataSource TrueSource();
   bool Read(vtkAlgorithm* algorithm, vtkInformation* info);
+  void Measure();
   const char* Describe(bool asJson);
 
   static constexpr double ForViewsOnly = -1;
@@ -99,6 +120,11 @@ private:
   double LevelScale = 2;
   double ParticleBudget = 0;
   double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
+  bool UseBox = false;
+  double BoxPosition[3] = { 0, 0, 0 };
+  double BoxLength[3] = { -1, -1, -1 };
+  double DataPosition[3] = { 0, 0, 0 };
+  double DataLength[3] = { 1, 1, 1 };
   char* RangeArray = nullptr;
   double Range[2] = { 0, -1 };
 

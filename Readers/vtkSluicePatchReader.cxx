@@ -23,14 +23,16 @@ std::shared_ptr<sluice::PagedField> vtkSluicePatchReader::OpenField(sluice::Job&
     job, sluice::OriginNamed(job, this->GetSourceIdentity(job)));
 }
 
-std::unique_ptr<sluice::FieldView> vtkSluicePatchReader::NewView(
-  sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const
+std::unique_ptr<sluice::FieldView> vtkSluicePatchReader::NewView(sluice::Job& job,
+  const std::shared_ptr<sluice::PagedField>& field, const sluice::ShownRegion& region) const
 {
   if (this->Resolution != FULL && this->Level != -1)
   {
     job.Warn("Level applies only when Resolution is Full.");
   }
+  std::optional<sluice::Bounds> focus = this->BoxFor(FOCUS);
+  focus = focus ? focus : sluice::ParseBounds(this->FocusBounds, "FocusBounds");
   return std::make_unique<sluice::PatchView>(std::static_pointer_cast<sluice::PatchStore>(field),
-    this->Region, this->Resolution == FULL ? std::optional(this->Level) : std::nullopt,
-    sluice::ParseBounds(this->FocusBounds, "FocusBounds"));
+    region, this->Resolution == FULL ? std::optional(this->Level) : std::nullopt,
+    focus ? sluice::PointsAround(job, *field, *focus) : std::vector<sluice::Box>());
 }

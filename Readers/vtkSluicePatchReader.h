@@ -2,8 +2,9 @@
  * @class vtkSluicePatchReader
  * @brief Opens a .patches data set as a paged source.
  *
- * Its output is a region at one level, or with FocusBounds a partitioned data set of two levels.
- * Its field data has CompressedArrays, and for each a CompressionRatio, a MaximumError and a PSNR.
+ * Its output is a region of each zone at one level, or with a focus a partitioned data set of two
+ * levels. Its field data has CompressedArrays, and for each a CompressionRatio, a MaximumError and
+ * a PSNR.
  */
 #ifndef vtkSluicePatchReader_h
 #define vtkSluicePatchReader_h
@@ -36,8 +37,9 @@ protected:
 
   std::string GetSourceIdentity(sluice::Job& job) const override;
   std::shared_ptr<sluice::PagedField> OpenField(sluice::Job& job) const override;
-  std::unique_ptr<sluice::FieldView> NewView(
-    sluice::Job& job, const std::shared_ptr<sluice::PagedField>& field) const override;
+  std::unique_ptr<sluice::FieldView> NewView(sluice::Job& job,
+    const std::shared_ptr<sluice::PagedField>& field,
+    const sluice::ShownRegion& region) const override;
 
 private:
   char* FileName = nullptr;

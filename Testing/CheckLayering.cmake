@@ -1,7 +1,7 @@
 # Fails if an include points the wrong way. Run as: cmake -DROOT=<checkout> -P CheckLayering.cmake
 cmake_minimum_required(VERSION 3.21)
 
-# Each may include itself and those before it. The three modules may not include each other.
+# Each may include itself and those before it. The four modules may not include each other.
 set(layers Base Parallel Remote Grid Mesh Codec Store Paging Caching Sources ParticleFiles Inspection Kernel
   Geometry Scheduling Analyses Pipeline)
 # A library's headers stay behind one component.
@@ -14,7 +14,8 @@ set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"
   "${ROOT}/Core/*.h" "${ROOT}/Core/*.cxx" "${ROOT}/Readers/*.h" "${ROOT}/Readers/*.cxx"
-  "${ROOT}/Filters/*.h" "${ROOT}/Filters/*.cxx" "${ROOT}/Writers/*.h" "${ROOT}/Writers/*.cxx")
+  "${ROOT}/Filters/*.h" "${ROOT}/Filters/*.cxx" "${ROOT}/Writers/*.h" "${ROOT}/Writers/*.cxx"
+  "${ROOT}/FieldFilters/*.h" "${ROOT}/FieldFilters/*.cxx")
 if (NOT files)
   message(FATAL_ERROR "No sources under ${ROOT}")
 endif ()
@@ -34,7 +35,7 @@ foreach (file IN LISTS files)
       if (level GREATER -1 AND included_level GREATER level)
         set(allowed FALSE)
       endif ()
-    elseif (line MATCHES "\"(Readers|Filters|Writers)/")
+    elseif (line MATCHES "\"(Readers|Filters|FieldFilters|Writers)/")
       string(COMPARE EQUAL "${CMAKE_MATCH_1}" "${folder}" allowed)
     elseif (line MATCHES "[<\"]vtk" AND level GREATER -1)
       string(COMPARE EQUAL "${folder}" Pipeline allowed)

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 PLUGIN = Path(__file__).resolve().parents[1] / "Plugin"
 FILES = (
-    "Readers InPlaceReader ReaderBases Tracers Analyses Exponents TracerBases Physics Writers "
-    "WriterBases Extractors"
+    "Readers InPlaceReader ReaderBases Tracers Analyses Exponents TracerBases Physics "
+    "FieldFilters Writers WriterBases Extractors"
 )
 HEADER = """# Reference
 

@@ -4,6 +4,7 @@
 #include "Core/Sources/Blocklets/BlockletStore.h"
 #include "Core/Sources/Patches/PatchStore.h"
 #include "Core/Sources/ReadBox.h"
+#include "Writers/ArraySpans.h"
 
 namespace sluice {
 namespace {
@@ -72,7 +73,7 @@ bool HasMeshOf(Job& job, StoredField& field, uint32_t number, const MeshInput& i
                          [&](size_t, ByteView values) { Append(given, values); });
       field.Read(std::array{Key{number, kMeshZone, stored, place}}, [&](size_t, ByteView values) {
         is_same = values.size() == given.size() &&
-                  AreWithin(tolerances.Of(array, step.conventions), array.type,
+                  AreWithin(step.ToleranceOf(at, tolerances), array.type,
                             Bytes(values.begin(), values.end()), given.data());
       });
       job.Poll();
@@ -121,7 +122,7 @@ std::vector<FieldValue> StoredFieldData(Job& job, const SeriesPlan& plan) {
   return values;
 }
 
-bool IsStored(Job& job, GridInput& input, const StepDescription& step, const SeriesPlan& plan,
+bool IsStored(Job& job, GridInput& input, StepDescription step, const SeriesPlan& plan,
               uint32_t number) {
   const auto field = OpenStoredField(job, plan);
   const Catalog& catalog = field->catalog();
@@ -135,6 +136,7 @@ bool IsStored(Job& job, GridInput& input, const StepDescription& step, const Ser
       !std::ranges::is_permutation(arrays, step.arrays, IsSameArray)) {
     return false;
   }
+  if (plan.tolerances.NeedSpans()) step.spans = MeasureSpans(job, input, step);
   bool is_same = true;
   const auto compare = [&](const Piece& piece) {
     for (size_t at = 0; at < step.arrays.size() && is_same; ++at) {
@@ -143,7 +145,7 @@ bool IsStored(Job& job, GridInput& input, const StepDescription& step, const Ser
       const ArrayAt which{number, piece.zone,
                           *FindArray(catalog.arrays, array.name, array.centering)};
       is_same = HasValuesOf(job, *field, which, piece, piece.arrays[at],
-                            plan.tolerances.Of(array, step.conventions));
+                            step.ToleranceOf(at, plan.tolerances));
     }
   };
   if (const MeshInput* mesh = input.mesh()) {

@@ -12,7 +12,7 @@ std::vector<FieldValue> StoredFieldData(Job& job, const SeriesPlan& plan);
 
 // Whether the stored step with that number has the values of the input's open step, within the
 // plan's tolerances.
-bool IsStored(Job& job, GridInput& input, const StepDescription& step, const SeriesPlan& plan,
+bool IsStored(Job& job, GridInput& input, StepDescription step, const SeriesPlan& plan,
               uint32_t number);
 // Particles are stored in a random order, so their count and the range of each array are compared.
 bool IsStored(Job& job, PointInput& input, const ParticleStepDescription& step,

@@ -4,6 +4,7 @@
 #include "Core/Pipeline/GridInput.h"
 #include "Core/Sources/Blocklets/FieldWriter.h"
 #include "Core/Sources/Patches/PatchWriter.h"
+#include "Writers/ArraySpans.h"
 #include "Writers/WriteSeries.h"
 
 namespace sluice {
@@ -15,19 +16,14 @@ void WriteStep(Job& job, GridInput& input, const Catalog& catalog, int64_t budge
 void WriteStep(Job& job, GridInput& input, const Catalog& catalog, int64_t budget_bytes,
                PatchWriter& writer, const BeginStage& begin_stage);
 
-inline int64_t BytesPerPoint(const Catalog& catalog) {
-  int64_t bytes = 0;
-  for (const ArrayInfo& array : catalog.arrays) bytes += array.TupleBytes();
-  return std::max<int64_t>(bytes, 1);
-}
-
 // Collective.
 template <class Writer>
 void WriteGrids(Job& job, GridInput& input, const SeriesPlan& plan, int64_t budget_bytes,
                 Writer& writer) {
   Catalog catalog;
   size_t begun = 0;
-  const auto begin = [&](const StepDescription& step) {
+  const auto begin = [&](StepDescription step) {
+    if (plan.tolerances.NeedSpans()) step.spans = MeasureSpans(job, input, step);
     catalog = writer.BeginStep(step);
     // A solver's first step often lacks some arrays. After that, a missing name is a typing error.
     if (++begun > 1 || plan.times.size() == 1) input.CheckNames();

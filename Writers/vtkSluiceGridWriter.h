@@ -26,7 +26,12 @@ public:
   vtkSetMacro(Tolerance, double);
   vtkGetMacro(Tolerance, double);
 
-  /// Overrides Tolerance for one array. The tolerance is a number as text, with a decimal point.
+  /// The error that is allowed, as a share of each array's range in each step. If Tolerance is set
+  /// too, the less of the two counts.
+  vtkSetMacro(RelativeTolerance, double);
+  vtkGetMacro(RelativeTolerance, double);
+
+  /// Overrides both for one array. The tolerance is text, such as 0.001 or 0.1%.
   void AddArrayTolerance(const char* name, const char* tolerance);
   void ClearArrayTolerances();
 
@@ -38,6 +43,7 @@ protected:
 
 private:
   double Tolerance = 0;
+  double RelativeTolerance = 0;
   std::vector<std::pair<std::string, std::string>> ArrayTolerances;
 };
 

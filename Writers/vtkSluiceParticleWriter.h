@@ -39,6 +39,10 @@ public:
   vtkSetMacro(Seed, int);
   vtkGetMacro(Seed, int);
 
+  /// Samples follow these ids, and so show the same particles at every time. With no name, they
+  /// follow the global ids, or an integer array named id or ParticleId, if its values differ.
+  void SetIdArray(const char* name);
+
 protected:
   vtkSluiceParticleWriter() = default;
 
@@ -49,6 +53,7 @@ private:
   double TargetFileSize = 64;
   int PartitionFactor[3] = { 1, 1, 1 };
   int Seed = 0;
+  std::string IdArray;
 };
 
 #endif

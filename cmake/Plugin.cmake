@@ -2,7 +2,7 @@
 
 # Called by each module's CMakeLists.txt. The vtk* classes are public; the rest is the module's own.
 function(sluice_add_module name)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
   set(classes ${sources})
   list(FILTER classes INCLUDE REGEX "^vtk")
   list(TRANSFORM classes REPLACE "\\.cxx$" "")
@@ -14,7 +14,7 @@ function(sluice_add_module name)
   sluice_join_sources(${target})
 endfunction()
 
-set(SLUICE_MODULE_FILES Core/Pipeline Readers Filters Writers Plugin/Proxies)
+set(SLUICE_MODULE_FILES Core/Pipeline Readers Filters FieldFilters Writers Plugin/Proxies)
 list(TRANSFORM SLUICE_MODULE_FILES PREPEND "${PROJECT_SOURCE_DIR}/")
 list(TRANSFORM SLUICE_MODULE_FILES APPEND "/vtk.module")
 
@@ -35,7 +35,7 @@ paraview_plugin_build(
 # global scope. So only the loader has such a name; see Plugin/Loader.cxx.
 set(SLUICE_LIBRARY_SUFFIX "${CMAKE_SHARED_LIBRARY_SUFFIX}.0")
 set(private_libraries SluiceCore Sluice)
-foreach (module IN ITEMS Pipeline Readers Filters Writers Proxies)
+foreach (module IN ITEMS Pipeline Readers Filters FieldFilters Writers Proxies)
   _vtk_module_real_target(target Sluice::${module})
   list(APPEND private_libraries ${target})
 endforeach ()

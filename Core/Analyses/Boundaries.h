@@ -1,8 +1,8 @@
 // Says on which of the user's surfaces a particle has ended.
 #pragma once
 
-#include "Core/Analyses/BoxTree.h"
 #include "Core/Analyses/Facets.h"
+#include "Core/Grid/BoxTree.h"
 #include "Core/Scheduling/FlowField.h"
 
 namespace sluice {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "Core/Analyses/BoxTree.h"
 #include "Core/Analyses/Facets.h"
+#include "Core/Grid/BoxTree.h"
 
 namespace sluice {
 

@@ -45,19 +45,38 @@ SourceCaches::SourceCaches(std::shared_ptr<PagedField> origin, CacheOptions opti
     : origin_(std::move(origin)),
       options_(std::move(options)),
       index_bytes_(origin_->ReserveMemory(IndexShare(options_), options_.budget_bytes)),
-      tiered_(std::make_shared<TieredSource>(origin_, options_.tiers)) {}
+      family_(std::make_shared<Family>(Family{origin_, {this}})),
+      tiered_(std::make_shared<TieredSource>(origin_, options_.tiers)),
+      pages_(tiered_) {}
+
+SourceCaches::SourceCaches(std::shared_ptr<PagedField> derived,
+                           const std::shared_ptr<SourceCaches>& input)
+    : origin_(std::move(derived)),
+      options_(input->options_),
+      index_bytes_(input->index_bytes_ +
+                   origin_->ReserveMemory(0, options_.budget_bytes - input->index_bytes_)),
+      family_(input->family_),
+      tiered_(input->tiered_),
+      pages_(origin_) {
+  family_->members.insert(this);
+}
 
 void SourceCaches::BuildMemory(const Communicator& ranks) {
+  for (SourceCaches* other : family_->members) {
+    if (other == this || other->is_traced_) continue;
+    other->hints_.reset();
+    other->pager_.reset();
+    other->peers_.reset();
+  }
   if (pager_) return;
   const int64_t budget = options_.budget_bytes;
   int64_t for_pages = budget - index_bytes_ - HintShare(options_) - WorkingShare(options_);
-  std::shared_ptr<PageSource> source = tiered_;
+  std::shared_ptr<PageSource> source = pages_;
   if (options_.peer_cache && ranks.size() > 1) {
     // An owner gives most of its memory to the pool, and keeps little for its own copies of pages.
     const int owners = options_.store_ranks > 0 ? options_.store_ranks : ranks.size();
     const int64_t owned = ranks.rank() >= ranks.size() - owners ? for_pages / 8 * 7 : 0;
-    source = peers_ =
-        std::make_shared<PeerCache>(tiered_, ranks, owners, PageBudget{budget, owned});
+    source = peers_ = std::make_shared<PeerCache>(pages_, ranks, owners, PageBudget{budget, owned});
     for_pages -= owned;
   }
   pager_ = std::make_unique<Pager>(source, PageBudget{budget, for_pages});
@@ -74,10 +93,12 @@ void SourceCaches::WarnOnce(Job& job, const std::string& message, bool& shown) {
 }
 
 SourceCaches::TierLease::TierLease(SourceCaches& caches) : caches_(caches) {
-  caches_.tiered_->tiers().Open();
+  if (caches_.family_->tier_leases == 0) caches_.tiered_->tiers().Open();
+  ++caches_.family_->tier_leases;
 }
 
 SourceCaches::TierLease::~TierLease() {
+  if (--caches_.family_->tier_leases > 0) return;
   caches_.tiered_->tiers().Close();
   caches_.origin_->CloseFiles();
 }
@@ -87,7 +108,7 @@ void SourceCaches::TierLease::Finish(Job& job) {
   if (tiers.IsEmpty()) return;
   tiers.Flush();
   for (const auto level : {TierChain::kService, TierChain::kSsd, TierChain::kDisk}) {
-    WarnOnce(job, tiers.Trouble(level), caches_.has_warned_of_tier_[level]);
+    WarnOnce(job, tiers.Trouble(level), caches_.family_->has_warned_of_tier[level]);
   }
 }
 
@@ -97,7 +118,7 @@ SourceCaches::TraceLease::TraceLease(SourceCaches& caches, Job& job) : caches_(c
     tiers_.emplace(caches_);
   });
   if (caches_.peers_) caches_.peers_->Connect(job.ranks());
-  is_connected_ = true;
+  is_connected_ = caches_.is_traced_ = true;
 }
 
 int SourceCaches::TraceLease::store_ranks() const {
@@ -113,7 +134,7 @@ void SourceCaches::TraceLease::Stage() {
   // Staged pages are assumed to be still in the tier until a page has had to come from the origin.
   const auto origin_pages = [&] { return caches_.tiered_->counts().origin_pages; };
   if (!AnyRank(job_.ranks(), caches_.origin_pages_when_staged_ != origin_pages())) return;
-  WarnOnce(job_, StageAll(job_, *caches_.origin_, *caches_.tiered_),
+  WarnOnce(job_, StageAll(job_, *caches_.family_->origin, *caches_.tiered_),
            caches_.has_warned_of_staging_);
   caches_.origin_pages_when_staged_ = origin_pages();
 }
@@ -130,6 +151,7 @@ void SourceCaches::TraceLease::Disconnect() {
   if (!std::exchange(is_connected_, false)) return;
   pager().Settle([&] { Serve(); });
   if (caches_.peers_) caches_.peers_->Disconnect();
+  caches_.is_traced_ = false;
 }
 
 }  // namespace sluice

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "Core/Base/Zstd.h"
+#include "Core/Codec/Conditioning.h"
 #include "Core/Codec/Outliers.h"
 #include "Core/Codec/ZfpStream.h"
 
@@ -16,8 +17,13 @@ void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
   const auto is_ordinary = [&](T value) { return IsOrdinary(value, tolerance, missing); };
   std::vector<T> decoded = values;
   ReplaceOutliers<T>(decoded, shape.components, is_ordinary);
-  const Bytes stream = EncodeZfp<T>(decoded, shape, tolerance);
-  DecodeZfp<T>(stream, shape, tolerance, decoded);
+  auto conditioning = Conditioning<T>::For(decoded, tolerance);
+  const double scaled = conditioning.Scaled(tolerance);
+  conditioning.Scale(decoded);
+  const Bytes stream = EncodeZfp<T>(decoded, shape, scaled);
+  DecodeZfp<T>(stream, shape, scaled, decoded);
+  if (std::ranges::min(decoded) > 0) conditioning.floor = Conditioning<T>::kNoFloor;
+  conditioning.Restore(decoded);
 
   Bytes exact;  // Records of the gap from the previous sample's index, and the value.
   uint32_t count = 0;
@@ -30,7 +36,8 @@ void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
     previous = at;
     ++count;
   }
-  AppendValue(out, tolerance);
+  AppendValue(out, conditioning.DoesAnything() ? -scaled : scaled);
+  if (conditioning.DoesAnything()) conditioning.AppendTo(out);
   AppendValue(out, static_cast<uint32_t>(stream.size()));
   AppendValue(out, count);
   Append(out, stream);
@@ -40,7 +47,10 @@ void Encode(Bytes& out, ByteView page, const PageShape& shape, double tolerance,
 template <class T>
 void Decode(ByteView encoded, const PageShape& shape, ByteSpan page) {
   ByteReader reader(encoded);
-  const auto tolerance = reader.Value<double>();
+  const auto signed_tolerance = reader.Value<double>();
+  const double tolerance = std::abs(signed_tolerance);
+  const auto conditioning =
+      signed_tolerance < 0 ? Conditioning<T>::Take(reader) : Conditioning<T>();
   const auto stream_bytes = reader.Value<uint32_t>();
   const auto count = reader.Value<uint32_t>();
   if (!std::isfinite(tolerance) || tolerance <= 0 || count > page.size() / sizeof(T)) {
@@ -48,6 +58,7 @@ void Decode(ByteView encoded, const PageShape& shape, ByteSpan page) {
   }
   std::vector<T> values(page.size() / sizeof(T));
   DecodeZfp<T>(reader.Take(stream_bytes), shape, tolerance, values);
+  conditioning.Restore(values);
   std::memcpy(page.data(), values.data(), page.size());
   if (count == 0) return;
 

@@ -1,14 +1,13 @@
 #include "Core/Codec/PatchCodec.h"
 
+#include "Core/Codec/Conditioning.h"
 #include "Core/Codec/Corrections.h"
 
 namespace sluice {
 namespace {
 
-// Outside these tolerances, a codec's own arithmetic could overflow.
-template <class T>
-constexpr double kLeastTolerance = sizeof(T) == 4 ? 1e-28 : 1e-280;
-constexpr double kGreatestTolerance = 1e20;
+// Added to a codec's number if a Conditioning follows it.
+constexpr uint8_t kConditioned = 0x80;
 
 template <class Visit>
 void WithUnsignedOf(ScalarType type, const Visit& visit) {
@@ -77,17 +76,25 @@ Samples<T> WithOutliersMarked(const Samples<T>& values, const PageShape& shape, 
 template <class T>
 std::vector<Bytes> EncodeLossy(const Samples<T>& values, const PatchShape& shape, PatchCodec codec,
                                double tolerance, const MissingValues& missing, CodingLoss& loss) {
-  if (tolerance < kLeastTolerance<T>) return {};
   const Samples<T> marked = WithOutliersMarked(values, shape, tolerance, missing);
   const Samples<T>& given = marked.count() > 0 ? marked : values;
-  for (double aim = 4 * tolerance;; aim /= 2) {
+  const auto conditioning = Conditioning<T>::For(given.values(), tolerance);
+  Samples<T> copy = conditioning.exponent != 0 ? given.Copy() : Samples<T>();
+  conditioning.Scale(copy.values());
+  const Samples<T>& scaled = copy.count() > 0 ? copy : given;
+  const double bound = conditioning.Scaled(tolerance);
+  for (double aim = 4 * bound;; aim /= 2) {
     std::vector<Bytes> levels = StartLevels(shape, codec);
+    if (conditioning.DoesAnything()) {
+      levels[0][0] |= std::byte{kConditioned};
+      conditioning.AppendTo(levels[0]);
+    }
     const bool is_wavelet = codec == PatchCodec::kWaveletZfp;
-    const Samples<T> decoded = is_wavelet
-                                   ? EncodeWavelet(given, shape.strides, aim, levels)
-                                   : EncodePredictive(given, shape.strides, tolerance, levels);
+    Samples<T> decoded = is_wavelet ? EncodeWavelet(scaled, shape.strides, aim, levels)
+                                    : EncodePredictive(scaled, shape.strides, bound, levels);
+    conditioning.Restore(decoded.values());
     const Corrections found = FindCorrections(given, decoded, tolerance, missing);
-    if (is_wavelet && found.ordinary > values.count() / 32 && aim > tolerance / 2) continue;
+    if (is_wavelet && found.ordinary > values.count() / 32 && aim > bound / 2) continue;
     AppendCorrections(found.samples, values, shape.strides, levels);
     loss = found.loss;
     return levels;
@@ -95,10 +102,13 @@ std::vector<Bytes> EncodeLossy(const Samples<T>& values, const PatchShape& shape
 }
 
 template <class T>
-Samples<T> DecodeLossy(PatchCodec codec, const PatchShape& shape, std::span<ByteReader> in) {
+Samples<T> DecodeLossy(PatchCodec codec, bool is_conditioned, const PatchShape& shape,
+                       std::span<ByteReader> in) {
+  const auto conditioning = is_conditioned ? Conditioning<T>::Take(in[0]) : Conditioning<T>();
   Samples<T> values = codec == PatchCodec::kWaveletZfp
                           ? DecodeWavelet<T>(shape.size, shape.strides, in)
                           : DecodePredictive<T>(shape.size, shape.strides, in);
+  conditioning.Restore(values.values());
   ApplyCorrections(shape.size, shape.strides, in, values);
   return values;
 }
@@ -122,8 +132,8 @@ std::vector<Bytes> EncodePatch(ByteView tuples, const PatchShape& shape, PatchCo
     std::vector<Bytes> best;
     CodingLoss lost;
     const auto encode_lossy = [&]<class T>(T) {
-      best = EncodeLossy(ComponentOf<T>(tuples, shape, component), shape, codec,
-                         std::min(tolerance, kGreatestTolerance), missing, lost);
+      best = EncodeLossy(ComponentOf<T>(tuples, shape, component), shape, codec, tolerance, missing,
+                         lost);
     };
     if (codec != PatchCodec::kExact && IsFloating(shape.type) && tolerance > 0) {
       shape.type == ScalarType::kFloat32 ? encode_lossy(float()) : encode_lossy(double());
@@ -152,16 +162,18 @@ Bytes DecodePatch(std::span<const ByteView> levels, const PatchShape& shape) {
     const auto set = [&](const auto& values) {
       SetComponent(values, shape.components, component, tuples);
     };
-    const auto codec = in[0].Value<PatchCodec>();
+    const auto first = in[0].Value<uint8_t>();
+    const auto codec = static_cast<PatchCodec>(first & ~kConditioned);
+    const bool is_conditioned = first >= kConditioned;
     if (codec == PatchCodec::kExact) {
       WithUnsignedOf(shape.type,
                      [&]<class T>(T) { set(DecodeExact<T>(shape.size, shape.strides, in)); });
     } else if (codec > PatchCodec::kExact || !IsFloating(shape.type)) {
       throw Error("a patch has an unknown codec");
     } else if (shape.type == ScalarType::kFloat32) {
-      set(DecodeLossy<float>(codec, shape, in));
+      set(DecodeLossy<float>(codec, is_conditioned, shape, in));
     } else {
-      set(DecodeLossy<double>(codec, shape, in));
+      set(DecodeLossy<double>(codec, is_conditioned, shape, in));
     }
   }
   return tuples;

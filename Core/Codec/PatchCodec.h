@@ -30,7 +30,8 @@ struct CodingLoss {
 };
 
 // Returns each level's bytes. Decoding all levels gives every floating-point sample that cannot be
-// `missing` to within `tolerance`, and all else exactly. `tuples` must not be empty.
+// `missing` to within `tolerance`, and all else exactly. A component with no negative value gets
+// none, at any level. `tuples` must not be empty.
 std::vector<Bytes> EncodePatch(ByteView tuples, const PatchShape& shape, PatchCodec codec,
                                double tolerance, const MissingValues& missing, CodingLoss& loss);
 

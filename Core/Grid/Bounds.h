@@ -27,6 +27,10 @@ inline Bounds Blend(const Bounds& a, const Bounds& b, double weight) {
   return {a.low + weight * (b.low - a.low), a.high + weight * (b.high - a.high)};
 }
 
+inline bool Touch(const Bounds& a, const Bounds& b) {
+  return Largest(a.low - b.high) <= 0 && Largest(b.low - a.high) <= 0;
+}
+
 // The axes on which a surface's bounds have no thickness but that of rounding.
 std::array<bool, 3> FlatAxesOf(const Bounds& bounds);
 

@@ -9,6 +9,9 @@ namespace sluice {
 using FloatBounds = std::array<float, 6>;
 
 FloatBounds ToFloatBounds(const Bounds& bounds);
+inline Bounds FromFloatBounds(const FloatBounds& six) {
+  return {{six[0], six[1], six[2]}, {six[3], six[4], six[5]}};
+}
 
 // The nodes of one level are filed as an array with this number. Level 0 is the blocklets.
 inline constexpr uint32_t kFirstNodeArray = 0xffffff00;

@@ -52,6 +52,11 @@ inline Box Shifted(Box box, const Index3& by) {
   return box;
 }
 
+// By one index on every side.
+inline Box WithMargin(const Box& box) {
+  return {Shifted(box, {-1, -1, -1}).begin, Shifted(box, {1, 1, 1}).end};
+}
+
 // The box's indices that are multiples of `strides`, divided by the strides. No index may be
 // negative.
 inline Box Coarsen(Box box, const Index3& strides) {

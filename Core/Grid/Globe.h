@@ -34,6 +34,11 @@ inline double CosOfLatitude(double degrees) {
   return std::max(sum, 1e-16);
 }
 
+// The same longitude, within half a turn of `other`.
+inline double NearLongitude(double longitude, double other) {
+  return longitude - 360 * std::round((longitude - other) / 360);
+}
+
 // A map around one point, on which a step from there is integrated. Its axes are east and north at
 // that point, in degrees of arc. Near a pole it is the azimuthal map about the pole, where motion
 // across the pole is as smooth as any; elsewhere it is longitude and latitude, scaled.

@@ -45,10 +45,8 @@ Grid Coarsen(const Grid& grid, const Index3& strides) {
   coarse.points = Coarsen(grid.PointBox(), strides).end;
   if (grid.kind == GridKind::kImage) coarse.origin = grid.PointAt({});
   for (int axis = 0; axis < 3; ++axis) {
-    if (grid.kind == GridKind::kImage) {
-      coarse.spacing[axis] *= static_cast<double>(strides[axis]);
-      continue;
-    }
+    if (grid.kind == GridKind::kImage) coarse.spacing[axis] *= static_cast<double>(strides[axis]);
+    if (grid.kind != GridKind::kRectilinear) continue;
     coarse.coordinates[axis].resize(coarse.points[axis]);
     for (int64_t at = 0; at < coarse.points[axis]; ++at) {
       coarse.coordinates[axis][at] = grid.coordinates[axis][at * strides[axis]];

@@ -67,7 +67,7 @@ void CheckGridSize(const Index3& points);
 Grid Crop(const Grid& grid, const Box& point_box);
 
 // The grid that keeps, in the same positions, the points whose indices are multiples of `strides`.
-// Unless it keeps all of them, its extent starts at 0. Not for a curvilinear grid.
+// Unless it keeps all of them, its extent starts at 0.
 Grid Coarsen(const Grid& grid, const Index3& strides);
 
 // Such as "an image of 65 x 65 x 1 points".

@@ -137,11 +137,11 @@ std::optional<JoinedGrid> Join(Pieces pieces) {
   return kind == GridKind::kImage ? JoinImagesByPlace(pieces) : JoinAxesByValue(pieces);
 }
 
-bool IsCovered(const JoinedGrid& joined, Pieces pieces) {
+bool IsCovered(const JoinedGrid& joined, Pieces pieces, bool takes_flat_pieces) {
   std::vector<Box> missing{joined.grid.Samples(Centering::kCells, joined.grid.PointBox())};
   for (size_t at = 0; at < pieces.size(); ++at) {
     const Box cells = joined.grid.Samples(Centering::kCells, BoxOf(joined, pieces, at));
-    if (cells.Empty()) return false;
+    if (cells.Empty() && !takes_flat_pieces) return false;
     for (const Box& box : std::exchange(missing, {})) Subtract(box, cells, missing);
   }
   return missing.empty();

@@ -23,7 +23,7 @@ struct JoinedGrid {
 // check for holes: see IsCovered. Throws Error for a size past the limits.
 std::optional<JoinedGrid> Join(std::span<const GridPiece> pieces);
 
-// Whether the pieces have all of the grid's cells.
-bool IsCovered(const JoinedGrid& joined, std::span<const GridPiece> pieces);
+// Whether the pieces have all of the grid's cells, and each has some unless `takes_flat_pieces`.
+bool IsCovered(const JoinedGrid& joined, std::span<const GridPiece> pieces, bool takes_flat_pieces);
 
 }  // namespace sluice

@@ -78,24 +78,91 @@ std::string ArrayJson(const ArrayInfo& array) {
               NameOf(array.type), R"(", "components": )", array.components, "}");
 }
 
+// Of a vector's components and magnitude. Any other array has one range for all its components.
+std::vector<std::pair<std::string, Vec2>> NamedRanges(const ArrayRanges& ranges) {
+  const size_t components = std::max<size_t>(ranges.size() / 2, 2) - 1;
+  std::vector<std::pair<std::string, Vec2>> named;
+  Vec2 all{kInfinity, -kInfinity};
+  for (size_t at = 0; at < ranges.size() / 2; ++at) {
+    const Vec2 range{ranges[2 * at], ranges[2 * at + 1]};
+    const bool is_magnitude = at == components;
+    if (!is_magnitude) all = {std::min(all[0], range[0]), std::max(all[1], range[1])};
+    if (components == 2 || components == 3 || (is_magnitude && !(all[0] <= all[1])))
+      named.emplace_back(is_magnitude ? "magnitude" : std::string(1, "xyz"[at]), range);
+  }
+  if (named.empty()) named.emplace_back("", all);
+  std::erase_if(named, [](const auto& entry) { return !(entry.second[0] <= entry.second[1]); });
+  return named;
+}
+
+// Calls visit(array, its NamedRanges) for those that have any.
+template <class Visit>
+void ForEachRanges(const Description& description, const Visit& visit) {
+  for (size_t at = 0; at < description.ranges.size(); ++at) {
+    const ArrayInfo& array = description.catalog.arrays[at];
+    const auto named = NamedRanges(description.ranges[at]);
+    if (!named.empty() && !IsMask(array) && !array.IsCoordinates()) visit(array, named);
+  }
+}
+
+std::string RangeLines(const Description& description) {
+  std::string lines;
+  ForEachRanges(description, [&](const ArrayInfo& array, const auto& named) {
+    lines += Text("  ", array.name, array.centering == Centering::kCells ? ", on cells" : "");
+    for (const char* mark = ": "; const auto& [name, range] : named)
+      lines += Text(std::exchange(mark, ", "), name, name.empty() ? "" : " ", Rounded(range[0]),
+                    " to ", Rounded(range[1]));
+    lines += "\n";
+  });
+  return lines.empty() ? "" : Text("Ranges in ", description.ranges_of, ":\n", lines);
+}
+
+std::string RangesJson(const Description& description) {
+  std::vector<std::string> entries;
+  ForEachRanges(description, [&](const ArrayInfo& array, const auto& named) {
+    std::string& entry = entries.emplace_back(
+        Text(R"({"name": )", JsonString(array.name), R"(, "on": )",
+             JsonString(array.centering == Centering::kPoints ? "points" : "cells")));
+    for (const auto& [name, range] : named)
+      entry +=
+          Text(", ", JsonString(name.empty() ? "range" : name), ": ", JsonList(range, JsonNumber));
+    entry += "}";
+  });
+  return JsonList(entries, std::identity());
+}
+
 }  // namespace
 
 Description DescribeField(const PagedField& field) {
   Description description{field.Format(), field.catalog(), std::nullopt, field.Notes()};
+  for (uint32_t array = 0; array < field.catalog().arrays.size(); ++array)
+    description.ranges.push_back(field.RangesOverTime(array));
+  if (std::ranges::all_of(description.ranges, &ArrayRanges::empty)) description.ranges.clear();
+  description.ranges_of = field.catalog().times.empty() ? "the data" : "all time steps";
   if (!field.catalog().IsMesh()) return description;
   description.catalog.zones.clear();
   description.mesh = field.MeshAt(0, kMeshZone);
-  description.mesh_bounds = field.FactsAt(0)->outlines[kMeshZone].bounds;
+  description.bounds = field.FactsAt(0)->outlines[kMeshZone].bounds;
   return description;
 }
 
 Description DescribeParticles(const ParticleStore& store) {
   const auto last = store.store().Step(store.series().StepCount() - 1);
   const ParticleStep step = DecodeParticleStep(last->metadata, store.name());
-  return {std::string(kParticleKind.extension),
-          {.arrays = step.arrays, .times = store.series().times},
-          ParticleCount(step),
-          {Text("Data files at the last step: ", step.files.size(), ".")}};
+  Description description{std::string(kParticleKind.extension),
+                          {.arrays = step.arrays, .times = store.series().times},
+                          ParticleCount(step),
+                          {Text("Data files at the last step: ", step.files.size(), ".")}};
+  for (size_t array = 0; array < step.arrays.size(); ++array)
+    description.ranges.push_back(RangesOf(step, array));
+  for (const ParticleFile& file : step.files) {
+    const ValueRange* along = file.intervals.data();
+    description.bounds.Include(Bounds{{along[0].low, along[1].low, along[2].low},
+                                      {along[0].high, along[1].high, along[2].high}});
+  }
+  if (step.files.empty()) description.bounds.Include(Vec3{});
+  description.ranges_of = "the last step";
+  return description;
 }
 
 std::string ToLines(const Description& description) {
@@ -116,13 +183,15 @@ std::string ToLines(const Description& description) {
         Text("Grid: ", ZoneLine(catalog.zones[zone], !catalog.conventions.vertical.empty()), "\n");
   }
   if (description.mesh)
-    lines += Text("Grid: ", MeshLine(*description.mesh, description.mesh_bounds), "\n");
+    lines += Text("Grid: ", MeshLine(*description.mesh, description.bounds), "\n");
   lines += ConventionLines(catalog.conventions);
   for (const ArrayInfo& array : NamedArrays(catalog)) {
     lines += Text(IsMask(array) ? "Mask: " : "Array: ", array.name, " (", NameOf(array.type),
                   array.components > 1 ? Text(" x ", array.components) : "",
                   array.centering == Centering::kCells ? ", on cells)\n" : ")\n");
   }
+  lines += RangeLines(description);
+  if (!description.preview.empty()) lines += Text("Views show ", description.preview, ".\n");
   for (const std::string& note : description.notes) lines += note + "\n";
   return lines;
 }
@@ -133,7 +202,7 @@ std::string ToJson(const Description& description) {
   return Text(R"({"format": )", JsonString(description.format), R"(, "times": )",
               JsonList(catalog.times, JsonNumber), R"(, "time_units": )",
               JsonString(given.time_units), R"(, "zones": )",
-              description.mesh ? MeshJson(*description.mesh, description.mesh_bounds)
+              description.mesh ? MeshJson(*description.mesh, description.bounds)
                                : JsonList(catalog.zones, ZoneJson),
               R"(, "particles": )", description.particles ? ToText(*description.particles) : "null",
               R"(, "arrays": )", JsonList(NamedArrays(catalog), ArrayJson), R"(, "geographic": )",
@@ -142,8 +211,10 @@ std::string ToJson(const Description& description) {
               JsonString(given.vertical), R"(, "seconds_per_time_unit": )",
               given.seconds_per_time_unit, R"(, "meters_per_length_unit": )",
               given.meters_per_length_unit, R"(, "fill_values": )",
-              JsonList(given.fill_values, JsonNumber), R"(, "notes": )",
-              JsonList(description.notes, JsonString), "}");
+              JsonList(given.fill_values, JsonNumber), R"(, "ranges": )", RangesJson(description),
+              R"(, "ranges_of": )", JsonString(description.ranges_of), R"(, "preview": )",
+              description.preview.empty() ? "null" : JsonString(description.preview),
+              R"(, "notes": )", JsonList(description.notes, JsonString), "}");
 }
 
 std::string JsonString(std::string_view text) {

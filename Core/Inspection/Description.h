@@ -13,7 +13,10 @@ struct Description {
   std::vector<std::string> notes;
   // Of a mesh at its first step. The catalog then has no zones.
   std::shared_ptr<const MeshIndex> mesh{};
-  Bounds mesh_bounds{};
+  Bounds bounds{};                    // Of that mesh, or of those particles.
+  std::vector<ArrayRanges> ranges{};  // For each of the catalog's arrays, or for none.
+  std::string ranges_of{};            // Such as "all time steps".
+  std::string preview{};              // What views show, if that is less than all.
 };
 
 // Both may read a step file, and then throw Error.

@@ -44,9 +44,11 @@ void CheckPatchFile(const PatchStore& store, uint32_t step, uint32_t file) {
   for (uint32_t place = 0; place < facts->arrays.size(); ++place) {
     const Centering centering = store.catalog().arrays[facts->arrays[place]].centering;
     std::vector<uint64_t> patches = chunks->IndexOf(file)->patches;
-    std::erase_if(
-        patches, [&](uint64_t patch) { return store.pyramid().Samples(centering, patch).Empty(); });
-    for (int level = 0; level <= store.pyramid().Finest(); ++level) {
+    std::erase_if(patches, [&](uint64_t patch) {
+      return store.pyramids().Samples(centering, patch).Empty() ||
+             !store.HasChunks({step, store.pyramids().ZoneOf(patch), facts->arrays[place]});
+    });
+    for (int level = 0; level <= store.pyramids().Finest(); ++level) {
       for (size_t at = 0; at < patches.size(); at += kBatch) {
         (void)chunks->Read(level, place,
                            std::span(patches).subspan(at, std::min(kBatch, patches.size() - at)));
@@ -122,11 +124,11 @@ Verification CheckAll(Job& job, const StoreReader& store, const std::vector<doub
 }
 
 // A grid that does not move has its points under one step, so damage there affects later steps too.
-Verification VerifyBlocklets(Job& job, const Origin& origin) {
-  const BlockletStore store(job, origin);
+Verification CheckField(Job& job, const StoredField& store, const ListChecks& list) {
   std::map<uint32_t, std::set<uint32_t>> borrowers;
   Verification found =
-      CheckAll(job, store.store(), store.catalog().times, [&](uint32_t step, FileChecks&) {
+      CheckAll(job, store.store(), store.catalog().times, [&](uint32_t step, FileChecks& checks) {
+        list(step, checks);
         const auto facts = store.FactsAt(step);
         for (const ZoneOutline& outline : facts->outlines) {
           for (const uint32_t filed : {outline.points_step, outline.cells_step}) {
@@ -141,17 +143,20 @@ Verification VerifyBlocklets(Job& job, const Origin& origin) {
   return found;
 }
 
+Verification VerifyBlocklets(Job& job, const Origin& origin) {
+  return CheckField(job, BlockletStore(job, origin), [](uint32_t, FileChecks&) {});
+}
+
 Verification VerifyPatches(Job& job, const Origin& origin) {
   const PatchStore store(job, origin);
-  return CheckAll(job, store.store(), store.catalog().times,
-                  [&](uint32_t step, FileChecks& checks) {
-                    const auto chunks = store.ChunksOf(step);
-                    for (uint32_t file = 0; file < chunks->step().files.size(); ++file) {
-                      checks.push_back({chunks->PathOf(file), {step}, [&store, step, file] {
-                                          CheckPatchFile(store, step, file);
-                                        }});
-                    }
-                  });
+  return CheckField(job, store, [&](uint32_t step, FileChecks& checks) {
+    const auto chunks = store.ChunksOf(step);
+    for (uint32_t file = 0; file < chunks->step().files.size(); ++file) {
+      checks.push_back({chunks->PathOf(file), {step}, [&store, step, file] {
+                          CheckPatchFile(store, step, file);
+                        }});
+    }
+  });
 }
 
 Verification VerifyParticles(Job& job, const Origin& origin) {

@@ -18,6 +18,17 @@ struct Centre {
   uint32_t cell;
 };
 
+// A cell stays in one page with the pieces that it is traced as, which follow it in the list. This
+// is where they end.
+uint32_t EndOfPieces(const CellList& list, uint32_t cell) {
+  constexpr uint32_t kMostTogether = 1024;
+  uint32_t end = cell + 1;
+  while (end < list.cells.size() && (list.cells[end].roles & kShownCell) == 0 &&
+         list.cells[end].source == list.cells[cell].source && end - cell < kMostTogether)
+    ++end;
+  return end;
+}
+
 // About how many points a cell adds to a large mesh of its kind.
 double WeightOf(const CellList::Cell& cell) {
   switch (cell.type) {
@@ -76,7 +87,8 @@ class Cutter {
     Vec3 cell_sizes{};
     for (size_t number = 0; number < kCellsMeasured; ++number) {
       const uint32_t cell = SampleOf(node, number).cell;
-      weight += WeightOf(cells_.cells[cell]);
+      for (uint32_t at = cell, end = EndOfPieces(cells_, cell); at < end; ++at)
+        weight += WeightOf(cells_.cells[at]);
       Bounds bounds;
       for (const uint32_t point : cells_.PointsOf(cell)) bounds.Include(points_[point]);
       if (std::isfinite(Norm(bounds.Size()))) cell_sizes = cell_sizes + bounds.Size();
@@ -114,9 +126,13 @@ class Cutter {
 
   [[nodiscard]] bool Fits(std::span<const Centre> node) const {
     if (node.size() > kMaxPageCells) return false;
+    size_t count = 0;
     size_t words = 0;
-    for (const Centre& centre : node) words += cells_.WordsOf(centre.cell).size();
-    return words <= kMaxPagePoints / 2;
+    for (const Centre& centre : node) {
+      for (uint32_t at = centre.cell, end = EndOfPieces(cells_, at); at < end; ++at, ++count)
+        words += cells_.WordsOf(at).size();
+    }
+    return count <= kMaxPageCells && words <= kMaxPagePoints / 2;
   }
 
   // A cut between two layers of cells leaves fewer points on both sides than one through a layer.
@@ -148,17 +164,18 @@ std::vector<Centre> CentresOf(Job& job, const CellList& cells, const PointList& 
   const double scale = size > 0 ? 1 / size : 1;
   std::vector<Centre> centres;
   ReserveHuge(centres, cells.cells.size());
-  centres.resize(cells.cells.size());
-  job.team().ForEachSmall(std::ssize(centres), [&](int64_t cell) {
+  for (uint32_t cell = 0; cell < cells.cells.size(); cell = EndOfPieces(cells, cell))
+    centres.push_back({{}, cell});
+  job.team().ForEachSmall(std::ssize(centres), [&](int64_t at) {
+    const uint32_t cell = centres[at].cell;
     // In a shuffled mesh each point is a cache miss, and a hexahedron's diagonal does as well.
     const std::span<const uint32_t> own = cells.PointsOf(cell);
     const Vec3 middle = cells.cells[cell].type == kHexahedronCell
                             ? points.MeanOf(std::array{own[0], own[6]})
                             : points.MeanOf(own);
     const Vec3 centre = scale * (middle - sampled.low);
-    centres[cell].cell = static_cast<uint32_t>(cell);
     for (int axis = 0; axis < 3; ++axis)
-      centres[cell].at[axis] = std::abs(centre[axis]) < 1e30 ? static_cast<float>(centre[axis]) : 0;
+      centres[at].at[axis] = std::abs(centre[axis]) < 1e30 ? static_cast<float>(centre[axis]) : 0;
   });
   return centres;
 }
@@ -192,11 +209,16 @@ Clusters ClusterCells(Job& job, const CellList& cells, const PointList& points,
   job.team().ForEach(
       std::ssize(nodes), [&](int64_t at) { cutter.CutAll(nodes[at], sizes[at]); }, poll);
 
-  for (const auto& subtree : sizes) {
-    for (const size_t size : subtree) clusters.starts.push_back(clusters.starts.back() + size);
+  clusters.cells.reserve(cells.cells.size());
+  for (const Centre* next = centres.data(); const auto& subtree : sizes) {
+    for (const size_t size : subtree) {
+      for (const Centre& centre : std::span(std::exchange(next, next + size), size)) {
+        for (uint32_t at = centre.cell, end = EndOfPieces(cells, at); at < end; ++at)
+          clusters.cells.push_back(at);
+      }
+      clusters.starts.push_back(clusters.cells.size());
+    }
   }
-  clusters.cells.reserve(centres.size());
-  for (const Centre& centre : centres) clusters.cells.push_back(centre.cell);
   return clusters;
 }
 

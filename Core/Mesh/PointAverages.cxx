@@ -122,6 +122,15 @@ std::vector<bool> PointsOnRim(std::span<const CutPage> pages, int64_t point_coun
 
 }  // namespace
 
+Vec3 MeanAtPoint(const Vec3& point, std::span<const CellVector> cells, int thin_axis) {
+  std::vector<CellAtPoint> around;
+  for (const CellVector& cell : cells)
+    around.push_back({point, cell.centre, static_cast<uint32_t>(around.size())});
+  std::vector<PointAverages::Term> terms(cells.size());
+  Weigh(around, thin_axis, terms.data());
+  return MeanOver(terms, [&](uint32_t cell) { return cells[cell].value; });
+}
+
 PointAverages::PointAverages(Job& job, const CutMesh& mesh, std::span<const PartValues> values,
                              int thin_axis)
     : thin_axis_(thin_axis), sent_(job.ranks().size()) {

@@ -6,6 +6,14 @@
 
 namespace sluice {
 
+struct CellVector {
+  Vec3 centre;
+  Vec3 value;  // NaN if it is missing.
+};
+
+// What PointAverages gives one point that has these cells around it.
+Vec3 MeanAtPoint(const Vec3& point, std::span<const CellVector> cells, int thin_axis);
+
 // The weights are the inverse distances to the cells' centres. Where cells surround the point, they
 // are corrected so that a linear field comes out exactly (Holmes and Connell, 1989). None is ever
 // negative, so no value overshoots.

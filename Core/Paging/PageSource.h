@@ -16,6 +16,7 @@
 namespace sluice {
 
 struct MeshIndex;
+class RangeIndex;
 
 // A page is one array in one small part of a zone, at one time step.
 // Thread-safe. Failures throw Error.
@@ -40,6 +41,16 @@ class PageSource {
   [[nodiscard]] virtual std::shared_ptr<const MeshIndex> MeshAt(uint32_t /*step*/,
                                                                 uint32_t /*zone*/) const {
     return nullptr;
+  }
+
+  // Null if it keeps no ranges of the array's pages. The source must outlive the result.
+  [[nodiscard]] virtual std::shared_ptr<const RangeIndex> RangesOfPages(const ArrayAt& /*which*/,
+                                                                        int /*component*/) const {
+    return nullptr;
+  }
+  // Whether two pages may have other values for a point that they share, as lossy ones do.
+  [[nodiscard]] virtual bool MayDisagree(uint32_t /*step*/, uint32_t /*array*/) const {
+    return false;
   }
 
   // Delivers each key's page once, in no set order, on the calling thread. It may block.
@@ -71,6 +82,13 @@ class SourceLayer : public PageSource {
   [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step,
                                                         uint32_t zone) const override {
     return below_->MeshAt(step, zone);
+  }
+  [[nodiscard]] std::shared_ptr<const RangeIndex> RangesOfPages(const ArrayAt& which,
+                                                                int component) const override {
+    return below_->RangesOfPages(which, component);
+  }
+  [[nodiscard]] bool MayDisagree(uint32_t step, uint32_t array) const override {
+    return below_->MayDisagree(step, array);
   }
   void Interrupt() override { below_->Interrupt(); }
   [[nodiscard]] int UsefulReaders() const override { return below_->UsefulReaders(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Base/BlobCache.h"
+#include "Core/Grid/ArrayRanges.h"
 #include "Core/Paging/PageSource.h"
 #include "Core/Parallel/Job.h"
 
@@ -22,6 +23,12 @@ class PagedField : public PageSource {
 
   [[nodiscard]] virtual std::vector<FieldValue> FieldDataAt(uint32_t step) const = 0;
 
+  // An array's ranges over all zones, before any lossy compression. Empty if they are not known.
+  [[nodiscard]] virtual ArrayRanges RangesAt(uint32_t /*step*/, uint32_t /*array*/) const {
+    return {};
+  }
+  [[nodiscard]] virtual ArrayRanges RangesOverTime(uint32_t /*array*/) const { return {}; }
+
   // A number that is equal, in any process, only for steps with the same pages. It reads nothing.
   [[nodiscard]] virtual uint64_t VersionOf(uint32_t step) const = 0;
   // The folder of its data, if prefetching hints may be kept there; else empty.
@@ -40,7 +47,9 @@ class PagedField : public PageSource {
   [[nodiscard]] virtual bool HasChanged() const { return false; }
 
   // Collective. Before this call, curvilinear zones may lack their bounds and their search trees.
-  virtual void PrepareToTrace(Job& /*job*/) {}
+  virtual void PrepareToSearch(Job& /*job*/) {}
+  // Why no tracer can take it, whichever array is chosen; else empty.
+  [[nodiscard]] virtual std::string WhyUntraceable() const { return {}; }
 
   // Lets other programs write its files, until the next read.
   virtual void CloseFiles() {}

@@ -10,6 +10,10 @@ PinnedPages::~PinnedPages() {
   pager_->Release(*this);
 }
 
+ByteView PinnedPages::View(int index) const {
+  return {Frame(index), static_cast<size_t>(pager_->FrameBytes(pages_[index]->id))};
+}
+
 Pager::Pager(std::shared_ptr<PageSource> source, const PageBudget& budget)
     : source_(std::move(source)),
       // Whatever the budget, pages leave half of the memory to particles and to ParaView.

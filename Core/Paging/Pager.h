@@ -41,6 +41,8 @@ class PinnedPages {
   [[nodiscard]] const std::byte* Frame(int index) const {
     return pages_[index] != nullptr ? pages_[index]->frame : nullptr;
   }
+  // For a slot that is not empty.
+  [[nodiscard]] ByteView View(int index) const;
   [[nodiscard]] Frames AllFrames() const {
     Frames frames{};
     for (int slot = 0; slot < kSlots; ++slot) frames[slot] = Frame(slot);

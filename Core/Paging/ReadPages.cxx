@@ -21,6 +21,12 @@ void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
   job.ForEach(batches, read_batch);
 }
 
+Bytes ReadPage(PageSource& source, const Key& key) {
+  Bytes page;
+  source.Read({&key, 1}, [&](size_t, ByteView bytes) { Append(page, bytes); });
+  return page;
+}
+
 uint32_t StepOfPages(const PageSource& source, const ArrayAt& which) {
   if (IsArrayOfCells(which.array))
     return source.FactsAt(which.step)->outlines[which.zone].cells_step;

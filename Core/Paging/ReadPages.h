@@ -10,6 +10,9 @@ namespace sluice {
 void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
                const PageSource::Deliver& deliver);
 
+// One page, on this thread.
+Bytes ReadPage(PageSource& source, const Key& key);
+
 // The step that the array's pages are filed under, which may be an earlier one for those of the
 // grid itself.
 uint32_t StepOfPages(const PageSource& source, const ArrayAt& which);

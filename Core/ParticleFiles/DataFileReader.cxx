@@ -26,6 +26,7 @@ DataFileReader::DataFileReader(StoreFiles& store, std::string path, const Partic
       path_(std::move(path)),
       arrays_(step.arrays),
       info_(step.files[part.file]),
+      follows_ids_(step.id_array != 0),
       part_(part),
       file_(
           store.files().OpenSized(path_, IndexOffset(info_, arrays_) + IndexBytes(info_, arrays_))),
@@ -40,7 +41,7 @@ void DataFileReader::ReadBytes(int64_t offset, ByteSpan out) {
 IndexHead DataFileReader::ReadHead() {
   Bytes sealed(info_.head_bytes);
   ReadBytes(IndexOffset(info_, arrays_), sealed);
-  return DecodeIndexHead(sealed, info_, path_);
+  return DecodeIndexHead(sealed, info_, follows_ids_, path_);
 }
 
 void DataFileReader::CheckHeader(const IndexHead& head) {

@@ -49,6 +49,7 @@ class DataFileReader {
   std::string path_;
   const ParticleArrays& arrays_;
   const ParticleFile& info_;
+  bool follows_ids_;
   FilePart part_;
   std::unique_ptr<ReadableFile> file_;
 

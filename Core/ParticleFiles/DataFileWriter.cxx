@@ -40,7 +40,7 @@ ValueRange IntervalOf(const T* columns, int components, int64_t stride, int64_t 
 
 ParticleFile DataFileWriter::Write(const ParticleBlock& particles, uint64_t seed,
                                    WritableFile& out) {
-  const FileOrder order = OrderParticles(job_, arrays_, particles, RandomAt(seed, 0));
+  const FileOrder order = OrderParticles(job_, step_, particles, RandomAt(seed, 0));
   IndexHead head{RandomAt(seed, 1), 0, order.tiers};
   ParticleFile file{.particles = particles.count,
                     .head_bytes = std::ssize(EncodeIndexHead(head)),

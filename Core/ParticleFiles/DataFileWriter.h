@@ -9,8 +9,8 @@ namespace sluice {
 class DataFileWriter {
  public:
   // The arguments must outlive it.
-  DataFileWriter(Job& job, const ParticleArrays& arrays, double time)
-      : job_(job), arrays_(arrays), time_(time) {}
+  DataFileWriter(Job& job, const ParticleStep& step, double time)
+      : job_(job), step_(step), arrays_(step.arrays), time_(time) {}
 
   // Inside Job::Together. There must be a particle. Leaves `out` to be synced.
   ParticleFile Write(const ParticleBlock& particles, uint64_t seed, WritableFile& out);
@@ -21,6 +21,7 @@ class DataFileWriter {
                    RunTable& runs);
 
   Job& job_;
+  const ParticleStep& step_;
   const ParticleArrays& arrays_;
   double time_;
   MappedMemory columns_{0};

@@ -4,6 +4,14 @@
 
 namespace sluice {
 
+std::vector<int64_t> UsualTierEnds(int64_t particles) {
+  constexpr int64_t kSmallestTier = 32;
+  std::vector<int64_t> ends;
+  for (int64_t end = 0; end < particles; ends.push_back(end))
+    end = std::min(particles, end + std::max(kSmallestTier, end / 4));
+  return ends;
+}
+
 Bytes EncodeIndexHead(const IndexHead& head) {
   Bytes payload;
   AppendValue(payload, head.seed);
@@ -12,7 +20,8 @@ Bytes EncodeIndexHead(const IndexHead& head) {
   return Seal(kParticleIndexFormat, AsText(payload));
 }
 
-IndexHead DecodeIndexHead(ByteView sealed, const ParticleFile& file, const std::string& path) {
+IndexHead DecodeIndexHead(ByteView sealed, const ParticleFile& file, bool follows_ids,
+                          const std::string& path) {
   ByteReader reader(Unseal(kParticleIndexFormat, sealed, path));
   if (SealChecksum(sealed) != file.head_checksum) {
     throw CorruptData(path, "it is not the file that the manifest lists");
@@ -24,11 +33,14 @@ IndexHead DecodeIndexHead(ByteView sealed, const ParticleFile& file, const std::
             ToVector<ParticleTier>(reader.rest())};
   }
   const size_t count = head.tiers.size();
+  if (follows_ids) is_possible = is_possible && count == UsualTierEnds(file.particles).size();
+  const uint32_t least = follows_ids ? 0 : 1;
   for (size_t at = 0; at < count; ++at) {
     const ParticleTier& tier = head.tiers[at];
     is_possible = is_possible && std::ranges::is_sorted(tier.cell_ends) &&
                   tier.cell_ends[0] >= head.FirstParticle(at) &&
-                  tier.end() > head.FirstParticle(at) && tier.runs_end > head.FirstRun(at);
+                  tier.end() - head.FirstParticle(at) >= least &&
+                  tier.runs_end >= head.FirstRun(at) && tier.runs_end - head.FirstRun(at) >= least;
   }
   if (is_possible && head.FirstParticle(count) == file.particles &&
       std::cmp_equal(head.FirstRun(count), file.runs)) {

@@ -23,6 +23,10 @@ struct ParticleTier {
 };
 static_assert(sizeof(ParticleTier) == 272);
 
+// Where the tiers of a file end, if they are dealt at random. Each adds a quarter to those before
+// it.
+std::vector<int64_t> UsualTierEnds(int64_t particles);
+
 struct IndexHead {
   uint64_t seed = 0;  // Seeds the checksums, and the shuffles that pick part of a tier.
   uint64_t header_checksum = 0;
@@ -35,16 +39,13 @@ struct IndexHead {
   [[nodiscard]] uint64_t FirstRun(size_t tier) const {
     return tier > 0 ? tiers[tier - 1].runs_end : 0;
   }
-  // How many tiers it takes to hold that many particles.
-  [[nodiscard]] size_t TiersFor(int64_t particles) const {
-    if (particles == 0) return 0;
-    return std::ranges::lower_bound(tiers, particles, {}, &ParticleTier::end) - tiers.begin() + 1;
-  }
 };
 
 Bytes EncodeIndexHead(const IndexHead& head);
-// Throws CorruptData, naming `path`, unless it is the head of `file`.
-IndexHead DecodeIndexHead(ByteView sealed, const ParticleFile& file, const std::string& path);
+// Throws CorruptData, naming `path`, unless it is the head of `file`. A tier may be empty only in a
+// file that `follows_ids`.
+IndexHead DecodeIndexHead(ByteView sealed, const ParticleFile& file, bool follows_ids,
+                          const std::string& path);
 
 // A run: consecutive particles of a tier, which are close in space.
 struct RunSpan {

@@ -1,11 +1,13 @@
 #include "Core/ParticleFiles/FileOrder.h"
 
+#include <numeric>
+
+#include "Core/ParticleFiles/ParticleIds.h"
 #include "Core/ParticleFiles/Random.h"
 
 namespace sluice {
 namespace {
 
-constexpr int64_t kSmallestTier = 32;
 // Shorter runs let a query skip more, and make the index larger.
 constexpr uint32_t kUsualRunParticles = 512;
 
@@ -86,18 +88,30 @@ void SortInSpace(Job& job, std::span<Placed> placed, int64_t leaves) {
   }
 }
 
-// Returns each particle's tier, and in `starts` each tier's first place.
-std::vector<uint8_t> DealTiers(int64_t count, uint64_t seed, std::vector<uint32_t>& starts) {
+// These two return the tier of each of the placed particles.
+std::vector<uint8_t> DealTiers(int64_t count, uint64_t seed) {
   std::vector<uint8_t> tiers;
   tiers.reserve(count);
-  for (int64_t end = 0; end < count;) {
-    starts.push_back(static_cast<uint32_t>(end));
-    end = std::min(count, end + std::max(kSmallestTier, end / 4));
-    tiers.resize(end, static_cast<uint8_t>(starts.size() - 1));
-  }
+  for (uint8_t tier = 0; const int64_t end : UsualTierEnds(count)) tiers.resize(end, tier++);
   for (int64_t at = count - 1; at > 0; --at) {
     std::swap(tiers[at], tiers[RandomBelow(at + 1, seed, at)]);
   }
+  return tiers;
+}
+
+std::vector<uint8_t> TiersOfIds(const ParticleStep& step, const ParticleBlock& particles,
+                                std::span<const Placed> placed) {
+  const std::vector<int64_t> ends = KeysOfTiers(particles.count);
+  std::vector<uint8_t> of_particles;
+  of_particles.reserve(particles.count);
+  for (const int64_t key : KeysOf(step.arrays[step.id_array], particles.tuples[step.id_array],
+                                  particles.count, step.seed)) {
+    size_t tier = ends.size() - 1;
+    while (tier > 0 && key < ends[tier - 1]) --tier;
+    of_particles.push_back(static_cast<uint8_t>(tier));
+  }
+  std::vector<uint8_t> tiers(placed.size());
+  for (size_t at = 0; at < tiers.size(); ++at) tiers[at] = of_particles[placed[at].particle];
   return tiers;
 }
 
@@ -114,16 +128,19 @@ void AddRuns(std::span<const uint32_t> starts, std::vector<RunSpan>& runs) {
 
 }  // namespace
 
-FileOrder OrderParticles(Job& job, const ParticleArrays& arrays, const ParticleBlock& particles,
+FileOrder OrderParticles(Job& job, const ParticleStep& step, const ParticleBlock& particles,
                          uint64_t seed) {
   const int64_t count = particles.count;
   int64_t leaves = kCellsPerFile;
   while (leaves * kMaxRunParticles < count) leaves *= 2;
-  std::vector<Placed> placed = PlaceInUnitCube(arrays, particles);
+  std::vector<Placed> placed = PlaceInUnitCube(step.arrays, particles);
   SortInSpace(job, placed, leaves);
 
-  std::vector<uint32_t> next;
-  const std::vector<uint8_t> tier_of = DealTiers(count, seed, next);
+  const std::vector<uint8_t> tier_of =
+      step.id_array != 0 ? TiersOfIds(step, particles, placed) : DealTiers(count, seed);
+  std::vector<uint32_t> next(UsualTierEnds(count).size());
+  for (const uint8_t tier : tier_of) ++next[tier];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), uint32_t{0});
   FileOrder order{std::vector<uint32_t>(count), std::vector<ParticleTier>(next.size())};
   std::vector<std::vector<uint32_t>> leaf_starts(next.size());
   for (int64_t leaf = 0, at = 0; leaf <= leaves; ++leaf) {

@@ -1,4 +1,4 @@
-// The order of the particles within a data file: by random tier, and within a tier by place.
+// The order of the particles within a data file: by tier, and within a tier by place.
 #pragma once
 
 #include "Core/Parallel/Job.h"
@@ -15,7 +15,7 @@ struct FileOrder {
 // Inside Job::Together. Each tier adds a quarter to those before it, so a sample of any size reads
 // at most a quarter more than it keeps. Kumar et al. (2019), section 3.4, shuffle the whole file,
 // which leaves a query for a box nothing to skip.
-FileOrder OrderParticles(Job& job, const ParticleArrays& arrays, const ParticleBlock& particles,
+FileOrder OrderParticles(Job& job, const ParticleStep& step, const ParticleBlock& particles,
                          uint64_t seed);
 
 }  // namespace sluice

@@ -9,22 +9,43 @@ DataFileReader PartSample::Open() const {
 }
 
 void PartSample::Load(int64_t share, const Watch& watch) {
-  if (share == 0 || (head_ && head_->TiersFor(share) <= loaded_tiers_)) return;
+  if (share == 0 || (head_ && TiersFor(share) <= loaded_tiers_)) return;
   DataFileReader reader = Open();
-  if (!head_) head_ = reader.ReadHead();
+  if (!head_) {
+    head_ = reader.ReadHead();
+    for (const ParticleTier& tier : head_->tiers) tier_ends_.push_back(tier.end());
+    if (step_.id_array != 0) tier_ends_ = KeysOfTiers(step_.files[part_.file].particles);
+  }
   if (IsReadInPlace(share)) return;
-  const size_t tiers = head_->TiersFor(share);
+  const size_t tiers = TiersFor(share);
+  const size_t chunks = chunks_.size();
+  const size_t turns = turns_.size();
   reader.Read(*head_, loaded_tiers_, tiers, filter_, [&](std::span<const uint32_t> places) {
     watch(std::ssize(places) * RecordBytes(step_.arrays));
     return Keep(places);
   });
+  if (step_.id_array != 0) TurnByIds(chunks, turns);
   loaded_tiers_ = tiers;
+}
+
+// The shuffled order is left to decide between particles that have the same id.
+void PartSample::TurnByIds(size_t first_chunk, size_t first_turn) {
+  int64_t* turn = turns_.data() + first_turn;
+  for (const Chunk& chunk : std::span(chunks_).subspan(first_chunk)) {
+    const std::byte* ids = chunk.tuples[step_.id_array].data();
+    for (const int64_t key :
+         KeysOf(step_.arrays[step_.id_array], ids, static_cast<int64_t>(chunk.count), step_.seed)) {
+      *turn = key + RandomBelow(kKeysOfOneId, head_->seed, *turn);
+      ++turn;
+    }
+  }
 }
 
 // A tier is in spatial order, so its particles join the sample in a shuffled order.
 std::vector<std::byte*> PartSample::Keep(std::span<const uint32_t> places) {
   for (auto place = places.begin(); place != places.end();) {
-    const size_t tier = head_->TiersFor(int64_t{*place} + 1) - 1;
+    const size_t tier = std::ranges::upper_bound(head_->tiers, *place, {}, &ParticleTier::end) -
+                        head_->tiers.begin();
     const uint32_t first = head_->FirstParticle(tier);
     const uint32_t end = head_->tiers[tier].end();
     const Shuffle shuffle(end - first, RandomAt(head_->seed, tier));
@@ -51,13 +72,13 @@ int64_t PartSample::Count(int64_t share) const {
     return count;
   }
   const auto start_of = [&](size_t tier) {
-    const uint32_t first = head_->FirstParticle(tier);
-    return std::ranges::partition_point(turns_, [&](uint32_t turn) { return turn < first; });
+    const int64_t first = tier > 0 ? tier_ends_[tier - 1] : 0;
+    return std::ranges::partition_point(turns_, [&](int64_t turn) { return turn < first; });
   };
-  const size_t last = head_->TiersFor(share) - 1;
+  const size_t last = TiersFor(share) - 1;
   return start_of(last) - turns_.begin() +
          std::count_if(start_of(last), start_of(last + 1),
-                       [&](uint32_t turn) { return turn < share; });
+                       [&](int64_t turn) { return turn < share; });
 }
 
 void PartSample::Advance(std::vector<std::byte*>& out, size_t particles) const {
@@ -67,7 +88,7 @@ void PartSample::Advance(std::vector<std::byte*>& out, size_t particles) const {
 }
 
 void PartSample::CopyTo(int64_t share, std::vector<std::byte*> out, const Watch& watch) const {
-  const uint32_t* turns = turns_.data();
+  const int64_t* turns = turns_.data();
   for (const Chunk& chunk : chunks_) {
     for (size_t first = 0, end = 0; first < chunk.count; first = ++end) {
       while (end < chunk.count && turns[end] < share) ++end;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "Core/ParticleFiles/DataFileReader.h"
+#include "Core/ParticleFiles/ParticleIds.h"
 #include "Core/ParticleFiles/ParticleStore.h"
 
 namespace sluice {
 
 // A `share` is how many of the file's particles are in the sample, before the part's cells and the
-// filter narrow it. One thread uses it at a time. After a failure it must be dropped.
+// filter narrow it; or else a limit of their keys. One thread uses it at a time. After a failure it
+// must be dropped.
 class PartSample {
  public:
   // The arguments must outlive it.
@@ -36,8 +38,14 @@ class PartSample {
 
   [[nodiscard]] DataFileReader Open() const;
   [[nodiscard]] bool IsReadInPlace(int64_t share) const {
-    return filter_.TakesAll() && share == step_.files[part_.file].particles;
+    return filter_.TakesAll() &&
+           share == (step_.id_array != 0 ? kKeyLimit : step_.files[part_.file].particles);
   }
+  // How many tiers it takes to hold a share that is not 0.
+  [[nodiscard]] size_t TiersFor(int64_t share) const {
+    return std::ranges::lower_bound(tier_ends_, share) - tier_ends_.begin() + 1;
+  }
+  void TurnByIds(size_t first_chunk, size_t first_turn);
   std::vector<std::byte*> Keep(std::span<const uint32_t> places);
   void Advance(std::vector<std::byte*>& out, size_t particles) const;
 
@@ -47,9 +55,10 @@ class PartSample {
   FilePart part_;
 
   std::optional<IndexHead> head_;
+  std::vector<int64_t> tier_ends_;  // As shares.
   size_t loaded_tiers_ = 0;
   std::vector<Chunk> chunks_;
-  std::vector<uint32_t> turns_;  // For each kept particle, how many of the file's come before it.
+  std::vector<int64_t> turns_;  // Each kept particle is in the shares that are above its turn.
 };
 
 }  // namespace sluice

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "Core/ParticleFiles/Random.h"
+
 namespace sluice {
 
 ParticleReader::Answer ParticleReader::Read(Job& job, const ParticleQuery& query,
@@ -28,17 +30,19 @@ ParticleReader::Answer ParticleReader::TryRead(Job& job, const ParticleQuery& qu
   const ParticleFilter filter(step_->arrays, query.bounds, query.range_array,
                               total > 0 ? query.range : ValueRange());
   job.BeginStage(0, 0.5);
-  const int64_t prefix =
-      most >= total || filter.TakesAll() ? std::min(most, total) : LongestPrefix(job, filter, most);
+  const int64_t whole = WholePrefix(*step_);
+  const bool is_known = filter.TakesAll() && step_->id_array == 0;
+  const int64_t prefix = most >= total ? whole : is_known ? most : LongestPrefix(job, filter, most);
   job.Together([&] {
     RegionSample& sample = SampleOf(filter, query.piece, query.pieces);
-    const double loading = filter.TakesAll() && prefix == total ? 0 : 0.9;
+    const double loading = filter.TakesAll() && prefix == whole ? 0 : 0.9;
     job.BeginStage(0, loading);
     sample.Load(job, prefix);
     job.BeginStage(loading, 1);
     sample.CopyOut(job, prefix, [&](int64_t count) { return allocate(step_->arrays, count); });
   });
-  return {step_, total, prefix};
+  if (filter.TakesAll()) return {step_, total, std::min(most, total)};
+  return {step_, total, std::max(ParticlesIn(*step_, prefix), std::min(most, total))};
 }
 
 RegionSample& ParticleReader::SampleOf(const ParticleFilter& filter, int piece, int pieces) {
@@ -51,26 +55,28 @@ RegionSample& ParticleReader::SampleOf(const ParticleFilter& filter, int piece, 
 // The longest prefix of which the filter takes at most `most` particles. It grows a prefix until
 // there are too many, and then bisects.
 int64_t ParticleReader::LongestPrefix(Job& job, const ParticleFilter& filter, int64_t most) {
-  const int64_t total = ParticleCount(*step_);
+  const int64_t whole = WholePrefix(*step_);
   const auto taken_of = [&](int64_t prefix) {
     return SumOverRanks(job.ranks(), sample_->Count(prefix));
   };
-  int64_t fits = most;
-  int64_t tried = most + 1;
+  int64_t fits = 0;
+  int64_t tried = MultiplyDivide(most + 1, whole, ParticleCount(*step_));
   for (;;) {
     job.Together(
         [&] { SampleOf(filter, job.ranks().rank(), job.ranks().size()).Load(job, tried); });
     const int64_t taken = taken_of(tried);
     if (taken > most) break;
-    if (tried == total) return total;
+    if (tried == whole) return whole;
     fits = tried;
     const double growth = 1.05 * static_cast<double>(most + 1) / static_cast<double>(taken + 1);
-    tried = std::min(total,
-                     1 + static_cast<int64_t>(static_cast<double>(tried) * std::min(growth, 8.0)));
+    const double next = static_cast<double>(tried) * std::min(growth, 8.0);
+    tried = next < static_cast<double>(whole) ? 1 + static_cast<int64_t>(next) : whole;
   }
   while (tried - fits > 1) {
     const int64_t middle = std::midpoint(fits, tried);
-    (taken_of(middle) <= most ? fits : tried) = middle;
+    const int64_t taken = taken_of(middle);
+    (taken <= most ? fits : tried) = middle;
+    if (taken == most && step_->id_array != 0) break;
   }
   return fits;
 }

@@ -25,6 +25,15 @@ ParticleFile ReadFile(const proto::ParticleStep::File& message, const ParticleAr
 
 }  // namespace
 
+ArrayRanges RangesOf(const ParticleStep& step, size_t array) {
+  if (array == 0) return {};
+  ValueRange range;
+  for (const ParticleFile& file : step.files) range.Include(file.intervals[IntervalOfArray(array)]);
+  ArrayRanges ranges = EmptyRanges(step.arrays[array].components);
+  std::ranges::copy(std::array{range.low, range.high}, ranges.end() - 2);
+  return ranges;
+}
+
 std::string EncodeParticleSeries(const ParticleSeries& series) {
   proto::ParticleSeries message;
   message.mutable_times()->Add(series.times.begin(), series.times.end());
@@ -57,6 +66,7 @@ std::string EncodeParticleStep(const ParticleStep& step) {
     }
   }
   message.set_seed(step.seed);
+  message.set_id_array(step.id_array);
   message.set_field_data(EncodeFieldData(step.field_data));
   return message.SerializeAsString();
 }
@@ -64,13 +74,16 @@ std::string EncodeParticleStep(const ParticleStep& step) {
 ParticleStep DecodeParticleStep(std::string_view encoded, const std::string& path) {
   std::string field_data;
   auto step = Decode<proto::ParticleStep>(encoded, path, [&](const proto::ParticleStep& message) {
-    ParticleStep read{.seed = message.seed()};
+    ParticleStep read{.seed = message.seed(), .id_array = message.id_array()};
     int64_t columns = 0;
     for (const proto::Array& array : message.arrays()) {
       columns += read.arrays.emplace_back(ReadArray(array)).components;
     }
     Require(columns >= 3 && columns <= kMaxParticleColumns && read.arrays[0].components == 3 &&
                 IsFloating(read.arrays[0].type),
+            "list of arrays");
+    Require(read.id_array == 0 ||
+                (read.id_array < read.arrays.size() && read.arrays[read.id_array].components == 1),
             "list of arrays");
     Require(message.files_size() <= kMaxParticleFiles, "number of files");
     for (const auto& file : message.files()) read.files.push_back(ReadFile(file, read.arrays));

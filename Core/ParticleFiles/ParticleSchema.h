@@ -30,7 +30,11 @@ struct ParticleStep {
   std::vector<ParticleFile> files;  // Neighbours in the list are neighbours in space.
   uint64_t seed = 0;
   std::vector<FieldValue> field_data;
+  uint32_t id_array = 0;  // The array that samples follow, or else 0. See ParticleIds.h.
 };
+
+// The files know the range of a scalar, and of a vector's magnitude. Empty for the positions.
+ArrayRanges RangesOf(const ParticleStep& step, size_t array);
 
 // The decoders throw CorruptData, naming `path`, for anything that could not have been written.
 std::string EncodeParticleSeries(const ParticleSeries& series);

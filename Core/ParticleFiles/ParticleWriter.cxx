@@ -3,6 +3,7 @@
 #include "Core/Grid/Times.h"
 #include "Core/ParticleFiles/DataFileWriter.h"
 #include "Core/ParticleFiles/ParticleExchange.h"
+#include "Core/ParticleFiles/ParticleIds.h"
 #include "Core/ParticleFiles/Random.h"
 
 namespace sluice {
@@ -57,6 +58,13 @@ void ParticleWriter::Add(std::span<const ParticleBlock> blocks) {
   std::optional<LocalParticles> mine;
   job_.Together([&] { mine.emplace(job_, step_.arrays, blocks); });
   if (!AnyRank(job_.ranks(), mine->count() > 0)) return;
+  if (file_count_ == 0) {
+    // An array that nobody has named may be no ids at all, such as one that numbers each rank's
+    // own.
+    const auto ids = FindIds(step_.arrays, options_.id_array);
+    if (ids && (!options_.id_array.empty() || AreDistinct(job_, step_.arrays, *ids, blocks)))
+      step_.id_array = *ids;
+  }
   const Aggregation plan =
       PlanAggregation(job_, *mine, options_.aggregation, RandomAt(step_.seed, kMaxParticleFiles));
   ParticleExchange exchange(job_, *mine, plan);
@@ -66,7 +74,7 @@ void ParticleWriter::Add(std::span<const ParticleBlock> blocks) {
                 " files. Raise TargetFileSize or PartitionFactor.");
   }
 
-  DataFileWriter writer(job_, step_.arrays, time_);
+  DataFileWriter writer(job_, step_, time_);
   ParticleStep written{step_.arrays};
   std::vector<uint32_t> numbers;
   for (size_t round = 0; round < exchange.RoundCount(); ++round) {

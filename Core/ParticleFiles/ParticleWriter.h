@@ -11,6 +11,7 @@ struct ParticleWriteOptions {
   WriteIntent intent;
   AggregationOptions aggregation;
   uint64_t seed = 0;
+  std::string id_array{};  // See FindIds.
 };
 
 struct ParticleStepDescription {

@@ -62,8 +62,8 @@ void RegionSample::ForEachPart(Job& job,
 
 void RegionSample::Load(Job& job, int64_t prefix) {
   if (filter_.TakesAll()) {
-    const double bytes =
-        static_cast<double>(prefix) * static_cast<double>(RecordBytes(step_->arrays)) / pieces_;
+    const double bytes = static_cast<double>(ParticlesIn(*step_, prefix)) *
+                         static_cast<double>(RecordBytes(step_->arrays)) / pieces_;
     CheckFits(static_cast<int64_t>(std::min(bytes, 0x1p62)));
   }
   const std::vector<int64_t> shares = SharesOfPrefix(*step_, prefix);

@@ -9,7 +9,7 @@
 
 namespace sluice {
 
-// A `prefix` is a number of particles from the start of the step's random order. All calls are for
+// A `prefix` is a start of the step's random order; see WholePrefix. All calls are for
 // use inside Job::Together. After a failure it must be dropped.
 class RegionSample {
  public:

@@ -1,5 +1,6 @@
 #include "Core/ParticleFiles/SampleOrder.h"
 
+#include "Core/ParticleFiles/ParticleIds.h"
 #include "Core/ParticleFiles/Random.h"
 
 namespace sluice {
@@ -32,10 +33,19 @@ int64_t ParticleCount(const ParticleStep& step) {
   return count;
 }
 
+int64_t WholePrefix(const ParticleStep& step) {
+  return step.id_array != 0 ? kKeyLimit : ParticleCount(step);
+}
+
+int64_t ParticlesIn(const ParticleStep& step, int64_t prefix) {
+  return step.id_array != 0 ? MultiplyDivide(prefix, ParticleCount(step), kKeyLimit) : prefix;
+}
+
 std::vector<int64_t> SharesOfPrefix(const ParticleStep& step, int64_t prefix) {
+  std::vector<int64_t> shares(step.files.size(), step.id_array != 0 ? prefix : 0);
+  if (step.id_array != 0) return shares;
   std::vector<int64_t> starts{0};
   for (const ParticleFile& file : step.files) starts.push_back(starts.back() + file.particles);
-  std::vector<int64_t> shares(step.files.size());
   Apportion(prefix, starts, ~step.seed, shares);
   return shares;
 }

@@ -7,8 +7,14 @@ namespace sluice {
 
 int64_t ParticleCount(const ParticleStep& step);
 
+// A prefix is a number of particles, or in a step that follows ids the limit of their keys. This is
+// the one that has them all.
+int64_t WholePrefix(const ParticleStep& step);
+// How many particles a prefix has; for keys, on average.
+int64_t ParticlesIn(const ParticleStep& step, int64_t prefix);
+
 // How many of the first `prefix` particles each file has: its fair share, rounded up or down at
-// random without bias. No share shrinks as the prefix grows.
+// random without bias. No share shrinks as the prefix grows. A limit of keys is every file's.
 std::vector<int64_t> SharesOfPrefix(const ParticleStep& step, int64_t prefix);
 
 // How many particles a reader may show.

@@ -83,7 +83,8 @@ void DistributedGrid::AddBlock(std::span<const Part> parts, bool is_composite) {
   std::vector<GridPiece> pieces;
   for (const Part& part : parts) pieces.push_back({part.catalog.grid(0), part.corners});
   const std::optional<JoinedGrid> joined = Join(pieces);
-  if (joined && IsCovered(*joined, pieces))
+  // With more ranks than cells, VTK gives some of them a flat piece.
+  if (joined && IsCovered(*joined, pieces, !is_composite))
     return AddZone({joined->grid, parts[0].path()}, parts, joined->starts);
   if (!is_composite) {
     throw Error(joined ? Text("Input: its pieces leave a hole in ", Describe(joined->grid))

@@ -152,7 +152,10 @@ void FlowInput::Close() {
 void FlowInput::OpenPaged(uint32_t step) {
   upstream_.UpdateForDisplay(*paged_);
   PagedField& field = *paged_->field();
-  field.PrepareToTrace(job_);
+  job_.Together([&] {
+    if (!field.WhyUntraceable().empty()) throw Error(field.WhyUntraceable());
+  });
+  field.PrepareToSearch(job_);
   options_.conventions = options_.conventions.Over(field.catalog().conventions);
   FlowArrays arrays;
   job_.Together([&] {
@@ -160,8 +163,8 @@ void FlowInput::OpenPaged(uint32_t step) {
                              [&] { return field.FieldDataAt(step); });
   });
   SourceCaches::TraceLease& lease =
-      shared_lease_ != nullptr ? *shared_lease_ : lease_.emplace(paged_->caches(), job_);
-  const PagingPlan plan{lease.hints(), paged_->caches().options().prefetch_depth,
+      shared_lease_ != nullptr ? *shared_lease_ : lease_.emplace(*paged_->caches(), job_);
+  const PagingPlan plan{lease.hints(), paged_->caches()->options().prefetch_depth,
                         lease.store_ranks()};
   job_.Together([&] {
     field_.emplace(job_, FlowSource{lease.pager(), field, *this, plan, options_.time_period},

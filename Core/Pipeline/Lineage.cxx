@@ -32,15 +32,18 @@ bool IsHidden(vtkAlgorithm* filter) {
 }
 
 bool IsPointwise(vtkAlgorithm* filter) {
+  if (PagedHandle::In(filter->GetOutputInformation(0)) != nullptr) return false;
   return IsHidden(filter) || filter->IsA("vtkArrayCalculator") ||
          filter->IsA("vtkPassSelectedArrays") || filter->IsA("vtkTemporalShiftScale") ||
-         filter->IsA("vtkSluiceTrueData");
+         filter->IsA("vtkSluiceTrueData") || filter->IsA("vtkSluiceCalculator");
 }
 
 void RefuseUnseenPreviews(const Port& port, const std::string& property,
                           std::set<vtkAlgorithm*>& seen) {
-  // A tracer's output comes from the full field.
-  if (!seen.insert(port.algorithm).second || port.algorithm->IsA("vtkSluiceTracer")) return;
+  // The outputs of these come from the full field.
+  const bool pages =
+      port.algorithm->IsA("vtkSluiceTracer") || port.algorithm->IsA("vtkSluiceQuery");
+  if (!seen.insert(port.algorithm).second || pages) return;
   if (const PagedHandle* source = PagedHandle::In(port.Info())) {
     if (!source->failure.empty()) throw Error(property, ": ", source->failure);
     if (!source->shows_reduced) return;
@@ -81,7 +84,8 @@ bool ComesFromSimulation(vtkAlgorithm* consumer) {
 
 bool GivesAnyExtent(const Port& port) {
   const Port source = Behind(port, IsPointwise);
-  return source.algorithm->GetTotalNumberOfInputConnections() == 0 &&
+  return (source.algorithm->GetTotalNumberOfInputConnections() == 0 ||
+          PagedHandle::In(source.Info()) != nullptr) &&
          source.Info()->Get(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT()) != 0;
 }
 

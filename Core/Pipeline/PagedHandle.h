@@ -1,4 +1,4 @@
-// How a reader offers its field to the tracers and writers attached to it.
+// How a paged source offers its field to the filters and writers attached to it.
 #pragma once
 
 #include <vtkObject.h>
@@ -6,10 +6,14 @@
 #include <memory>
 
 #include "Core/Caching/SourceCaches.h"
+#include "Core/Pipeline/Views/ShownRegion.h"
+#include "Core/Sources/RangeScan.h"
 
 class vtkInformation;
 
 namespace sluice {
+
+class FieldView;
 
 // It sits in the reader's output information under a key that filters do not pass on: behind a
 // filter that changes the field, a tracer must not find the original.
@@ -19,6 +23,7 @@ class PagedHandle : public vtkObject {
   vtkTypeMacro(PagedHandle, vtkObject);
 
   void PublishIn(vtkInformation* output);
+  static void WithdrawFrom(vtkInformation* output);
   // Null if that output is not a paged source's.
   static PagedHandle* In(vtkInformation* output);
 
@@ -33,8 +38,20 @@ class PagedHandle : public vtkObject {
 
   // Call SetField first. Drops the pages in memory if the options have changed.
   void SetOptions(const CacheOptions& options);
+  // In place of those two, for a field that is computed from the pages of `input`.
+  void SetDerivedField(std::shared_ptr<PagedField> field, const PagedHandle& input);
   // Call SetOptions first. The pages stay cached from one execution to the next.
-  [[nodiscard]] SourceCaches& caches() const { return *caches_; }
+  [[nodiscard]] const std::shared_ptr<SourceCaches>& caches() const { return caches_; }
+  [[nodiscard]] ScannedRanges& scanned_ranges() { return scanned_ranges_; }
+
+  // What the source's own output has.
+  struct Shown {
+    std::shared_ptr<const FieldView> view;       // Null after a failure.
+    std::shared_ptr<const FieldView> true_view;  // Null unless `view` is for views only.
+    ShownRegion region;
+    std::vector<std::string> arrays;  // None means all.
+  };
+  Shown shown;
 
   std::string failure;           // Why the reader cannot be used, if it cannot.
   bool shows_reduced = false;    // The reader's own output is coarser than the field.
@@ -42,7 +59,8 @@ class PagedHandle : public vtkObject {
 
  private:
   std::shared_ptr<PagedField> field_;
-  std::unique_ptr<SourceCaches> caches_;
+  std::shared_ptr<SourceCaches> caches_;
+  ScannedRanges scanned_ranges_;
 };
 
 }  // namespace sluice

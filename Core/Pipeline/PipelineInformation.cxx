@@ -1,5 +1,6 @@
 #include "Core/Pipeline/PipelineInformation.h"
 
+#include <vtkDataObject.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -9,6 +10,12 @@
 namespace sluice {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+void GiveOutputTheKindOf(vtkDataObject* fresh, vtkInformation* output) {
+  vtkDataObject* held = vtkDataObject::GetData(output);
+  if (held == nullptr || held->GetDataObjectType() != fresh->GetDataObjectType())
+    output->Set(vtkDataObject::DATA_OBJECT(), fresh);
+}
 
 std::vector<double> AdvertisedTimes(vtkInformation* output) {
   const double* first = output->Get(Pipeline::TIME_STEPS());

@@ -3,9 +3,13 @@
 
 #include "Core/Grid/Grid.h"
 
+class vtkDataObject;
 class vtkInformation;
 
 namespace sluice {
+
+// Makes `fresh` the output's data set, unless that is of the same kind.
+void GiveOutputTheKindOf(vtkDataObject* fresh, vtkInformation* output);
 
 std::vector<double> AdvertisedTimes(vtkInformation* output);
 // No times makes the output timeless.

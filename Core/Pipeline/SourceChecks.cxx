@@ -4,6 +4,7 @@
 #include <vtkDataArraySelection.h>
 #include <vtkDataObject.h>
 #include <vtkDemandDrivenPipeline.h>
+#include <vtkExecutive.h>
 #include <vtkNew.h>
 #include <vtkXMLReader.h>
 
@@ -26,7 +27,7 @@ void ListSources(vtkAlgorithm* algorithm, std::set<vtkAlgorithm*>& seen,
   if (algorithm == nullptr || !seen.insert(algorithm).second) return;
   const bool is_tracer =
       algorithm->IsA("vtkSluiceTracer") != 0 && algorithm->GetNumberOfInputConnections(0) > 0;
-  const bool pages = (is_tracer || algorithm->IsA("vtkSluiceWriter") != 0) &&
+  const bool pages = algorithm->GetExecutive()->IsA("vtkSluiceExecutive") != 0 &&
                      DirectPagedSource(algorithm) != nullptr;
   // The search stops at a live tracer, since running its inputs again would restart its particles.
   const int ports =

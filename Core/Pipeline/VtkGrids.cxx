@@ -94,7 +94,7 @@ Grid GridOf(vtkDataSet* data) {
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(data)) return GridOfRectilinear(grid);
   if (auto* grid = vtkStructuredGrid::SafeDownCast(data)) return GridOfStructured(grid);
   throw Error("Input has a ", data->GetClassName(),
-              ", but patches need images or rectilinear grids. Apply Resample To Image first, or "
+              ", but patches need structured grids. Apply Resample To Image first, or "
               "write a .blocklets data set.");
 }
 

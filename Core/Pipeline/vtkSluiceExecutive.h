@@ -22,12 +22,20 @@ public:
   vtkSluiceExecutive(const vtkSluiceExecutive&) = delete;
   void operator=(const vtkSluiceExecutive&) = delete;
 
+  /// With this on it is an ordinary executive, for an algorithm that only pages some inputs.
+  void SetPassesRequests(bool passes) { this->PassesRequests = passes; }
+
 protected:
   vtkSluiceExecutive() = default;
   ~vtkSluiceExecutive() override = default;
 
   using vtkCompositeDataPipeline::ForwardUpstream;
   int ForwardUpstream(vtkInformation* request) override;
+  void ExecuteDataEnd(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+
+private:
+  bool PassesRequests = false;
 };
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "Core/Paging/RangeIndex.h"
+
 namespace sluice {
 namespace {
 
@@ -12,6 +14,12 @@ int64_t SideOfCube(int64_t most_pages) {
 }
 
 }  // namespace
+
+Box BlockletsOfGroup(const Tiling& tiling, uint64_t group) {
+  constexpr int64_t kSide = 1 << kGroupBits / 3;
+  return Intersection(SpanOfTiles(BoxAt(MortonIndex(group)), {kSide, kSide, kSide}),
+                      tiling.Blocklets());
+}
 
 bool BoxLayout::HasPage(const Key& key) const {
   return Contains(source_.catalog().tiling(key.zone).Blocklets(), BoxAt(MortonIndex(key.page)));

@@ -24,6 +24,9 @@ class BoxLayout final : public PageLayout {
   const PageSource& source_;
 };
 
+// The blocklets of one of a RangeIndex's groups.
+Box BlockletsOfGroup(const Tiling& tiling, uint64_t group);
+
 // A base class for the sources whose pages are boxes. `Source` is PageSource or derives from it.
 template <class Source>
 class InBoxes : public Source {

@@ -21,7 +21,7 @@ struct StoreKind {
 
 inline constexpr StoreKind kBlockletKind{{"SLUICEBK", 2, "Sluice blocklet store"}, "blocklets", ""};
 inline constexpr StoreKind kParticleKind{
-    {"SLUICELP", 1, "Sluice particle data set"}, "lodparticles", ".h5part"};
+    {"SLUICELP", 2, "Sluice particle data set"}, "lodparticles", ".h5part"};
 
 inline constexpr StoreKind kPatchKind{
     {"SLUICEPH", 2, "Sluice patch hierarchy"}, "patches", ".levels"};

@@ -2,7 +2,7 @@
 set(python_dir "${CMAKE_INSTALL_LIBDIR}/sluice/python")
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../../Sluice")
 vtk_module_wrap_python(
-  MODULES Sluice::Readers Sluice::Filters Sluice::Writers
+  MODULES Sluice::Readers Sluice::Filters Sluice::FieldFilters Sluice::Writers
   TARGET SluicePython
   PYTHON_PACKAGE sluice
   MODULE_DESTINATION "${python_dir}"
@@ -10,7 +10,8 @@ vtk_module_wrap_python(
   CMAKE_DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/Sluice"
   BUILD_STATIC OFF
   INSTALL_HEADERS OFF)
-add_dependencies(SluiceProduct vtkSluiceReadersPython vtkSluiceFiltersPython vtkSluiceWritersPython)
+add_dependencies(SluiceProduct vtkSluiceReadersPython vtkSluiceFiltersPython
+  vtkSluiceFieldFiltersPython vtkSluiceWritersPython)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" sluice/*.py)
 foreach (script IN LISTS scripts)

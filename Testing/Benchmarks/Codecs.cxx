@@ -15,7 +15,7 @@ constexpr int kRepeats = 15;
 // Cutting the patches out is timed too, and the bytes are those of a data file.
 std::string Measure(ByteView volume, const Index3& points, PatchCodec codec, double tolerance) {
   const ArrayInfo array;
-  const Pyramid pyramid({{{.points = points}}}, {array}, {});
+  const Pyramid pyramid({.points = points}, {array}, {});
   const std::vector<uint64_t> patches = MortonCodes(pyramid.Patches());
   std::vector<double> encoding;
   std::vector<double> decoding;

@@ -66,7 +66,7 @@ std::string FewestAndMost(std::span<const int> owners, size_t ranks) {
 
 // 1600^3 points on 16^3 ranks, 64 to a node. The greedy scheme takes the largest sharer.
 void PlanPatches() {
-  const Pyramid pyramid({{{.points = {1600, 1600, 1600}}}}, {}, {});
+  const Pyramid pyramid({.points = {1600, 1600, 1600}}, {}, {});
   std::vector<RankShare> ranks;
   std::vector<int> greedy(pyramid.Patches().Count());
   std::vector<int64_t> largest_part(greedy.size());

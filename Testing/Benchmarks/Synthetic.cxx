@@ -42,7 +42,10 @@ void Write(const std::vector<std::string>& arguments) {
   for (int step = 0; step < std::stoi(arguments.at(4)); ++step) {
     series.BeginStep({{{{.points = {points, points, points}}}},
                       step,
-                      {{"Velocity", Centering::kPoints, ScalarType::kFloat32, 3}}});
+                      {{"Velocity", Centering::kPoints, ScalarType::kFloat32, 3}}},
+                     {}, {});
+    // No page is inspected, so the step must not claim to have their ranges.
+    series.contents().tolerances.clear();
     WriteStep(series, arguments.at(5) == "many");
     series.EndStep();
   }

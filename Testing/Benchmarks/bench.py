@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 import analyses
 import curvilinear
+import explore
 import hierarchy
 import in_place
 import live
@@ -39,6 +40,9 @@ BENCHMARKS = {
     "sweep": unsteady.sweep,
     "streaks": analyses.streaks,
     "ftle": analyses.ftle,
+    "queries": explore.queries,
+    "history": explore.history,
+    "frame": explore.frame,
     "own": in_place.own_files,
     "globe": models.globe,
     "nemo": models.nemo,
@@ -71,6 +75,9 @@ NEED_MUCH_ROOM = {
     "sweep",
     "streaks",
     "ftle",
+    "queries",
+    "history",
+    "frame",
     "own",
     "prefetch",
     "overhead",

@@ -147,6 +147,8 @@ def open_and_show(work: Json) -> Json:
 
 def make_tracer(work: Json, flow: Proxy) -> Proxy:
     properties = dict(work["properties"])
+    if "function" in work:
+        flow = simple.SluiceCalculator(Input=flow, Function=work["function"])
     if "seeds" in work:
         properties["SeedSource"] = simple.ProgrammableSource(
             Script=READ_SEEDS.format(path=work["seeds"])

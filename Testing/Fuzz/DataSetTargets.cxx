@@ -64,9 +64,20 @@ void UseMesh(Job& job, const std::shared_ptr<StoredField>& field) {
   }
 }
 
+void UseRanges(const StoredField& field) {
+  for (const uint32_t array : field.FactsAt(0)->arrays) {
+    if (!field.catalog().arrays[array].IsIn(0)) continue;
+    const auto index = field.RangesOfPages({0, 0, array}, kMagnitude);
+    if (index == nullptr) continue;
+    RangeLookup ranges(*index);
+    for (const PageRange& group : ranges.groups()) (void)ranges.OfPage(group.number << kGroupBits);
+  }
+}
+
 void UseField(Job& job, const std::shared_ptr<StoredField>& field) {
   const Catalog& catalog = field->catalog();
   (void)ToJson(DescribeField(*field));
+  UseRanges(*field);
   if (catalog.IsMesh()) return UseMesh(job, field);
   for (uint32_t step = 0; step < catalog.StepCount(); ++step) {
     (void)field->FieldDataAt(step);

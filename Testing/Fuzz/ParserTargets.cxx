@@ -178,7 +178,7 @@ void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options) {
   }
   Job job(SingleProcess(), 1);
   InPlaceField field(job, options);
-  field.PrepareToTrace(job);
+  field.PrepareToSearch(job);
   const uint32_t step = field.catalog().StepCount() - 1;
   const uint32_t zone = field.catalog().IsMesh() ? kMeshZone : field.catalog().ZoneCount() - 1;
   const auto facts = field.FactsAt(step);

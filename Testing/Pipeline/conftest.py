@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "outputs", "processes", "particles", "own_files")
+pytest.register_assert_rewrite("harness", "outputs", "processes", "particles", "own_files", "cuts")
 
+from cuts import given  # noqa: E402
 from harness import BUILD, HERE, call_on_ranks, messages  # noqa: E402
 from inputs import source, stored  # noqa: E402
 from mesh_inputs import SMALL_PAGES, mesh_source  # noqa: E402
@@ -92,6 +93,12 @@ def meshed(request, tmp_path):
         return stored(tmp_path / f"mesh{len(made)}.blocklets", made[-1], **SMALL_PAGES)
 
     return make
+
+
+@pytest.fixture(params=["in memory", "stored"])
+def field_of(request, tmp_path):
+    """Makes the input of a slice, a probe or a derived field, from a field of any kind."""
+    return lambda field, **options: given(request.param, tmp_path, field, **options)
 
 
 @pytest.fixture(scope="session")

@@ -72,6 +72,55 @@ def test_a_panel_shows_physics_once_it_is_in_use(gui):
     assert made.startswith("7 ") and "ParticleVelocity" in made and "Crossing" in made
 
 
+def test_each_field_filter_works_with_no_typing(gui):
+    simple.SaveData(
+        str(gui.folder / "field.blocklets"),
+        source(spec(velocity=DRIFT, point={"Velocity": DRIFT, "f": "x * y + z"})),
+    )
+    gui.open("field.blocklets")
+    gui.python("from paraview.simple import *")
+    count = (
+        "made = GetActiveSource(); print(made.GetDataInformation().GetNumberOfPoints(),"
+        " *made.PointData.keys(), file=open('made', 'a'))"
+    )
+    for name in ("Slice", "Contour", "Probe", "Gradient"):
+        gui.add(f"Sluice{name}")
+        gui.python(count)
+        gui.save_picture(f"{name}.png")
+        gui.do(f"{PANEL}/Delete")
+    gui.choose("menuFilters/Sluice", "SluiceCalculator")
+    gui.type("Function", "mag(Velocity)")
+    gui.apply()
+    gui.add("SluiceProbe")
+    gui.python(count)
+    gui.do(f"{PROPERTIES}/ProxyPanel/OverTime/CheckBox", "set_boolean", "true")
+    gui.apply()
+    gui.python(
+        "print(GetActiveSource().GetDataInformation().GetNumberOfRows(), file=open('made', 'a'))"
+    )
+    gui.play()
+    cut, surface, line, gradient, derived, table = (gui.folder / "made").read_text().splitlines()
+    assert cut == "289 Velocity f"
+    assert int(surface.split()[0]) > 100
+    assert line.startswith("1001 Velocity")
+    assert "Gradient" in gradient and "Result" in derived
+    assert table == "1001"
+
+
+def test_the_box_starts_at_the_data_and_sets_the_region(gui):
+    simple.SaveData(
+        str(gui.folder / "far.blocklets"), source(spec(velocity=DRIFT, origin=[5, 6, 7]))
+    )
+    gui.open("far.blocklets")
+    gui.python("from paraview.simple import *")
+    gui.do(f"{PROPERTIES}/ProxyPanel/UseBox/ComboBox", "activated", "Region")
+    gui.type("Box/scaleX", 0.5)
+    gui.apply()
+    gui.python("print(*GetActiveSource().GetDataInformation().GetBounds(), file=open('made', 'w'))")
+    gui.play()
+    assert (gui.folder / "made").read_text() == "5.0 5.5 6.0 7.0 7.0 8.0\n"
+
+
 def test_each_format_is_opened_traced_and_saved(gui):
     simple.SaveData(str(gui.folder / "cloud.lodparticles"), cloud_source(cloud()))
     gui.open("run.blocklets")

@@ -73,6 +73,11 @@ def test_the_snippets_run(tmp_path, page, monkeypatch):
         assert coloured_pixels(tmp_path / "step.png") > 10000
     if page == "roms.md":
         assert coloured_pixels(tmp_path / "lofoten.png") > 10000
+    if page == "large-store.md":
+        assert all(
+            0 < float(read) < 15 for read in re.search(r"MB read: (.*)", said.stdout)[1].split()
+        )
+        assert coloured_pixels(tmp_path / "vortices.png") > 10000
     if page == "tutorial.md":
         size = sum(file.stat().st_size for file in tmp_path.glob("winds_blocklets/*"))
         assert float(said.stdout.split()[0]) < size / 100

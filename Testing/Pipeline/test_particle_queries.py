@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from clouds import FIRST_ID, whole
-from harness import RANKS, one_warning
+from harness import RANKS, error, one_warning
 from outputs import pieces
 from paraview import simple
-from particles import assert_same, cloud, data_files, saved, shown
+from particles import assert_same, cloud, cloud_source, data_files, saved, shown
 
 COUNT = 200000
 CLOUD = cloud(COUNT, arrays={"v": "(p * p).astype(float32)", "hot": "where(i % 7, p[:, 0], nan)"})
@@ -114,6 +114,25 @@ def test_the_seed_chooses_the_sample(tmp_path):
         for seed in (1, 1, 2)
     ]
     assert (samples[0] == samples[1]).all() and np.isin(samples[0], samples[2]).sum() < 10
+
+
+@pytest.mark.parametrize("options", [{}, {"IdArray": "tag"}], ids=["found", "named"])
+@pytest.mark.ranks
+def test_a_sample_keeps_its_particles_as_they_move(tmp_path, options):
+    arrays = {"tag": "7.0 * i"}
+    moving = cloud(
+        40000, "(u + t * rng.random((1, 3)) * u[:, ::-1]) % 1", times=[0, 1, 2], arrays=arrays
+    )
+    reader = saved(tmp_path / "a.lodparticles", moving, TargetFileSize=1, **options)
+    first, *later = (shown(reader, time, ParticleBudget=500)[0]["id"] for time in (0, 1, 2))
+    assert len(first) == 500
+    assert all(ids.tolist() == first.tolist() for ids in later)
+    assert_same(shown(reader, 2, ParticleBudget=0)[0], whole(moving, 2))
+
+
+def test_an_unknown_id_array_lists_the_others(tmp_path):
+    with error("IdArray", '"tag"', '"v"'):
+        simple.SaveData(str(tmp_path / "a.lodparticles"), cloud_source(cloud()), IdArray="tag")
 
 
 def test_only_views_get_the_default_sample(tmp_path):

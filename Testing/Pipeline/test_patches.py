@@ -5,8 +5,10 @@ import shutil
 import fields
 import numpy as np
 import pytest
+from grids import WARP
 from harness import RANKS, ROOT, error, real_data, warning
 from inputs import SWIRL, scattered, set_properties, source, spec, stored, zones
+from mesh_inputs import mesh, mesh_source
 from outputs import assert_empty, assert_holds, image, pathlines, pieces, statistics
 from paraview import simple
 from servers import nginx
@@ -230,10 +232,30 @@ def test_a_bad_property_is_named_and_the_old_data_stays(path, options, message):
         assert_holds(patched(path, spec(point={"f": "x"}), **options), field)
 
 
-def test_other_grids_and_a_level_that_is_not_there(path):
-    for field in (spec(warp="vec(x, y + x, z)"), zones(a=spec(), b=spec(origin=[2, 0, 0]))):
-        with error("Resample To Image", ".blocklets"):
-            simple.SaveData(str(path), source(field))
+@pytest.mark.parametrize("codec", CODECS)
+@pytest.mark.ranks
+def test_a_curvilinear_grid_keeps_its_points_exactly(path, codec):
+    field = spec((33, 20, 19), times=[0, 1], warp=f"{WARP} * (1 + t / 9)", **MIXED)
+    reader = patched(path, field, Codec=codec, Tolerance=1e-3, PatchSize=[16, 8, 16])
+    for time in (0, 1):
+        assert_holds(reader, field, time, tolerance=1e-3)
+    reader.Level = 1
+    assert sum(piece["count"] for piece in pieces(reader)) < 33 * 20 * 19 / 3
+
+
+@pytest.mark.ranks
+def test_zones_are_kept_and_traced_as_blocklets_are(path):
+    half = {"velocity": SWIRL, "spacing": [1 / 32, 1 / 16, 1 / 16], "times": [0, 1]}
+    field = zones(a=spec(**half), b=spec(origin=[0.5, 0, 0], warp="vec(x, y, z)", **half))
+    reader = patched(path, field, PatchSize=[8, 8, 8])
+    assert {name for piece in pieces(reader) for name in piece["blocks"]} >= {"a", "b"}
+    blocklets = stored(path.with_suffix(".blocklets"), source(field))
+    pathlines(reader, scattered(30)).assert_identical(pathlines(blocklets, scattered(30)))
+
+
+def test_a_mesh_and_a_level_that_is_not_there(path):
+    with error(".blocklets"):
+        simple.SaveData(str(path), mesh_source(mesh()))
     assert list(path.parent.iterdir()) == []
     with error("Level is 4", "0 to 3"):
         assert_empty(patched(path, spec(velocity=SWIRL), {"Level": 4}))

@@ -15,7 +15,7 @@ template <class T>
 PatchShape PatchOf(const Index3& size, int components = 1) {
   const ArrayInfo array{.type = sizeof(T) == 4 ? ScalarType::kFloat32 : ScalarType::kFloat64,
                         .components = components};
-  return Pyramid({{{.points = size}}}, {array}, {}).ShapeOf(array, 0);
+  return Pyramid({.points = size}, {array}, {}).ShapeOf(array, 0);
 }
 
 template <class T>

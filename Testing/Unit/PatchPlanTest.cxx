@@ -14,7 +14,7 @@ struct Decomposed {
   std::vector<RankShare> ranks;
 
   Decomposed(const Index3& points, int64_t patch, const Index3& grid, size_t per_node)
-      : pyramid({{{.points = points}}}, {}, {{patch, patch, patch}, 1}) {
+      : pyramid({.points = points}, {}, {{patch, patch, patch}, 1}) {
     ForEachIndex({{}, grid}, [&](const Index3& at) {
       Box box;
       for (int axis = 0; axis < 3; ++axis) {

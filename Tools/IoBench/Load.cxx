@@ -5,7 +5,7 @@
 namespace sluice {
 
 MeasuredLoad MeasureLoad(const PatchStore& store, uint32_t step) {
-  const Pyramid& pyramid = store.pyramid();
+  const Pyramid& pyramid = store.pyramids()[0];
   MeasuredLoad load{pyramid.Patches(), std::vector<double>(pyramid.Patches().Count())};
   const auto chunks = store.ChunksOf(step);
   for (uint32_t file = 0; file < chunks->step().files.size(); ++file) {

@@ -5,16 +5,16 @@
 namespace sluice {
 
 void BlockletStore::Read(std::span<const Key> keys, const Deliver& deliver) {
-  if (catalog().IsMesh()) return ReadMesh(keys, deliver);
-  size_t found = 0;
-  Bytes scratch;
-  store().GetMany(keys, [&](size_t at, ByteView value) {
-    const ArrayInfo& array = catalog().Array(keys[at].array);
-    const Box samples = catalog().Page(keys[at].zone, keys[at].array, keys[at].page);
-    deliver(at, DecodeValue(value, ShapeOf(array, samples), scratch));
-    ++found;
-  });
-  if (found != keys.size()) throw CorruptData(name(), "a page is missing from its tables");
+  catalog().IsMesh() ? ReadMesh(keys, deliver) : ReadFromTables(keys, deliver);
+}
+
+// Version 1 does not say which arrays are lossy.
+bool BlockletStore::MayDisagree(uint32_t step, uint32_t array) const {
+  const ArrayInfo& info = catalog().arrays[array];
+  const auto contents = SchemaAt(step);
+  const size_t place = contents->PlaceOf(array);
+  return info.centering == Centering::kPoints && IsFloating(info.type) && !info.IsCoordinates() &&
+         (place >= contents->tolerances.size() || contents->tolerances[place] > 0);
 }
 
 void BlockletStore::ReadMesh(std::span<const Key> keys, const Deliver& deliver) {

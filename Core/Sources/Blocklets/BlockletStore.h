@@ -19,6 +19,7 @@ class BlockletStore final : public StoredField {
   }
   [[nodiscard]] std::shared_ptr<const MeshIndex> MeshAt(uint32_t step,
                                                         uint32_t zone) const override;
+  [[nodiscard]] bool MayDisagree(uint32_t step, uint32_t array) const override;
   void Read(std::span<const Key> keys, const Deliver& deliver) override;
 
  private:

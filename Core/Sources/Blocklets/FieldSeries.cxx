@@ -17,12 +17,21 @@ FieldSeries::FieldSeries(Job& job, FileSystem& files, const StorePaths& named,
       store_(job, files, named, intent),
       series_(path_, SchemaOf(store_.base(), path_), blocklet_cells) {}
 
-void FieldSeries::BeginStep(const StepDescription& step) {
+void FieldSeries::BeginStep(const StepDescription& step, const Tolerances& tolerances,
+                            RangeWriter::GroupSize group_size) {
   const SeriesSchema::Added added = series_.Add(step);
   step_ = added.step;
   for (uint32_t later = step_; later < step_ + added.replaced_steps; ++later) {
     store_.DropBaseStep(later);
   }
+  if (added.replaced_steps > 0) {
+    series_.ForgetRanges();
+    for (uint32_t kept = 0; kept < step_; ++kept) series_.IncludeRangesOf(BaseStep(kept));
+  }
+  earlier_outlines_ = std::move(contents_.outlines);
+  if (earlier_outlines_.empty() && step_ > 0 && FindCoordinates(step.arrays))
+    earlier_outlines_ = BaseStep(step_ - 1).outlines;
+  page_ranges_.emplace(store_, std::move(group_size));
   contents_ = {{added.arrays}, !step.field_data.empty()};
   for (const auto& [array, block] : step.absences)
     contents_.absences.emplace(added.arrays[array], block);
@@ -32,35 +41,61 @@ void FieldSeries::BeginStep(const StepDescription& step) {
     may_lack_values_[array] = !MayBeVelocity(step.arrays[array]);
     const ArrayInfo& info = step.arrays[array];
     contents_.ranges.push_back(info.IsCoordinates() ? ArrayRanges() : EmptyRanges(info.components));
+    contents_.tolerances.push_back(step.ToleranceOf(array, tolerances));
   }
   if (job_.ranks().rank() != 0 || !contents_.has_field_data) return;
   store_.Put(FieldDataKey(step_), AsBytes(EncodeFieldData(step.field_data)));
+}
+
+void FieldSeries::PlaceZones(const GridSurvey& survey, Compression compression) {
+  contents_.outlines = survey.Outlines(job_.ranks(), step_);
+  for (size_t zone = 0; zone < earlier_outlines_.size(); ++zone) {
+    const ZoneOutline& earlier = earlier_outlines_[zone];
+    if (contents_.outlines[zone].checksum == earlier.checksum) contents_.outlines[zone] = earlier;
+  }
+  const auto trees = survey.Trees(job_, contents_.outlines, step_, false);
+  job_.Together([&] {
+    Bytes encoded;
+    for (const auto& [zone, tree] : trees) {
+      const TreeShape shape = catalog().tree(zone);
+      for (int level = 1; level <= shape.TopLevel(); ++level) {
+        const uint32_t array = NodeArray(level);
+        for (const uint64_t node : MortonCodes(shape.Nodes(level))) {
+          const PageShape page = ShapeOf(catalog().Array(array), catalog().Page(zone, array, node));
+          EncodePage(tree.Node(level, node), page, compression, 0, encoded);
+          store_.Put({step_, zone, array, node}, encoded);
+        }
+      }
+    }
+  });
+}
+
+bool FieldSeries::Needs(uint32_t zone, uint32_t array) const {
+  const ArrayInfo& info = catalog().arrays[contents_.arrays[array]];
+  return info.IsCoordinates() ? contents_.outlines[zone].points_step == step_ : info.IsIn(zone);
 }
 
 StepSchema FieldSeries::BaseStep(uint32_t step) const {
   return DecodeStepSchema(store_.base()->Step(step)->metadata, step, schema(), path_);
 }
 
-void FieldSeries::Inspect(uint32_t array, ByteView tuples) {
+void FieldSeries::Inspect(uint32_t zone, uint32_t array, uint64_t page, ByteView tuples) {
   const ArrayInfo& info = catalog().arrays[contents_.arrays[array]];
   if (info.IsCoordinates()) return;
   if (!may_lack_values_[array] && missing_.MayBeMissing(tuples, info.type)) {
     may_lack_values_[array] = true;
   }
   const ArrayRanges ranges = RangesOf(info, tuples, missing_);
+  if (const ArrayInfo sample = catalog().AtOneLevel(info); HasStoredRanges(sample)) {
+    ArrayRanges decoded =
+        sample.components == info.components ? ranges : RangesOf(sample, tuples, missing_);
+    // No component moves by more than the tolerance, and the magnitude by no more than all of them.
+    const double error = contents_.tolerances[array] * std::sqrt(sample.components);
+    for (size_t at = 0; at < decoded.size(); ++at) decoded[at] += at % 2 == 0 ? -error : error;
+    page_ranges_->Add({step_, zone, contents_.arrays[array], page}, decoded);
+  }
   const std::lock_guard lock(ranges_mutex_);
   IncludeRanges(ranges, contents_.ranges[array]);
-}
-
-void FieldSeries::CombineRanges() {
-  Bytes mine;
-  for (const ArrayRanges& ranges : contents_.ranges) Append(mine, std::as_bytes(std::span(ranges)));
-  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
-    ByteReader reader(theirs);
-    for (ArrayRanges& ranges : contents_.ranges) {
-      IncludeRanges(ToVector<double>(reader.Take(ranges.size(), sizeof(double))), ranges);
-    }
-  }
 }
 
 void FieldSeries::EndStep(const std::string& more, uint32_t bulk_files) {
@@ -73,7 +108,9 @@ void FieldSeries::EndStep(const std::string& more, uint32_t bulk_files) {
       contents_.complete.push_back(contents_.arrays[array]);
     }
   }
-  CombineRanges();
+  IncludeRangesOfAllRanks(job_.ranks(), contents_.ranges);
+  series_.IncludeRangesOf(contents_);
+  page_ranges_->Finish(job_);
   store_.SetStepMetadata(step_, EncodeStepSchema(contents_) + more, bulk_files);
 }
 

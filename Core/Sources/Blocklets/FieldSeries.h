@@ -5,7 +5,8 @@
 #include <mutex>
 
 #include "Core/Sources/Blocklets/SeriesSchema.h"
-#include "Core/Store/StoreWriter.h"
+#include "Core/Sources/Blocklets/StoredRanges.h"
+#include "Core/Sources/GridSurvey.h"
 
 namespace sluice {
 
@@ -28,7 +29,18 @@ class FieldSeries {
   [[nodiscard]] const Catalog& catalog() const { return schema().catalog; }
 
   // Inside Job::Together. Throws Error for a step that does not fit those before it.
-  void BeginStep(const StepDescription& step);
+  // `group_size` is for the pages that Inspect will be given.
+  void BeginStep(const StepDescription& step, const Tolerances& tolerances,
+                 RangeWriter::GroupSize group_size);
+
+  // Collective, for structured grids. A zone that has not moved since the step before shares that
+  // step's points.
+  void PlaceZones(const GridSurvey& survey, Compression compression);
+  // Whether the step has values of its own for that place among its arrays, in that zone.
+  [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const;
+  [[nodiscard]] const std::vector<ZoneOutline>& earlier_outlines() const {
+    return earlier_outlines_;
+  }
 
   [[nodiscard]] uint32_t step() const { return step_; }
   [[nodiscard]] const MissingValues& missing() const { return missing_; }
@@ -37,11 +49,11 @@ class FieldSeries {
   [[nodiscard]] StepSchema& contents() { return contents_; }
   [[nodiscard]] const StepSchema& contents() const { return contents_; }
 
-  [[nodiscard]] StepSchema BaseStep(uint32_t step) const;
-
   // Thread-safe. Gathers ranges and looks for missing values. Together the ranks must pass it every
-  // value of the step's arrays.
-  void Inspect(uint32_t array, ByteView tuples);
+  // page or patch of the step's arrays, once.
+  void Inspect(uint32_t zone, uint32_t array, uint64_t page, ByteView tuples);
+  // Inside Job::Together, now and then between calls of Inspect.
+  void FileRanges() { page_ranges_->Relieve(); }
 
   // All three are collective. `more` is an encoded message to append to the usual metadata, so its
   // field numbers must differ.
@@ -52,7 +64,7 @@ class FieldSeries {
   void Commit(const std::string& more = {});
 
  private:
-  void CombineRanges();
+  [[nodiscard]] StepSchema BaseStep(uint32_t step) const;
 
   Job& job_;
   std::string path_;
@@ -61,6 +73,8 @@ class FieldSeries {
   MissingValues missing_;
   uint32_t step_ = 0;
   StepSchema contents_;
+  std::vector<ZoneOutline> earlier_outlines_;
+  std::optional<RangeWriter> page_ranges_;
   std::vector<std::atomic<bool>> may_lack_values_;  // For each of the step's arrays.
   std::mutex ranges_mutex_;                         // Guards the ranges in `contents_`.
 };

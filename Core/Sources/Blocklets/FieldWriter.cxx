@@ -1,5 +1,7 @@
 #include "Core/Sources/Blocklets/FieldWriter.h"
 
+#include "Core/Sources/BoxLayout.h"
+
 namespace sluice {
 namespace {
 
@@ -30,45 +32,17 @@ FieldWriter::FieldWriter(Job& job, FileSystem& files, std::string path, WriteOpt
 }
 
 Catalog FieldWriter::BeginStep(const StepDescription& step) {
-  earlier_outlines_ = std::move(series_.contents().outlines);
+  // The last group of a mesh is never taken for whole, and so is filed at the end of the step.
+  const auto group_size = [this](uint32_t zone, uint64_t group) -> int64_t {
+    if (catalog().IsMesh()) return 1 << kGroupBits;
+    return BlockletsOfGroup(catalog().tiling(zone), group).Count();
+  };
   job_.Together([&] {
-    series_.BeginStep(step);
-    if (earlier_outlines_.empty() && series_.step() > 0 && FindCoordinates(step.arrays)) {
-      earlier_outlines_ = series_.BaseStep(series_.step() - 1).outlines;
-    }
+    const bool is_lossy = options_.compression == Compression::kZfp;
+    series_.BeginStep(step, is_lossy ? options_.tolerances : Tolerances(), group_size);
     previews_.emplace(series_.schema());
   });
   return {catalog().zones, catalog().blocklet_cells, step.arrays};
-}
-
-void FieldWriter::PlaceZones(const GridSurvey& survey) {
-  series_.contents().outlines = survey.Outlines(job_.ranks(), series_.step());
-  for (size_t zone = 0; zone < earlier_outlines_.size(); ++zone) {
-    const ZoneOutline& earlier = earlier_outlines_[zone];
-    if (series_.contents().outlines[zone].checksum == earlier.checksum)
-      series_.contents().outlines[zone] = earlier;
-  }
-  const auto trees = survey.Trees(job_, series_.contents().outlines, series_.step(), false);
-  job_.Together([&] {
-    Bytes encoded;
-    for (const auto& [zone, tree] : trees) {
-      const TreeShape shape = catalog().tree(zone);
-      for (int level = 1; level <= shape.TopLevel(); ++level) {
-        const uint32_t array = NodeArray(level);
-        for (const uint64_t node : MortonCodes(shape.Nodes(level))) {
-          const PageShape page = ShapeOf(catalog().Array(array), catalog().Page(zone, array, node));
-          EncodePage(tree.Node(level, node), page, options_.compression, 0, encoded);
-          series_.store().Put({series_.step(), zone, array, node}, encoded);
-        }
-      }
-    }
-  });
-}
-
-bool FieldWriter::Needs(uint32_t zone, uint32_t array) const {
-  const ArrayInfo& info = catalog().arrays[series_.contents().arrays[array]];
-  return info.IsCoordinates() ? series_.contents().outlines[zone].points_step == series_.step()
-                              : info.IsIn(zone);
 }
 
 void FieldWriter::WriteChunks(PageSource& source, std::span<const Chunk> chunks) {
@@ -113,7 +87,7 @@ void FieldWriter::WritePages(PageSource& source, const Chunk& chunk, uint32_t ar
         const uint64_t blocklet = keys[at].page;
         Encode(in_store, tiling.Page(info.centering, blocklet), page, encoded_[first + at]);
         if (preview != nullptr) preview->Add(blocklet, page);
-        series_.Inspect(array, page);
+        series_.Inspect(chunk.zone, array, blocklet, page);
       });
     };
     job_.team().ForEach((std::ssize(round) + batch_pages - 1) / batch_pages, encode_batch,
@@ -121,6 +95,7 @@ void FieldWriter::WritePages(PageSource& source, const Chunk& chunk, uint32_t ar
     for (size_t at = 0; at < round.size(); ++at) {
       series_.store().PutInOrder({series_.step(), chunk.zone, in_store, round[at]}, encoded_[at]);
     }
+    series_.FileRanges();
   }
 }
 
@@ -135,10 +110,15 @@ void FieldWriter::EndStep() {
 
 void FieldWriter::Commit() { series_.Commit(); }
 
+double FieldWriter::ToleranceOf(uint32_t array) const {
+  const StepSchema& contents = series_.contents();
+  return IsArrayOfCells(array) ? 0 : contents.tolerances[contents.PlaceOf(SourceOf(array))];
+}
+
 void FieldWriter::Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const {
   const ArrayInfo& info = catalog().arrays[array];
-  const double tolerance = options_.tolerances.Of(info, catalog().conventions);
-  EncodePage(page, ShapeOf(info, samples), options_.compression, tolerance, out, series_.missing());
+  EncodePage(page, ShapeOf(info, samples), options_.compression, ToleranceOf(array), out,
+             series_.missing());
 }
 
 }  // namespace sluice

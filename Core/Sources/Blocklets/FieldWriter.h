@@ -5,7 +5,6 @@
 
 #include "Core/Sources/Blocklets/FieldSeries.h"
 #include "Core/Sources/Blocklets/StepPreviews.h"
-#include "Core/Sources/GridSurvey.h"
 
 namespace sluice {
 
@@ -29,10 +28,11 @@ class FieldWriter {
   // must be cut and numbered: the store's zones and blocklet size, with the step's own arrays.
   Catalog BeginStep(const StepDescription& step);
 
-  // Collective. A zone that has not moved since the step before shares that step's points.
-  void PlaceZones(const GridSurvey& survey);
-  // Whether WriteChunks will read that array of the step, in that zone.
-  [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const;
+  // See FieldSeries.
+  void PlaceZones(const GridSurvey& survey) { series_.PlaceZones(survey, options_.compression); }
+  [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const {
+    return series_.Needs(zone, array);
+  }
 
   // Inside Job::Together. Copies boxes of blocklets from step 0 of `source`, which follows the
   // catalog from BeginStep. Chunks in the order of their keys make the fewest tables.
@@ -55,12 +55,12 @@ class FieldWriter {
   [[nodiscard]] const Catalog& catalog() const { return series_.catalog(); }
   void WritePages(PageSource& source, const Chunk& chunk, uint32_t array);
   void WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t from, uint32_t to);
+  [[nodiscard]] double ToleranceOf(uint32_t array) const;
   void Encode(uint32_t array, const Box& samples, ByteView page, Bytes& out) const;
 
   Job& job_;
   WriteOptions options_;
   FieldSeries series_;
-  std::vector<ZoneOutline> earlier_outlines_;
   std::optional<StepPreviews> previews_;
   std::vector<Bytes> encoded_;
 };

@@ -15,8 +15,8 @@ void FieldWriter::WriteMesh(const MeshInput& input) {
     for (const uint32_t zone : {kMeshZone, kSurfaceZone}) {
       ZoneOutline& outline = outlines[zone];
       outline.points_step = outline.cells_step = step;
-      if (!earlier_outlines_.empty()) {
-        const ZoneOutline& earlier = earlier_outlines_[zone];
+      if (!series_.earlier_outlines().empty()) {
+        const ZoneOutline& earlier = series_.earlier_outlines()[zone];
         if (outline.cells_checksum == earlier.cells_checksum)
           outline.cells_step = earlier.cells_step;
         if (outline.checksum == earlier.checksum) outline = earlier;
@@ -59,8 +59,7 @@ void FieldWriter::WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t
   }
   // Only the reader's full output needs the ids, and most of their bits are 0.
   const Compression compression = to == kIdsArray ? Compression::kZstd : options_.compression;
-  const double tolerance =
-      IsArrayOfCells(to) ? 0 : options_.tolerances.Of(catalog().Array(to), catalog().conventions);
+  const double tolerance = ToleranceOf(to);
   const size_t pages_per_round = 4 * kPagesPerBatch * job_.team().size();
   encoded_.resize(std::max(encoded_.size(), pages_per_round));
   for (std::span rest(keys); !rest.empty();) {
@@ -72,13 +71,15 @@ void FieldWriter::WriteMeshPages(const MeshInput& input, uint32_t zone, uint32_t
       input.source->Read(mine, [&](size_t at, ByteView page) {
         EncodePage(page, ShapeOf(catalog(), to, index->pages[mine[at].page]), compression,
                    tolerance, encoded_[first + at], series_.missing());
-        if (zone == kMeshZone && place < arrays.size()) series_.Inspect(place, page);
+        if (zone == kMeshZone && place < arrays.size())
+          series_.Inspect(zone, place, mine[at].page, page);
       });
     };
     job_.team().ForEach((std::ssize(round) + kPagesPerBatch - 1) / kPagesPerBatch, encode_batch,
                         [&] { job_.Poll(); });
     for (size_t at = 0; at < round.size(); ++at)
       series_.store().PutInOrder({series_.step(), zone, to, round[at].page}, encoded_[at]);
+    series_.FileRanges();
   }
 }
 

@@ -122,17 +122,19 @@ ZoneOutline Read(const proto::FieldStep::Outline& message, const Grid& grid, uin
           grid.kind == GridKind::kUnstructured ? message.cells_step() : ZoneOutline::kNoPoints};
 }
 
+ArrayRanges Read(const proto::FieldStep::Ranges& ranges, const ArrayInfo& array) {
+  const auto& limits = ranges.limits();
+  Require((limits.empty() || std::cmp_equal(limits.size(), EmptyRanges(array.components).size())) &&
+              std::ranges::none_of(limits, [](double limit) { return std::isnan(limit); }),
+          "range");
+  return {limits.begin(), limits.end()};
+}
+
 std::vector<ArrayRanges> ReadRanges(const proto::FieldStep& step, const Catalog& catalog) {
   Require(step.ranges().empty() || step.ranges_size() == step.arrays_size(), "range");
   std::vector<ArrayRanges> all;
-  for (int at = 0; at < step.ranges_size(); ++at) {
-    const auto& limits = step.ranges(at).limits();
-    const size_t size = EmptyRanges(catalog.arrays[step.arrays(at)].components).size();
-    Require((limits.empty() || std::cmp_equal(limits.size(), size)) &&
-                std::ranges::none_of(limits, [](double limit) { return std::isnan(limit); }),
-            "range");
-    all.emplace_back(limits.begin(), limits.end());
-  }
+  for (const auto& ranges : step.ranges())
+    all.push_back(Read(ranges, catalog.arrays[step.arrays(static_cast<int>(all.size()))]));
   return all;
 }
 
@@ -148,6 +150,9 @@ Schema Read(const proto::Field& field) {
     CheckPageSize(catalog, catalog.arrays.back());
   }
   CheckCoordinates(catalog);
+  Require(field.ranges().empty() || field.ranges_size() == field.arrays_size(), "range");
+  for (const auto& ranges : field.ranges())
+    schema.ranges.push_back(Read(ranges, catalog.arrays[schema.ranges.size()]));
   catalog.conventions = Read(field.conventions());
   catalog.times.assign(field.times().begin(), field.times().end());
   CheckTimes(catalog.times, "it");
@@ -184,6 +189,8 @@ std::string EncodeSchema(const Schema& schema) {
     Write(catalog.conventions, *field.mutable_conventions());
   for (const ArrayInfo& array : catalog.arrays) WriteArray(array, *field.add_arrays());
   field.mutable_times()->Add(catalog.times.begin(), catalog.times.end());
+  for (const ArrayRanges& ranges : schema.ranges)
+    field.add_ranges()->mutable_limits()->Add(ranges.begin(), ranges.end());
   return field.SerializeAsString();
 }
 
@@ -195,6 +202,7 @@ std::string EncodeStepSchema(const StepSchema& step) {
   proto::FieldStep message;
   message.mutable_arrays()->Add(step.arrays.begin(), step.arrays.end());
   message.set_has_field_data(step.has_field_data);
+  message.mutable_tolerances()->Add(step.tolerances.begin(), step.tolerances.end());
   message.mutable_complete()->Add(step.complete.begin(), step.complete.end());
   for (const ZoneOutline& outline : step.outlines) {
     proto::FieldStep::Outline& out = *message.add_outlines();
@@ -231,6 +239,8 @@ StepSchema DecodeStepSchema(const std::string& encoded, uint32_t step, const Sch
     read.complete = {message.complete().begin(), message.complete().end()};
     read.has_field_data = message.has_field_data();
     read.ranges = ReadRanges(message, catalog);
+    read.tolerances = {message.tolerances().begin(), message.tolerances().end()};
+    Require(read.tolerances.empty() || read.tolerances.size() == read.arrays.size(), "tolerance");
     const auto points = FindCoordinates(catalog.arrays);
     if (!points) return read;
     for (const auto& absence : message.absences()) {

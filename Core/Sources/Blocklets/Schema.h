@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Core/Codec/PageCodec.h"
+#include "Core/Grid/ArrayRanges.h"
 #include "Core/Paging/PagedField.h"
-#include "Core/Sources/Blocklets/ArrayRanges.h"
 
 namespace sluice {
 
@@ -18,12 +18,18 @@ inline Key FieldDataKey(uint32_t step) { return {step, 0xffffffff, 0, 0}; }
 struct Schema {
   Catalog catalog;
   std::vector<Index3> preview_points;  // For each zone; its own size if it needs no preview.
+  std::vector<ArrayRanges> ranges{};   // Over all steps. For each array, or for none.
 };
 
 struct StepSchema : StepFacts {
   bool has_field_data = false;
   std::vector<ArrayRanges> ranges;  // For each of `arrays`, or for none.
+  std::vector<double> tolerances;   // Likewise.
 
+  // The place of one of the catalog's arrays in those lists, or else their end.
+  [[nodiscard]] size_t PlaceOf(uint32_t array) const {
+    return std::ranges::find(arrays, array) - arrays.begin();
+  }
   [[nodiscard]] static int64_t Charge() { return 1; }
 };
 

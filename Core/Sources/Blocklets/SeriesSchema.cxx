@@ -43,6 +43,22 @@ SeriesSchema::Added SeriesSchema::Add(const StepDescription& step) {
   return added;
 }
 
+void SeriesSchema::IncludeRangesOf(const StepSchema& step) {
+  schema_->ranges.resize(schema_->catalog.arrays.size());
+  for (size_t at = 0; at < step.arrays.size(); ++at) {
+    ArrayRanges& ranges = schema_->ranges[step.arrays[at]];
+    const bool is_known = at < step.ranges.size() && !step.ranges[at].empty();
+    is_known ? IncludeRanges(step.ranges[at], ranges) : ranges.clear();
+  }
+}
+
+void SeriesSchema::ForgetRanges() {
+  schema_->ranges.clear();
+  for (const ArrayInfo& array : schema_->catalog.arrays)
+    schema_->ranges.push_back(array.IsCoordinates() ? ArrayRanges()
+                                                    : EmptyRanges(array.components));
+}
+
 void SeriesSchema::Start(const StepDescription& step) {
   for (const Zone& zone : step.zones) CheckGridSize(zone.grid.points);
   Index3 cells = blocklet_cells_;
@@ -58,6 +74,9 @@ uint32_t SeriesSchema::AdoptArray(const ArrayInfo& array, uint32_t step) {
   const auto known = FindArray(arrays, array.name, array.centering);
   if (!known) {
     CheckPageSize(schema_->catalog, array);
+    schema_->ranges.resize(arrays.size());
+    schema_->ranges.push_back(array.IsCoordinates() ? ArrayRanges()
+                                                    : EmptyRanges(array.components));
     arrays.push_back(array);
     return static_cast<uint32_t>(arrays.size() - 1);
   }

@@ -13,6 +13,11 @@ struct StepDescription {
   Conventions conventions;
   std::vector<FieldValue> field_data;  // Rank 0's is stored.
   Absences absences{};                 // Of a mesh, by the places in `arrays`.
+  std::vector<double> spans{};         // For each of `arrays`, if the tolerances need them.
+
+  [[nodiscard]] double ToleranceOf(size_t array, const Tolerances& tolerances) const {
+    return tolerances.Of(arrays[array], conventions, spans.empty() ? 0 : spans[array]);
+  }
 };
 
 class SeriesSchema {
@@ -31,6 +36,10 @@ class SeriesSchema {
   };
   // Throws Error for a step that does not fit those before it.
   Added Add(const StepDescription& step);
+
+  // These two keep Schema::ranges.
+  void IncludeRangesOf(const StepSchema& step);
+  void ForgetRanges();
 
  private:
   void Start(const StepDescription& step);

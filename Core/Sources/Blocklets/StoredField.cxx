@@ -1,6 +1,17 @@
 #include "Core/Sources/Blocklets/StoredField.h"
 
+#include "Core/Sources/Blocklets/StoredRanges.h"
+
 namespace sluice {
+namespace {
+
+struct KeptValue {
+  Bytes bytes;
+
+  [[nodiscard]] int64_t Charge() const { return 256 + std::ssize(bytes); }
+};
+
+}  // namespace
 
 StoredField::StoredField(Job& job, Origin origin, const StoreKind& kind)
     : origin_(std::move(origin)),
@@ -19,8 +30,31 @@ Bytes StoredField::ReadPreview(const ArrayAt& which, const Box& samples) const {
 
 ArrayRanges StoredField::RangesAt(uint32_t step, uint32_t array) const {
   const auto schema = SchemaAt(step);
-  const size_t place = std::ranges::find(schema->arrays, array) - schema->arrays.begin();
+  const size_t place = schema->PlaceOf(array);
   return place < schema->ranges.size() ? schema->ranges[place] : ArrayRanges();
+}
+
+std::shared_ptr<const RangeIndex> StoredField::RangesOfPages(const ArrayAt& which,
+                                                             int component) const {
+  const ArrayInfo array = catalog().AtOneLevel(catalog().arrays[which.array]);
+  if (SchemaAt(which.step)->tolerances.empty() || !HasStoredRanges(array)) return nullptr;
+  return ReadRanges(which, array, component, name(), [this](const Key& key) {
+    const auto load = [&] { return std::make_shared<KeptValue>(KeptValue{RequireValue(key)}); };
+    const FileId file = store_.manifest().steps.at(key.step).file;
+    return store_.files().indexes().Get<KeptValue>({file, HashOf(key)}, load)->bytes;
+  });
+}
+
+void StoredField::ReadFromTables(std::span<const Key> keys, const Deliver& deliver) const {
+  size_t found = 0;
+  Bytes scratch;
+  store_.GetMany(keys, [&](size_t at, ByteView value) {
+    const ArrayInfo& array = catalog().Array(keys[at].array);
+    const Box samples = catalog().Page(keys[at].zone, keys[at].array, keys[at].page);
+    deliver(at, DecodeValue(value, ShapeOf(array, samples), scratch));
+    ++found;
+  });
+  if (found != keys.size()) throw CorruptData(name(), "a page is missing from its tables");
 }
 
 std::vector<FieldValue> StoredField::FieldDataAt(uint32_t step) const {

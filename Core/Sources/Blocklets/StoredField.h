@@ -18,8 +18,12 @@ class StoredField : public InBoxes<PagedField> {
   // The whole of an array's stored preview, which spans `samples`.
   [[nodiscard]] Bytes ReadPreview(const ArrayAt& which, const Box& samples) const;
 
-  // The array's ranges over all zones of the step, before any lossy compression.
-  [[nodiscard]] ArrayRanges RangesAt(uint32_t step, uint32_t array) const;
+  [[nodiscard]] ArrayRanges RangesAt(uint32_t step, uint32_t array) const override;
+  [[nodiscard]] ArrayRanges RangesOverTime(uint32_t array) const override {
+    return array < schema_.ranges.size() ? schema_.ranges[array] : ArrayRanges();
+  }
+  [[nodiscard]] std::shared_ptr<const RangeIndex> RangesOfPages(const ArrayAt& which,
+                                                                int component) const override;
 
   [[nodiscard]] const std::string& name() const override { return origin_.path; }
   [[nodiscard]] std::shared_ptr<const StepFacts> FactsAt(uint32_t step) const override {
@@ -51,10 +55,11 @@ class StoredField : public InBoxes<PagedField> {
   [[nodiscard]] Bytes RequireValue(const Key& key) const;
   // As DecodePage, but throws CorruptData.
   ByteView DecodeValue(ByteView value, const PageShape& shape, Bytes& scratch) const;
-
- private:
+  // As Read, for boxes that the store's tables hold.
+  void ReadFromTables(std::span<const Key> keys, const Deliver& deliver) const;
   [[nodiscard]] std::shared_ptr<const StepSchema> SchemaAt(uint32_t step) const;
 
+ private:
   Origin origin_;
   StoreReader store_;
   Schema schema_;

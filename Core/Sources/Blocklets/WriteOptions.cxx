@@ -16,19 +16,29 @@ void WriteOptions::Check() const {
 
 void Tolerances::Check() const {
   CheckNotNegative(usual, "Tolerance");
+  if (!(relative >= 0 && relative < 1)) {
+    throw Error("RelativeTolerance is ", relative,
+                "; it is a share, from 0 to below 1. For 0.1%, give 0.001.");
+  }
   for (const auto& [name, value] : by_array) {
     CheckNotNegative(value, Text("ArrayTolerances: the tolerance of ", Quoted(name)));
+    if (value >= 1 && relative_arrays.contains(name))
+      throw Error("ArrayTolerances: the tolerance of ", Quoted(name), " must be below 100%.");
   }
 }
 
-double Tolerances::Of(const ArrayInfo& array, const Conventions& conventions) const {
-  if (IsMask(array) || array.IsCoordinates() || array.name == conventions.vertical) return 0;
-  const auto own = by_array.find(array.name);
-  return own != by_array.end() ? own->second : usual;
+double Tolerances::Of(const ArrayInfo& array, const Conventions& conventions, double span) const {
+  if (!IsFloating(array.type) || IsMask(array) || array.IsCoordinates() ||
+      array.name == conventions.vertical)
+    return 0;
+  if (const auto own = by_array.find(array.name); own != by_array.end())
+    return own->second * (relative_arrays.contains(array.name) ? span : 1);
+  if (relative == 0) return usual;
+  return usual > 0 ? std::min(usual, relative * span) : relative * span;
 }
 
 bool Tolerances::AllowLoss() const {
-  return usual > 0 ||
+  return usual > 0 || relative > 0 ||
          std::ranges::any_of(by_array, [](const auto& entry) { return entry.second > 0; });
 }
 

@@ -13,9 +13,9 @@ constexpr size_t kBytesPerScan = 4 * kMiB;
 }  // namespace
 
 void InMemorySource::Hold(Job& job, uint32_t step, std::vector<Piece> pieces,
-                          std::vector<uint32_t> present, uint32_t velocity) {
+                          std::vector<uint32_t> present, std::optional<uint32_t> velocity) {
   StepFacts facts{std::move(present)};
-  if (!MayLackValues(job, pieces, velocity)) facts.complete = {velocity};
+  if (velocity && !MayLackValues(job, pieces, *velocity)) facts.complete = {*velocity};
   exchange().Hold(step, std::move(pieces));
   if (FindCoordinates(catalog().arrays)) facts.outlines = Survey(job, step);
   facts_[step] = std::make_shared<StepFacts>(std::move(facts));

@@ -11,9 +11,9 @@ class InMemorySource final : public PieceSource {
  public:
   using PieceSource::PieceSource;
 
-  // Collective. The pieces have the arrays that `present` lists, of which `velocity` is one.
+  // Collective. The pieces have the arrays that `present` lists, of which any `velocity` is one.
   void Hold(Job& job, uint32_t step, std::vector<Piece> pieces, std::vector<uint32_t> present,
-            uint32_t velocity);
+            std::optional<uint32_t> velocity);
   [[nodiscard]] bool Holds(uint32_t step) const { return facts_.contains(step); }
   void KeepOnly(std::span<const uint32_t> steps);
 

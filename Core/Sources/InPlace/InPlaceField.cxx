@@ -119,11 +119,8 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
   return values;
 }
 
-void InPlaceField::PrepareToTrace(Job& job) {
+void InPlaceField::PrepareToSearch(Job& job) {
   files_->chunks().SetTracing(true);
-  job.Together([&] {
-    if (!found_.refusal.empty()) throw Error(found_.refusal);
-  });
   if (mesh_ || !FindCoordinates(catalog_.arrays) || !AnyRank(job.ranks(), trees_.empty())) return;
   GridSurvey survey(catalog_);
   const auto plan = PlanChunks(catalog_, 1 << 22, job.ranks().size());

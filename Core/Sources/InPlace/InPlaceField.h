@@ -32,7 +32,8 @@ class InPlaceField final : public InBoxes<PagedField> {
   [[nodiscard]] std::string HintFolder() const override { return {}; }
   [[nodiscard]] int64_t PreviewBytes(uint32_t /*array*/) const override { return 0; }
   [[nodiscard]] bool HasChanged() const override { return files_->HasChanged(); }
-  void PrepareToTrace(Job& job) override;
+  void PrepareToSearch(Job& job) override;
+  [[nodiscard]] std::string WhyUntraceable() const override { return found_.refusal; }
   void CloseFiles() override { files_->CloseAll(); }
   int64_t ReserveMemory(int64_t index_bytes, int64_t budget_bytes) override;
   void CacheIndexesIn(std::shared_ptr<BlobCache> /*cache*/) override {}

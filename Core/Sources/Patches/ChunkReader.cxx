@@ -13,14 +13,14 @@ FileId CacheIdOf(FileId id) {
 
 }  // namespace
 
-ChunkReader::ChunkReader(const StoredField& field, const Pyramid& pyramid, uint32_t step)
+ChunkReader::ChunkReader(const StoredField& field, const Pyramids& pyramids, uint32_t step)
     : store_(field.store().files()),
-      levels_(pyramid.layout().levels),
+      levels_(pyramids.layout().levels),
       number_(step),
       arrays_(field.FactsAt(step)->arrays) {
   const auto contents = field.store().Step(step);
   commit_ = contents->bulk_commit;
-  step_ = DecodePatchStep(contents->metadata, pyramid, arrays_.size(), field.name());
+  step_ = DecodePatchStep(contents->metadata, pyramids, arrays_.size(), field.name());
 }
 
 std::string ChunkReader::PathOf(uint32_t file) const {

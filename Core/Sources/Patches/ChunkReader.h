@@ -17,7 +17,7 @@ struct StoredChunk {
 class ChunkReader {
  public:
   // The arguments must outlive it.
-  ChunkReader(const StoredField& field, const Pyramid& pyramid, uint32_t step);
+  ChunkReader(const StoredField& field, const Pyramids& pyramids, uint32_t step);
 
   [[nodiscard]] const PatchStep& step() const { return step_; }
   [[nodiscard]] int64_t Charge() const { return 1024 + std::ssize(step_.files) * 128; }

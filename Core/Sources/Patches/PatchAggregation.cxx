@@ -12,7 +12,7 @@ constexpr int64_t kRoundBytes = 16 * kMiB;
 
 // Any rank's patch.
 struct Listed {
-  uint64_t code = 0;
+  uint64_t id = 0;
   int rank = 0;
   size_t place = 0;  // Among that rank's.
   std::vector<uint32_t> chunk_bytes;
@@ -41,7 +41,7 @@ std::vector<Listed> ListAllPatches(Communicator& ranks, std::span<const EncodedP
                                    size_t sections) {
   Bytes sizes;
   for (const EncodedPatch& patch : mine) {
-    AppendValue(sizes, patch.code);
+    AppendValue(sizes, patch.id);
     for (const Bytes& chunk : patch.chunks) AppendValue(sizes, static_cast<uint32_t>(chunk.size()));
   }
   std::vector<Listed> all;
@@ -54,7 +54,7 @@ std::vector<Listed> ListAllPatches(Communicator& ranks, std::span<const EncodedP
     }
     ++rank;
   }
-  std::ranges::sort(all, {}, &Listed::code);
+  std::ranges::sort(all, {}, &Listed::id);
   return all;
 }
 
@@ -72,13 +72,13 @@ std::vector<size_t> CutIntoFiles(std::span<const Listed> all, int file_count, in
   return CutEvenly(bytes, std::min<size_t>(wanted, all.size()));
 }
 
-PatchFile DescribeFile(const Pyramid& pyramid, std::span<const Listed> patches, size_t sections) {
-  PatchFile file{patches.front().code, patches.back().code, std::ssize(patches),
+PatchFile DescribeFile(const Pyramids& pyramids, std::span<const Listed> patches, size_t sections) {
+  PatchFile file{patches.front().id, patches.back().id, std::ssize(patches),
                  PatchIndex::EncodedBytes(std::ssize(patches), static_cast<int64_t>(sections)),
-                 pyramid.Samples(Centering::kPoints, patches.front().code)};
+                 pyramids.Samples(Centering::kPoints, patches.front().id)};
   for (const Listed& patch : patches) {
     file.bytes += BytesOf(patch);
-    file.bounds = Hull(file.bounds, pyramid.Samples(Centering::kPoints, patch.code));
+    file.bounds = Hull(file.bounds, pyramids.Samples(Centering::kPoints, patch.id));
   }
   return file;
 }
@@ -86,7 +86,7 @@ PatchFile DescribeFile(const Pyramid& pyramid, std::span<const Listed> patches, 
 WritableFile& StartFile(StoreWriter& store, const PatchFiling& filing, const FileInTransit& file) {
   const auto number = static_cast<uint32_t>(filing.first_file + file.number);
   PatchIndex index{{store.commit(), filing.step, number}};
-  for (const Listed& patch : file.patches) index.patches.push_back(patch.code);
+  for (const Listed& patch : file.patches) index.patches.push_back(patch.id);
   for (size_t section = 0; section < filing.sections; ++section) {
     for (const Listed& patch : file.patches)
       index.chunk_bytes.push_back(patch.chunk_bytes[section]);
@@ -130,7 +130,7 @@ bool MoveRound(Job& job, std::vector<FileInTransit>& files, size_t sections,
 
 }  // namespace
 
-std::vector<PatchFile> WritePatchFiles(Job& job, StoreWriter& store, const Pyramid& pyramid,
+std::vector<PatchFile> WritePatchFiles(Job& job, StoreWriter& store, const Pyramids& pyramids,
                                        const PatchFiling& filing,
                                        std::span<const EncodedPatch> mine) {
   Communicator& ranks = job.ranks();
@@ -145,7 +145,7 @@ std::vector<PatchFile> WritePatchFiles(Job& job, StoreWriter& store, const Pyram
       const FileInTransit file{number,
                                AggregatorOf(number, starts.size() - 1, ranks.size()),
                                {&all[starts[number]], starts[number + 1] - starts[number]}};
-      described.push_back(DescribeFile(pyramid, file.patches, filing.sections));
+      described.push_back(DescribeFile(pyramids, file.patches, filing.sections));
       const bool is_mine = file.aggregator == ranks.rank();
       if (is_mine) out = &StartFile(store, filing, file);
       if (is_mine || std::ranges::count(file.patches, ranks.rank(), &Listed::rank) > 0) {

@@ -8,7 +8,7 @@
 namespace sluice {
 
 struct EncodedPatch {
-  uint64_t code = 0;
+  uint64_t id = 0;
   std::vector<Bytes> chunks;  // In the order of a file's sections.
 };
 
@@ -19,9 +19,10 @@ struct PatchFiling {
   size_t sections = 0;
 };
 
-// Collective. Writes all ranks' patches, in Morton order, to files that are even in bytes, and
-// returns the same list on all ranks. An aggregator holds only a few MiB of its file at a time.
-std::vector<PatchFile> WritePatchFiles(Job& job, StoreWriter& store, const Pyramid& pyramid,
+// Collective. Writes all ranks' patches, in the order of their ids, to files that are even in
+// bytes, and returns the same list on all ranks. An aggregator holds only a few MiB of its file at
+// a time.
+std::vector<PatchFile> WritePatchFiles(Job& job, StoreWriter& store, const Pyramids& pyramids,
                                        const PatchFiling& filing,
                                        std::span<const EncodedPatch> mine);
 

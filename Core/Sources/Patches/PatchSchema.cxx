@@ -7,8 +7,8 @@
 
 namespace sluice {
 
-std::string CompressionReport::Describe(const Pyramid& pyramid, const ArrayInfo& array) const {
-  const std::string start = Text(array.name, ": ratio ", Rounded(Ratio(pyramid, array)));
+std::string CompressionReport::Describe(const Pyramids& pyramids, const ArrayInfo& array) const {
+  const std::string start = Text(array.name, ": ratio ", Rounded(Ratio(pyramids, array)));
   if (largest_error == 0) return start + ", exact";
   return Text(start, ", largest error ", Rounded(largest_error), ", PSNR ", Rounded(psnr), " dB");
 }
@@ -20,12 +20,12 @@ std::string EncodePatchLayout(const PatchLayout& layout) {
   return message.SerializeAsString();
 }
 
-Pyramid DecodePyramid(std::string_view encoded, const Catalog& catalog, const std::string& path) {
+Pyramids DecodePyramids(std::string_view encoded, const Catalog& catalog, const std::string& path) {
   return Decode<proto::PatchLayout>(encoded, path, [&](const proto::PatchLayout& message) {
     Require(message.patch_size_size() == 3, "patch size");
     PatchLayout layout{{}, static_cast<int>(message.levels())};
     std::ranges::copy(message.patch_size(), layout.patch_size.begin());
-    return Pyramid(catalog.zones, catalog.arrays, layout);
+    return Pyramids(catalog.zones, catalog.arrays, layout);
   });
 }
 
@@ -50,12 +50,12 @@ std::string EncodePatchStep(const PatchStep& step) {
   return message.SerializeAsString();
 }
 
-PatchStep DecodePatchStep(std::string_view encoded, const Pyramid& pyramid, size_t arrays,
+PatchStep DecodePatchStep(std::string_view encoded, const Pyramids& pyramids, size_t arrays,
                           const std::string& path) {
   return Decode<proto::PatchStep>(encoded, path, [&](const proto::PatchStep& message) {
     PatchStep step;
-    int64_t unlisted = pyramid.Patches().Count();
-    const auto sections = static_cast<int64_t>(arrays) * pyramid.layout().levels;
+    int64_t unlisted = pyramids.PatchCount();
+    const auto sections = static_cast<int64_t>(arrays) * pyramids.layout().levels;
     for (const proto::PatchStep::File& file : message.files()) {
       Require(file.patches() >= 1 && std::cmp_less_equal(file.patches(), unlisted) &&
                   file.bounds_size() == 6 && file.bytes() <= INT64_MAX &&

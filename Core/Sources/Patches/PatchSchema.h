@@ -24,17 +24,16 @@ struct CompressionReport {
   double largest_error = 0;
   double psnr = kInfinity;
 
-  [[nodiscard]] double Ratio(const Pyramid& pyramid, const ArrayInfo& array) const {
-    return static_cast<double>(pyramid.AllSamples(array.centering).Count() * array.TupleBytes()) /
-           static_cast<double>(stored_bytes);
+  [[nodiscard]] double Ratio(const Pyramids& pyramids, const ArrayInfo& array) const {
+    return static_cast<double>(pyramids.BytesOf(array)) / static_cast<double>(stored_bytes);
   }
 
   // One line, without a newline.
-  [[nodiscard]] std::string Describe(const Pyramid& pyramid, const ArrayInfo& array) const;
+  [[nodiscard]] std::string Describe(const Pyramids& pyramids, const ArrayInfo& array) const;
 };
 
 struct PatchStep {
-  std::vector<PatchFile> files;  // In Morton order.
+  std::vector<PatchFile> files;  // In the order of their patches' ids.
   std::vector<CompressionReport> reports;
 };
 
@@ -59,9 +58,9 @@ inline uint64_t ChunkSeed(uint64_t commit, uint32_t step, int level, uint32_t ar
 
 // The decoders throw CorruptData, naming `path`, for anything that could not have been written.
 std::string EncodePatchLayout(const PatchLayout& layout);
-Pyramid DecodePyramid(std::string_view encoded, const Catalog& catalog, const std::string& path);
+Pyramids DecodePyramids(std::string_view encoded, const Catalog& catalog, const std::string& path);
 std::string EncodePatchStep(const PatchStep& step);
-PatchStep DecodePatchStep(std::string_view encoded, const Pyramid& pyramid, size_t arrays,
+PatchStep DecodePatchStep(std::string_view encoded, const Pyramids& pyramids, size_t arrays,
                           const std::string& path);
 Bytes EncodePatchIndex(const PatchIndex& index);
 PatchIndex DecodePatchIndex(ByteView sealed, const FileId& id, const PatchFile& file,

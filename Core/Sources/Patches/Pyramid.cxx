@@ -26,21 +26,10 @@ void CheckLayout(const PatchLayout& layout, const Grid& grid) {
 
 }  // namespace
 
-Pyramid::Pyramid(const std::vector<Zone>& zones, const std::vector<ArrayInfo>& arrays,
-                 const PatchLayout& layout)
+Pyramid::Pyramid(const Grid& grid, const std::vector<ArrayInfo>& arrays, const PatchLayout& layout)
     : layout_(layout) {
-  const Grid& grid = zones[0].grid;
-  if (zones.size() > 1 || grid.kind == GridKind::kCurvilinear) {
-    throw Error("Patches hold one image or rectilinear grid, and the input is ",
-                zones.size() > 1 ? Text(zones.size(), " zones") : Describe(grid),
-                ". Apply Resample To Image first, or write .blocklets.");
-  }
   CheckLayout(layout, grid);
   samples_ = {grid.PointBox(), grid.Samples(Centering::kCells, grid.PointBox())};
-  if (Patches().Count() > kMaxPatches) {
-    throw Error("PatchSize makes ", Patches().Count(), " patches; the limit is ", kMaxPatches,
-                ". Choose a larger size.");
-  }
   for (const ArrayInfo& array : arrays) {
     const int64_t bytes = Samples(array.centering, 0).Count() * array.TupleBytes();
     if (bytes <= kMaxPageBytes) continue;
@@ -58,16 +47,39 @@ Index3 Pyramid::Strides(int level) const {
   return strides;
 }
 
-int Pyramid::PreviewLevel() const {
-  int level = 0;
-  while (Coarsen(samples_[0], Strides(level)).Count() > kMaxPreviewPoints) --level;
-  return level;
-}
-
 PatchShape Pyramid::ShapeOf(const ArrayInfo& array, uint64_t patch) const {
   PatchShape shape{{Samples(array.centering, patch).Sizes(), array.type, array.components}};
   for (int level = 0; level <= Finest(); ++level) shape.strides.push_back(Strides(level));
   return shape;
+}
+
+Pyramids::Pyramids(const std::vector<Zone>& zones, const std::vector<ArrayInfo>& arrays,
+                   const PatchLayout& layout) {
+  constexpr int64_t kMostOnAxis = int64_t{1} << kCodeBits / 3;
+  for (const Zone& zone : zones) {
+    if (zone.grid.kind == GridKind::kUnstructured) throw Error("Patches cannot hold a mesh.");
+    const Box patches = zones_.emplace_back(zone.grid, arrays, layout).Patches();
+    patches_ += patches.Count();
+    if (patches_ > kMaxPatches ||
+        (zones.size() > 1 && std::ranges::max(patches.end) > kMostOnAxis)) {
+      throw Error("PatchSize makes ", patches_, " patches; the limit is ", kMaxPatches, ", and ",
+                  kMostOnAxis, " along an axis of one of several zones. Choose a larger size.");
+    }
+  }
+  // Below that level, every zone is as coarse as it can be.
+  for (; preview_level_ > -kMortonBits; --preview_level_) {
+    int64_t points = 0;
+    for (const Pyramid& zone : zones_)
+      points += Coarsen(zone.AllSamples(Centering::kPoints), zone.Strides(preview_level_)).Count();
+    if (points <= kMaxPreviewPoints) break;
+  }
+}
+
+int64_t Pyramids::BytesOf(const ArrayInfo& array) const {
+  int64_t samples = 0;
+  for (uint32_t zone = 0; zone < size(); ++zone)
+    samples += array.IsIn(zone) ? zones_[zone].AllSamples(array.centering).Count() : 0;
+  return samples * array.TupleBytes();
 }
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 """Sluice for scripts: updating and saving that raise on a failure, and its VTK classes.
 
-Those are in vtkSluiceReaders, vtkSluiceFilters and vtkSluiceWriters, and need no ParaView proxies.
+Those are in vtkSluiceReaders, vtkSluiceFilters, vtkSluiceFieldFilters and vtkSluiceWriters,
+and need no ParaView proxies.
 """
 
 from typing import Any

@@ -46,6 +46,16 @@ def bounds(text: str) -> list[float]:
     return numbers
 
 
+def tolerance(text: str) -> tuple[str, float]:
+    """The writer's property and its value."""
+    try:
+        number = float(text.strip().removesuffix("%"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.01 or 0.1%") from None
+    is_share = text.strip().endswith("%")
+    return ("RelativeTolerance", number / 100) if is_share else ("Tolerance", number)
+
+
 def setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -73,7 +83,12 @@ def add_convert(parser: argparse.ArgumentParser) -> None:
     add("output", metavar="OUT", help="ending in .blocklets, .lodparticles or .patches")
     add_reader_options(parser)
     add("--arrays", type=names, metavar="A,B", help="write only these")
-    add("--tolerance", type=float, help="the absolute error allowed; the default is lossless")
+    add(
+        "--tolerance",
+        type=tolerance,
+        metavar="E[%]",
+        help="the error allowed, or with %% its share of each array's range",
+    )
     add("--resample", type=size, metavar="NX,NY,NZ", help="sample any data on an image first")
     add("--bounds", type=bounds, metavar="X0,X1,Y0,Y1[,Z0,Z1]", help="write only this box")
     add("--ranks", type=positive, default=1, metavar="N", help="run under MPI")

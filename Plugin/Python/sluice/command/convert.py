@@ -102,7 +102,7 @@ def convert(options: argparse.Namespace, messages: Messages, shows_progress: boo
     if options.tolerance is not None:
         if ending == ".lodparticles":
             raise Failure("--tolerance does not apply to particles, which are always exact.")
-        writer.Tolerance = options.tolerance
+        setattr(writer, *options.tolerance)
         if ending == ".blocklets":
             writer.Compression = "ZFP"
     opening.apply_settings(writer, settings)

@@ -89,6 +89,9 @@ def info(options: argparse.Namespace, messages: Messages) -> int:
         print(json.dumps(found, indent=2) if options.json else "\n".join(as_lines(found)))
         return 0
     reader: vtkSluicePagedReader = proxy.GetClientSideObject()
+    # Where the files do not say what ranges they have, the first step that is shown does.
+    if "Ranges in " not in text_of(reader.GetSummary()) and reader.GetErrorCode() == 0:
+        opening.update(proxy, messages)
     summary = text_of(reader.GetSummaryAsJson() if options.json else reader.GetSummary())
     if reader.GetErrorCode() != 0:
         raise Failure(summary)

@@ -1,0 +1,29 @@
+// The bounds of a field and of its pages, with the heights of layered zones.
+#pragma once
+
+#include "FieldFilters/FieldInput.h"
+
+namespace sluice {
+
+// What a point's property keeps if the input had not been updated to give it a default.
+inline constexpr Vec3 kUnsetPoint{1e-300, 1e-300, 1e-300};
+
+// For the step that the input has open.
+class FieldBounds {
+ public:
+  // Collective. Heights may take a scan, so without `needs_heights` a layered zone's are infinite.
+  FieldBounds(FieldInput& input, bool needs_heights);
+
+  [[nodiscard]] const Bounds& whole() const { return whole_; }
+  // `given`, or in place of kUnsetPoint the point that far along the diagonal.
+  [[nodiscard]] Vec3 OrOnDiagonal(const Vec3& given, double share) const;
+  // Inside FieldInput::Together. `bounds` are those that a PageSearch gives.
+  [[nodiscard]] Bounds OfPage(uint32_t zone, uint64_t page, Bounds bounds);
+
+ private:
+  RangesByZone heights_;
+  std::map<uint32_t, RangeLookup> lookups_;
+  Bounds whole_;
+};
+
+}  // namespace sluice
