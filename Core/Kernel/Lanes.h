@@ -54,6 +54,7 @@ struct Barrier {
   double beyond = 0;        // The step's end, in cells.
   double leak = kInfinity;  // One of those above, unless it is known to be solid.
   double retreat = 0;       // How many cells the wall itself moves outward during the step.
+  double depth = 1;         // Of the grid's own cell, where the "cells" above are parts of one.
 };
 
 struct alignas(64) Lanes {

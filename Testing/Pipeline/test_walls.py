@@ -196,11 +196,7 @@ EDDY = "vec(sin(pi * x) * cos(pi * y), -cos(pi * x) * sin(pi * y), 0)"
 
 @pytest.mark.parametrize("kind", ["image", "hexahedra", "tetrahedra", "mixed"])
 @pytest.mark.parametrize(("velocity", "reason"), [(EDDY, ARRIVED), ("vec(1, 0.3, 0)", LEFT)])
-def test_cell_vectors_do_not_open_a_wall_or_close_an_outlet(request, kind, velocity, reason):
-    if (kind, reason) == ("mixed", ARRIVED):
-        request.applymarker(
-            pytest.mark.xfail(reason="A corner of three walls passes for an outlet")
-        )
+def test_cell_vectors_do_not_open_a_wall_or_close_an_outlet(kind, velocity, reason):
     arrays = {"point": {}, "cell": {"Velocity": velocity}}
     if kind == "image":
         flow = source(spec((17, 17, 5), **arrays))
@@ -210,6 +206,17 @@ def test_cell_vectors_do_not_open_a_wall_or_close_an_outlet(request, kind, veloc
         flow, evenly(300), Vectors=["CELLS", "Velocity"], Diffusivity=[0.01] * 3, Duration=4
     )
     assert set(found["ReasonForTermination"]) == {reason}
+
+
+@pytest.mark.parametrize("kind", ["triangles", "quadrilaterals"])
+def test_cell_vectors_do_not_open_a_winding_coast(kind):
+    coast = "0.15 * sin(2 * pi * x)"
+    along = "vec(1, 0.3 * pi * cos(2 * pi * x), 0)"
+    warp = f"vec(x, 0.3 * y + {coast}, 0)"
+    strait = mesh(kind, counts=[40, 10, 0], warp=warp, cell={"Velocity": along})
+    start = np.tile([0.1, 0.24, 0], (1000, 1))
+    options = {"Vectors": ["CELLS", "Velocity"], "Diffusivity": [0.02, 0.02, 0], "Duration": 9}
+    assert ends(mesh_source(strait), start, **options)["points"][:, 0] == approx(1, abs=1e-6)
 
 
 @pytest.mark.parametrize("association", ["POINTS", "CELLS"])

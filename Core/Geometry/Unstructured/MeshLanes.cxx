@@ -95,9 +95,9 @@ void MeshLanes::FinishStep(int lane) {
     const bool is_first =
         !last.place.IsSet() || (first.place.IsSet() && first.fraction > last.fraction);
     const MeshWalk& walk = is_first ? first : last;
-    return lanes_.Block(lane,
-                        {std::min(walk.fraction, 1.0), walk.chord_cells, StopReason::kLeftDomain,
-                         walk.wall.normal, walk.wall.beyond, kFacetedLeak, walk.wall.retreat});
+    return lanes_.Block(lane, {std::min(walk.fraction, 1.0), walk.chord_cells,
+                               StopReason::kLeftDomain, walk.wall.normal, walk.wall.beyond,
+                               kFacetedLeak, walk.wall.retreat, walk.wall.depth});
   }
   if (!last.IsInside() && time_weight_[lane] > 1 - 1e-12)
     lanes_.Block(lane, {1, 0, StopReason::kLeftDomain});

@@ -83,6 +83,11 @@ Barrier MeshWalker::WallOpposite(int vertex, double sign) const {
                sign > 0 ? kFacetedLeak : kInfinity};
   if (view_.terms.moves)
     wall.retreat = Dot(wall.normal, (chord_.to - chord_.from).xyz()) - wall.cells;
+  const MovingPoints points = view_.PointsAt(chord_.to_weight);
+  for (const int point : view_.cells().PointsOf(walk_.place.cell)) {
+    const Vec4 at = walk_.simplex.At(view_.OffsetOf(points[point], walk_.simplex));
+    wall.depth = std::max(wall.depth, walk_.cells_per_span * at[vertex]);
+  }
   return wall;
 }
 

@@ -172,9 +172,10 @@ Vec3 Walls::MoveToWall(int lane) const {
   const Vec3 move = attempt.wall.fraction * (1 - 1e-6) * MoveOf(lane);
   if (attempt.probe == WallProbe::kAtWall) return move;
   if (attempt.probe == WallProbe::kInside)
-    return move - kInsideCells * WayAlong(attempt.wall.normal);
+    return move - kInsideCells * attempt.wall.depth * WayAlong(attempt.wall.normal);
   const Vec3 along = SlopeAlongWall(attempt);
-  return move + (kDownstreamCells / Largest(Abs(Scaled(attempt.cells_per_move, along)))) * along;
+  const double cells = Largest(Abs(Scaled(attempt.cells_per_move, along)));
+  return move + (kDownstreamCells * attempt.wall.depth / cells) * along;
 }
 
 Vec3 Walls::SlopeAlongWall(const Attempt& attempt) const {
