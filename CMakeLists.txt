@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(Sluice VERSION 0.1.0 LANGUAGES C CXX)
 
-option(BUILD_TESTING "Build Sluice's tests" ON)
+option(SLUICE_USE_PARAVIEW "Build the plugin; without it, only the VTK modules and their Python package" ON)
+option(BUILD_TESTING "Build Sluice's tests" ${SLUICE_USE_PARAVIEW})
 option(SLUICE_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 option(SLUICE_JOIN_SOURCES "Compile each folder's files as one" OFF)
 option(SLUICE_USE_CURL "Open URLs, if libcurl is found" ON)
@@ -23,12 +24,21 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR
 # The plugin and all its libraries share one folder, so it can be moved as a whole.
 set(SLUICE_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/sluice/Sluice")
 set(SLUICE_HEADER_DIR "${CMAKE_INSTALL_INCLUDEDIR}/sluice")
-set(CMAKE_INSTALL_RPATH "$ORIGIN")
+if (NOT SLUICE_USE_PARAVIEW)
+  # The prefix is then a folder of Python packages.
+  set(SLUICE_PLUGIN_DIR sluice)
+endif ()
+list(PREPEND CMAKE_INSTALL_RPATH "$ORIGIN")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Compiling.cmake)
 
 add_subdirectory(Core)
+include(cmake/Modules.cmake)
+if (NOT SLUICE_USE_PARAVIEW)
+  include(cmake/PlainVtk.cmake)
+  return()
+endif ()
 include(cmake/Plugin.cmake)
 
 # All that is installed.

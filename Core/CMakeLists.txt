@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
 # Those that depend on an optional library are added below.
 list(FILTER sources EXCLUDE REGEX
-  "^Pipeline/|/(MpiCommunicator|Curl[A-Za-z]+|RedisTier|NetcdfFile|No(Curl|Redis|Netcdf))\\.cxx$")
+  "^Pipeline/|/(MpiCommunicator|Curl[A-Za-z]+|RedisTier|Netcdf(File|Trajectories)|No(Curl|Redis|Netcdf[A-Za-z]*))\\.cxx$")
 add_library(SluiceCore SHARED ${sources})
 add_library(Sluice::Core ALIAS SluiceCore)
 
@@ -28,7 +28,6 @@ target_link_libraries(SluiceCore
   PRIVATE SluiceMessages hwy::hwy zfp::zfp hdf5::hdf5 PkgConfig::zstd PkgConfig::xxhash
           PkgConfig::proj PkgConfig::udunits PkgConfig::blosc PkgConfig::jsoncpp PkgConfig::zlib
           ${CMAKE_DL_LIBS})
-target_include_directories(SluiceCore SYSTEM PRIVATE "${Random123_INCLUDE_DIR}")
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.
@@ -56,10 +55,12 @@ else ()
 endif ()
 
 if (SLUICE_HAVE_NETCDF)
-  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NetcdfFile.cxx)
+  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NetcdfFile.cxx
+    Trajectories/NetcdfTrajectories.cxx)
   target_link_libraries(SluiceCore PRIVATE PkgConfig::NETCDF)
 else ()
-  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NoNetcdf.cxx)
+  target_sources(SluiceCore PRIVATE Sources/InPlace/Netcdf/NoNetcdf.cxx
+    Trajectories/NoNetcdfTrajectories.cxx)
 endif ()
 
 if (CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -4,6 +4,7 @@
 #include <vtkExprTkFunctionParser.h>
 #include <vtkNew.h>
 
+#include "Core/Base/Hash.h"
 #include "Core/Grid/MissingValues.h"
 
 namespace sluice {
@@ -14,6 +15,10 @@ int ComponentsOf(vtkExprTkFunctionParser* parser) {
   return parser->IsScalarResult() != 0 ? 1 : parser->IsVectorResult() != 0 ? 3 : 0;
 }
 
+void Gather(const double* values, size_t stride, size_t rows, ColumnProgram::Column& column) {
+  for (size_t row = 0; row < rows; ++row) column[row] = values[row * stride];
+}
+
 }  // namespace
 
 Formula::Formula(const std::string& text, const Catalog& catalog,
@@ -21,6 +26,32 @@ Formula::Formula(const std::string& text, const Catalog& catalog,
     : text_(ReadFormula(text, catalog, centering)), replacement_(replacement) {
   components_ = ComponentsOf(idle_.emplace_back(NewParser(text_.expression)));
   if (components_ == 0) Explain(text);
+  Compile();
+}
+
+// The program is used only if it gives the parser's very bits, which rearranging a product can
+// spoil.
+void Formula::Compile() {
+  constexpr size_t kTried = 64;
+  auto program = ColumnProgram::Compile(
+      text_, [&](const std::string& number) { return NewParser(number)->GetScalarResult(); });
+  if (!program || std::ssize(program->results()) != components_) return;
+  uint64_t state = 0;
+  const auto any = [&] { return static_cast<double>(Mix(++state) >> 11) * 0x1.8p-53 - 0.25; };
+  std::vector<Input> inputs(text_.inputs.size(), {{}, 3});
+  for (const auto& [input, component] : text_.variables) {
+    if (input >= 0) inputs[input].width = std::max<size_t>(inputs[input].width, component + 1);
+  }
+  for (Input& input : inputs)
+    std::generate_n(std::back_inserter(input.values), kTried * input.width, any);
+  std::vector<Vec3> places(kTried);
+  for (Vec3& place : places) place = {any(), any(), any()};
+  const std::vector<double> wanted = Evaluate(kTried, inputs, places);
+  program_ = std::move(program);
+  const auto are_same = [](double a, double b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+  };
+  if (!std::ranges::equal(Evaluate(kTried, inputs, places), wanted, are_same)) program_.reset();
 }
 
 Formula::~Formula() = default;
@@ -57,6 +88,66 @@ void Formula::Explain(const std::string& text) const {
                              "in place of a scalar or a scalar in place of a vector"));
 }
 
+// The scalars that a velocity is made of have its fill values.
+bool Formula::LacksValue(size_t at, std::span<const Input> inputs,
+                         std::span<const Vec3> places) const {
+  static const MissingValues missing;
+  std::array<double, 3> scalars{};
+  size_t count = 0;
+  for (const auto& [input, component] : text_.variables) {
+    const double value =
+        (input < 0 ? places[at].data() : inputs[input].TupleAt(at))[std::max(component, 0)];
+    if (std::isnan(value)) return true;
+    if (input >= 0 && inputs[input].width == 1) scalars[std::min<size_t>(count++, 2)] = value;
+  }
+  return components_ == 3 && (count == 2 || count == 3) && scalars[0] == scalars[1] &&
+         missing.MayBeMissing(scalars[0]) &&
+         missing.IsMissingVelocity(std::span(scalars).first(count));
+}
+
+void Formula::Parse(vtkExprTkFunctionParser& parser, size_t at, std::span<const Input> inputs,
+                    std::span<const Vec3> places, double* out) const {
+  int vectors = 0;
+  int scalars = 0;
+  for (const auto& [input, component] : text_.variables) {
+    const double* tuple = input < 0 ? places[at].data() : inputs[input].TupleAt(at);
+    component == FormulaVariable::kWholeVector
+        ? parser.SetVectorVariableValue(vectors++, tuple[0], tuple[1], tuple[2])
+        : parser.SetScalarVariableValue(scalars++, tuple[component]);
+  }
+  if (components_ == 1) *out = parser.GetScalarResult();
+  if (components_ == 3) std::copy_n(parser.GetVectorResult(), 3, out);
+}
+
+void Formula::RunProgram(std::span<const Input> inputs, std::span<const Vec3> places,
+                         std::span<double> results) const {
+  const size_t width = components_;
+  std::vector<ColumnProgram::Column> columns = program_->NewColumns();
+  for (size_t first = 0; first < results.size() / width; first += ColumnProgram::kRows) {
+    const size_t rows = std::min(ColumnProgram::kRows, results.size() / width - first);
+    for (auto column = columns.begin(); const auto& [input, component] : text_.variables) {
+      const bool is_vector = component == FormulaVariable::kWholeVector;
+      for (int part = is_vector ? 0 : component; part <= (is_vector ? 2 : component);
+           ++part, ++column) {
+        if (input < 0) {
+          Gather(places[first].data() + part, 3, rows, *column);
+        } else if (inputs[input].repeats == 1) {
+          Gather(inputs[input].TupleAt(first) + part, inputs[input].width, rows, *column);
+        } else {
+          for (size_t row = 0; row < rows; ++row)
+            (*column)[row] = inputs[input].TupleAt(first + row)[part];
+        }
+      }
+    }
+    program_->Run(columns);
+    for (size_t part = 0; part < width; ++part) {
+      const ColumnProgram::Column& column = columns[program_->results()[part]];
+      for (size_t row = 0; row < rows; ++row) results[(first + row) * width + part] = column[row];
+    }
+  }
+}
+
+// The parser has the last word on any result that is not finite.
 std::vector<double> Formula::Evaluate(size_t count, std::span<const Input> inputs,
                                       std::span<const Vec3> places) const {
   Parser parser;
@@ -65,37 +156,20 @@ std::vector<double> Formula::Evaluate(size_t count, std::span<const Input> input
     idle_.pop_back();
   }
   if (parser == nullptr) parser = NewParser(text_.expression);
-  const MissingValues missing;
   std::vector<double> results(count * components_, kNaN);
-  std::vector<double> scalars;
+  if (program_) RunProgram(inputs, places, results);
+  // Arithmetic passes NaN on, so only fill values must be looked for beside a finite result.
+  const bool may_hide_gaps =
+      text_.expression.find('^') != std::string::npos ||
+      (components_ == 3 && std::ranges::count(inputs, 1U, &Input::width) > 1);
   for (size_t at = 0; at < count; ++at) {
-    bool lacks_value = false;
-    int vectors = 0;
-    int singles = 0;
-    scalars.clear();
-    for (const auto& [input, component] : text_.variables) {
-      const double* tuple =
-          input < 0 ? places[at].data()
-                    : &inputs[input].values[at / inputs[input].repeats * inputs[input].width];
-      if (component == FormulaVariable::kWholeVector) {
-        lacks_value |= std::isnan(tuple[0]);
-        parser->SetVectorVariableValue(vectors++, tuple[0], tuple[1], tuple[2]);
-        continue;
-      }
-      lacks_value |= std::isnan(tuple[component]);
-      parser->SetScalarVariableValue(singles++, tuple[component]);
-      if (input >= 0 && inputs[input].width == 1) scalars.push_back(tuple[0]);
-    }
-    // The scalars that a velocity is made of have its fill values.
-    const bool may_be_fill = components_ == 3 && (scalars.size() == 2 || scalars.size() == 3) &&
-                             missing.MayBeMissing(scalars[0]);
-    if (lacks_value ||
-        (may_be_fill && scalars[0] == scalars[1] && missing.IsMissingVelocity(scalars)))
-      continue;
-    if (components_ == 1) {
-      results[at] = parser->GetScalarResult();
-    } else {
-      std::copy_n(parser->GetVectorResult(), 3, &results[3 * at]);
+    double* out = &results[at * components_];
+    const bool is_finite = std::isfinite(components_ == 1 ? out[0] : out[0] + out[1] + out[2]);
+    if (is_finite && !may_hide_gaps) continue;
+    if (LacksValue(at, inputs, places)) {
+      std::fill_n(out, components_, kNaN);
+    } else if (!is_finite) {
+      Parse(*parser, at, inputs, places, out);
     }
   }
   const std::lock_guard lock(mutex_);

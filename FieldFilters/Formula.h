@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "FieldFilters/FormulaText.h"
+#include "FieldFilters/ColumnProgram.h"
 
 class vtkExprTkFunctionParser;
 
@@ -26,6 +26,10 @@ class Formula {
     std::vector<double> values;
     size_t width = 1;
     size_t repeats = 1;  // So many results in a row take each tuple.
+
+    [[nodiscard]] const double* TupleAt(size_t at) const {
+      return &values[(repeats == 1 ? at : at / repeats) * width];
+    }
   };
   // `inputs` are those of text(), and `places` may be empty unless it uses coordinates. A result is
   // NaN where an input has no value.
@@ -36,9 +40,17 @@ class Formula {
   using Parser = vtkSmartPointer<vtkExprTkFunctionParser>;
 
   [[nodiscard]] Parser NewParser(const std::string& expression) const;
+  void Compile();
+  [[nodiscard]] bool LacksValue(size_t at, std::span<const Input> inputs,
+                                std::span<const Vec3> places) const;
+  void Parse(vtkExprTkFunctionParser& parser, size_t at, std::span<const Input> inputs,
+             std::span<const Vec3> places, double* out) const;
+  void RunProgram(std::span<const Input> inputs, std::span<const Vec3> places,
+                  std::span<double> results) const;
   [[noreturn]] void Explain(const std::string& text) const;
 
   FormulaText text_;
+  std::optional<ColumnProgram> program_;
   double replacement_;
   int components_ = 1;
   mutable std::mutex mutex_;

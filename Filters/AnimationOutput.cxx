@@ -58,7 +58,7 @@ void WriteTrails(const FlowField& field, const Animation::Frame& frame, vtkPolyD
   }
   arrays->SetActiveScalars("Age");
   output->SetLines(ConsecutiveCells(field.job().team(), offsets));
-  CutAtSeams(field.geometry().space(), offsets, field.job().team(), output);
+  CutAtSeams(field.geometry().space(), offsets, true, field.job().team(), output);
 }
 
 }  // namespace

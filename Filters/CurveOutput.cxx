@@ -9,6 +9,10 @@
 #include "Core/Grid/Masks.h"
 #include "Core/Pipeline/PolyDataParts.h"
 #include "Core/Pipeline/SeedColumns.h"
+#include "Core/Pipeline/StatedConventions.h"
+#include "Core/Pipeline/VtkFieldData.h"
+#include "Filters/CurveThinning.h"
+#include "Filters/CurveTwist.h"
 #include "Filters/SeamCuts.h"
 
 namespace sluice {
@@ -27,24 +31,32 @@ Vec3* AddVectors(vtkPointData* to, const char* name, int64_t count) {
 }
 
 // `rows` are those of the curves' seeds.
-void WriteCurves(FlowField& field, TracedCurves& curves, bool is_inertial, ByteView rows,
+void WriteCurves(FlowField& field, TracedCurves& curves, const TraceOptions& options, ByteView rows,
                  vtkPolyData* output) {
-  const std::vector<int64_t> offsets = CurveOffsets(curves);
+  std::vector<int64_t> offsets = CurveOffsets(curves);
   const int64_t points = offsets.back();
   vtkPointData* at_points = output->GetPointData();
-  const CurveBuffers buffers{
+  CurveBuffers buffers{
       AddPoints(output, points), AddArray<double>(at_points, "IntegrationTime", points),
       AddVelocity(field, points, at_points), AddSampleArrays(field, points, at_points),
-      is_inertial ? AddVectors(at_points, "ParticleVelocity", points) : nullptr};
+      options.physics.is_inertial ? AddVectors(at_points, "ParticleVelocity", points) : nullptr};
+  if (options.has_vorticity)
+    buffers.samples.push_back({AddVectors(at_points, "Vorticity", points), 3});
   AssembleCurves(field.job(), field.geometry().basis(), curves, offsets, buffers);
-  at_points->SetActiveScalars("IntegrationTime");
   output->SetLines(ConsecutiveCells(field.job().team(), offsets));
+  if (options.has_vorticity)
+    AddTwist(offsets,
+             field.geometry().conventions().seconds_per_time_unit > 0
+                 ? field.geometry().conventions().seconds_per_time_unit
+                 : 1,
+             output);
+  ThinCurves(field, options, offsets, output);
 
   const int64_t lines = std::ssize(curves.curves);
   auto* seed_ids = AddArray<vtkIdType>(output->GetCellData(), "SeedIds", lines);
   auto* reasons = AddArray<int>(output->GetCellData(), "ReasonForTermination", lines);
   auto* release_times = AddArray<double>(output->GetCellData(), "ReleaseTime", lines);
-  auto* ids = AddArray<vtkIdType>(at_points, "ParticleId", points);
+  auto* ids = AddArray<vtkIdType>(at_points, "ParticleId", offsets.back());
   field.job().team().ForEachSmall(lines, [&](int64_t at) {
     std::fill(ids + offsets[at], ids + offsets[at + 1], curves.curves[at].particle_id);
   });
@@ -54,7 +66,10 @@ void WriteCurves(FlowField& field, TracedCurves& curves, bool is_inertial, ByteV
     *reasons++ = static_cast<int>(curve.reason);
   }
   WriteSeedArrays(*curves.releases.arrays, rows, lines, std::identity(), output->GetCellData());
-  CutAtSeams(field.geometry().space(), offsets, field.job().team(), output);
+  CutAtSeams(field.geometry().space(), offsets, options.record_interval == 0, field.job().team(),
+             output);
+  // ParaView colours by the active scalars, and by their magnitude if they are vectors.
+  at_points->SetActiveScalars(at_points->GetVectors()->GetName());
 }
 
 void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* output) {
@@ -70,8 +85,8 @@ void WriteEndPoints(FlowField& field, const TracedCurves& curves, vtkPolyData* o
   Vec3* seeds = AddVectors(at_points, "SeedPosition", count);
   const std::vector<SampleColumn> columns = AddSampleArrays(field, count, at_points);
 
-  const double* samples = curves.end_samples.data();
   for (int64_t at = 0; at < count; ++at) {
+    const double* samples = curves.end_samples.data() + at * curves.sample_width;
     const Particle& particle = curves.particles[at];
     points[at] = field.PlaceOf(particle);
     if (particle.reason != StopReason::kSeedOutside)
@@ -97,6 +112,30 @@ void AddBoundaryIds(const Boundaries& boundaries, std::span<const FacetBlock> bl
   names->SetName("BoundaryNames");
   for (const FacetBlock& block : blocks) names->InsertNextValue(block.name);
   output->GetFieldData()->AddArray(names);
+}
+
+// Says what the coordinates and the times mean, and where on the Earth the points of a map are.
+void DescribePaths(const TraceRequest& request, vtkPolyData* output) {
+  const Conventions& field = request.field->geometry().conventions();
+  const TimeUnits clock = request.input.KnownTimeUnits();
+  std::vector<FieldValue> stated;
+  StateConventions({.coordinates = field.coordinates,
+                    .meters_per_length_unit = field.meters_per_length_unit,
+                    .time_units = clock.units,
+                    .vertical_unit = field.vertical_unit,
+                    .z_is_pressure = field.z_is_pressure,
+                    .time_calendar = clock.calendar},
+                   stated);
+  WriteFieldData(stated, output->GetFieldData());
+  if (request.options.record_interval > 0)
+    AddNumber(output->GetFieldData(), "RecordInterval", request.options.record_interval);
+  if (field.map_places.empty()) return;
+  const Vec3* points = DataOf<Vec3>(output->GetPoints()->GetData());
+  auto* angles = reinterpret_cast<Vec2*>(
+      AddArray<double>(output->GetPointData(), "LonLat", output->GetNumberOfPoints(), 2));
+  request.job.team().ForEachSmall(output->GetNumberOfPoints(), [&](int64_t at) {
+    angles[at] = field.map_places.LonLatAt(points[at][0], points[at][1]);
+  });
 }
 
 }  // namespace
@@ -131,7 +170,9 @@ void AddOwnVelocities(const FlowField& field, std::span<const Body> bodies, vtkP
   for (const Body& body : bodies) *out++ = field.geometry().basis().VectorToWorld(body.velocity);
 }
 
-void CheckCurveNames(const FlowField& field) {
+void CheckCurveNames(const FlowField& field, const TraceOptions& options) {
+  if (options.has_vorticity)
+    CheckOutputNames(field, {"Vorticity", "AngularVelocity", "Rotation", "Normals"});
   CheckOutputNames(field,
                    {"IntegrationTime", "SeedIds", "ReleaseTime", "Steps", "ReasonForTermination",
                     "ParticleId", "SeedPosition", "ParticleVelocity", "BoundaryId"});
@@ -147,7 +188,7 @@ void WriteCurvesAndEnds(TraceRequest& request, TracedCurves curves, bool warns_i
   if (request.surfaces) boundaries.emplace(field, *request.surfaces);
   const bool is_inertial = request.options.physics.is_inertial;
   request.job.Together([&] {
-    WriteCurves(field, curves, is_inertial, rows, vtkPolyData::GetData(request.outputs, 0));
+    WriteCurves(field, curves, request.options, rows, vtkPolyData::GetData(request.outputs, 0));
     vtkPolyData* ends = vtkPolyData::GetData(request.outputs, 1);
     WriteEndPoints(field, curves, ends);
     if (is_inertial) AddOwnVelocities(field, curves.bodies, ends->GetPointData());
@@ -155,12 +196,14 @@ void WriteCurvesAndEnds(TraceRequest& request, TracedCurves curves, bool warns_i
     WriteSeedArrays(
         *curves.releases.arrays, curves.rows, std::ssize(curves.particles),
         [&](int64_t at) { return at / curves.PerSeed(); }, ends->GetPointData());
+    for (const int port : {0, 1})
+      DescribePaths(request, vtkPolyData::GetData(request.outputs, port));
   });
 }
 
 void TraceAndWriteCurves(TraceRequest& request, SeedSet& seeds,
                          std::span<const Interval> intervals) {
-  CheckCurveNames(*request.field);
+  CheckCurveNames(*request.field, request.options);
   WriteCurvesAndEnds(request,
                      TraceCurves(*request.field, std::move(seeds.seeds), seeds.releases, intervals,
                                  request.options),

@@ -18,7 +18,7 @@ std::vector<SampleColumn> AddSampleArrays(const FlowField& field, int64_t points
 void AddOwnVelocities(const FlowField& field, std::span<const Body> bodies, vtkPointData* to);
 
 // CheckOutputNames, for the arrays of curves and their ends.
-void CheckCurveNames(const FlowField& field);
+void CheckCurveNames(const FlowField& field, const TraceOptions& options);
 
 // Both are collective, and need the field open. They fill the output of curves and that of end
 // points. A rank with nothing to show still has all the arrays.

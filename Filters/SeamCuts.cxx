@@ -14,7 +14,8 @@ constexpr double kMostCrossings = 64;
 
 class Cutter {
  public:
-  Cutter(const Space& space, const Vec3* points) : space_(space), points_(points) {}
+  Cutter(const Space& space, const Vec3* points, bool adds_points)
+      : space_(space), points_(points), adds_points_(adds_points) {}
 
   // Consecutive points of the input; or, with a `share`, one point that far from `first` to the
   // next.
@@ -50,7 +51,8 @@ class Cutter {
     const Vec3 turns = TurnsOf(at + 1);
     const bool jumps_pole =
         space_.is_globe && std::abs(to[0] - from[0]) > 90 && std::abs(from[1] + to[1]) > 160;
-    if (jumps_pole || !(Largest(Abs(turns - turns_)) <= kMostCrossings)) {
+    if (jumps_pole || (!adds_points_ && turns != turns_) ||
+        !(Largest(Abs(turns - turns_)) <= kMostCrossings)) {
       has_cut = true;
       Close();
       turns_ = turns;
@@ -86,8 +88,9 @@ class Cutter {
     }
   }
 
-  // One point is no line.
+  // One point is no line, so it is left out or repeated.
   void Close() {
+    if (open_points_ == 1 && !adds_points_) Add(runs.back().first);
     if (open_points_ == 1) runs.pop_back();
     if (open_points_ > 1) {
       offsets.push_back(offsets.back() + open_points_);
@@ -98,6 +101,7 @@ class Cutter {
 
   const Space& space_;
   const Vec3* points_;
+  bool adds_points_;
   int64_t curve_ = 0;
   Vec3 turns_{};
   int64_t open_points_ = 0;
@@ -105,11 +109,11 @@ class Cutter {
 
 }  // namespace
 
-void CutAtSeams(const Space& space, std::span<const int64_t> offsets, ThreadTeam& team,
-                vtkPolyData* curves) {
+void CutAtSeams(const Space& space, std::span<const int64_t> offsets, bool adds_points,
+                ThreadTeam& team, vtkPolyData* curves) {
   if (!space.Wraps() && !space.is_globe) return;
   Vec3* points = DataOf<Vec3>(curves->GetPoints()->GetData());
-  Cutter cutter(space, points);
+  Cutter cutter(space, points, adds_points);
   for (int64_t curve = 0; curve + 1 < std::ssize(offsets); ++curve)
     cutter.Cut(curve, offsets[curve], offsets[curve + 1]);
   if (!cutter.has_cut) {
@@ -120,7 +124,8 @@ void CutAtSeams(const Space& space, std::span<const int64_t> offsets, ThreadTeam
   vtkNew<vtkPolyData> cut;
   Vec3* out = AddPoints(cut, cutter.offsets.back());
   vtkPointData* from = curves->GetPointData();
-  cut->GetPointData()->InterpolateAllocate(from, cutter.offsets.back());
+  // InterpolateAllocate would leave out ids.
+  cut->GetPointData()->CopyAllocate(from, cutter.offsets.back());
   int64_t done = 0;
   for (const auto& [first, count, share, turns] : cutter.runs) {
     const Vec3 shift = Scaled(turns, space.period);

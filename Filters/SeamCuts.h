@@ -13,7 +13,8 @@ namespace sluice {
 // A polyline that crosses the end of a period is cut there, with a new point on either side. One
 // that jumps over a pole is cut with no new points. The polylines must use their points in order,
 // from `offsets`.
-void CutAtSeams(const Space& space, std::span<const int64_t> offsets, ThreadTeam& team,
-                vtkPolyData* curves);
+// Without `adds_points`, the pieces stop short of the seam.
+void CutAtSeams(const Space& space, std::span<const int64_t> offsets, bool adds_points,
+                ThreadTeam& team, vtkPolyData* curves);
 
 }  // namespace sluice

@@ -6,22 +6,9 @@
 #include "Core/Pipeline/DriftInputs.h"
 #include "Core/Pipeline/StartDate.h"
 #include "Filters/LiveRun.h"
+#include "Filters/SeedSet.h"
 
 namespace sluice {
-
-// This rank's seeds, before they are dealt out.
-struct SeedSet {
-  std::vector<Seed> seeds;
-  Releases releases;
-  bool is_from_widget = false;
-
-  // A widget's seeds are moved into a flat grid's plane.
-  void PlaceIn(const FlowField& field) {
-    for (Seed& seed : seeds) {
-      if (is_from_widget) seed.point = field.geometry().OntoFlatAxes(seed.point);
-    }
-  }
-};
 
 struct TraceRequest {
   Job& job;

@@ -23,7 +23,7 @@ void vtkSluicePathlines::Follow(sluice::TraceRequest& request, sluice::SeedSet* 
   std::optional<sluice::LiveCurves>& curves = request.live->curves;
   if (seeds != nullptr)
   {
-    sluice::CheckCurveNames(*request.field);
+    sluice::CheckCurveNames(*request.field, request.options);
     curves.emplace(*request.field, std::move(seeds->seeds), seeds->releases, request.options);
   }
   sluice::WriteCurvesAndEnds(request, curves->Advance(*request.field, intervals), seeds != nullptr);

@@ -2,6 +2,7 @@
 
 #include "Core/Pipeline/FacetInput.h"
 #include "Core/Pipeline/SeedInput.h"
+#include "Filters/PatchSeeds.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkDataObject.h>
@@ -37,7 +38,9 @@ void vtkSluiceSeededTracer::FillOptions(sluice::TraceOptions& options)
 {
   this->Superclass::FillOptions(options);
   options.max_length = this->MaximumLength;
-  options.record_every = this->RecordEvery;
+  options.record_every = this->RecordInterval > 0 ? 1 : this->RecordEvery;
+  options.record_interval = this->RecordInterval;
+  options.has_vorticity = this->ComputeVorticity;
 }
 
 vtkDataObject* vtkSluiceSeededTracer::UpdateSeeds(
@@ -54,10 +57,19 @@ sluice::SeedSet vtkSluiceSeededTracer::ReadSeedSet(
   sluice::Upstream& source, sluice::TraceRequest& request, double time)
 {
   sluice::SeedSet set;
-  set.is_from_widget = this->SeedsComeFromWidget();
+  const bool isWidget = this->SeedsComeFromWidget();
+  set.moves_into_plane = isWidget || this->MoveSeedsIntoPlane;
+  set.are_lon_lat = !isWidget && this->SeedCoordinates != GRID;
+  set.have_depths = set.are_lon_lat && this->SeedCoordinates == LON_LAT_DEPTH;
   const auto arrays = std::make_shared<sluice::SeedArrays>();
-  set.seeds = sluice::ReadSeeds(request.job, this->UpdateSeeds(source, request, time),
-    set.is_from_widget ? nullptr : arrays.get());
+  vtkSmartPointer<vtkDataObject> points = this->UpdateSeeds(source, request, time);
+  if (const auto patch = isWidget ? sluice::PatchAskedFor(points) : std::nullopt)
+  {
+    sluice::Upstream input(request.job, this, 0, "Input");
+    points = sluice::PointsOnPatch(request.job, this->UpdateSeeds(input, request, time), *patch);
+    input.RestoreData();
+  }
+  set.seeds = sluice::ReadSeeds(request.job, points, isWidget ? nullptr : arrays.get());
   set.releases.arrays = arrays;
   request.options.physics.seeds_settle = arrays->Find("SettlingVelocity", 1).has_value();
   this->ReadSurfaces(request, time);

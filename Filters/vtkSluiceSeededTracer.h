@@ -46,6 +46,29 @@ public:
   vtkSetMacro(RecordEvery, vtkIdType);
   vtkGetMacro(RecordEvery, vtkIdType);
 
+  /// For curves, in place of RecordEvery: keeps the points at exactly this interval of age, and the
+  /// end. 0 is off.
+  vtkSetMacro(RecordInterval, double);
+  vtkGetMacro(RecordInterval, double);
+
+  /// Adds Vorticity, AngularVelocity, Rotation and Normals to curves.
+  vtkSetMacro(ComputeVorticity, bool);
+  vtkGetMacro(ComputeVorticity, bool);
+
+  /// What the points of the seed source are. A depth is in metres.
+  enum SeedCoordinateKinds
+  {
+    GRID,
+    LON_LAT,
+    LON_LAT_DEPTH
+  };
+  vtkSetClampMacro(SeedCoordinates, int, GRID, LON_LAT_DEPTH);
+  vtkGetMacro(SeedCoordinates, int);
+
+  /// For seeds that have only two coordinates: moves them into a flat grid's plane.
+  vtkSetMacro(MoveSeedsIntoPlane, bool);
+  vtkGetMacro(MoveSeedsIntoPlane, bool);
+
   /// Other arrays to interpolate where the particles are.
   void AddSampleArray(const char* name);
   void ClearSampleArrays();
@@ -80,6 +103,10 @@ protected:
 private:
   double MaximumLength = 0;
   vtkIdType RecordEvery = 1;
+  double RecordInterval = 0;
+  bool ComputeVorticity = false;
+  int SeedCoordinates = GRID;
+  bool MoveSeedsIntoPlane = false;
 };
 
 #endif

@@ -62,6 +62,7 @@
         <Documentation>The start, and the stored times after it.</Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Seeds">
+        <Property name="SeedSource"/>
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
         <Property name="StartDate"/>
@@ -124,7 +125,8 @@
         soon.
       </Documentation>
       <InputProperty name="Regions" command="SetInputConnection" clean_command="RemoveRegions"
-                     port_index="5">
+                     port_index="5"
+                     panel_visibility="default" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>

@@ -257,6 +257,9 @@
         </Hints>
         <Documentation>The arrays to read and output; with none chosen, all are.</Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Arrays (all, if none is ticked)">
+        <Property name="Arrays"/>
+      </PropertyGroup>
       <IntVectorProperty name="Threads" command="SetThreads"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
         <Documentation>Threads per process; 0 uses the cores that it may use.</Documentation>

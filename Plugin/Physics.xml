@@ -3,7 +3,8 @@
   <ProxyGroup name="sluice_bases">
     <SourceProxy name="Physics" base_proxygroup="sluice_bases" base_proxyname="Tracer">
       <InputProperty name="Drift" command="AddInputConnection" clean_command="RemoveAllDrifts"
-                     port_index="3" multiple_input="1">
+                     port_index="3" multiple_input="1"
+                     panel_visibility="default" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>

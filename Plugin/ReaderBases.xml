@@ -94,6 +94,9 @@
           The arrays to output; with none chosen, all are. It does not limit Sluice's filters.
         </Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Arrays (all, if none is ticked)">
+        <Property name="Arrays"/>
+      </PropertyGroup>
       <DoubleVectorProperty name="TimestepValues" label="Timestep Values" information_only="1"
                             repeatable="1">
         <TimeStepsInformationHelper/>

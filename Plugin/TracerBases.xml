@@ -174,7 +174,8 @@
 
     <SourceProxy name="SeededTracer" base_proxygroup="sluice_bases" base_proxyname="Physics">
       <InputProperty name="SeedSource" label="Seed Source" command="SetInputConnection"
-                     clean_command="RemoveSeedSource" port_index="1">
+                     clean_command="RemoveSeedSource" port_index="1"
+                     panel_visibility="default" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -196,12 +197,34 @@
         <ProxyListDomain name="proxy_list">
           <Proxy group="sluice_seeds" name="Line"/>
           <Proxy group="sluice_seeds" name="PointCloud"/>
+          <Proxy group="sluice_seeds" name="Plane"/>
+          <Proxy group="sluice_seeds" name="Patch"/>
         </ProxyListDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="SeedSource"
+                                   value="null"/>
+        </Hints>
         <Documentation>
           Where the seeds are, unless there is a Seed Source. On a flat grid they are moved into its
           plane.
         </Documentation>
       </InputProperty>
+      <IntVectorProperty name="SeedCoordinates" label="Seed Coordinates" command="SetSeedCoordinates"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Grid"/>
+          <Entry value="1" text="LonLat"/>
+          <Entry value="2" text="LonLatDepth"/>
+        </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="SeedSource"
+                                   value="null" inverse="1"/>
+        </Hints>
+        <Documentation>
+          What the Seed Source's points are: in the grid's own coordinates, or on any map true
+          longitudes and latitudes, with z or with a depth in metres.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="Duration" command="SetDuration" number_of_elements="1"
                             default_values="0">
         <Documentation>The most time that a particle travels; 0 is no limit.</Documentation>
@@ -212,7 +235,7 @@
       </DoubleVectorProperty>
       <StringVectorProperty name="SampleArrays" label="Sample Arrays" command="AddSampleArray"
                             clean_command="ClearSampleArrays" repeat_command="1"
-                            number_of_elements_per_command="1" panel_visibility="advanced">
+                            number_of_elements_per_command="1">
         <ArrayListDomain name="array_list" input_domain_name="any_array">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -229,9 +252,8 @@
           Keeps every n-th point of a curve and both ends. 0 keeps no curves, only end points.
         </Documentation>
       </IntVectorProperty>
-      <PropertyGroup label="Recording">
+      <PropertyGroup label="Other arrays to colour by">
         <Property name="SampleArrays"/>
-        <Property name="RecordEvery"/>
       </PropertyGroup>
     </SourceProxy>
 
@@ -304,6 +326,8 @@
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Seeds">
+        <Property name="SeedSource"/>
+        <Property name="SeedCoordinates"/>
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
         <Property name="StartDate"/>
@@ -321,7 +345,8 @@
 
     <SourceProxy name="CurvesInTime" base_proxygroup="sluice_bases" base_proxyname="PathTracer">
       <InputProperty name="Boundaries" command="SetInputConnection" clean_command="RemoveBoundaries"
-                     port_index="4">
+                     port_index="4"
+                     panel_visibility="default" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -337,6 +362,25 @@
           each particle ended on, or -1.
         </Documentation>
       </InputProperty>
+      <DoubleVectorProperty name="RecordInterval" label="Record Interval" command="SetRecordInterval"
+                            number_of_elements="1" default_values="0">
+        <Documentation>
+          Keeps the points at exactly this interval of age, and the end, in place of Record Every.
+          It does not change the path; 0 is off.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ComputeVorticity" label="Compute Vorticity" command="SetComputeVorticity"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Adds Vorticity, AngularVelocity, Rotation and Normals, by which Ribbon twists.
+        </Documentation>
+      </IntVectorProperty>
+      <PropertyGroup label="Curves">
+        <Property name="RecordInterval"/>
+        <Property name="ComputeVorticity"/>
+        <Property name="Boundaries"/>
+      </PropertyGroup>
     </SourceProxy>
 
     <SourceProxy name="WatchingTracer" base_proxygroup="sluice_bases" base_proxyname="PathTracer">

@@ -10,7 +10,8 @@
       <OutputPort name="Streamlines" index="0"/>
       <OutputPort name="EndPoints" index="1"/>
       <InputProperty name="Boundaries" command="SetInputConnection" clean_command="RemoveBoundaries"
-                     port_index="4">
+                     port_index="4"
+                     panel_visibility="default" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -50,7 +51,28 @@
           its cell, and no Duration is in reach.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="RecordInterval" label="Record Interval" command="SetRecordInterval"
+                            number_of_elements="1" default_values="0">
+        <Documentation>
+          Keeps the points at exactly this interval of age, and the end, in place of Record Every.
+          It does not change the path; 0 is off.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ComputeVorticity" label="Compute Vorticity" command="SetComputeVorticity"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Adds Vorticity, AngularVelocity, Rotation and Normals, by which Ribbon twists.
+        </Documentation>
+      </IntVectorProperty>
+      <PropertyGroup label="Curves">
+        <Property name="RecordInterval"/>
+        <Property name="ComputeVorticity"/>
+        <Property name="Boundaries"/>
+      </PropertyGroup>
       <PropertyGroup label="Seeds">
+        <Property name="SeedSource"/>
+        <Property name="SeedCoordinates"/>
         <Property name="SeedType"/>
       </PropertyGroup>
       <PropertyGroup label="Travel">

@@ -33,6 +33,9 @@
           cell array.
         </Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Arrays (all, if none is ticked)">
+        <Property name="Arrays"/>
+      </PropertyGroup>
       <IntVectorProperty name="WriteAllTimeSteps" label="Write All Time Steps"
                          command="SetWriteAllTimeSteps" number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>

@@ -197,5 +197,32 @@
         <WriterFactory extensions="lodparticles" file_description="Sluice Particles"/>
       </Hints>
     </WriterProxy>
+
+    <WriterProxy name="SluiceTrajectoryWriter" label="Sluice Trajectory Writer"
+                 class="vtkSluiceTrajectoryWriter" executive="vtkSluiceExecutive"
+                 supports_parallel="1">
+      <Documentation short_help="Writes CF trajectories in NetCDF.">
+        Writes a tracer's curves as CF trajectories in NetCDF-4, with their dates, units and fates.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type" composite_data_supported="0">
+          <DataType value="vtkPolyData"/>
+        </DataTypeDomain>
+        <Documentation>The output of a Sluice tracer.</Documentation>
+      </InputProperty>
+      <StringVectorProperty name="FileName" label="File Name" command="SetFileName"
+                            number_of_elements="1" panel_visibility="never">
+        <Documentation>The file, which is replaced once the new one is whole.</Documentation>
+      </StringVectorProperty>
+      <Hints>
+        <Property name="Input" show="0"/>
+        <Property name="FileName" show="0"/>
+        <WriterFactory extensions="nc" file_description="Sluice CF Trajectories"/>
+      </Hints>
+    </WriterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

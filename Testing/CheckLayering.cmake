@@ -2,15 +2,15 @@
 cmake_minimum_required(VERSION 3.21)
 
 # Each may include itself and those before it. The four modules may not include each other.
-set(layers Base Parallel Remote Grid Mesh Codec Store Paging Caching Sources ParticleFiles Inspection Kernel
-  Geometry Scheduling Analyses Pipeline)
+set(layers Base Parallel Remote Grid Mesh Codec Store Paging Caching Sources ParticleFiles Trajectories
+  Inspection Kernel Geometry Scheduling Analyses Pipeline)
 # A library's headers stay behind one component.
 set(private_libraries "mpi.h=Core/Parallel/Mpi" "zfp.h=Core/Codec/" "zstd.h=Core/Base/Zstd"
   "hwy/=Core/((Kernel|Geometry)/.*(-inl|Stepping)|Codec/VectorLoops)" "xxh=Core/Base/Hash" "curl/=Core/Remote/Curl"
-  "hiredis=Core/Caching/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/Sources/InPlace/Netcdf"
+  "hiredis=Core/Caching/RedisTier" "hdf5.h=Core/Base/Hdf5Id" "netcdf=Core/(Sources/InPlace|Trajectories)/Netcdf"
   "proj=Core/Sources/InPlace/Cf/Projection" "udunits=Core/Base/Units"
   "blosc=Core/Sources/InPlace/Zarr/ZarrCodecs" "zlib=Core/Sources/InPlace/Zarr/ZarrCodecs"
-  "Random123/=Core/Kernel/Physics/RandomWalk" "json/=Core/Sources/InPlace/Zarr/ZarrMetadata")
+  "json/=Core/Sources/InPlace/Zarr/ZarrMetadata")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}"
   "${ROOT}/Core/*.h" "${ROOT}/Core/*.cxx" "${ROOT}/Readers/*.h" "${ROOT}/Readers/*.cxx"

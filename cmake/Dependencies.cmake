@@ -3,14 +3,19 @@
 # Without this, CMake picks a different HDF5 from the one ParaView was built with.
 set(HDF5_PREFER_PARALLEL ON)
 
-# With no components, ParaView would demand Qt, GDAL and FFmpeg.
-find_package(ParaView QUIET COMPONENTS RemotingCore)
+if (SLUICE_USE_PARAVIEW)
+  # With no components, ParaView would demand Qt, GDAL and FFmpeg.
+  find_package(ParaView QUIET COMPONENTS RemotingCore)
+else ()
+  find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
+  find_package(VTK 9.1 QUIET COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc
+    FiltersParallelDIY2 IOCore IOXML ParallelCore Python WrappingPythonCore)
+endif ()
 find_package(Threads REQUIRED)
 find_package(Protobuf QUIET)
 find_package(HDF5 QUIET COMPONENTS C)
 find_package(hwy CONFIG QUIET)
 find_package(zfp CONFIG QUIET)
-find_path(Random123_INCLUDE_DIR Random123/threefry.h)
 find_package(PkgConfig QUIET)
 if (PkgConfig_FOUND)
   pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd)
@@ -29,14 +34,18 @@ macro(sluice_require found what)
   endif ()
 endmacro()
 
-sluice_require(ParaView_FOUND
-  "ParaView 5.11 or later with its headers; set ParaView_DIR (Debian: paraview-dev). ${ParaView_NOT_FOUND_MESSAGE}")
+if (SLUICE_USE_PARAVIEW)
+  sluice_require(ParaView_FOUND
+    "ParaView 5.11 or later with its headers; set ParaView_DIR (Debian: paraview-dev). ${ParaView_NOT_FOUND_MESSAGE}")
+else ()
+  sluice_require(VTK_FOUND
+    "VTK 9 with its headers, which PyPI's lacks; environment.yml has conda-forge's, and all the rest. ${VTK_NOT_FOUND_MESSAGE}")
+endif ()
 sluice_require(Protobuf_LITE_LIBRARY "Protocol Buffers (Debian: libprotobuf-dev)")
 sluice_require(Protobuf_PROTOC_EXECUTABLE "protoc (Debian: protobuf-compiler)")
 sluice_require(HDF5_FOUND "the HDF5 that ParaView uses (Debian: libhdf5-openmpi-dev)")
 sluice_require(hwy_FOUND "Highway (Debian: libhwy-dev)")
 sluice_require(zfp_FOUND "ZFP (Debian: libzfp-dev)")
-sluice_require(Random123_INCLUDE_DIR "Random123 (Debian: librandom123-dev)")
 sluice_require(PkgConfig_FOUND "pkg-config (Debian: pkg-config)")
 sluice_require(zstd_FOUND "zstd (Debian: libzstd-dev)")
 sluice_require(xxhash_FOUND "xxHash 0.8 or later (Debian: libxxhash-dev)")

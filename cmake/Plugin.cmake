@@ -1,22 +1,6 @@
 # Builds the VTK modules and the ParaView plugin over them.
 
-# Called by each module's CMakeLists.txt. The vtk* classes are public; the rest is the module's own.
-function(sluice_add_module name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
-  set(classes ${sources})
-  list(FILTER classes INCLUDE REGEX "^vtk")
-  list(TRANSFORM classes REPLACE "\\.cxx$" "")
-  list(FILTER sources EXCLUDE REGEX "^vtk")
-  vtk_module_add_module(${name} CLASSES ${classes} SOURCES ${sources})
-  vtk_module_link(${name} PRIVATE Sluice::Core)
-  _vtk_module_real_target(target ${name})
-  sluice_enable_warnings(${target})
-  sluice_join_sources(${target})
-endfunction()
-
-set(SLUICE_MODULE_FILES Core/Pipeline Readers Filters FieldFilters Writers Plugin/Proxies)
-list(TRANSFORM SLUICE_MODULE_FILES PREPEND "${PROJECT_SOURCE_DIR}/")
-list(TRANSFORM SLUICE_MODULE_FILES APPEND "/vtk.module")
+list(APPEND SLUICE_MODULE_FILES "${PROJECT_SOURCE_DIR}/Plugin/Proxies/vtk.module")
 
 paraview_plugin_scan(
   PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"

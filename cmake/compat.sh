@@ -4,7 +4,7 @@
 paraview6_libraries=(python=3.13 vtk-base=9.5.2=py313h0134e64_2 libprotobuf=6.31.1 libharu libzip
   libcurl numpy=2.3 matplotlib-base cxx-compiler=1.11 zfp cmake ninja eigen expat tbb-devel
   libboost-devel liblzma-devel libgl-devel libopengl-devel zlib libhwy zstd xxhash pkg-config pytest
-  h5py netcdf4 gtest gmock rapidcheck libhiredis proj udunits2 blosc jsoncpp random123)
+  h5py netcdf4 gtest gmock rapidcheck libhiredis proj udunits2 blosc jsoncpp)
 # These do not solve together with their CGNS, which Sluice does not need.
 paraview6_builds=(paraview=6.0.1=py313h2dafebf_5 vtk-io-ffmpeg=9.5.2=h0227780_0)
 
@@ -56,4 +56,31 @@ compat_paraview6() {
     "-DCMAKE_PREFIX_PATH=$environment" --log-level=WARNING -Wno-dev
   in_conda "$environment" cmake --build "$folder"
   in_conda "$environment" ctest --test-dir "$folder" --output-on-failure -j "$(nproc)" -LE 'gui|example'
+}
+
+package_testers=(pytest nbclient ipykernel pyvista xarray netcdf4)
+
+# Runs the main job and the notebook with the package that an environment has.
+test_package() {
+  (cd "$(mktemp -d)" && in_conda "$1" python -m pytest -q "$root/Testing/Package")
+}
+
+# pip install, from the git URL of HEAD, in the environment that environment.yml describes.
+compat_pip() {
+  local environment libraries
+  mapfile -t libraries < <(sed -n '/^dependencies:/,$s/^  - //p' "$root/environment.yml")
+  environment=$(conda_environment pip "${libraries[@]}" "${package_testers[@]}")
+  in_conda "$environment" python -m pip install --quiet --force-reinstall --no-deps "git+file://$root"
+  test_package "$environment"
+}
+
+compat_conda() {
+  local channel=$root/build/conda builder environment
+  builder=$(conda_environment rattler rattler-build)
+  environment=$channel/environment
+  rm -rf "$channel"
+  in_conda "$builder" rattler-build build --recipe "$root/packaging/conda" -c conda-forge --output-dir "$channel"
+  "$(conda_program)" create -y -q -p "$environment" --override-channels -c "$channel" -c conda-forge \
+    sluice "${package_testers[@]}"
+  test_package "$environment"
 }

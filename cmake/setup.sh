@@ -6,10 +6,10 @@ declare -A debian_packages=(
     python3-numpy libopenmpi-dev openmpi-bin libutfcpp-dev libdouble-conversion-dev libexpat1-dev
     liblz4-dev liblzma-dev zlib1g-dev libprotobuf-dev protobuf-compiler libzfp-dev libhwy-dev
     libzstd-dev libxxhash-dev libcurl4-openssl-dev libhiredis-dev libhdf5-openmpi-dev libnetcdf-dev
-    libproj-dev libudunits2-dev libblosc-dev libjsoncpp-dev librandom123-dev"
-  [render]="xvfb xauth libgl1-mesa-dri"
+    libproj-dev libudunits2-dev libblosc-dev libjsoncpp-dev"
+  [render]="xvfb xauth libgl1-mesa-dri libqt5svg5"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest locales ferret-datasets
-    python3-h5py python3-netcdf4 python3-lammps liblammps-dev openfoam openfoam-examples python3-venv"
+    python3-h5py python3-netcdf4 python3-xarray python3-lammps liblammps-dev openfoam openfoam-examples python3-venv"
   [catalyst]="libx11-dev libxt-dev libxcursor-dev libglew-dev libgl-dev libfreetype-dev libboost-dev
     libtheora-dev libxml2-dev libpng-dev libjpeg-dev libtiff-dev"
   [package]="dpkg-dev file"

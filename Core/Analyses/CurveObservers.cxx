@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "Core/Analyses/Vorticity.h"
+
 namespace sluice {
 
 CurveLog* CurveObserver::LogFor(const ParticleGroup& group) {
@@ -31,6 +33,7 @@ void CurveObserver::End(const Interval& interval, const ParticleGroup& group) {
     probes.push_back({&particle, &particle.position, &particle.age, 1,
                       &curves_.end_samples[at * curves_.sample_width]});
   }
+  const size_t ends = probes.size();
   std::unordered_map<int64_t, size_t> stolen_places;
   for (size_t at = 0; group.stolen != nullptr && at < group.particles.size(); ++at)
     stolen_places[group.stolen->numbers[at]] = at;
@@ -40,7 +43,11 @@ void CurveObserver::End(const Interval& interval, const ParticleGroup& group) {
         group.stolen != nullptr ? stolen_places.at(segment->particle) : segment->particle;
     probes.push_back(ProbeOf(*segment, group.particles[at]));
   }
-  SampleAlong(field_, interval, probes);
+  const std::optional<Vec3>& offsets = curves_.vorticity_offsets;
+  SampleAlong(field_, interval, probes, offsets ? 3 : 0);
+  if (offsets)
+    SampleVorticity(field_, interval, *offsets, std::span(probes).subspan(ends),
+                    curves_.sample_width);
 }
 
 }  // namespace sluice

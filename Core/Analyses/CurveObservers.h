@@ -11,7 +11,7 @@ namespace sluice {
 class CurveObserver final : public Observer {
  public:
   // `own_log` is null if only the ends are kept.
-  CurveObserver(const FlowField& field, TracedCurves& curves, CurveLog* own_log)
+  CurveObserver(FlowField& field, TracedCurves& curves, CurveLog* own_log)
       : field_(field), curves_(curves), own_log_(own_log) {}
 
   void Begin(const ParticleGroup& group, Observations& wanted) override;
@@ -20,7 +20,7 @@ class CurveObserver final : public Observer {
  private:
   CurveLog* LogFor(const ParticleGroup& group);
 
-  const FlowField& field_;
+  FlowField& field_;
   TracedCurves& curves_;
   CurveLog* own_log_;
   std::vector<int64_t> unstopped_;  // Of this rank's particles, as the interval began.

@@ -2,6 +2,7 @@
 
 #include "Core/Analyses/CurveHandover.h"
 #include "Core/Analyses/CurveObservers.h"
+#include "Core/Analyses/Vorticity.h"
 
 namespace sluice {
 
@@ -17,6 +18,10 @@ std::unique_ptr<CurveLog> NewCurveLog(const FlowField& field, const TracedCurves
 TracedCurves StartCurves(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
                          const TraceOptions& options) {
   TracedCurves curves{{releases}, SampleWidth(field.catalog(), field.arrays().samples)};
+  if (options.has_vorticity && options.record_every > 0) {
+    curves.vorticity_offsets = VorticityOffsets(field);
+    curves.sample_width += 3;
+  }
   // Each also becomes an end point in the output.
   const size_t bytes =
       sizeof(Particle) + releases.arrays->row_bytes() + 2 * sizeof(double) * curves.sample_width;

@@ -24,6 +24,8 @@ struct Curve {
 struct TracedCurves : SeededParticles {
   int sample_width = 0;
   std::vector<double> end_samples;  // NaN for a particle that never entered the field.
+  // If this is set, the last three samples of each point of a curve are its vorticity.
+  std::optional<Vec3> vorticity_offsets{};
 
   // The curves that this rank outputs, in the same order. It may have stolen their particles.
   std::vector<Curve> curves;

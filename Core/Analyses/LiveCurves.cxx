@@ -40,7 +40,7 @@ TracedCurves LiveCurves::Snapshot(FlowField& field, const Interval* last) const 
   TracedCurves now;
   std::unique_ptr<CurveLog> log;
   field.job().Together([&] {
-    now = {curves_, curves_.sample_width, curves_.end_samples};
+    now = {curves_, curves_.sample_width, curves_.end_samples, curves_.vorticity_offsets};
     for (Particle& particle : now.particles) {
       if (options_.destination && particle.reason != StopReason::kReachedDestination)
         particle.points = 0;

@@ -41,12 +41,15 @@ Conventions Conventions::Over(const Conventions& source) const {
                    either(vertical_unit, source.vertical_unit),
                    z_is_pressure || source.z_is_pressure,
                    either(map_scale, source.map_scale),
-                   has_sea_surface || source.has_sea_surface};
+                   has_sea_surface || source.has_sea_surface,
+                   either(map_places, source.map_places),
+                   either(time_calendar, source.time_calendar)};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
-  // The source's map scale is a table over its own coordinates, so it does not apply to another
+  // The source's map is a table over its own coordinates, so it does not apply to another
   // kind.
-  if (both.IsGeographic() != source.IsGeographic()) both.map_scale = map_scale;
+  if (both.IsGeographic() != source.IsGeographic())
+    std::tie(both.map_scale, both.map_places) = std::tie(map_scale, map_places);
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));
   return both;
 }

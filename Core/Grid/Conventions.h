@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "Core/Grid/MapPlaces.h"
 #include "Core/Grid/MapScale.h"
 
 namespace sluice {
@@ -28,6 +29,8 @@ struct Conventions {
   bool z_is_pressure = false;    // Then z is no length, and counts in no distance.
   MapScale map_scale;            // Of a projected grid, whose velocity is that on the ground.
   bool has_sea_surface = false;  // z is a height in a sea whose surface is at or near 0.
+  MapPlaces map_places{};        // Of a projected or rotated grid.
+  std::string time_calendar{};   // Of data in memory. A paged source has it in its field data.
 
   bool operator==(const Conventions&) const = default;
 

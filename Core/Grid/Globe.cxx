@@ -27,6 +27,13 @@ Vec3 Chart::PointAt(const Vec3& offset) const {
   return point;
 }
 
+Vec3 Chart::OffsetOf(const Vec3& point) const {
+  const double from_pole = 90 - pole_ * point[1];
+  return {from_pole * Sin(point[0] - origin_[0]),
+          pole_ * (90 - from_pole * Cos(point[0] - origin_[0])) - origin_[1],
+          point[2] - origin_[2]};
+}
+
 Vec3 Chart::Carry(const Vec3& point, const Vec3& vector) const {
   if (pole_ == 0) return {vector[0] * cosine_ / CosOfLatitude(point[1]), vector[1], vector[2]};
   const double from_pole = (90 - pole_ * point[1]) * kRadiansPerDegree;

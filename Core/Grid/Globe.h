@@ -50,6 +50,8 @@ class Chart {
   // The point at `offset` on the map. Its longitude is within half a turn of the origin's, unless
   // the offset is larger.
   [[nodiscard]] Vec3 PointAt(const Vec3& offset) const;
+  // Its inverse, on a polar map.
+  [[nodiscard]] Vec3 OffsetOf(const Vec3& point) const;
   // Converts a vector at `point` from east and north components to components along the map's axes.
   [[nodiscard]] Vec3 Carry(const Vec3& point, const Vec3& vector) const;
 

@@ -1,10 +1,7 @@
 // How a map projection stretches the ground.
 #pragma once
 
-#include <functional>
-#include <vector>
-
-#include "Core/Grid/Vec3.h"
+#include "Core/Grid/MapTable.h"
 
 namespace sluice {
 
@@ -25,33 +22,20 @@ struct Stretch {
   }
 };
 
-// The stretch as a small table over x and y, which is interpolated by cubics. Being a function of
-// position, it stays true of a field that is cut, resampled or stored. Thread-safe.
-class MapScale {
+// The stretch over x and y: xx, yy and xy at each node.
+class MapScale : public MapTable {
  public:
-  static constexpr int kMaxNodes = 129;  // On an axis.
-
   // No map: lengths are true.
   MapScale() = default;
   // From what numbers() gave. Throws Error if they are not such a table.
-  explicit MapScale(std::vector<double> numbers);
+  explicit MapScale(std::vector<double> given);
 
-  // Samples `stretch` in a rectangle, on as few nodes as reproduce it to `tolerance` of its size,
-  // or else on kMaxNodes. Throws Error if a sample is not finite and positive.
+  // As MapTable::Fit. Throws Error if a sample is not finite and positive.
   static MapScale Fit(const std::array<double, 4>& x_and_y_ranges,
                       const std::function<Stretch(double x, double y)>& stretch, double tolerance);
 
-  bool operator==(const MapScale&) const = default;
-
-  [[nodiscard]] bool empty() const { return numbers_.empty(); }
-  // xmin, xmax, ymin, ymax and the nodes on an axis; then xx, yy and xy of each node, x fastest.
-  [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
-
   // Outside the rectangle, it gives the stretch at the nearest point within.
   [[nodiscard]] Stretch At(double x, double y) const;
-
- private:
-  std::vector<double> numbers_;
 };
 
 }  // namespace sluice

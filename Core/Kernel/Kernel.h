@@ -70,6 +70,9 @@ struct KernelSetup : FieldTerms {
   bool measures_length = false;
   double terminal_speed_squared = -1;
   double record_every = 0;
+  // Above 0, both ends are recorded of each step in which the age times this passes a whole number.
+  // `record_every` is then more steps than any particle takes.
+  double record_rate = 0;
   std::optional<StopRegion> region;
   bool pauses = false;  // See Interval::pause.
   // Null for plain particles. Otherwise, samplers say all that they can of a Barrier.

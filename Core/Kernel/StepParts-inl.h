@@ -81,7 +81,21 @@ class StepParts {
     return hn::And(is_finite, Get(lanes_.age, at) + step <= Get(lanes_.pause_age, at));
   }
 
+  // A step that is tried again is not recorded again. The margins allow for the rounding of ages.
+  HWY_NOINLINE void RecordAroundIntervals(LaneMask moving) {
+    ForEachLane(moving, [&](int lane) {
+      const double age = lanes_.age[lane] * setup_.record_rate;
+      const double end = age + lanes_.step[lane] * setup_.record_rate;
+      const bool passes = std::floor(end * (1 + 1e-9)) > std::floor(age * (1 - 1e-9));
+      const double ahead = lanes_.next_record[lane] - lanes_.steps[lane];
+      if (ahead > 0 && (!passes || ahead == 1 || ahead == setup_.record_every)) return;
+      lanes_.next_record[lane] = lanes_.steps[lane] + (passes ? 1 : setup_.record_every);
+      trails_->Record(lanes_, lane);
+    });
+  }
+
   HWY_INLINE void Record(LaneMask moving) {
+    if (HWY_UNLIKELY(setup_.record_rate > 0)) return RecordAroundIntervals(moving);
     LaneMask due = 0;
     for (size_t at = 0; at < end_; at += Width()) {
       const Values next = Get(lanes_.next_record, at);

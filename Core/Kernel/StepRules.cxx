@@ -51,7 +51,12 @@ StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const
   const bool has_no_last_age = interval.IsSteady() && !interval.until && options.duration == 0;
   if (options.terminal_speed > 0 || has_no_last_age)
     setup_.terminal_speed_squared = options.terminal_speed * options.terminal_speed;
-  setup_.record_every = extras.is_watched ? 1 : static_cast<double>(options.record_every);
+  const bool records_all = extras.is_watched || options.has_vorticity;
+  setup_.record_every = records_all ? 1 : static_cast<double>(options.record_every);
+  if (!records_all && options.record_interval > 0) {
+    setup_.record_every = 0x1p50;
+    setup_.record_rate = 1 / options.record_interval;
+  }
   setup_.region = extras.region;
   setup_.pauses = interval.pause.has_value();
   setup_.physics = extras.physics;

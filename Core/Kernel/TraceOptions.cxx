@@ -13,6 +13,7 @@ void TraceOptions::Check() const {
   CheckNotNegative(max_length, "MaximumLength");
   CheckNotNegative(terminal_speed, "TerminalSpeed");
   CheckNotNegative(static_cast<double>(record_every), "RecordEvery");
+  CheckNotNegative(record_interval, "RecordInterval");
   CheckNotNegative(tolerance_cells, "Tolerance");
   physics.Check();
   if (integrator == Integrator::kRk45 && tolerance_cells < kLeastTolerance) {

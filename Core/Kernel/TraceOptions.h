@@ -23,6 +23,8 @@ struct TraceOptions {
   int64_t record_every = 1;           // 0 keeps no curves.
   std::optional<Bounds> destination;  // In the world. Curves stop where they enter it.
   PhysicsOptions physics;
+  double record_interval = 0;  // Of age. If it is set, `record_every` is 1.
+  bool has_vorticity = false;  // Curves then record every step, and are thinned afterwards.
 
   // Throws Error, naming the property.
   void Check() const;

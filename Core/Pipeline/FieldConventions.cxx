@@ -64,8 +64,11 @@ Conventions ReadConventions(vtkFieldData* data) {
                           NumbersOf(data, "SluiceZIsPressure", 1)[0] != 0};
   conventions.has_sea_surface = NumbersOf(data, "SluiceSeaSurface", 1)[0] != 0;
   std::vector<double> map_scale = NumbersOf(data, "SluiceMapScale", 0);
+  std::vector<double> map_places = NumbersOf(data, "SluiceMapPlaces", 0);
+  conventions.time_calendar = TextOf(data, "time_calendar");
   try {
     conventions.map_scale = MapScale(std::move(map_scale));
+    conventions.map_places = MapPlaces(std::move(map_places));
     conventions.Check();
   } catch (const Error& failure) {
     throw Error("Input: the field data Sluice", failure.what());

@@ -89,6 +89,12 @@ TimeUnits FlowInput::StatedTimeUnits() {
   return {};
 }
 
+TimeUnits FlowInput::KnownTimeUnits() const {
+  const TimeUnits stored = TimeUnitsOf(paged_, nullptr);
+  return stored.units.empty() ? TimeUnits{conventions().time_units, conventions().time_calendar}
+                              : stored;
+}
+
 double FlowInput::Now() const {
   if (times_.empty()) return 0;
   return paged_ != nullptr ? times_[StepAt(times_, ClampTime(options_.pipeline_time))]

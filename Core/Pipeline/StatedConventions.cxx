@@ -26,6 +26,8 @@ void StateConventions(const Conventions& conventions, std::vector<FieldValue>& f
   numbers("SluicePeriod", {conventions.period.data(), conventions.period != Vec3{} ? 3U : 0U});
   numbers("SluiceFillValues", conventions.fill_values);
   numbers("SluiceMapScale", conventions.map_scale.numbers());
+  numbers("SluiceMapPlaces", conventions.map_places.numbers());
+  if (!conventions.time_calendar.empty()) text("time_calendar", conventions.time_calendar);
   number("SluiceSecondsPerTimeUnit", conventions.seconds_per_time_unit);
   number("SluiceMetersPerLengthUnit", conventions.meters_per_length_unit);
   number("SluiceVerticalUnit", conventions.vertical_unit);

@@ -69,9 +69,10 @@ int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays) {
   return width;
 }
 
-void SampleAlong(const FlowField& field, const Interval& interval, std::span<const Probe> probes) {
+void SampleAlong(const FlowField& field, const Interval& interval, std::span<const Probe> probes,
+                 int spare) {
   const Geometry& geometry = field.geometry();
-  const int width = SampleWidth(field.catalog(), field.arrays().samples);
+  const int width = SampleWidth(field.catalog(), field.arrays().samples) + spare;
   std::vector<Run> runs;
   int column = 0;
   for (const uint32_t array : field.arrays().samples) {

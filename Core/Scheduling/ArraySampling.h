@@ -26,6 +26,8 @@ int SampleWidth(const Catalog& catalog, std::span<const uint32_t> arrays);
 
 // Inside FlowField::Together, for its sample arrays. Sampling after a sweep keeps other arrays out
 // of the kernels, and reads each of their pages once. See Geometry::Sample.
-void SampleAlong(const FlowField& field, const Interval& interval, std::span<const Probe> probes);
+// Each point's samples are followed by `spare` more values, which are set to NaN.
+void SampleAlong(const FlowField& field, const Interval& interval, std::span<const Probe> probes,
+                 int spare = 0);
 
 }  // namespace sluice

@@ -230,7 +230,8 @@ void Batch::Stop(int lane, StopReason reason) {
 }
 
 bool Batch::HasRecordedItsPlace(int lane) const {
-  return lanes_->next_record[lane] - rules_->setup().record_every == lanes_->steps[lane];
+  const double ahead = lanes_->next_record[lane] - lanes_->steps[lane];
+  return ahead == rules_->setup().record_every || (ahead == 1 && rules_->setup().record_rate > 0);
 }
 
 // A step that has begun but not ended is recorded again when it is taken.

@@ -93,7 +93,7 @@ void CurveLog::CheckRoomFor(int64_t bytes) {
   if (FreeMemoryBytes() > total / 3 + kBytesPerCheck) return;
   throw Error("The curves have reached ", total / kMiB,
               " MiB, and would not fit in this process's memory. Raise "
-              "RecordEvery, or use fewer seeds or a lower limit.");
+              "RecordEvery or RecordInterval, or use fewer seeds or a lower limit.");
 }
 
 std::byte* CurveLog::Reserve(Part& part, int64_t particle, size_t bytes) {

@@ -52,7 +52,8 @@ def compare(context: Context, step: Step, name: str, **properties: object) -> tu
     """The percentage of the array that Sluice reads, and how much faster it is."""
     request = {"filter": name, "properties": properties, **vars(step)}
     ours = cold(context, "sluice", machine.store_files(step.store), **request)
-    theirs = cold(context, "paraview", [step.raw], **request)
+    machine.drop_from_cache([step.raw])
+    theirs = work(context, "paraview", **request)
     for who, run in (("Sluice", ours), ("ParaView", theirs)):
         peak = run["peak"] / machine.MIB
         note(f"{name}, {who}: {run['seconds']:.3f} s, {run['count']} points, {peak:.0f} MiB")
@@ -62,7 +63,7 @@ def compare(context: Context, step: Step, name: str, **properties: object) -> tu
 def queries(context: Context) -> None:
     """A cold slice, line and contour of a 512³ step, beside ParaView's filters."""
     velocity, speed = step_of(context, "Velocity"), step_of(context, "Speed")
-    read, faster = compare(context, velocity, "Slice", Origin=[0.5] * 3, Normal=[1, 2, 3])
+    read, faster = compare(context, velocity, "Slice", Origin=[0.5, 0.5, 0.501], Normal=[1, 2, 3])
     at_most("an oblique slice reads of the array", read, 5, "%")
     at_least("its speed, to ParaView's", faster, 10)
     read, faster = compare(

@@ -16,7 +16,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 from worker import Json, Proxy, producer_of, statistics_of
 
 
-def read_whole(work: Json) -> Proxy:
+def read_whole(work: Json) -> Any:
     """One read into the array itself, which no reader of ParaView's does faster."""
     points = work["points"]
     image = vtkImageData()
@@ -25,30 +25,36 @@ def read_whole(work: Json) -> Proxy:
     array = numpy_to_vtk(np.fromfile(work["raw"], np.float32).reshape(points**3, -1))
     array.SetName(work["array"])
     image.GetPointData().AddArray(array)
-    return producer_of(image)
-
-
-def paraview_filter(name: str, flow: Proxy, properties: Json) -> Proxy:
-    """It is made and updated without ParaView's scans for the defaults of its panel."""
-    kind = {"Slice": "Slice", "Probe": "PlotOverLine", "Contour": "Contour"}[name]
-    made = getattr(simple.servermanager.filters, kind)(Input=flow)
-    for key, value in properties.items():
-        setattr(made.SliceType if name == "Slice" else made, key, value)
-    return made
+    return image
 
 
 def sluice(work: Json) -> Json:
     start = time.perf_counter()
     flow = simple.SluiceBlockletReader(FileName=work["store"], MemoryBudget=work["budget"])
     query = getattr(simple, "Sluice" + work["filter"])(Input=flow, **work["properties"])
-    query.UpdatePipeline()
+    query.GetClientSideObject().Update()
     return {"seconds": time.perf_counter() - start, **facts_of(query)}
 
 
 def paraview(work: Json) -> Json:
+    """The filter is set up on a tiny image, so ParaView's scan of the real one is not timed."""
+    tiny = vtkImageData()
+    tiny.SetDimensions(2, 2, 2)
+    tiny.GetPointData().SetScalars(numpy_to_vtk(np.zeros(8), deep=True))
+    tiny.GetPointData().GetScalars().SetName(work["array"])
+    flow, name = producer_of(tiny), work["filter"]
+    if name == "Probe":
+        # Plot Over Line would first build a locator of all cells, which takes minutes.
+        query = simple.ResampleWithDataset(
+            SourceDataArrays=flow, DestinationMesh=simple.Line(**work["properties"])
+        )
+    else:
+        query = getattr(simple, name)(Input=flow)
+        for key, value in work["properties"].items():
+            setattr(query.SliceType if name == "Slice" else query, key, value)
     start = time.perf_counter()
-    query = paraview_filter(work["filter"], read_whole(work), work["properties"])
-    query.SMProxy.UpdatePipeline()
+    flow.GetClientSideObject().SetOutput(read_whole(work))
+    query.GetClientSideObject().Update()
     return {"seconds": time.perf_counter() - start, **facts_of(query)}
 
 
@@ -59,7 +65,7 @@ def facts_of(query: Proxy) -> Json:
 
 
 def write(work: Json) -> Json:
-    simple.SaveData(work["store"], read_whole(work))
+    simple.SaveData(work["store"], producer_of(read_whole(work)))
     return {}
 
 

@@ -16,6 +16,8 @@ from pytest import approx
 FUNCTIONS = [
     "U - cross(2*kHat, coords)",
     "U / (2 + f)",
+    "-f^2 + 2^-U_X - dot(U, cross(U, coords)) / mag(U) * 0.3",
+    "norm(U) * sqrt(f) + iHat / coordsX",
     "f*iHat + U_Y*jHat + coordsX*kHat",
     'sqrt(f) + ln(1 + mag("U")) ^ 2',
     "if(f > 0.5, dot(U, norm(U + iHat)), max(U_0, coordsZ))",

@@ -12,7 +12,7 @@ from paraview import simple
 
 # The parts that need no ParaView of their own are tested in this process.
 sys.path.append(str(BUILD / "lib/sluice/python"))
-from sluice.command import formats, series, urls
+from sluice import formats, series, urls
 
 AMR = """<VTKFile type="vtkOverlappingAMR" version="1.1">
 <vtkOverlappingAMR origin="0 0 0" grid_description="XYZ">

@@ -1,6 +1,7 @@
 """The examples run, and do what they say."""
 
 import importlib.util
+import json
 import os
 import re
 import shlex
@@ -115,3 +116,12 @@ def test_the_slurm_script_with_a_mock_srun(tmp_path):
     )
     assert f"{scratch}/sluice-7/" in said and not list(scratch.iterdir())
     assert shown(simple.OpenDataFile(str(files[1])))[0]["IntegrationTime"].max() == 1
+
+
+def test_the_notebook_runs(tmp_path):
+    """./dev compat runs it in Jupyter. Here its cells run in ParaView's Python."""
+    pytest.importorskip("xarray")
+    cells = json.loads((ROOT / "Examples/trajectories.ipynb").read_text())["cells"]
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    (tmp_path / "cells.py").write_text("\n".join([*code, "print(paths)"]))
+    assert "30 reached the duration" in run([*launcher(), "cells.py"], tmp_path)

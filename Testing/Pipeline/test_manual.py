@@ -10,6 +10,7 @@ import foam
 import numpy as np
 import pytest
 import servers
+from currents import write_currents
 from harness import BUILD, ROOT, real_data
 from inputs import SWIRL, save_series, source, spec
 from own_files import write_netcdf
@@ -44,6 +45,10 @@ def provide_inputs(folder, text):
         write_netcdf(
             folder / f"{name}.nc", {name: ("y x", np.ones((4, 4)), {"units": "m/s"}), **variables}
         )
+    write_currents(folder / "currents.nc")
+    listed = re.search(r"```csv\n(.*?)```", PAGES["trajectories.md"].read_text(), re.S)
+    (folder / "seeds.csv").write_text(listed[1])
+    (folder / "lofoten.csv").write_text("lon,lat,depth\n13.5,67.4,2\n")
     if "winds" in text and not NAVY.exists():
         pytest.skip("Debian's ferret-datasets is not installed")
     (folder / "winds.nc").symlink_to(NAVY)
@@ -73,6 +78,8 @@ def test_the_snippets_run(tmp_path, page, monkeypatch):
         assert coloured_pixels(tmp_path / "step.png") > 10000
     if page == "roms.md":
         assert coloured_pixels(tmp_path / "lofoten.png") > 10000
+    if page == "clusters.md":
+        assert coloured_pixels(tmp_path / "paths.png") > 3000
     if page == "large-store.md":
         assert all(
             0 < float(read) < 15 for read in re.search(r"MB read: (.*)", said.stdout)[1].split()

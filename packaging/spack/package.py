@@ -24,7 +24,6 @@ class Sluice(CMakePackage):
         "hdf5",
         "highway",
         "jsoncpp",
-        "random123",
         "proj@8:",
         "protobuf",
         "udunits",

@@ -6,10 +6,10 @@
 #define SLUICE_KERNEL_RANDOM_WALK_INL_H
 #endif
 
-#include <Random123/threefry.h>
 #include <hwy/contrib/math/math-inl.h>
 
 #include "Core/Kernel/Physics/Diffusion.h"
+#include "Core/Kernel/Physics/Threefry.h"
 #include "Core/Kernel/Vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -123,17 +123,17 @@ class RandomWalk {
   // The loop is one that the compiler turns into vector instructions.
   HWY_NOINLINE void Draw() {
     alignas(64) std::array<Words, 4> words;
-    const threefry4x32_key_t key{{terms_.options.random_seed, 0, 0, 0}};
+    const FourWords key{{terms_.options.random_seed, 0, 0, 0}};
     const std::array<uint64_t, kLanes> ids = bodies_.ids;
     const LaneValues steps = lanes_.steps;
     for (int lane = 0; lane < kLanes; ++lane) {
       // The low bits of this sum are the count.
       const auto count = std::bit_cast<uint64_t>(steps[lane] + 0x1p52);
-      const threefry4x32_ctr_t counter{
-          {static_cast<uint32_t>(ids[lane]), static_cast<uint32_t>(ids[lane] >> 32),
-           static_cast<uint32_t>(count), static_cast<uint32_t>(count >> 32)}};
-      const threefry4x32_ctr_t drawn = threefry4x32_R(kRounds, counter, key);
-      for (int word = 0; word < 4; ++word) words[word][lane] = static_cast<int32_t>(drawn.v[word]);
+      const FourWords counter{{static_cast<uint32_t>(ids[lane]),
+                               static_cast<uint32_t>(ids[lane] >> 32), static_cast<uint32_t>(count),
+                               static_cast<uint32_t>(count >> 32)}};
+      const FourWords drawn = Threefry<kRounds>(counter, key);
+      for (int word = 0; word < 4; ++word) words[word][lane] = static_cast<int32_t>(drawn[word]);
     }
     BoxMuller(words[0], words[1], noise_[0], &noise_[1]);
     if (diffuses_[2] || terms_.is_stepwise)

@@ -70,6 +70,8 @@ void Write(const Conventions& conventions, proto::Conventions& out) {
   out.set_time_units(conventions.time_units);
   out.set_z_is_pressure(conventions.z_is_pressure);
   out.set_has_sea_surface(conventions.has_sea_surface);
+  const std::vector<double>& places = conventions.map_places.numbers();
+  out.mutable_map_places()->Add(places.begin(), places.end());
   const std::vector<double>& map_scale = conventions.map_scale.numbers();
   out.mutable_map_scale()->Add(map_scale.begin(), map_scale.end());
 }
@@ -88,7 +90,8 @@ Conventions Read(const proto::Conventions& message) {
                           message.vertical_unit(),
                           message.z_is_pressure(),
                           MapScale({message.map_scale().begin(), message.map_scale().end()}),
-                          message.has_sea_surface()};
+                          message.has_sea_surface(),
+                          MapPlaces({message.map_places().begin(), message.map_places().end()})};
   std::ranges::copy(message.period(), conventions.period.begin());
   conventions.Check();
   return conventions;

@@ -111,9 +111,11 @@ std::vector<FieldValue> InPlaceField::FieldDataAt(uint32_t /*step*/) const {
     if (number > 0) values.push_back(NumberValue(key, number));
   }
   if (!found_.refusal.empty()) values.push_back(TextValue("SluiceUntraceable", found_.refusal));
-  if (!given.map_scale.empty()) {
-    values.push_back(NumberValue("SluiceMapScale", 0));
-    const ByteView table = std::as_bytes(std::span(given.map_scale.numbers()));
+  for (const auto& [key, numbers] : {std::pair("SluiceMapScale", &given.map_scale.numbers()),
+                                     {"SluiceMapPlaces", &given.map_places.numbers()}}) {
+    if (numbers->empty()) continue;
+    values.push_back(NumberValue(key, 0));
+    const ByteView table = std::as_bytes(std::span(*numbers));
     values.back().tuples.assign(table.begin(), table.end());
   }
   return values;

@@ -1,15 +1,40 @@
-"""Sluice for scripts: updating and saving that raise on a failure, and its VTK classes.
+"""Sluice for scripts.
 
-Those are in vtkSluiceReaders, vtkSluiceFilters, vtkSluiceFieldFilters and vtkSluiceWriters,
-and need no ParaView proxies.
+pathlines, streamlines and ftle trace files or VTK data sets, and need no ParaView. update and save
+are for ParaView's proxies, and raise on a failure. The VTK classes are in vtkSluiceReaders,
+vtkSluiceFilters, vtkSluiceFieldFilters and vtkSluiceWriters.
 """
 
-from typing import Any
+import importlib
+from typing import TYPE_CHECKING, Any
 
 from sluice.plugin import PLUGIN, load_plugin
 from sluice.raising import Error, save, update
 
-__all__ = ["PLUGIN", "Error", "advance", "load_plugin", "save", "update"]
+if TYPE_CHECKING:
+    from sluice.results import Ftle, Paths
+    from sluice.tracing import ftle, pathlines, streamlines
+
+__all__ = [
+    "PLUGIN",
+    "Error",
+    "Ftle",
+    "Paths",
+    "advance",
+    "ftle",
+    "load_plugin",
+    "pathlines",
+    "save",
+    "streamlines",
+    "update",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """A script that only uses proxies need not load NumPy and the wrapped classes."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sluice' has no attribute {name!r}")
+    return getattr(importlib.import_module("sluice.tracing"), name)
 
 
 def advance(tracer: Any, time: float) -> None:

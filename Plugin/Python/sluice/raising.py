@@ -13,6 +13,7 @@ WRITERS = {
     ".lodparticles": "SluiceParticleWriter",
     ".patches": "SluicePatchWriter",
 }
+CURVE_TRACERS = ("SluicePathlines", "SluiceStreamlines", "SluiceSourceDestination")
 
 
 class Error(RuntimeError):
@@ -64,7 +65,8 @@ def new_writer(path: str, proxy: Proxy) -> Proxy:
     from paraview import servermanager, simple
 
     load_plugin()
-    if own := WRITERS.get(Path(path).suffix):
+    is_curves = Path(path).suffix == ".nc" and proxy.SMProxy.GetXMLName() in CURVE_TRACERS
+    if own := "SluiceTrajectoryWriter" if is_curves else WRITERS.get(Path(path).suffix):
         return getattr(servermanager.writers, own)(Input=proxy, FileName=path)
     # ParaView's writers replace their file whatever has happened, so the data is made first. A
     # Sluice reader makes its full data only for a consumer.

@@ -195,6 +195,7 @@ class HorizontalReader {
     }
     UnwrapLongitudes(straight_[0].values);
     AddStraightZone(Coordinates::kGeographic);
+    found_.conventions.map_places = map.Places();
     found_.Note("x and y are degrees about a rotated pole, by ", map.source,
                 ", and so are seeds and curves. Set Positions to LonLat for true ones.");
     TurnOnMap(*map.map, x_y);
@@ -271,6 +272,7 @@ class HorizontalReader {
     if (map.map) {
       found_.conventions.meters_per_length_unit = map.map->meters_per_unit;
       found_.conventions.map_scale = map.Scale();
+      found_.conventions.map_places = map.Places();
       found_.Note("The grid is on a map, whose scale and directions are taken from ", map.source,
                   ".");
       TurnOnMap(*map.map, x_y);

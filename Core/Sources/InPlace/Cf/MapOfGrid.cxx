@@ -138,20 +138,33 @@ class MapFinder {
 
 }  // namespace
 
-// A corner that is off the Earth takes the scale of the first place on the way to the middle.
-MapScale MapOfGrid::Scale() const {
+// A corner that is off the Earth stands for the first place on the way to the middle that is on it.
+Vec2 MapOfGrid::OnEarth(double x, double y) const {
   constexpr int kStepsInward = 32;
+  for (int step = 0; step < kStepsInward; ++step) {
+    const double share = static_cast<double>(step) / kStepsInward;
+    const Vec2 place{std::lerp(x, anchor[0], share), std::lerp(y, anchor[1], share)};
+    const Stretch stretch = map->FrameAt(place[0], place[1]).stretch;
+    if (std::isfinite(stretch.xx + stretch.yy + stretch.xy)) return place;
+  }
+  return anchor;
+}
+
+MapScale MapOfGrid::Scale() const {
   const auto stretch_at = [&](double x, double y) {
-    Stretch stretch;
-    for (int step = 0; step <= kStepsInward; ++step) {
-      const double share = static_cast<double>(step) / kStepsInward;
-      stretch =
-          map->FrameAt(std::lerp(x, anchor[0], share), std::lerp(y, anchor[1], share)).stretch;
-      if (std::isfinite(stretch.xx + stretch.yy + stretch.xy)) break;
-    }
-    return stretch;
+    const Vec2 place = OnEarth(x, y);
+    return map->FrameAt(place[0], place[1]).stretch;
   };
   return MapScale::Fit(ranges, stretch_at, 1e-6);
+}
+
+MapPlaces MapOfGrid::Places() const {
+  return MapPlaces::Fit(ranges, [&](double x, double y) {
+    const Vec2 lon_lat = map->lon_lat(x, y);
+    if (std::isfinite(lon_lat[0] + lon_lat[1])) return lon_lat;
+    const Vec2 place = OnEarth(x, y);
+    return map->lon_lat(place[0], place[1]);
+  });
 }
 
 LazyArray MapOfGrid::LonLatOf(LazyArray x_y) const {

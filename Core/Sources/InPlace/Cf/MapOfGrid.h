@@ -22,8 +22,10 @@ struct MapOfGrid {
   std::array<double, 4> ranges{};  // The least and greatest x, then y.
   Vec2 anchor{};                   // An x and y on the Earth, near the grid's middle.
 
-  // Scale and LonLatOf need `map` to be set.
+  // These all need `map` to be set.
   [[nodiscard]] MapScale Scale() const;
+  [[nodiscard]] MapPlaces Places() const;
+  [[nodiscard]] Vec2 OnEarth(double x, double y) const;
   // Longitudes are within half a turn of the grid's middle, so that the date line does not cut it.
   [[nodiscard]] LazyArray LonLatOf(LazyArray x_y) const;
 };

@@ -111,6 +111,7 @@ class StaggeredDataSet {
     if (options_.positions == Positions::kLonLat) return ShowAsLonLat(map, columns);
     if (!map.map) return;
     found_.conventions.map_scale = map.Scale();
+    found_.conventions.map_places = map.Places();
     found_.Note("The grid is on a map, whose scale is taken from ", map.source, ".");
   }
 
@@ -122,8 +123,9 @@ class StaggeredDataSet {
   }
 
   void ShowRotated(CellColumns& columns) {
-    if (options_.positions == Positions::kLonLat)
-      return ShowAsLonLat(FindMap(columns, {.is_in_degrees = true}), columns);
+    const MapOfGrid map = FindMap(columns, {.is_in_degrees = true});
+    if (options_.positions == Positions::kLonLat) return ShowAsLonLat(map, columns);
+    if (map.map) found_.conventions.map_places = map.Places();
     found_.Note(
         "x and y are degrees about a rotated pole, and so are seeds and curves. Set Positions to "
         "LonLat for true ones.");

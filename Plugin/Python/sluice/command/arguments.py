@@ -5,7 +5,7 @@ import math
 import os
 from typing import NoReturn
 
-from sluice.command.urls import without_secrets
+from sluice.urls import without_secrets
 
 EXIT_CODES = (
     "The exit code is 0 on success, 1 on a failure or damage, and 2 for a wrong command line."
@@ -73,7 +73,7 @@ def add_reader_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="set a property of the reader or the writer; commas part a list, as in Spacing=1,1,2",
+        help="set a property of the reader, tracer or writer; lists have commas, as Spacing=1,1,2",
     )
 
 
@@ -98,6 +98,30 @@ def add_convert(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on after an interruption")
 
 
+def add_trace(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="IN", help="a file, a series, a pattern or a case")
+    add(
+        "--seeds",
+        required=True,
+        metavar="CSV",
+        help="with x, y, z or lon, lat, depth, and perhaps time",
+    )
+    add(
+        "--out",
+        required=True,
+        metavar="OUT",
+        help="ending in .nc, .csv, .vtp, .vtk or .lodparticles",
+    )
+    add("--start", metavar="DATE", help="as 2020-03-01T06:00, or a time; the default is the first")
+    add("--duration", metavar="SPAN", help="as 10d, 6h, 30min, 5s or a number; the default is all")
+    add("--every", metavar="SPAN", help="record at this interval; the default is every step")
+    add("--backward", action="store_true", help="trace back in time, from the last by default")
+    add_reader_options(parser)
+    add("--ranks", type=positive, default=1, metavar="N", help="run under MPI")
+    add("--force", action="store_true", help="replace OUT, once the new file is complete")
+
+
 def with_bounds_attached(arguments: list[str]) -> list[str]:
     """Numbers that start with a minus sign would otherwise be taken for an option."""
     attached: list[str] = []
@@ -112,7 +136,7 @@ def with_bounds_attached(arguments: list[str]) -> list[str]:
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = Parser(
         "sluice",
-        description="Converts, describes and checks Sluice's data sets.",
+        description="Traces particles, and converts, describes and checks Sluice's data sets.",
         epilog=EXIT_CODES,
     )
     parser.add_argument("--version", action="version", version=os.environ.get("SLUICE_VERSION", ""))
@@ -121,6 +145,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     def command(name: str, does: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=does, description=does, epilog=EXIT_CODES)
 
+    add_trace(
+        command("trace", "Follow particles from a list of seeds, and write their trajectories")
+    )
     add_convert(command("convert", "Write any file that ParaView opens in one of Sluice's formats"))
     info = command("info", "Describe a data set or any other files, as Sluice understands them")
     info.add_argument("inputs", nargs="+", metavar="FILE")

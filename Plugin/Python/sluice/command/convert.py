@@ -1,51 +1,16 @@
 """sluice convert."""
 
 import argparse
-import hashlib
 import math
-import os
 from pathlib import Path
 
 from paraview import simple
 from vtkmodules.vtkCommonCore import VTK_FLOAT
 
 from sluice.command import opening
-from sluice.command.terminal import Failure, Messages, progress_bar
-from sluice.raising import WRITERS, Proxy, new_writer
-
-# Stands for the z that --bounds leaves out.
-UNBOUNDED = [-1e300, 1e300]
-
-
-def check_output(options: argparse.Namespace) -> None:
-    if Path(options.output).suffix not in WRITERS:
-        raise Failure(f'"{options.output}" must end in .blocklets, .lodparticles or .patches.')
-    appends = options.append or dict(options.set).get("Append", "0") != "0"
-    if os.path.lexists(options.output) and not (options.force or options.resume or appends):
-        raise Failure(
-            f'"{options.output}" exists. Give --force to replace it, or --append to add to it.'
-        )
-
-
-def checkpoint_key(options: argparse.Namespace) -> str:
-    """Differs if anything has changed that decides what is written."""
-    files = [Path(name) for name in options.inputs if Path(name).exists()]
-    stamps = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    choices = [
-        getattr(options, name)
-        for name in (
-            "vector",
-            "arrays",
-            "tolerance",
-            "resample",
-            "bounds",
-            "reader",
-            "append",
-            "set",
-        )
-    ]
-    addresses = [os.path.expandvars(name) for name in options.inputs]
-    return hashlib.sha256(ascii([stamps or addresses, choices]).encode()).hexdigest()
+from sluice.command.terminal import Failure, Messages, progress_of
+from sluice.command.writing import UNBOUNDED, writer_settings
+from sluice.raising import Proxy, new_writer
 
 
 def with_velocity(source: Proxy, components: list[str], messages: Messages) -> Proxy:
@@ -94,20 +59,11 @@ def convert(options: argparse.Namespace, messages: Messages, shows_progress: boo
     source = source_for(options, settings, messages)
     opening.check(messages)
     writer = new_writer(options.output, source)
-    writer.Overwrite, writer.Append, writer.Resume = options.force, options.append, options.resume
-    writer.AllowEmpty = False
-    if options.bounds and not options.resample:
-        writer.Bounds = (options.bounds + UNBOUNDED)[:6]
-    writer.CheckpointKey, writer.Arrays = checkpoint_key(options), options.arrays or []
-    if options.tolerance is not None:
-        if ending == ".lodparticles":
-            raise Failure("--tolerance does not apply to particles, which are always exact.")
-        setattr(writer, *options.tolerance)
-        if ending == ".blocklets":
-            writer.Compression = "ZFP"
+    for name, value in writer_settings(options).items():
+        setattr(writer, name, value)
     opening.apply_settings(writer, settings)
     opening.check_all_used(settings)
-    with progress_bar(writer.GetClientSideObject(), "Converting", shows_progress):
+    with progress_of(writer.GetClientSideObject(), "Converting", shows_progress):
         opening.update(writer, messages)
     if ending == ".patches":
         print(writer.GetClientSideObject().GetReport(), end="")

@@ -8,8 +8,9 @@ from vtkmodules.util.numpy_support import get_numpy_array_type
 from vtkmodules.vtkCommonCore import VTK_BIT
 
 from sluice.command import opening
-from sluice.command.terminal import Failure, Messages, text_of
+from sluice.command.terminal import Failure, Messages
 from sluice.raising import Proxy
+from sluice.running import text_of
 from sluice.vtkSluiceReaders import vtkSluicePagedReader
 
 CONVERT = "Tracers take it as it is. To page through it, store it: sluice convert IN OUT.blocklets"

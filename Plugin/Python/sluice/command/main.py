@@ -1,17 +1,24 @@
 """Runs one command."""
 
 import argparse
+import importlib.metadata
 import json
 import logging
 import os
 import signal
 import sys
 from pathlib import Path
+from typing import Any
 
 from sluice import load_plugin
+from sluice.command import plain, trace, writing
 from sluice.command.arguments import parse
-from sluice.command.terminal import Failure, Messages, progress_bar, say, text_of
-from sluice.command.urls import has_password, with_queries_hidden, without_secrets
+from sluice.command.terminal import Failure, Messages, progress_of, say
+from sluice.plugin import PLUGIN
+from sluice.raising import Error
+from sluice.running import text_of
+from sluice.sources import Source
+from sluice.urls import has_password, with_queries_hidden, without_secrets
 from sluice.vtkSluiceWriters import vtkSluiceDataSetTool
 
 UNDER_MPI = "SLUICE_UNDER_MPI"
@@ -19,7 +26,7 @@ UNDER_MPI = "SLUICE_UNDER_MPI"
 
 def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
     tool = vtkSluiceDataSetTool()
-    with progress_bar(tool, "Verifying", shows_progress):
+    with progress_of(tool, "Verifying", shows_progress):
         text = tool.Verify(os.fsencode(options.file))
     messages.check()
     found, name = json.loads(text_of(text)), without_secrets(options.file)
@@ -41,19 +48,19 @@ def verify(options: argparse.Namespace, messages: Messages, shows_progress: bool
 
 def compact(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
     tool = vtkSluiceDataSetTool()
-    with progress_bar(tool, "Compacting", shows_progress):
+    with progress_of(tool, "Compacting", shows_progress):
         tool.Compact(os.fsencode(options.file))
     messages.check()
     return 0
 
 
-def restart_under_mpi(ranks: int, arguments: list[str]) -> None:
+def restart_under_mpi(ranks: int, arguments: list[str], *flags: str) -> None:
     launcher, pvbatch = os.environ.get("SLUICE_MPIEXEC"), os.environ.get("SLUICE_PVBATCH")
     if not launcher or not pvbatch:
-        raise Failure("--ranks needs a ParaView with MPI.")
+        raise Failure("--ranks needs a ParaView with MPI. Without it, one process uses all cores.")
     os.environ[UNDER_MPI] = "terminal" if os.isatty(2) else "file"
     script = str(Path(__file__).with_name("start.py"))
-    command = [launcher, "-n", str(ranks), pvbatch, "--verbosity=OFF", script]
+    command = [launcher, "-n", str(ranks), pvbatch, "--verbosity=OFF", *flags, script]
     try:
         os.execvp(launcher, command + [f"+{argument}" for argument in arguments])
     except OSError as failure:
@@ -67,15 +74,35 @@ def run(options: argparse.Namespace, arguments: list[str]) -> int:
         return (verify if options.command == "verify" else compact)(
             options, messages, shows_progress
         )
+    if options.command != "info":
+        (trace if options.command == "trace" else writing).check_output(options)
+        if options.ranks > 1 and UNDER_MPI not in os.environ:
+            restart_under_mpi(options.ranks, arguments, *["--sym"][: options.command == "trace"])
+    if PLUGIN.exists():
+        return run_in_paraview(options, messages, shows_progress)
+    if options.command == "trace":
+        return trace.trace(options, lambda given: plain.open_input(options, given), shows_progress)
+    return (
+        plain.info(options) if options.command == "info" else plain.convert(options, shows_progress)
+    )
+
+
+def run_in_paraview(options: argparse.Namespace, messages: Messages, shows_progress: bool) -> int:
     load_plugin()
 
-    from sluice.command import convert, describing
+    from sluice.command import convert, describing, opening
 
+    def open_input(settings: dict[str, Any]) -> Source:
+        proxy, _ = opening.open_files(options, settings, messages)
+        if options.vector and proxy.GetXMLName() != "SluiceInPlaceReader":
+            proxy = convert.with_velocity(proxy, options.vector, messages)
+        proxy.UpdatePipelineInformation()
+        return Source(proxy.GetClientSideObject())
+
+    if options.command == "trace":
+        return trace.trace(options, open_input, shows_progress)
     if options.command == "info":
         return describing.info(options, messages)
-    convert.check_output(options)
-    if options.ranks > 1 and UNDER_MPI not in os.environ:
-        restart_under_mpi(options.ranks, arguments)
     return convert.convert(options, messages, shows_progress)
 
 
@@ -90,8 +117,16 @@ def main(arguments: list[str]) -> int:
             raise Failure("A URL has a user name or password in it. Put them in ~/.netrc instead.")
         arguments = with_queries_hidden(arguments)
         return run(parse(arguments), arguments)
-    except Failure as failure:
+    except Error as failure:
         say(str(failure))
         return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
     finally:
         print(end="", flush=True)
+
+
+def start() -> int:
+    """The command that pip installs."""
+    os.environ["SLUICE_VERSION"] = importlib.metadata.version("sluice")
+    return main(sys.argv[1:])

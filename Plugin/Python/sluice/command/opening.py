@@ -2,21 +2,19 @@
 
 import argparse
 import os
-import re
 from pathlib import Path
 from typing import Any
 
 import paraview
 from paraview import servermanager, simple
 
-from sluice import raising
-from sluice.command import formats
-from sluice.command.formats import IN_PLACE, Format
-from sluice.command.series import in_numeric_order
+from sluice import formats, raising
 from sluice.command.terminal import Failure, Messages
-from sluice.command.urls import is_url
 from sluice.command.whole_data import select_everything, select_patches
+from sluice.formats import IN_PLACE, Format, ending_of, own_format
 from sluice.raising import Proxy
+from sluice.series import in_numeric_order
+from sluice.urls import is_url
 
 IN_PLACE_ENDINGS = {".nc", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".hdf", ".vtkhdf", ".bov"}
 PLOT3D_ENDINGS = {".x", ".xyz", ".q", ".g", ".bin"}
@@ -24,13 +22,6 @@ EXPAT_FAULT = (
     "This ParaView cannot read XML files with appended data, which is VTK's bug 19258. Write them "
     'with DataMode="Binary", or use a newer ParaView.'
 )
-
-
-def ending_of(name: str) -> str:
-    """A name that is just a $VARIABLE stands for the URL in it."""
-    if name.startswith("$") and not Path(name).exists():
-        name = os.path.expandvars(name)
-    return Path(re.split("[?#]", name)[0] if is_url(name) else name).suffix.lower()
 
 
 def apply_settings(proxy: Proxy, settings: dict[str, str]) -> None:
@@ -112,14 +103,6 @@ def open_in_place(files: list[str], vector: list[str] | None, settings: dict[str
     reader.FileName = files
     reader.UpdatePipelineInformation()
     return reader
-
-
-def own_format(name: str, found: Format | None) -> Format | None:
-    """The ending counts where the content cannot be seen, or is too damaged to tell."""
-    for own in formats.OWN.values():
-        if found == own or (found is None and ending_of(name) == f".{own.name}"):
-            return own
-    return None
 
 
 def open_files(

@@ -8,23 +8,24 @@ from typing import Any
 
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
-from sluice.command.urls import without_secrets
+from sluice.raising import Error
+from sluice.running import progress_bar, text_of
+from sluice.urls import without_secrets
 
-BAR_WIDTH = 40
 WHERE_IN_VTK = re.compile(r"\A(?:[A-Za-z ]+: In [^\n]*\n)?(?:\w+ \(0x\w+\): )?")
 
 
-class Failure(Exception):
+class Failure(Error):
     """Its text is for the user."""
 
 
-def text_of(value: str | bytes) -> str:
-    """VTK gives bytes for what is not UTF-8."""
-    return value if isinstance(value, str) else value.decode(errors="replace")
-
-
 def say(text: str) -> None:
+    """Where every rank runs the command, the first speaks for all."""
+    world = vtkMultiProcessController.GetGlobalController()
+    if world is not None and world.GetLocalProcessId() > 0:
+        return
     erase = "\r\033[K" if sys.__stderr__ and sys.__stderr__.isatty() else ""
     print(f"{erase}sluice: {without_secrets(text)}", file=sys.stderr, flush=True)
 
@@ -56,17 +57,9 @@ class Messages:
 
 
 @contextmanager
-def progress_bar(algorithm: Any, label: str, is_wanted: bool) -> Iterator[None]:
-    def draw(*_: object) -> None:
-        done = algorithm.GetProgress()
-        bar = "#" * round(done * BAR_WIDTH)
-        print(f"\r{label} [{bar:{BAR_WIDTH}}] {done:4.0%}", end="", file=sys.stderr, flush=True)
-
-    if is_wanted:
-        algorithm.AddObserver("ProgressEvent", draw)
-        draw()
-    try:
+def progress_of(algorithm: Any, label: str, is_wanted: bool) -> Iterator[None]:
+    with progress_bar(label, is_wanted) as draw:
+        observer = algorithm.AddObserver("ProgressEvent", lambda *_: draw(algorithm.GetProgress()))
+        draw(0)
         yield
-    finally:
-        if is_wanted:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+        algorithm.RemoveObserver(observer)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from sluice.formats import is_only_decomposed
 from sluice.raising import Proxy
 
 SELECTS_DATA = re.compile("Array|Field|Variable|^Bases$")
@@ -33,10 +34,3 @@ def select_patches(reader: Proxy) -> None:
     reader.MeshRegions = [name for name in reader.MeshRegions.Available if "group/" not in name]
     if "Decomposepolyhedra" in reader.ListProperties():
         reader.Decomposepolyhedra = False
-
-
-def is_only_decomposed(file: Path) -> bool:
-    """Whether an OpenFOAM case has times in its processors' folders that were not reconstructed."""
-    case = file.absolute().parents[1 if file.name == "controlDict" else 0]
-    times = case.glob("processor0/[0-9]*")
-    return any(not (case / time.name).exists() for time in times)

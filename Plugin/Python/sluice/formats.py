@@ -1,10 +1,12 @@
 """Tells a file's format from its content, and knows who reads each."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from sluice.command.terminal import Failure
+from sluice.raising import Error
+from sluice.urls import is_url
 
 IN_PLACE = "SluiceInPlaceReader"
 # HDF5 and NetCDF list a file's first objects near its start.
@@ -96,7 +98,7 @@ def main_file(name: str) -> str:
     for pattern in MAIN_FILES if path.is_dir() else ():
         found = sorted(path.glob(pattern))
         if len(found) > 1 and pattern != "*.foam":
-            raise Failure(f'"{name}" holds several data sets. Name one, such as "{found[0]}".')
+            raise Error(f'"{name}" holds several data sets. Name one, such as "{found[0]}".')
         if found:
             return str(found[0])
     return name
@@ -136,4 +138,26 @@ def format_of(name: str) -> Format | None:
         with path.open("rb") as file:
             return format_of_content(file.read(HEAD_BYTES))
     except OSError as failure:
-        raise Failure(f'Cannot read "{name}": {failure.strerror}.') from None
+        raise Error(f'Cannot read "{name}": {failure.strerror}.') from None
+
+
+def ending_of(name: str) -> str:
+    """A name that is just a $VARIABLE stands for the URL in it."""
+    if name.startswith("$") and not Path(name).exists():
+        name = os.path.expandvars(name)
+    return Path(re.split("[?#]", name)[0] if is_url(name) else name).suffix.lower()
+
+
+def own_format(name: str, found: Format | None) -> Format | None:
+    """The ending counts where the content cannot be seen, or is too damaged to tell."""
+    for own in OWN.values():
+        if found == own or (found is None and ending_of(name) == f".{own.name}"):
+            return own
+    return None
+
+
+def is_only_decomposed(file: Path) -> bool:
+    """Whether an OpenFOAM case has times in its processors' folders that were not reconstructed."""
+    case = file.absolute().parents[1 if file.name == "controlDict" else 0]
+    times = case.glob("processor0/[0-9]*")
+    return any(not (case / time.name).exists() for time in times)
