@@ -12,7 +12,8 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
-  - vtk-base
+  - vtk
+  - tbb-devel
   - numpy
   - blosc
   - expat

@@ -26,8 +26,9 @@ target_include_directories(SluiceCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(SluiceCore
   PUBLIC Threads::Threads
   PRIVATE SluiceMessages hwy::hwy zfp::zfp hdf5::hdf5 PkgConfig::zstd PkgConfig::xxhash
-          PkgConfig::proj PkgConfig::udunits PkgConfig::blosc PkgConfig::jsoncpp PkgConfig::zlib
+          PkgConfig::proj "${udunits_LIBRARY}" PkgConfig::blosc PkgConfig::jsoncpp PkgConfig::zlib
           ${CMAKE_DL_LIBS})
+target_include_directories(SluiceCore SYSTEM PRIVATE "${udunits_INCLUDE_DIR}")
 target_compile_definitions(SluiceCore PRIVATE
   $<$<BOOL:${SLUICE_HAVE_XXH_DISPATCH}>:SLUICE_HAVE_XXH_DISPATCH>)
 # If the compiler fused multiplies and adds as it liked, two copies of a loop could round differently.

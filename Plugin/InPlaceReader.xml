@@ -1,7 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
     <!-- With no ReaderFactory hint, it never takes the place of ParaView's own readers. -->
-    <SourceProxy name="SluiceInPlaceReader" label="Sluice In Place Reader"
+    <SluiceReaderProxy name="SluiceInPlaceReader" label="Sluice In Place Reader"
                  class="vtkSluiceInPlaceReader"
                  base_proxygroup="sluice_bases" base_proxyname="PagedReader">
       <Documentation short_help="Pages NetCDF, Zarr, HDF5, BOV and PLOT3D files without converting them.">
@@ -165,6 +165,6 @@
         <ShowInMenu category="Sluice"/>
         <ReloadFiles property="Refresh"/>
       </Hints>
-    </SourceProxy>
+    </SluiceReaderProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

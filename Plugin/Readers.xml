@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
-    <SourceProxy name="SluiceBlockletReader" label="Sluice Blocklet Reader"
+    <SluiceReaderProxy name="SluiceBlockletReader" label="Sluice Blocklet Reader"
                  class="vtkSluiceBlockletReader"
                  base_proxygroup="sluice_bases" base_proxyname="PagedReader">
       <Documentation short_help="Opens a .blocklets data set.">
@@ -11,8 +11,8 @@
         <ReaderFactory extensions="blocklets" file_description="Sluice Blocklet Store"/>
         <ReloadFiles property="Refresh"/>
       </Hints>
-    </SourceProxy>
-    <SourceProxy name="SluicePatchReader" label="Sluice Patch Reader" class="vtkSluicePatchReader"
+    </SluiceReaderProxy>
+    <SluiceReaderProxy name="SluicePatchReader" label="Sluice Patch Reader" class="vtkSluicePatchReader"
                  base_proxygroup="sluice_bases" base_proxyname="PagedReader">
       <Documentation short_help="Opens a .patches data set.">
         Opens a .patches data set, and reads only the region and the levels that are shown. Sluice's
@@ -56,7 +56,7 @@
         <ReaderFactory extensions="patches" file_description="Sluice Patches"/>
         <ReloadFiles property="Refresh"/>
       </Hints>
-    </SourceProxy>
+    </SluiceReaderProxy>
 
     <SourceProxy name="SluiceParticleReader" label="Sluice Particle Reader"
                  class="vtkSluiceParticleReader">

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 import simulated
+from currents import write_currents
 from gui import PANEL, PROPERTIES, Gui
 from inputs import DRIFT, source, spec
 from outputs import assert_holds
-from own_files import write_bov
+from own_files import in_place, write_bov
 from paraview import simple
 from particles import cloud, cloud_source, default_paths, shown
 from pictures import changed_pixels, coloured_pixels
@@ -119,6 +120,41 @@ def test_the_box_starts_at_the_data_and_sets_the_region(gui):
     gui.python("print(*GetActiveSource().GetDataInformation().GetBounds(), file=open('made', 'w'))")
     gui.play()
     assert (gui.folder / "made").read_text() == "5.0 5.5 6.0 7.0 7.0 8.0\n"
+
+
+def test_seeds_are_chosen_on_the_panel(gui):
+    gui.python(
+        "from paraview.simple import *; Line(Point1=[.2] * 3, Point2=[.3] * 3, Resolution=4)"
+    )
+    gui.open("run.blocklets")
+    gui.add("SluicePathlines")
+    count = (
+        "ends = GetActiveSource().SMProxy.GetDataInformation(1);"
+        " print(ends.GetNumberOfPoints(), file=open('made', 'a'))"
+    )
+    gui.do(f"{PROPERTIES}/ProxyPanel/SeedType/ComboBox", "activated", "Plane")
+    gui.apply()
+    gui.python(count)
+    gui.do(f"{PROPERTIES}/ProxyPanel/SeedSource/ComboBox", "activated", "Line1")
+    gui.apply()
+    gui.python(count)
+    gui.play()
+    assert (gui.folder / "made").read_text().split() == ["49", "5"]
+
+
+def test_a_sea_is_shown_as_a_map(gui):
+    simple.SaveData(
+        str(gui.folder / "sea.blocklets"), in_place(write_currents(gui.folder / "sea.nc"))
+    )
+    gui.open("sea.blocklets")
+    gui.add("SluicePathlines")
+    gui.python("from paraview.simple import *; view = GetActiveView()")
+    gui.python(
+        "print(view.CameraParallelProjection, view.CameraParallelScale, file=open('made', 'w'))"
+    )
+    gui.play()
+    made = (gui.folder / "made").read_text().split()
+    assert list(map(float, made)) == pytest.approx([1, np.hypot(10, 5)])
 
 
 def test_each_format_is_opened_traced_and_saved(gui):

@@ -130,6 +130,7 @@ def test_a_list_as_people_save_it(tmp_path, text):
         ("x,y\n", "line 1: no seed"),
         ("x,y\n1,2\n3,\n", "line 3: y is empty"),
         ("x,y\n1,2\n3,nan\n", 'line 3: y is "nan"'),
+        ("x,y\n1,2\n#DIV/0!,4\n", "line 3: x is"),
         ("x,y\n1,5,2,5\n", "line 2: it has 4 values"),
         ("x;y\n1,234;2\n", "line 2: .*decimals or thousands"),
         ("lon,lat\n0,91\n", "line 2: .*off the Earth"),

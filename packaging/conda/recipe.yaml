@@ -23,7 +23,9 @@ requirements:
     - python
     - pip
     - scikit-build-core
+    - vtk
     - vtk-base
+    - tbb-devel
     - blosc
     - expat
     - hdf5

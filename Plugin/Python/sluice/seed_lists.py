@@ -26,6 +26,7 @@ UNITS = {
     **dict.fromkeys("xyz", ""),
 }
 HEADING = re.compile(r"[#\s]*([a-z]+)\s*(?:[(\[](.*)[)\]])?")
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0#]+[!?]?")
 NUMBER = r"[-+]?(\d+{0}?\d*|{0}\d+)([eE][-+]?\d+)?"
 GROUPED = r"[-+]?[1-9]\d{{0,2}}({0}\d{{3}})+({1}\d*)?"
 
@@ -119,9 +120,12 @@ class Table:
         raise self.fault(1, "there is no header. Name the columns x, y, z or lon, lat, depth")
 
     def _add(self, line: int, row: list[str]) -> None:
-        is_comment = row[:1] != [] and row[0].startswith("#") and len(row) != len(self.headings)
-        is_comment |= (
-            row[:1] != [] and row[0].startswith("#") and role_of(self.headings[0])[0] != ""
+        # A cell of a seed may start with that sign too: a name, or a spreadsheet's error.
+        is_number = role_of(self.headings[0])[0] and not SPREADSHEET_ERROR.fullmatch(
+            "".join(row[:1])
+        )
+        is_comment = "".join(row[:1]).startswith("#") and (
+            is_number or len(row) != len(self.headings)
         )
         if not any(row) or is_comment or row == self.headings:
             return

@@ -296,7 +296,7 @@ void CfAxes::AddPlanes(const std::vector<Coordinate>& listed, Placement& placed)
   if (named_[0] && !are_axes_named) {
     if (!IsOverPlane(named_[0], placed) || !IsOverPlane(named_[1], placed)) return;
     const bool are_angles = IsInDegrees(named_[0]) || IsLongitude(named_[0]);
-    (are_angles ? placed.lon_lat : placed.x_y) = {named_[0], named_[1]};
+    (are_angles ? placed.lon_lat : placed.x_y) = CoordinatePair{named_[0], named_[1]};
     placed.axes[0].coordinate = placed.axes[1].coordinate = {};
     return;
   }
