@@ -9,11 +9,11 @@
                  base_proxygroup="extended_sources" base_proxyname="HighResLineSource">
       <DoubleVectorProperty name="Point1" command="SetPoint1" number_of_elements="3"
                             default_values="1e-300 1e-300 1e-300" animateable="1" override="1">
-        <BoundsDomain name="range" mode="normal" default_mode="min">
+        <SluiceSeedBoundsDomain name="range" mode="normal" default_mode="min">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceSeedBoundsDomain>
         <Documentation>One end of the line.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
@@ -23,11 +23,11 @@
       </IntVectorProperty>
       <DoubleVectorProperty name="Point2" command="SetPoint2" number_of_elements="3"
                             default_values="1e-300 1e-300 1e-300" animateable="1" override="1">
-        <BoundsDomain name="range" mode="normal" default_mode="max">
+        <SluiceSeedBoundsDomain name="range" mode="normal" default_mode="max">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceSeedBoundsDomain>
         <Documentation>Its other end.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"

@@ -1,6 +1,7 @@
 // What a field's numbers mean, beyond what its grid says.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -21,6 +21,17 @@ namespace {
 
 using Ids = std::span<const vtkIdType>;
 
+// The points of the faces of polyhedra, or null. Newer VTKs keep them in a cell array.
+template <class Mesh>
+vtkDataArray* FacesOf(Mesh* mesh) {
+  if constexpr (requires { mesh->GetPolyhedronFaces(); }) {
+    vtkCellArray* faces = mesh->GetPolyhedronFaces();
+    return faces != nullptr ? faces->GetConnectivityArray() : nullptr;
+  } else {
+    return mesh->GetFaces();
+  }
+}
+
 // The ghost marks of the points or the cells, with their masks as the mark for hidden ones. Empty
 // if there are none.
 std::vector<uint8_t> MarksOf(vtkDataSet* data, Centering centering) {
@@ -48,13 +59,20 @@ std::span<const T> ValuesOfArray(vtkDataArray* array) {
   return {DataOf<T>(array), array->GetNumberOfValues() * array->GetDataTypeSize() / sizeof(T)};
 }
 
+// Newer VTKs may compute the types and offsets of cells that are all alike, and keep no values.
+bool KeepsPlainCells(vtkUnstructuredGrid* grid) {
+  return grid != nullptr && grid->GetCells() != nullptr && grid->GetCellTypesArray() != nullptr &&
+         grid->GetCells()->GetOffsetsArray()->HasStandardMemoryLayout() &&
+         grid->GetCells()->GetConnectivityArray()->HasStandardMemoryLayout();
+}
+
 // Calls visit(number, type, points). VTK's own calls for each cell would take several times as
 // long.
 template <class Visit>
 void ForEachCell(vtkDataSet* data, const Visit& visit) {
   const vtkIdType count = data->GetNumberOfCells();
   auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
-  vtkCellArray* cells = grid != nullptr && count > 0 ? grid->GetCells() : nullptr;
+  vtkCellArray* cells = KeepsPlainCells(grid) && count > 0 ? grid->GetCells() : nullptr;
   const auto types = ValuesOfArray<uint8_t>(cells != nullptr ? grid->GetCellTypesArray() : nullptr);
   if (cells != nullptr && (std::ssize(types) != count || !cells->IsValid()))
     throw Error("Input: its cells' offsets or types do not fit their connectivity.");
@@ -220,10 +238,10 @@ uint64_t ChecksumOfCells(vtkDataSet* data) {
   auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
   if (IsStructured(data)) {
     add(GridOf(data).points);
-  } else if (grid != nullptr && grid->GetCells() != nullptr) {
+  } else if (KeepsPlainCells(grid)) {
     for (vtkDataArray* array : std::initializer_list<vtkDataArray*>{
              grid->GetCells()->GetOffsetsArray(), grid->GetCells()->GetConnectivityArray(),
-             grid->GetCellTypesArray(), grid->GetFaces()}) {
+             grid->GetCellTypesArray(), FacesOf(grid)}) {
       add(ValuesOfArray<std::byte>(array));
     }
   } else {

@@ -10,7 +10,10 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
+import pyvista
+import sluice
 import xarray
+from vtkmodules.vtkFiltersCore import vtkConvertToPolyhedra
 
 ROOT = Path(__file__).parents[2]
 BESIDE = """
@@ -60,3 +63,23 @@ def test_the_command_converts_and_traces(folder):
 )
 def test_it_works_beside_others_in_any_order(tmp_path, order):
     assert run(tmp_path, sys.executable, "-c", BESIDE.format(*order)) == "3.0 1\n"
+
+
+@pytest.mark.parametrize("kind", ["hexahedra", "tetrahedra", "polyhedra", "alike"])
+def test_a_mesh_from_pyvista_or_from_its_file(tmp_path, kind):
+    mesh = pyvista.ImageData(dimensions=(9, 9, 9), origin=(-4, -4, -4)).cast_to_unstructured_grid()
+    if kind != "hexahedra":
+        mesh = mesh.triangulate()
+    if kind == "alike":
+        mesh.SetCells(int(pyvista.CellType.TETRA), mesh.GetCells())
+    if kind == "polyhedra":
+        convert = vtkConvertToPolyhedra()
+        convert.SetInputData(mesh)
+        convert.Update()
+        mesh = pyvista.wrap(convert.GetOutput())
+    mesh["U"] = np.cross([0, 0, 1], mesh.points)
+    mesh.save(tmp_path / "mesh.vtu")
+    run(tmp_path, "sluice", "convert", "mesh.vtu", "mesh.blocklets")
+    for source in (mesh, tmp_path / "mesh.vtu", tmp_path / "mesh.blocklets"):
+        paths = sluice.streamlines(source, [[2, 0, 0.5]], duration=np.pi)
+        assert paths.end_points[0] == pytest.approx([-2, 0, 0.5], abs=1e-4)

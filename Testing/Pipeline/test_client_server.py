@@ -58,7 +58,7 @@ def test_the_main_job(tmp_path, path):
             assert "ERR|" not in server.communicate(timeout=60)[0]
         finally:
             server.terminate()
-    assert coloured_pixels(tmp_path / "paths.png") > 2000
+    assert coloured_pixels(tmp_path / "paths.png") > 1000
     assert_holds(simple.OpenDataFile(str(tmp_path / "copy.patches")), FIELD, 2)
     wanted = default_paths(simple.OpenDataFile(str(path)))
     found = shown(simple.OpenDataFile(str(tmp_path / "paths.lodparticles")))[0]

@@ -90,7 +90,7 @@ def test_each_field_filter_works_with_no_typing(gui):
         gui.save_picture(f"{name}.png")
         gui.do(f"{PANEL}/Delete")
     gui.choose("menuFilters/Sluice", "SluiceCalculator")
-    gui.type("Function", "mag(Velocity)")
+    gui.type("Function/Function", "mag(Velocity)")
     gui.apply()
     gui.add("SluiceProbe")
     gui.python(count)
@@ -115,7 +115,7 @@ def test_the_box_starts_at_the_data_and_sets_the_region(gui):
     gui.open("far.blocklets")
     gui.python("from paraview.simple import *")
     gui.do(f"{PROPERTIES}/ProxyPanel/UseBox/ComboBox", "activated", "Region")
-    gui.type("Box/scaleX", 0.5)
+    gui.type("InteractiveBox/scaleX", 0.5)
     gui.apply()
     gui.python("print(*GetActiveSource().GetDataInformation().GetBounds(), file=open('made', 'w'))")
     gui.play()
@@ -132,7 +132,7 @@ def test_seeds_are_chosen_on_the_panel(gui):
         "ends = GetActiveSource().SMProxy.GetDataInformation(1);"
         " print(ends.GetNumberOfPoints(), file=open('made', 'a'))"
     )
-    gui.do(f"{PROPERTIES}/ProxyPanel/SeedType/ComboBox", "activated", "Plane")
+    gui.do(f"{PROPERTIES}/ProxyPanel/SeedType/ProxySelectionWidget/comboBox", "activated", "Plane")
     gui.apply()
     gui.python(count)
     gui.do(f"{PROPERTIES}/ProxyPanel/SeedSource/ComboBox", "activated", "Line1")

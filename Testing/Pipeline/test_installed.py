@@ -53,7 +53,7 @@ def assert_main_job_runs(folder, prefix, **paths):
     command = prefix / "bin/sluice"
     run([command, "convert", "run.pvd", "run.blocklets"], folder, env=environment())
     said = run([*launcher(), "-c", JOB], folder, quiet=True, env=environment(**paths))
-    assert said.startswith(f"1001 {prefix}/")
+    assert said.startswith(f"48 {prefix}/")
     assert str(ROOT) not in said and str(BUILD) not in said
     run([command, "verify", "paths.lodparticles"], folder, env=environment())
 

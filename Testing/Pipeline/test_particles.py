@@ -202,8 +202,9 @@ def test_a_sample_from_a_web_server(path):
             assert_same(shown(remote, **query)[0], shown(local, **query)[0])
 
 
-def test_format_version_1_opens_whole_and_gives_the_same_sample(tmp_path):
-    folder = shutil.copytree(ROOT / "Testing/Formats/lodparticles-1", tmp_path / "copy")
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_version_opens_whole_and_gives_the_same_sample(tmp_path, version):
+    folder = shutil.copytree(ROOT / f"Testing/Formats/lodparticles-{version}", tmp_path / "copy")
     recorded = json.loads((folder / "sample.json").read_text())
     reader = simple.OpenDataFile(str(folder / "sample.lodparticles"))
     for time in recorded["cloud"]["times"]:

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from currents import write_currents
 from grids import SPIRAL, WARP, central, spiral
 from harness import error
 from inputs import SWIRL, seeds, source, spec
 from mesh_inputs import mesh, mesh_source
 from outputs import assert_empty, joined, pathlines, pieces, result, streamlines
+from own_files import in_place
 from paraview import simple
 from pytest import approx
 
@@ -113,6 +115,12 @@ def test_by_default_a_few_dozen_lines_are_coloured_by_speed():
         tracer.GetClientSideObject().GetOutputDataObject(0).GetPointData().GetScalars().GetName()
         == "Velocity"
     )
+
+
+def test_in_a_sea_the_default_seeds_are_under_the_surface(tmp_path):
+    sea = in_place(write_currents(tmp_path / "sea.nc"))
+    sea.UpdatePipeline()
+    assert result(simple.SluicePathlines(Input=sea)).ends["SeedPosition"][:, 2] == approx(-5)
 
 
 @pytest.mark.ranks

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 
+import numpy as np
 import pytest
 from harness import ROOT
 from inputs import set_properties, source
@@ -94,3 +95,13 @@ def test_version_2_keeps_its_ranges_and_its_map(kind):
     assert reader.PointData["Velocity"].GetRange(-1) == (1, 1)
     traced = streamlines(reader, [[1, 1, 0]], Duration=10)
     assert traced.ends["points"][0] == pytest.approx([21, 1, 0])
+
+
+@pytest.mark.parametrize("kind", ["blocklets", "patches"])
+def test_version_2_keeps_tiny_values_in_zones_and_the_ranges_of_its_pages(kind):
+    """The array is 1e-31 times the distance from a line, to 1% of its range."""
+    reader = simple.OpenDataFile(str(ROOT / f"Testing/Formats/{kind}-2/ranged.{kind}"))
+    for values in (0.3, 2):
+        surface = simple.SluiceContour(Input=reader, ContourBy="f", Isosurfaces=[values * 1e-31])
+        points = pieces(surface)[0]["points"]
+        assert np.hypot(*(points[:, :2] - 0.5).T) == pytest.approx(values, abs=0.04)

@@ -41,7 +41,7 @@ TEST_F(Blocklets, AppendReplacesStepsFromItsFirstTimeOn) {
   WriteSteps({{0, 1}, {0.1 + 0.2, 2}, {1, 3}, {2, 4}}, 9, true);
   WriteSteps({{0.3, 5}, {0.5, 6}}, 9, true);
   EXPECT_EQ(StoredValues(), (std::map<double, double>{{0, 1}, {0.3, 5}, {0.5, 6}}));
-  EXPECT_EQ(Tables().size(), 3);
+  EXPECT_EQ(Tables().size(), 6);  // Each step has one for pages, and one for ranges.
 }
 
 TEST_F(Blocklets, AppendRefusesAnotherGridAndKeepsTheStore) {

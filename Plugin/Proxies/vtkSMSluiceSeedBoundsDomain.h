@@ -1,0 +1,30 @@
+/**
+ * @class vtkSMSluiceSeedBoundsDomain
+ * @brief The bounds of an input, whose default point in a sea is just under the surface.
+ *
+ * Most of the diagonal of a sea's bounds is under its bed.
+ */
+#ifndef vtkSMSluiceSeedBoundsDomain_h
+#define vtkSMSluiceSeedBoundsDomain_h
+
+#include "vtkSluiceProxiesModule.h"
+
+#include <vtkSMBoundsDomain.h>
+
+class VTKSLUICEPROXIES_EXPORT vtkSMSluiceSeedBoundsDomain : public vtkSMBoundsDomain
+{
+public:
+  static vtkSMSluiceSeedBoundsDomain* New();
+  vtkTypeMacro(vtkSMSluiceSeedBoundsDomain, vtkSMBoundsDomain);
+
+  vtkSMSluiceSeedBoundsDomain(const vtkSMSluiceSeedBoundsDomain&) = delete;
+  void operator=(const vtkSMSluiceSeedBoundsDomain&) = delete;
+
+  int SetDefaultValues(vtkSMProperty* property, bool unchecked) override;
+
+protected:
+  vtkSMSluiceSeedBoundsDomain() = default;
+  ~vtkSMSluiceSeedBoundsDomain() override = default;
+};
+
+#endif
