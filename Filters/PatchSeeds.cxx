@@ -104,7 +104,7 @@ vtkSmartPointer<vtkPolyData> PointsOnPatch(Job& job, vtkDataObject* input,
     }
   });
   const std::vector<Bytes> all = Gather(job.ranks(), std::move(mine));
-  const auto seeds = vtkSmartPointer<vtkPolyData>::New();
+  auto seeds = vtkSmartPointer<vtkPolyData>::New();
   job.Together([&] {
     std::vector<Vec3> centres;
     for (const Bytes& theirs : all)

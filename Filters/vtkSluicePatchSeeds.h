@@ -30,6 +30,8 @@ public:
 protected:
   vtkSluicePatchSeeds() { this->SetNumberOfInputPorts(0); }
 
+  int RequestInformation(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector* outputs) override;
 
 private:

@@ -247,3 +247,24 @@ void vtkSluicePagedReader::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "PeerCache: " << this->PeerCache << "\n";
   os << indent << "StoreRanks: " << this->StoreRanks << "\n";
 }
+
+// ParaView puts the box round the data once that is open, which must not open it again.
+void vtkSluicePagedReader::SetBoxPosition(double x, double y, double z)
+{
+  const std::array before = std::to_array(this->BoxPosition);
+  std::ranges::copy(std::array{ x, y, z }, this->BoxPosition);
+  if (this->UseBox != 0 && before != std::to_array(this->BoxPosition))
+  {
+    this->Modified();
+  }
+}
+
+void vtkSluicePagedReader::SetBoxLength(double x, double y, double z)
+{
+  const std::array before = std::to_array(this->BoxLength);
+  std::ranges::copy(std::array{ x, y, z }, this->BoxLength);
+  if (this->UseBox != 0 && before != std::to_array(this->BoxLength))
+  {
+    this->Modified();
+  }
+}

@@ -68,9 +68,9 @@ public:
   vtkGetMacro(UseBox, int);
 
   /// A corner of the box, and its lengths from there. All negative is no box.
-  vtkSetVector3Macro(BoxPosition, double);
+  void SetBoxPosition(double x, double y, double z);
   vtkGetVector3Macro(BoxPosition, double);
-  vtkSetVector3Macro(BoxLength, double);
+  void SetBoxLength(double x, double y, double z);
   vtkGetVector3Macro(BoxLength, double);
 
   /// The box around the open data set, or around most of a curved one.

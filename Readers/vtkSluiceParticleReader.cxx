@@ -274,3 +274,24 @@ void vtkSluiceParticleReader::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "Level: " << this->Level << "\n";
   os << indent << "ParticleBudget: " << this->ParticleBudget << "\n";
 }
+
+// ParaView puts the box round the data once that is open, which must not open it again.
+void vtkSluiceParticleReader::SetBoxPosition(double x, double y, double z)
+{
+  const std::array before = std::to_array(this->BoxPosition);
+  std::ranges::copy(std::array{ x, y, z }, this->BoxPosition);
+  if (this->UseBox != 0 && before != std::to_array(this->BoxPosition))
+  {
+    this->Modified();
+  }
+}
+
+void vtkSluiceParticleReader::SetBoxLength(double x, double y, double z)
+{
+  const std::array before = std::to_array(this->BoxLength);
+  std::ranges::copy(std::array{ x, y, z }, this->BoxLength);
+  if (this->UseBox != 0 && before != std::to_array(this->BoxLength))
+  {
+    this->Modified();
+  }
+}

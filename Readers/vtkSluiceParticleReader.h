@@ -60,9 +60,9 @@ public:
   /// Takes the box of a corner and its lengths from there in place of Bounds.
   vtkSetMacro(UseBox, bool);
   vtkGetMacro(UseBox, bool);
-  vtkSetVector3Macro(BoxPosition, double);
+  void SetBoxPosition(double x, double y, double z);
   vtkGetVector3Macro(BoxPosition, double);
-  vtkSetVector3Macro(BoxLength, double);
+  void SetBoxLength(double x, double y, double z);
   vtkGetVector3Macro(BoxLength, double);
 
   /// The box around the particles of the last step.

@@ -49,7 +49,9 @@ std::map<int64_t, TracedPath> FindPaths(vtkPolyData* curves, vtkPolyData* ends) 
   for (auto& [id, path] : paths) {
     if (!std::ranges::is_sorted(path.points, {}, age))
       std::ranges::stable_sort(path.points, {}, age);
-    path.points.erase(std::ranges::unique(path.points, {}, age).begin(), path.points.end());
+    const auto alike = [&](vtkIdType a, vtkIdType b) { return age(a) == age(b); };
+    path.points.erase(std::unique(path.points.begin(), path.points.end(), alike),
+                      path.points.end());
   }
   for (vtkIdType at = 0; ends != nullptr && at < ends->GetNumberOfPoints(); ++at)
     paths[IdAt(ends, at)].end = at;

@@ -26,7 +26,7 @@ void vtkSMSluiceBlockNamesDomain::Update(vtkSMProperty*)
       names.push_back(name);
     }
   }
-  std::ranges::stable_partition(names,
+  std::stable_partition(names.begin(), names.end(),
     [](const std::string& name)
     { return sluice::Lowered(name).find("inlet") != std::string::npos; });
   this->SetStrings(names);

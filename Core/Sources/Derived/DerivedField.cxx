@@ -143,7 +143,7 @@ void DerivedField::Compute(std::span<const Key> keys, const Deliver& deliver) {
   }
   (of_own != nullptr ? *this : *pages_).Read(absent, [&](size_t at, ByteView page) {
     const Key& key = absent[at];
-    const auto part = parts[key] = std::make_shared<Margin>(Margin{{page.begin(), page.end()}});
+    auto part = parts[key] = std::make_shared<Margin>(Margin{{page.begin(), page.end()}});
     const bool is_used_once = of_own == nullptr && computed.array.is_pointwise &&
                               std::ranges::count(computed.array.inputs, key.array) > 0;
     if (!is_used_once) margins_.Get<Margin>(name_of(key), [&] { return part; });
