@@ -65,7 +65,7 @@ RangesByZone ScannedRanges::Of(Job& job, PageSource& source, const Request& requ
   Bytes mine;
   job.Together([&] { mine = ScanShare(job, source, request); }, serve);
   const std::vector<Bytes> all = job.ranks().AllGather(mine);
-  const auto scan = std::make_shared<Scan>();
+  auto scan = std::make_shared<Scan>();
   job.Together([&] {
     std::map<uint32_t, std::vector<PageRange>> pages;
     for (const Bytes& theirs : all) {
