@@ -94,6 +94,8 @@ def test_each_field_filter_works_with_no_typing(gui):
     gui.apply()
     gui.add("SluiceProbe")
     gui.python(count)
+    gui.do(f"{PANEL}/Delete")
+    gui.choose("menuFilters/Sluice", "SluiceProbe")
     gui.do(f"{PROPERTIES}/ProxyPanel/OverTime/CheckBox", "set_boolean", "true")
     gui.apply()
     gui.python(
@@ -135,7 +137,7 @@ def test_seeds_are_chosen_on_the_panel(gui):
     gui.do(f"{PROPERTIES}/ProxyPanel/SeedType/ProxySelectionWidget/comboBox", "activated", "Plane")
     gui.apply()
     gui.python(count)
-    gui.do(f"{PROPERTIES}/ProxyPanel/SeedSource/ComboBox", "activated", "Line1")
+    gui.do(f"{PROPERTIES}/ProxyPanel/SeedSource/1QComboBox0", "activated", "Line1")
     gui.apply()
     gui.python(count)
     gui.play()
