@@ -55,12 +55,12 @@
       </IntVectorProperty>
       <DoubleVectorProperty name="Isosurfaces" command="AddIsosurface" clean_command="ClearIsosurfaces"
                             repeat_command="1" number_of_elements_per_command="1" animateable="1">
-        <ArrayRangeDomain name="scalar_range" default_mode="mid">
+        <SluiceIsovalueDomain name="scalar_range">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="ContourBy" function="ArraySelection"/>
           </RequiredProperties>
-        </ArrayRangeDomain>
+        </SluiceIsovalueDomain>
         <Documentation>The values.</Documentation>
       </DoubleVectorProperty>
       <Hints>

@@ -82,7 +82,7 @@ def test_each_field_filter_works_with_no_typing(gui):
     gui.python("from paraview.simple import *")
     count = (
         "made = GetActiveSource(); print(made.GetDataInformation().GetNumberOfPoints(),"
-        " *made.PointData.keys(), file=open('made', 'a'))"
+        " *sorted(made.PointData.keys()), file=open('made', 'a'))"
     )
     for name in ("Slice", "Contour", "Probe", "Gradient"):
         gui.add(f"Sluice{name}")
