@@ -55,7 +55,7 @@
       </IntVectorProperty>
       <DoubleVectorProperty name="Isosurfaces" command="AddIsosurface" clean_command="ClearIsosurfaces"
                             repeat_command="1" number_of_elements_per_command="1" animateable="1">
-        <SluiceIsovalueDomain name="scalar_range">
+        <SluiceIsovalueDomain name="scalar_range" default_mode="mid">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="ContourBy" function="ArraySelection"/>
@@ -69,9 +69,9 @@
       </Hints>
     </SourceProxy>
 
-    <SourceProxy name="SluiceProbe" label="Sluice Probe" class="vtkSluiceProbe"
-                 executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
-                 base_proxyname="Query">
+    <SluiceProbeProxy name="SluiceProbe" label="Sluice Probe" class="vtkSluiceProbe"
+                      executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"
+                      base_proxyname="Query">
       <Documentation short_help="Finds values at points, at full resolution.">
         Finds the field's values along a line or at any points, now or at all times. It reads only
         the pages that hold the points.
@@ -130,7 +130,7 @@
         <ShowInMenu category="Sluice"/>
         <Visibility replace_input="0"/>
       </Hints>
-    </SourceProxy>
+    </SluiceProbeProxy>
 
     <SourceProxy name="SluiceCalculator" label="Sluice Calculator" class="vtkSluiceCalculator"
                  executive="vtkSluiceExecutive" base_proxygroup="sluice_bases"

@@ -94,10 +94,9 @@ def test_each_field_filter_works_with_no_typing(gui):
     gui.apply()
     gui.add("SluiceProbe")
     gui.python(count)
-    gui.do(f"{PANEL}/Delete")
-    gui.choose("menuFilters/Sluice", "SluiceProbe")
     gui.do(f"{PROPERTIES}/ProxyPanel/OverTime/CheckBox", "set_boolean", "true")
     gui.apply()
+    gui.python("Show(GetActiveSource(), CreateView('SpreadSheetView')); Render()")
     gui.python(
         "print(GetActiveSource().GetDataInformation().GetNumberOfRows(), file=open('made', 'a'))"
     )
