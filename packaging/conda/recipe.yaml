@@ -8,7 +8,7 @@ source:
 
 build:
   number: 0
-  script: python -m pip install . --no-deps --no-build-isolation
+  script: CMAKE_PREFIX_PATH=$PREFIX python -m pip install . --no-deps --no-build-isolation
   python:
     entry_points:
       - sluice = sluice.command.main:start
