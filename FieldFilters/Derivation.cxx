@@ -45,7 +45,7 @@ std::vector<ArrayInfo> ArraysOfAllLeaves(Job& job, vtkDataObject* data) {
     }
     for (const ArrayInfo& array : std::exchange(arrays, {})) mine.push_back({array});
   });
-  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(EncodeFieldData(mine)))) {
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), AsBytes(EncodeFieldData(mine)))) {
     for (const FieldValue& value : DecodeFieldData(theirs, "Input"))
       IncludeArray(value.info, arrays);
   }

@@ -1,12 +1,10 @@
 // The bounds of a field and of its pages, with the heights of layered zones.
 #pragma once
 
+#include "Core/Pipeline/UnsetValues.h"
 #include "FieldFilters/FieldInput.h"
 
 namespace sluice {
-
-// What a point's property keeps if the input had not been updated to give it a default.
-inline constexpr Vec3 kUnsetPoint{1e-300, 1e-300, 1e-300};
 
 // For the step that the input has open.
 class FieldBounds {

@@ -162,12 +162,10 @@ void FieldInput::Finish(vtkFieldData* to) {
   ZoneFieldData(field_data_).WriteCommon(to);
   // The output's points are at their heights.
   to->RemoveArray("SluiceVerticalCoordinate");
-  SourceCounts all;
-  for (const SourceCounts& rank : AllGatherValue(job_.ranks(), source().counts() - counted_from_))
-    all.AddRank(rank);
+  const SourceCounts all = ReduceValue(job_.ranks(), source().counts() - counted_from_,
+                                       std::mem_fn(&SourceCounts::AddRank));
   for (const auto& field : SourceCounts::Counts()) AddCount(to, field.name, all.*field.member);
-  AddCount(to, "PeakCacheBytes",
-           std::ranges::max(AllGatherValue(job_.ranks(), pager().TakePeakBytes())));
+  AddCount(to, "PeakCacheBytes", MaxOverRanks(job_.ranks(), pager().TakePeakBytes()));
   lease_.reset();
   if (paged_ == nullptr) upstream_.RestoreData();
 }

@@ -52,7 +52,7 @@ void AddGhostLayer(Job& job, vtkDataSet* leaf) {
 void AddGhostLayers(Job& job, vtkDataObject* data) {
   if (job.ranks().size() == 1) return;
   const std::vector<vtkDataSet*> leaves = vtkCompositeDataSet::GetDataSets(data, true);
-  if (AnyRank(job.ranks(), AllGatherValue(job.ranks(), leaves.size())[0] != leaves.size())) return;
+  if (!IsSameOnAllRanks(job.ranks(), leaves.size())) return;
   for (vtkDataSet* leaf : leaves) AddGhostLayer(job, leaf);
 }
 

@@ -63,7 +63,7 @@ void JoinAtPoints(Job& job, std::span<const MeshPiece> pieces, std::span<MeanSlo
     mine.push_back({piece.block, {{box[0], box[2], box[4]}, {box[1], box[3], box[5]}}});
   }
   const std::vector<Bytes> outlines = job.ranks().AllGather(std::as_bytes(std::span(mine)));
-  std::vector<Bytes> outgoing(outlines.size());
+  Mail outgoing;
   job.Together([&] {
     for (int rank = 0; rank < job.ranks().size(); ++rank) {
       const auto theirs = ToVector<PieceOutline>(outlines[rank]);
@@ -77,11 +77,11 @@ void JoinAtPoints(Job& job, std::span<const MeshPiece> pieces, std::span<MeanSlo
       }
     }
   });
-  const std::vector<Bytes> incoming = job.ranks().AllToAll(std::move(outgoing));
+  const Mail incoming = Exchange(job.ranks(), std::move(outgoing));
   job.Together([&] {
     std::vector<std::unordered_multimap<uint64_t, std::pair<Share, ByteView>>> shares(
         pieces.size());
-    for (const Bytes& theirs : incoming) {
+    for (const auto& [sender, theirs] : incoming) {
       for (ByteReader records(theirs); !records.rest().empty();) {
         const auto share = records.Value<Share>();
         shares[share.piece].emplace(

@@ -149,10 +149,9 @@ void ProbeOverTime(FieldInput& input, vtkDataObject* points, const std::vector<s
                    vtkTable* output) {
   Job& job = input.job();
   const std::vector<Vec3> places = PointsOfLeaves(job, points);
-  const std::vector<size_t> counts = AllGatherValue(job.ranks(), places.size());
   std::vector<double> ids(places.size());
   std::iota(ids.begin(), ids.end(),
-            std::accumulate(counts.begin(), counts.begin() + job.ranks().rank(), 0.0));
+            static_cast<double>(SumOverLowerRanks(job.ranks(), std::ssize(places))));
   const std::vector<double> times = input.times();
   const size_t steps = std::max<size_t>(times.size(), 1);
   Columns columns(steps * places.size());

@@ -26,7 +26,7 @@ std::string ChoosePatch(Job& job, std::span<const Leaf> patches, const std::stri
   Bytes mine;
   for (const Leaf& leaf : patches) AppendSequence(mine, leaf.path.back().name);
   std::set<std::string> names;
-  for (const Bytes& theirs : job.ranks().AllGather(mine)) {
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), mine)) {
     for (ByteReader list(theirs); !list.rest().empty();) names.emplace(list.String());
   }
   if (names.empty()) {

@@ -79,8 +79,7 @@ Index3 AdvertiseImage(const int* dimensions, const std::optional<Bounds>& bounds
 Index3 AgreedCounts(Job& job, const int* dimensions, const std::optional<Bounds>& bounds,
                     const FieldSize& size) {
   const Index3 counts = SampleCounts({dimensions[0], dimensions[1], dimensions[2]}, bounds, size);
-  if (std::ranges::count(AllGatherValue(job.ranks(), counts), counts) == job.ranks().size())
-    return counts;
+  if (IsSameOnAllRanks(job.ranks(), counts)) return counts;
   throw Error(
       "SampleDimensions must be set, because the ranks disagree about the input's whole extent.");
 }

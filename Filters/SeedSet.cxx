@@ -1,8 +1,13 @@
 #include "Filters/SeedSet.h"
 
+#include "Core/Pipeline/SeedInput.h"
+#include "Filters/WidgetSeeds.h"
+
 namespace sluice {
 
-void SeedSet::PlaceIn(const FlowField& field) {
+void SeedSet::PlaceIn(FlowField& field) {
+  if (unplaced_widget != nullptr)
+    seeds = ReadSeeds(field.job(), PointsWithinField(unplaced_widget, field));
   const Conventions& conventions = field.geometry().conventions();
   const MapPlaces& map = conventions.map_places;
   if (are_lon_lat && map.empty() && !conventions.IsGeographic()) {

@@ -4,17 +4,20 @@
 #include "Core/Analyses/Releases.h"
 #include "Core/Scheduling/FlowField.h"
 
+class vtkAlgorithm;
+
 namespace sluice {
 
 struct SeedSet {
   std::vector<Seed> seeds;
   Releases releases;
-  bool moves_into_plane = false;  // Of a flat grid.
+  vtkAlgorithm* unplaced_widget = nullptr;  // In place of the seeds; see AwaitsBounds.
+  bool moves_into_plane = false;            // Of a flat grid.
   bool are_lon_lat = false;
   bool have_depths = false;  // In metres, in place of z.
 
-  // Puts them in the field's coordinates. Throws Error, on all ranks, if it has no such places.
-  void PlaceIn(const FlowField& field);
+  // Collective. Puts them in the field's coordinates. Throws Error if it has no such places.
+  void PlaceIn(FlowField& field);
 };
 
 }  // namespace sluice

@@ -11,15 +11,14 @@ namespace {
 
 using Particles = std::vector<uint32_t>;
 
-Particles AddTriangles(const StreakMesh& mesh, const Communicator& ranks, vtkPolyData* output) {
-  const auto [first, last] = ShareOf(std::ssize(mesh.triangles), ranks);
+Particles AddTriangles(const StreakMesh& mesh, vtkPolyData* output) {
   Particles used;
   std::vector<vtkIdType> local(mesh.births.size(), -1);
   vtkNew<vtkCellArray> cells;
-  cells->AllocateExact(last - first, 3 * (last - first));
-  for (int64_t at = first; at < last; ++at) {
+  cells->AllocateExact(std::ssize(mesh.triangles), 3 * std::ssize(mesh.triangles));
+  for (const Triangle& triangle : mesh.triangles) {
     cells->InsertNextCell(3);
-    for (const uint32_t particle : mesh.triangles[at]) {
+    for (const uint32_t particle : triangle) {
       if (local[particle] < 0) {
         local[particle] = std::ssize(used);
         used.push_back(particle);
@@ -38,14 +37,13 @@ Particles AddStreaklines(const StreakView& view, Job& job, vtkPolyData* output) 
     if (lines.empty() || lines.back().back() != older) lines.push_back({older});
     lines.back().push_back(younger);
   }
-  const auto [first, last] = ShareOf(std::ssize(lines), job.ranks());
   Particles used;
   std::vector<int64_t> offsets{0};
-  for (int64_t at = first; at < last; ++at) {
-    const int64_t size = std::ssize(lines[at]);
+  for (const Particles& line : lines) {
+    const int64_t size = std::ssize(line);
     const int64_t stride = view.record_every > 0 ? view.record_every : size;
-    for (int64_t point = size - 1; point > 0; point -= stride) used.push_back(lines[at][point]);
-    used.push_back(lines[at][0]);
+    for (int64_t point = size - 1; point > 0; point -= stride) used.push_back(line[point]);
+    used.push_back(line[0]);
     offsets.push_back(std::ssize(used));
   }
   output->SetLines(ConsecutiveCells(job.team(), offsets));
@@ -55,11 +53,18 @@ Particles AddStreaklines(const StreakView& view, Job& job, vtkPolyData* output) 
 Particles AddVertices(const StreakMesh& mesh, Job& job, vtkPolyData* output) {
   Particles moving;
   for (uint32_t particle = 0; particle < mesh.births.size(); ++particle) {
-    if (mesh.positions[particle]) moving.push_back(particle);
+    if (mesh.points[particle].position &&
+        mesh.lattice.RankOf(mesh.births[particle]) == job.ranks().rank())
+      moving.push_back(particle);
   }
-  const auto [first, last] = ShareOf(std::ssize(moving), job.ranks());
-  output->SetVerts(Vertices(job.team(), last - first));
-  return {moving.begin() + first, moving.begin() + last};
+  // The ranks' parts then follow each other as on one rank.
+  const auto order = [&](uint32_t particle) {
+    const Birth& birth = mesh.births[particle];
+    return std::tuple(mesh.lattice.NodeOf(birth), birth.parameter, birth.release);
+  };
+  if (!std::ranges::is_sorted(moving, {}, order)) std::ranges::sort(moving, {}, order);
+  output->SetVerts(Vertices(job.team(), std::ssize(moving)));
+  return moving;
 }
 
 void AddPointData(const GridBasis& basis, const StreakView& view, const Particles& used,
@@ -71,15 +76,14 @@ void AddPointData(const GridBasis& basis, const StreakView& view, const Particle
   output->GetPointData()->SetActiveScalars("Age");
   for (const uint32_t particle : used) {
     const Birth& birth = view.mesh.births[particle];
-    *points++ = basis.PointToWorld(*view.mesh.positions[particle]);
-    *ages++ = std::abs(view.now - view.particles.ReleaseTimeOf(birth));
+    *points++ = basis.PointToWorld(*view.mesh.points[particle].position);
+    *ages++ = std::abs(view.now - view.mesh.points[particle].release_time);
     *parameters++ = view.curves.FractionAt(birth.parameter);
   }
 }
 
-void AddNormals(const GridBasis& basis, const StreakMesh& mesh, const Particles& used,
+void AddNormals(const GridBasis& basis, std::span<const Vec3> normals, const Particles& used,
                 vtkPolyData* output) {
-  const std::vector<Vec3> normals = PointNormals(mesh);
   // A mirrored basis reverses the winding of every triangle.
   const double sign =
       Dot(basis.VectorToWorld(kIdentity[0]),
@@ -101,8 +105,8 @@ void AddSamples(FlowField& field, const Interval& now, const StreakView& view,
   std::vector<double> samples(used.size() * width);
   std::vector<Probe> probes;
   for (const uint32_t particle : used) {
-    probes.push_back({&any, &*view.mesh.positions[particle], &any.age, 1,
-                      &samples[probes.size() * width], &view.particles.locations()[particle]});
+    probes.push_back({&any, &*view.mesh.points[particle].position, &any.age, 1,
+                      &samples[probes.size() * width], &view.mesh.points[particle].location});
   }
   SampleAlong(field, now, probes);
   const auto columns = AddSampleArrays(field, std::ssize(used), output->GetPointData());
@@ -117,11 +121,13 @@ void AddSamples(FlowField& field, const Interval& now, const StreakView& view,
 void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output) {
   Job& job = field.job();
   const GridBasis& basis = field.geometry().basis();
+  const std::vector<Vec3> normals =
+      view.output == StreakOutput::kSurface ? PointNormals(job, view.mesh) : std::vector<Vec3>();
   Particles used;
   job.Together([&] {
     if (view.output == StreakOutput::kSurface) {
-      used = AddTriangles(view.mesh, job.ranks(), output);
-      AddNormals(basis, view.mesh, used, output);
+      used = AddTriangles(view.mesh, output);
+      AddNormals(basis, normals, used, output);
     } else {
       used = view.output == StreakOutput::kStreaklines ? AddStreaklines(view, job, output)
                                                        : AddVertices(view.mesh, job, output);

@@ -10,13 +10,12 @@ namespace sluice {
 struct StreakView {
   const StreakMesh& mesh;
   const SeedCurves& curves;
-  const StreakParticles& particles;
   StreakOutput output;
   double now;
   int64_t record_every;  // For streaklines.
 };
 
-// Collective. Gives this rank its share of the cells, with the points that they use.
+// Collective. Gives this rank its cells, with the points that they use.
 void WriteStreaks(FlowField& field, const StreakView& view, vtkPolyData* output);
 
 }  // namespace sluice

@@ -53,13 +53,13 @@ int vtkSluicePlaneSeeds::RequestData(
   const auto make = [&](sluice::Job&)
   {
     const auto box = sluice::ParseBounds(this->Bounds, "Bounds");
-    if (!box)
-    {
-      throw sluice::Error("Set the plane's Bounds, or update the input before adding the tracer.");
-    }
     if (!(sluice::Norm(std::to_array(this->Normal)) > 0))
     {
       throw sluice::Error("Set the plane's Normal to a direction; it is 0.");
+    }
+    if (!box)
+    {
+      return; // The tracer then takes its field's.
     }
     const auto points = GridOnPlane(
       std::to_array(this->Origin), std::to_array(this->Normal), *box, this->NumberOfPoints);

@@ -2,6 +2,7 @@
 
 #include "Core/Analyses/Poincare.h"
 #include "Core/Pipeline/PolyDataParts.h"
+#include "Core/Pipeline/UnsetValues.h"
 #include "Filters/TraceRequest.h"
 
 #include <vtkObjectFactory.h>
@@ -40,8 +41,12 @@ void vtkSluicePoincare::Trace(sluice::TraceRequest& request)
 std::unique_ptr<sluice::WatchedParticles> vtkSluicePoincare::Watch(
   sluice::TraceRequest& request, sluice::SeedSet& seeds)
 {
-  const sluice::PoincareSection::Options plane{ std::to_array(this->Origin),
-    std::to_array(this->Normal), this->Crossings };
+  sluice::PoincareSection::Options plane{ std::to_array(this->Origin), std::to_array(this->Normal),
+    this->Crossings };
+  if (sluice::AnyRank(request.job.ranks(), plane.origin == sluice::kUnsetPoint))
+  {
+    plane.origin = request.field->MeasureBoundsInWorld().Centre();
+  }
   plane.Check();
   return std::make_unique<sluice::PoincareSection>(
     *request.field, std::move(seeds.seeds), seeds.releases, request.options, plane);

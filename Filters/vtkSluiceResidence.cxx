@@ -45,6 +45,23 @@ std::unique_ptr<sluice::WatchedParticles> vtkSluiceResidence::Watch(
     sluice::AgreedCounts(request.job, this->SampleDimensions, bounds, *this->InputSize), bounds);
 }
 
+namespace
+{
+// ParaView draws nothing of a flat image whose spacing across it dwarfs the picture.
+sluice::Grid Thinned(sluice::Grid image)
+{
+  const double least = std::min({ image.spacing[0], image.spacing[1], image.spacing[2] });
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (image.IsFlat(axis))
+    {
+      image.spacing[axis] = least;
+    }
+  }
+  return image;
+}
+}
+
 void vtkSluiceResidence::Show(
   sluice::TraceRequest& request, const sluice::WatchedParticles& watched)
 {
@@ -57,7 +74,8 @@ void vtkSluiceResidence::Show(
     [&]
     {
       vtkImageData* output = vtkImageData::GetData(request.outputs);
-      sluice::SetGeometry(output, sluice::Crop(image, part.Empty() ? sluice::Box() : points));
+      sluice::SetGeometry(
+        output, sluice::Crop(Thinned(image), part.Empty() ? sluice::Box() : points));
       vtkCellData* arrays = output->GetCellData();
       std::ranges::copy(
         cells.times, sluice::AddArray<double>(arrays, "ResidenceTime", part.Count()));

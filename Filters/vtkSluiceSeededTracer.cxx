@@ -4,6 +4,7 @@
 #include "Core/Pipeline/SeedInput.h"
 #include "Filters/PatchSeeds.h"
 #include "Filters/TraceRequest.h"
+#include "Filters/WidgetSeeds.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -71,6 +72,7 @@ sluice::SeedSet vtkSluiceSeededTracer::ReadSeedSet(
   }
   set.seeds = sluice::ReadSeeds(request.job, points, isWidget ? nullptr : arrays.get());
   set.releases.arrays = arrays;
+  set.unplaced_widget = this->UnplacedWidget(request);
   request.options.physics.seeds_settle = arrays->Find("SettlingVelocity", 1).has_value();
   this->ReadSurfaces(request, time);
   return set;
@@ -117,6 +119,17 @@ vtkMTimeType vtkSluiceSeededTracer::GetSettingsTime()
   }
   auto* widget = vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive(2, 0));
   return std::max(this->GetMTime(), widget->GetPipelineMTime());
+}
+
+vtkAlgorithm* vtkSluiceSeededTracer::UnplacedWidget(const sluice::TraceRequest& request)
+{
+  if (!this->SeedsComeFromWidget())
+  {
+    return nullptr;
+  }
+  vtkAlgorithm* widget =
+    sluice::VisibleProducer({ this->GetInputAlgorithm(sluice::kSeedWidgetPort, 0) }).algorithm;
+  return sluice::AnyRank(request.job.ranks(), sluice::AwaitsBounds(widget)) ? widget : nullptr;
 }
 
 bool vtkSluiceSeededTracer::SeedsComeFromWidget()

@@ -94,6 +94,8 @@ protected:
     const std::function<void(sluice::SeedSet&, const std::vector<sluice::Interval>&)>& follow);
 
   bool SeedsComeFromWidget();
+  /// Collective. The widget, if it is in use and has yet to be given the bounds of the input.
+  vtkAlgorithm* UnplacedWidget(const sluice::TraceRequest& request);
   int SeedPort() { return this->SeedsComeFromWidget() ? 2 : 1; }
   /// For tracers in time, where a particle at rest may move again.
   void WarnOfTerminalSpeed(sluice::TraceRequest& request) const;

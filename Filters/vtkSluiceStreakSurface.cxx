@@ -8,6 +8,7 @@
 #include "Filters/InputPace.h"
 #include "Filters/StreakOutput.h"
 #include "Filters/TraceRequest.h"
+#include "Filters/WidgetSeeds.h"
 
 #include <vtkDemandDrivenPipeline.h>
 #include <vtkObjectFactory.h>
@@ -17,13 +18,17 @@ namespace
 constexpr int DefaultIntervals = 128;
 // Where memory is short the default is lowered to fit, and is no error.
 constexpr int64_t DefaultMaximumParticles = 2'000'000;
-// A particle's memory in the mesh, in its cells and in what is kept for the next update. Every rank
-// holds all particles.
+// A particle's memory in the mesh, in its cells and in what is kept for the next update.
 constexpr int64_t BytesPerParticle = 700;
 
 sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyline> lines,
-  bool fromWidget, sluice::StreakOutput output)
+  bool fromWidget, vtkAlgorithm* unplacedWidget, const sluice::StreakOptions& options)
 {
+  if (unplacedWidget != nullptr)
+  {
+    lines = sluice::ReadPolylines(
+      field.job(), sluice::PointsWithinField(unplacedWidget, field), options.max_particles);
+  }
   sluice::CheckOutputNames(field, { "Age", "SeedParameter", "Normals" });
   for (sluice::Polyline& line : lines)
   {
@@ -34,7 +39,8 @@ sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyli
   }
   sluice::SeedCurves curves(std::move(lines));
   const auto hasLength = [](const sluice::SeedCurves::Curve& curve) { return curve.points > 1; };
-  if (output == sluice::StreakOutput::kSurface && std::ranges::none_of(curves.curves(), hasLength))
+  if (options.output == sluice::StreakOutput::kSurface &&
+    std::ranges::none_of(curves.curves(), hasLength))
   {
     throw sluice::Error("SeedSource: the seed curve is degenerate. A surface needs at least two ",
       "different points; for a single one, set Output to Streaklines.");
@@ -57,7 +63,7 @@ sluice::StreakMemory ShowStreaks(sluice::TraceRequest& request, const sluice::Se
     particles.tally().WarnIfNoneStarted(field, "SeedSource");
   }
   sluice::WriteStreaks(field,
-    { mesh, curves, particles, options.output, times.now, request.options.record_every },
+    { mesh, curves, options.output, times.now, request.options.record_every },
     vtkPolyData::GetData(request.outputs));
   return particles.TakeMemory();
 }
@@ -119,13 +125,14 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
 {
   sluice::CheckNotNegative(this->ReleaseInterval, "ReleaseInterval");
   sluice::CheckNotNegative(this->MaximumEdgeLength, "MaximumEdgeLength");
-  const int64_t fits = std::ranges::min(
-    sluice::AllGatherValue(request.job.ranks(), sluice::MemoryLimitBytes() / BytesPerParticle));
+  const int64_t fitsOnRank = std::min<int64_t>(INT32_MAX,
+    sluice::MinOverRanks(request.job.ranks(), sluice::MemoryLimitBytes() / BytesPerParticle));
+  const int64_t fits = fitsOnRank * request.job.ranks().size();
   if (this->MaximumParticles < 1 ||
     this->MaximumParticles > std::max(fits, DefaultMaximumParticles))
   {
     throw sluice::Error("MaximumParticles is ", this->MaximumParticles, "; it must be from 1 to ",
-      fits, ", as many as fit in a process's memory.");
+      fits, ", as many as fit in memory.");
   }
   if (request.options.physics.Diffuses() &&
     (this->OutputKind != PARTICLES || this->MaximumEdgeLength > 0))
@@ -140,7 +147,7 @@ sluice::StreakOptions vtkSluiceStreakSurface::CheckedOptions(sluice::TraceReques
     request.job.Warn("RecordEvery thins streaklines only. Use ReleaseInterval instead.");
   }
   return { static_cast<sluice::StreakOutput>(this->OutputKind), this->MaximumEdgeLength,
-    std::min<int64_t>(this->MaximumParticles, fits), request.options.duration };
+    std::min<int64_t>(this->MaximumParticles, fits), request.options.duration, fitsOnRank };
 }
 
 sluice::StreakTimes vtkSluiceStreakSurface::TimesFor(const sluice::TraceRequest& request)
@@ -187,8 +194,8 @@ void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
     job, this->UpdateSeeds(source, request, times.start), options.max_particles);
   sluice::FlowField& field =
     request.Open(memory.LeadsTo(times) ? *memory.time : times.start, times.direction);
-  const sluice::SeedCurves curves =
-    CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(), options.output);
+  const sluice::SeedCurves curves = CurvesOf(
+    field, std::move(lines), this->SeedsComeFromWidget(), this->UnplacedWidget(request), options);
   memory = ShowStreaks(request, curves, times, options, std::move(memory));
   request.Close();
   source.RestoreData();
@@ -221,7 +228,8 @@ void vtkSluiceStreakSurface::TraceLive(sluice::TraceRequest& request)
   }
   if (!run.streaks)
   {
-    run.streaks = { CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(), options.output),
+    run.streaks = { CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(),
+                      this->UnplacedWidget(request), options),
       this->ReleaseInterval };
   }
   double& interval = run.streaks->release_interval;

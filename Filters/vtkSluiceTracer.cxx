@@ -196,14 +196,14 @@ void vtkSluiceTracer::RunOnce(
   this->FillOptions(options);
   options.Check();
   // Where each rank runs the script, each takes its own default from its part of the data.
-  if (sluice::AnyRank(
-        job.ranks(), sluice::AllGatherValue(job.ranks(), options.duration)[0] != options.duration))
+  if (!sluice::IsSameOnAllRanks(job.ranks(), options.duration))
   {
     throw sluice::Error("Duration differs from rank to rank. Set it.");
   }
   sluice::ArrayChoice choice = ChoiceOf(this->GetInputArrayInformation(0), this->SampleArrays);
   choice.output_has_velocity = this->OutputHasVelocity;
   choice.interpolation = static_cast<sluice::Interpolation>(this->Interpolation);
+  choice.is_cubic_in_time = this->TimeInterpolation == CUBIC_IN_TIME;
   this->ChooseDiffusivity(choice);
   const sluice::Conventions conventions = this->OwnConventions();
   conventions.Check();

@@ -50,16 +50,26 @@ public:
   {
     AUTOMATIC = 0,
     CONSTANT = 1,
-    LINEAR = 2
+    LINEAR = 2,
+    CUBIC = 3
   };
-  vtkSetClampMacro(Interpolation, int, AUTOMATIC, LINEAR);
+  vtkSetClampMacro(Interpolation, int, AUTOMATIC, CUBIC);
   vtkGetMacro(Interpolation, int);
 
-  /// A time; 0 chooses it from the cell's size and speed. For RK45, the largest step.
+  /// CUBIC, in space or in time, needs one image or rectilinear grid.
+  enum TimeInterpolations
+  {
+    LINEAR_IN_TIME = 0,
+    CUBIC_IN_TIME = 1
+  };
+  vtkSetClampMacro(TimeInterpolation, int, LINEAR_IN_TIME, CUBIC_IN_TIME);
+  vtkGetMacro(TimeInterpolation, int);
+
+  /// A time; 0 chooses each step from its error. For RK45, the largest step.
   vtkSetMacro(StepSize, double);
   vtkGetMacro(StepSize, double);
 
-  /// The error per step for RK45, in cells.
+  /// The error per step, in cells, for RK45 or a StepSize of 0.
   vtkSetMacro(Tolerance, double);
   vtkGetMacro(Tolerance, double);
 
@@ -174,10 +184,11 @@ private:
   std::unique_ptr<std::deque<sluice::InputMemory>> DriftMemories;
   vtkMTimeType MemoryTime = 0;
   int Interpolation = AUTOMATIC;
+  int TimeInterpolation = LINEAR_IN_TIME;
   bool Live = false;
   int Integrator = RK4;
   double StepSize = 0;
-  double Tolerance = 1e-6;
+  double Tolerance = 1e-3;
   double Duration = 0;
   double Period[3] = { 0, 0, 0 };
   int Coordinates = AUTO;

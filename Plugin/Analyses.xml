@@ -62,6 +62,7 @@
         <Documentation>The start, and the stored times after it.</Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Seeds">
+        <Property name="Input"/>
         <Property name="SeedSource"/>
         <Property name="SeedType"/>
         <Property name="StartOffset"/>
@@ -156,11 +157,11 @@
       <!-- Seeds.xml explains the default. -->
       <DoubleVectorProperty name="Origin" command="SetOrigin"
                             number_of_elements="3" default_values="1e-300 1e-300 1e-300">
-        <BoundsDomain name="range" mode="normal" default_mode="mid">
+        <SluiceBoundsDomain name="range" mode="normal" default_mode="mid">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>A point of the plane.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Normal" command="SetNormal"

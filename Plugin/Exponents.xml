@@ -39,20 +39,20 @@
       <!-- Seeds.xml explains the default. -->
       <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
                             number_of_elements="3" default_values="1e-300 1e-300 1e-300">
-        <BoundsDomain name="range" mode="normal" default_mode="min">
+        <SluiceBoundsDomain name="range" mode="normal" default_mode="min">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>A corner of the box to sample with Use Box.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
                             number_of_elements="3" default_values="-1 -1 -1">
-        <BoundsDomain name="range" mode="component_magnitude" default_mode="max">
+        <SluiceBoundsDomain name="range" mode="component_magnitude" default_mode="max">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>The lengths of that box; all negative is no box.</Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Box" panel_widget="InteractiveBox">

@@ -63,6 +63,13 @@
         </SluiceIsovalueDomain>
         <Documentation>The values.</Documentation>
       </DoubleVectorProperty>
+      <!-- A group stands where its first property does, so Input puts it at the top. -->
+      <PropertyGroup label="Contour">
+        <Property name="Input"/>
+        <Property name="ContourBy"/>
+        <Property name="Component"/>
+        <Property name="Isosurfaces"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Sluice"/>
         <Visibility replace_input="2"/>

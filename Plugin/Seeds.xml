@@ -40,20 +40,20 @@
                  base_proxygroup="extended_sources" base_proxyname="PointSource">
       <DoubleVectorProperty name="Center" command="SetCenter" number_of_elements="3"
                             default_values="1e-300 1e-300 1e-300" animateable="1" override="1">
-        <BoundsDomain name="range" mode="normal" default_mode="mid">
+        <SluiceBoundsDomain name="range" mode="normal" default_mode="mid">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>The center of the ball that holds the seeds.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Radius" command="SetRadius" number_of_elements="1"
                             default_values="1e-300" animateable="1" override="1">
-        <BoundsDomain name="range" mode="scaled_extent" scale_factor="0.1">
+        <SluiceBoundsDomain name="range" mode="scaled_extent" scale_factor="0.1">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>Its radius.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="OutputPointsPrecision" label="Output Points Precision"
@@ -68,11 +68,11 @@
       </InputProperty>
       <DoubleVectorProperty name="Origin" command="SetOrigin" number_of_elements="3"
                             default_values="1e-300 1e-300 1e-300" animateable="1">
-        <BoundsDomain name="range" mode="normal" default_mode="mid">
+        <SluiceBoundsDomain name="range" mode="normal" default_mode="mid">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>A point of the plane.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Normal" command="SetNormal" number_of_elements="3"
@@ -85,11 +85,11 @@
       </IntVectorProperty>
       <DoubleVectorProperty name="Bounds" command="SetBounds" number_of_elements="6"
                             default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
-        <BoundsDomain name="range" mode="data_bounds">
+        <SluiceBoundsDomain name="range" mode="data_bounds">
           <RequiredProperties>
             <Property name="DummyInput" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>The box that the seeds are in. It starts as the data's.</Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Plane" panel_widget="InteractivePlane">

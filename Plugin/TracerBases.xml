@@ -32,11 +32,24 @@
           <Entry value="0" text="Auto"/>
           <Entry value="1" text="Constant"/>
           <Entry value="2" text="Linear"/>
+          <Entry value="3" text="Cubic"/>
         </EnumerationDomain>
         <Documentation>
           Constant keeps a cell's vector throughout the cell. Linear makes cell vectors continuous,
           through their means at the points. Auto keeps the fluxes of a staggered grid, is Constant
-          for other cell vectors on a structured grid, and is otherwise Linear.
+          for other cell vectors on a structured grid, and is otherwise Linear. Cubic is for one image
+          or rectilinear grid, and is Linear beside masks.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="TimeInterpolation" label="Time Interpolation"
+                         command="SetTimeInterpolation" number_of_elements="1" default_values="0"
+                         panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Linear"/>
+          <Entry value="1" text="Cubic"/>
+        </EnumerationDomain>
+        <Documentation>
+          Cubic goes through four time steps of Input, which must be one image or rectilinear grid.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="1"
@@ -113,22 +126,18 @@
           <Entry value="1" text="RK4"/>
           <Entry value="2" text="RK45"/>
         </EnumerationDomain>
-        <Documentation>The Runge-Kutta method. RK45 adapts its step to Tolerance.</Documentation>
+        <Documentation>The Runge-Kutta method. RK45 follows Tolerance even with a Step Size.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="StepSize" label="Step Size" command="SetStepSize"
                             number_of_elements="1" default_values="0" panel_visibility="advanced">
         <Documentation>
-          The time of one step; for RK45, of the largest. 0 is the time to cross a fifth of the cell
-          at its fastest corner, or for RK45 all of it. Steps are cut at stored times and at the end.
+          The time of one step; for RK45, of the largest. 0 chooses each step from its
+          error. Steps are cut at stored times and at the end.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
-                            default_values="1e-6" panel_visibility="advanced">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator"
-                                   value="2"/>
-        </Hints>
-        <Documentation>The error per step for RK45, in cells.</Documentation>
+                            default_values="1e-3" panel_visibility="advanced">
+        <Documentation>The error per step, in cells, for a Step Size of 0 or for RK45.</Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Live" command="SetLive" number_of_elements="1" default_values="0"
                          panel_visibility="advanced">
@@ -152,6 +161,7 @@
       <PropertyGroup label="Field">
         <Property name="Vectors"/>
         <Property name="Interpolation"/>
+        <Property name="TimeInterpolation"/>
         <Property name="Coordinates"/>
         <Property name="Period"/>
         <Property name="TimePeriod"/>
@@ -325,7 +335,9 @@
           only goes round and round.
         </Documentation>
       </IntVectorProperty>
+      <!-- A group stands where its first property does, so Input puts it at the top. -->
       <PropertyGroup label="Seeds">
+        <Property name="Input"/>
         <Property name="SeedSource"/>
         <Property name="SeedCoordinates"/>
         <Property name="SeedType"/>

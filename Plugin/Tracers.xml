@@ -71,6 +71,7 @@
         <Property name="Boundaries"/>
       </PropertyGroup>
       <PropertyGroup label="Seeds">
+        <Property name="Input"/>
         <Property name="SeedSource"/>
         <Property name="SeedCoordinates"/>
         <Property name="SeedType"/>
@@ -123,20 +124,20 @@
       <!-- Seeds.xml explains the default. -->
       <DoubleVectorProperty name="BoxPosition" label="Box Position" command="SetBoxPosition"
                             number_of_elements="3" default_values="1e-300 1e-300 1e-300">
-        <BoundsDomain name="range" mode="normal" default_mode="mid">
+        <SluiceBoundsDomain name="range" mode="normal" default_mode="mid">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>A corner of the box to reach, unless Destination Bounds is set.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="BoxLength" label="Box Length" command="SetBoxLength"
                             number_of_elements="3" default_values="-1 -1 -1">
-        <BoundsDomain name="range" mode="component_magnitude" default_mode="mid">
+        <SluiceBoundsDomain name="range" mode="component_magnitude" default_mode="mid">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </SluiceBoundsDomain>
         <Documentation>The lengths of that box; all negative is no box.</Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Destination" panel_widget="InteractiveBox">

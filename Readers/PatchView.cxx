@@ -5,7 +5,7 @@
 #include <vtkPartitionedDataSet.h>
 
 #include "Core/Pipeline/BlockTree.h"
-#include "Core/Pipeline/Views/WideRanges.h"
+#include "Core/Pipeline/RangedArrays.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkFieldData.h"
 #include "Core/Pipeline/VtkGrids.h"

@@ -38,7 +38,7 @@ std::optional<double> StepPlacement::StoredTime(std::optional<double> time) cons
   job_.Together([&] {
     if (job_.ranks().rank() == 0) time = InStoredTerms(*time, given_, stored_, plan_.path);
   });
-  return AllGatherValue(job_.ranks(), *time)[0];
+  return *FirstOverRanks(job_.ranks(), time);
 }
 
 void StepPlacement::CheckReplaced(std::optional<double> time) const {

@@ -169,8 +169,8 @@ bool IsStored(Job& job, PointInput& input, const ParticleStepDescription& step,
     }
   }
   count = SumOverRanks(job.ranks(), count);
-  for (const Bytes& theirs : job.ranks().AllGather(std::as_bytes(std::span(given))))
-    IncludeRanges(ToVector<ValueRange>(theirs), given);
+  given = ReduceEach(job.ranks(), std::move(given),
+                     [](ValueRange& all, const ValueRange& more) { all.Include(more); });
   std::vector<ValueRange> ranges(given.size());
   for (const ParticleFile& file : stored->files) {
     count -= file.particles;

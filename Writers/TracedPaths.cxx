@@ -87,12 +87,12 @@ std::pair<std::vector<ArrayInfo>, Conventions> Survey(Job& job, vtkPolyData* cur
     stated = EncodeFieldData(ReadFieldData((curves != nullptr ? curves : ends)->GetFieldData()));
   });
   std::vector<ArrayInfo> arrays;
-  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(EncodeFieldData(mine)))) {
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), AsBytes(EncodeFieldData(mine)))) {
     for (const FieldValue& value : DecodeFieldData(theirs, "Input"))
       IncludeArray(value.info, arrays);
   }
   vtkNew<vtkFieldData> field_data;
-  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(stated)))
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), AsBytes(stated)))
     WriteFieldData(DecodeFieldData(theirs, "Input"), field_data);
   return {arrays, ReadConventions(field_data)};
 }

@@ -28,13 +28,8 @@ void vtkSluiceFailureWatch::End()
     {
       mine = "An error was reported without a message.";
     }
-    for (const sluice::Bytes& theirs : job.ranks().AllGather(sluice::AsBytes(mine.value_or(""))))
-    {
-      if (this->Failure.empty())
-      {
-        this->Failure = sluice::AsText(theirs);
-      }
-    }
+    this->Failure =
+      sluice::AsText(sluice::FirstOverRanks(job.ranks(), sluice::AsBytes(mine.value_or(""))));
   };
   this->Failure.clear();
   if (const auto failure = sluice::RunJob(this, { .threads = 1 }, agree))

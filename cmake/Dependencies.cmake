@@ -9,7 +9,7 @@ if (SLUICE_USE_PARAVIEW)
 else ()
   find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
   find_package(VTK 9.1 QUIET COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc
-    FiltersParallelDIY2 IOCore IOXML ParallelCore Python WrappingPythonCore)
+    FiltersParallelDIY2 FiltersSources IOCore IOXML ParallelCore Python WrappingPythonCore)
 endif ()
 find_package(Threads REQUIRED)
 find_package(Protobuf QUIET)

@@ -13,6 +13,7 @@ declare -A debian_packages=(
   [catalyst]="libx11-dev libxt-dev libxcursor-dev libglew-dev libgl-dev libfreetype-dev libboost-dev
     libtheora-dev libxml2-dev libpng-dev libjpeg-dev libtiff-dev"
   [package]="dpkg-dev file"
+  [hosts]="iproute2 util-linux"
   [fuzz]="clang libclang-rt-dev"
   [servers]="nginx-light redis-server openssl"
   [lint]="clang-format clang-tidy python3-venv"
@@ -24,6 +25,7 @@ declare -A programs=(
   [render]=$([[ -n ${DISPLAY:-} ]] || echo xvfb-run)
   [test]=""
   [catalyst]=""
+  [hosts]="ip unshare nsenter"
   [fuzz]="clang++"
   [package]="dpkg-shlibdeps file"
   [servers]="nginx redis-server openssl"

@@ -13,6 +13,12 @@ stress_ranks() {
   "$root/dev" test -C stress -R mpi.all
 }
 
+# MPI over TCP, between four hosts that are network namespaces.
+stress_hosts() {
+  need hosts
+  "$root/dev" test -C stress -R mpi.hosts
+}
+
 stress_sanitizers() {
   need build test
   local preset

@@ -90,8 +90,8 @@ void Animation::Sample(FlowField& field, Frame& frame) const {
   const Interval now = field.timeline().FrozenAt(reached_);
   const auto sample = [&] {
     if (std::ranges::any_of(frame.particles, is_new)) {
-      field.advector().Sample({geometry().TermsAt(now.time_steps), {}, now},
-                              {frame.particles, frame.bodies}, is_new, nullptr);
+      field.advector().Sample({field.TermsAt(now), {}, now}, {frame.particles, frame.bodies},
+                              is_new, nullptr);
     }
     std::vector<bool> is_shown;
     for (const Particle& particle : frame.particles) is_shown.push_back(IsInFlight(particle));

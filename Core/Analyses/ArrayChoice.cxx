@@ -42,7 +42,7 @@ FlowArrays ChooseArrays(const std::vector<ArrayInfo>& arrays, const ArrayChoice&
     throw Error(choice.velocity_property, ": ", owner, " has no ", Describe(wanted), ".", offer);
   }
 
-  FlowArrays chosen{*velocity, {}, choice.interpolation};
+  FlowArrays chosen{*velocity, {}, choice.interpolation, {}, choice.is_cubic_in_time};
   if (!choice.diffusivity.empty()) {
     chosen.diffusivity = FindByName(arrays, choice.diffusivity, choice.diffusivity_centering);
     if (!chosen.diffusivity)

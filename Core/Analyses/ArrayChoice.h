@@ -13,6 +13,7 @@ struct ArrayChoice {
   std::vector<std::string> samples;
   bool output_has_velocity = true;  // Then it is not sampled as well.
   Interpolation interpolation = Interpolation::kAuto;
+  bool is_cubic_in_time = false;
   std::string diffusivity{};
   std::optional<Centering> diffusivity_centering{};  // Preferred, if both have that name.
   std::string velocity_property = "Vectors";

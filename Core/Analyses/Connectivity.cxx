@@ -28,10 +28,10 @@ void KeepEarliest(std::map<std::pair<int64_t, int>, double>& entries, int64_t id
   earliest = std::min(earliest, age);
 }
 
-LinkSums SumLinks(const std::vector<Bytes>& reports) {
+LinkSums SumLinks(const Mail& reports) {
   std::unordered_map<int64_t, int> origins;
   std::map<std::pair<int64_t, int>, double> entries;
-  for (const Bytes& report : reports) {
+  for (const auto& [sender, report] : reports) {
     for (const auto& [id, region, age] : ToVector<RegionEntry>(report)) {
       if (age < 0) origins[id] = static_cast<int>(region);
       if (age >= 0) KeepEarliest(entries, id, static_cast<int>(region), age);
@@ -103,11 +103,12 @@ void Connectivity::See(const StepRun& run) {
   });
 }
 
-std::vector<Bytes> Connectivity::Reports(int ranks) const {
-  std::vector<Bytes> reports(ranks);
+Mail Connectivity::Reports(int ranks) const {
+  Mail reports;
   for (const Entries& entries : entries_) {
     for (const auto& [entry, age] : entries)
-      AppendValue(reports[entry.first % ranks], RegionEntry{entry.first, entry.second, age});
+      AppendValue(reports[static_cast<int>(entry.first % ranks)],
+                  RegionEntry{entry.first, entry.second, age});
   }
   for (int64_t at = 0; at < std::ssize(seeded_.particles); ++at) {
     const Particle& particle = seeded_.particles[at];
@@ -119,16 +120,17 @@ std::vector<Bytes> Connectivity::Reports(int ranks) const {
     });
     for (const int region : around) {
       const double age = region == std::ranges::min(around) ? -1 : 0;
-      AppendValue(reports[particle.id % ranks], RegionEntry{particle.id, region, age});
+      AppendValue(reports[static_cast<int>(particle.id % ranks)],
+                  RegionEntry{particle.id, region, age});
     }
   }
   return reports;
 }
 
 std::vector<Connectivity::Link> Connectivity::Links(Job& job) const {
-  std::vector<Bytes> parcels;
+  Mail parcels;
   job.Together([&] { parcels = Reports(job.ranks().size()); });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   Bytes mine;
   job.Together([&] {
     for (const auto& [ends, sum] : SumLinks(parcels)) AppendValue(mine, sum);

@@ -36,7 +36,7 @@ class Connectivity final : public WatchedParticles {
   template <class Visit>
   void ForEachNear(const Bounds& box, const Visit& visit) const;
   // For each rank, what this one knows of the particles whose ids fall to it.
-  [[nodiscard]] std::vector<Bytes> Reports(int ranks) const;
+  [[nodiscard]] Mail Reports(int ranks) const;
 
   std::vector<Region> regions_;
   std::vector<std::string> names_;

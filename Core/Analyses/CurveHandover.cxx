@@ -17,12 +17,11 @@ struct Verdict {
 
 class Handover {
  public:
-  Handover(Job& job, TracedCurves& traced)
-      : traced_(traced), rank_(job.ranks().rank()), ranks_(job.ranks().size()) {}
+  Handover(Job& job, TracedCurves& traced) : traced_(traced), rank_(job.ranks().rank()) {}
 
   // For each home: the points that this rank has of its seeds.
-  [[nodiscard]] std::vector<Bytes> Tallies() const {
-    std::vector<Bytes> tallies(ranks_);
+  [[nodiscard]] Mail Tallies() const {
+    Mail tallies;
     for (const auto& [home, log] : traced_.logs) {
       if (home == rank_) continue;
       std::map<int64_t, int64_t> points;
@@ -33,9 +32,9 @@ class Handover {
   }
 
   // For each rank that has points of this rank's seeds: where they go, and the curves it gets.
-  std::vector<Bytes> Decide(const std::vector<Bytes>& tallies) {
+  Mail Decide(const Mail& tallies) {
     const auto holders = ChooseHolders(tallies);
-    std::vector<std::vector<Curve>> curves(ranks_);
+    std::map<int, std::vector<Curve>> curves;
     for (int64_t at = 0; at < std::ssize(traced_.particles); ++at) {
       const Particle& particle = traced_.particles[at];
       if (particle.points < 2) continue;
@@ -44,31 +43,29 @@ class Handover {
           {traced_.SeedOf(at).id, particle.id, particle.release_time, at, particle.points, rank_,
            particle.direction, particle.reason});
     }
-    std::vector<Bytes> decisions(ranks_);
-    for (int rank = 0; rank < ranks_; ++rank) {
-      std::vector<Verdict> verdicts;
-      for (const Tally& tally : ToVector<Tally>(tallies[rank])) {
-        verdicts.push_back({tally.seed, holders.at(tally.seed)});
-      }
-      for (const auto& [seed, holder] : holders) {
-        if (rank == rank_) verdicts.push_back({seed, holder});
-      }
-      if (verdicts.empty() && curves[rank].empty()) continue;
-      AppendSequence(decisions[rank], verdicts);
+    std::map<int, std::vector<Verdict>> verdicts{{rank_, {}}};
+    for (const auto& [seed, holder] : holders) verdicts[rank_].push_back({seed, holder});
+    for (const auto& [rank, theirs] : tallies) {
+      for (const Tally& tally : ToVector<Tally>(theirs))
+        verdicts[rank].push_back({tally.seed, holders.at(tally.seed)});
+    }
+    Mail decisions;
+    for (const auto& [rank, of_rank] : verdicts) {
+      AppendSequence(decisions[rank], of_rank);
       AppendSequence(decisions[rank], curves[rank]);
     }
     return decisions;
   }
 
   // Takes on the curves that it was given, and returns the segments that other ranks are to have.
-  std::vector<Bytes> Obey(const std::vector<Bytes>& decisions) {
-    std::vector<Bytes> segments(ranks_);
-    for (int home = 0; home < ranks_; ++home) {
-      if (decisions[home].empty()) continue;
-      ByteReader reader(decisions[home]);
-      std::unordered_map<int64_t, int64_t> elsewhere;
+  Mail Obey(const Mail& decisions) {
+    Mail segments;
+    for (const auto& decision : decisions) {
+      const int home = decision.first;
+      ByteReader reader(decision.second);
+      std::unordered_map<int64_t, int> elsewhere;
       for (const auto& [seed, holder] : reader.Vector<Verdict>()) {
-        if (holder != rank_) elsewhere[seed] = holder;
+        if (holder != rank_) elsewhere[seed] = static_cast<int>(holder);
       }
       std::ranges::copy(reader.Vector<Curve>(), std::back_inserter(traced_.curves));
       if (elsewhere.empty()) continue;
@@ -86,8 +83,8 @@ class Handover {
     return segments;
   }
 
-  void Receive(std::vector<Bytes> segments) {
-    for (Bytes& theirs : segments) {
+  void Receive(Mail&& segments) {
+    for (auto& [sender, theirs] : segments) {
       for (ByteReader reader(theirs); !reader.rest().empty();) {
         CurveLog& log = *traced_.logs.at(reader.Value<int>());
         log.AppendCopy(reader.Take(reader.Value<uint64_t>()));
@@ -102,16 +99,15 @@ class Handover {
   }
 
   // For the seeds that other ranks have points of.
-  [[nodiscard]] std::unordered_map<int64_t, int> ChooseHolders(
-      const std::vector<Bytes>& tallies) const {
+  [[nodiscard]] std::unordered_map<int64_t, int> ChooseHolders(const Mail& tallies) const {
     struct Shares {
       int64_t abroad = 0;
       int64_t largest = 0;
       int rank = 0;
     };
     std::unordered_map<int64_t, Shares> seeds;
-    for (int rank = 0; rank < ranks_; ++rank) {
-      for (const auto& [seed, points] : ToVector<Tally>(tallies[rank])) {
+    for (const auto& [rank, theirs] : tallies) {
+      for (const auto& [seed, points] : ToVector<Tally>(theirs)) {
         Shares& shares = seeds[seed];
         shares.abroad += points;
         if (points > shares.largest) shares = {shares.abroad, points, rank};
@@ -130,20 +126,19 @@ class Handover {
 
   TracedCurves& traced_;
   int rank_;
-  int ranks_;
 };
 
 }  // namespace
 
 void HandOverCurves(Job& job, TracedCurves& traced) {
   Handover handover(job, traced);
-  std::vector<Bytes> messages;
+  Mail messages;
   job.Together([&] { messages = handover.Tallies(); });
-  messages = job.ranks().AllToAll(std::move(messages));
+  messages = Exchange(job.ranks(), std::move(messages));
   job.Together([&] { messages = handover.Decide(messages); });
-  messages = job.ranks().AllToAll(std::move(messages));
+  messages = Exchange(job.ranks(), std::move(messages));
   job.Together([&] { messages = handover.Obey(messages); });
-  messages = job.ranks().AllToAll(std::move(messages));
+  messages = Exchange(job.ranks(), std::move(messages));
   job.Together([&] { handover.Receive(std::move(messages)); });
 }
 

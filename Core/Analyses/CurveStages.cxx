@@ -55,8 +55,7 @@ void StopPaused(FlowField& field, const Interval& last, const TraceOptions& opti
     Observations wanted;
     recorder.Begin({curves.particles}, wanted);
     if (log != nullptr)
-      field.advector().Sample({field.geometry().TermsAt(last.time_steps), options, last},
-                              curves.Group(), has_moved, log);
+      field.advector().Sample({field.TermsAt(last), options, last}, curves.Group(), has_moved, log);
     for (Particle& particle : curves.particles) {
       if (particle.reason == StopReason::kNone && has_moved(particle))
         particle.reason = StopReason::kNoMoreTimeSteps;

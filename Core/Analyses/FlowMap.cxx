@@ -9,6 +9,18 @@ namespace {
 constexpr int64_t kGroupParticles = 1 << 16;
 constexpr int kMaxBucketBits = 18;
 
+// So few that they stay in the processor's cache, and sorting would cost more than it saves.
+constexpr uint64_t kFewPages = 1 << 16;
+
+std::vector<uint32_t> Moving(const ParticleColumns& particles) {
+  std::vector<uint32_t> order;
+  order.reserve(particles.reasons.size());
+  for (uint32_t at = 0; at < particles.reasons.size(); ++at) {
+    if (particles.reasons[at] == StopReason::kNone) order.push_back(at);
+  }
+  return order;
+}
+
 // A counting sort on the leading bits of each particle's page.
 std::vector<uint32_t> MovingInPageOrder(const FlowField& field, const ParticleColumns& particles) {
   const Geometry& geometry = field.geometry();
@@ -40,11 +52,11 @@ FlowMap::FlowMap(const FlowField& field, std::vector<Vec3> starts, double start_
       model_{
           .release_time = start_time, .location = {0}, .direction = static_cast<int8_t>(direction)},
       particles_{std::move(starts)} {
+  options_.is_flow_map = true;
   const size_t size = particles_.positions.size();
   particles_.reasons.resize(size);
   if (options.physics.IsOn()) bodies_.assign(size, BodyOf(options.physics));
-  if (options.integrator == Integrator::kRk45 || options.physics.is_inertial)
-    particles_.step_limits.resize(size);
+  if (options.FollowsError() || options.physics.is_inertial) particles_.step_limits.resize(size);
   if (field.geometry().NeedsLocations()) particles_.locations.resize(size);
   if (options.max_steps > 0) particles_.steps.resize(size);
   for (size_t at = 0; at < size; ++at)
@@ -78,7 +90,9 @@ ParticleSet::Work FlowMap::WorkIn(const Interval& interval) const {
 int64_t FlowMap::Divide(const Interval& interval) {
   model_.age = std::exchange(next_age_, interval.AgeAtEnd(model_));
   order_ = std::vector<uint32_t>();  // Freed first, so that there are never two.
-  order_ = MovingInPageOrder(*field_, particles_);
+  const int64_t room = field_->pager().Capacity(field_->TermsAt(interval).pages);
+  const bool is_small = field_->geometry().LastOrder() < std::min<uint64_t>(room / 2, kFewPages);
+  order_ = is_small ? Moving(particles_) : MovingInPageOrder(*field_, particles_);
   return (std::ssize(order_) + kGroupParticles - 1) / kGroupParticles;
 }
 

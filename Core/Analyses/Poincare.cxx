@@ -62,19 +62,18 @@ void PoincareSection::See(const StepRun& run) {
 
 std::vector<PoincareSection::Crossing> PoincareSection::Crossings(Job& job) const {
   const int64_t last_id = seeded_.particles.empty() ? 0 : seeded_.particles.back().id;
-  const int64_t per_rank =
-      std::ranges::max(AllGatherValue(job.ranks(), last_id)) / job.ranks().size() + 1;
-  std::vector<Bytes> parcels(job.ranks().size());
+  const int64_t per_rank = MaxOverRanks(job.ranks(), last_id) / job.ranks().size() + 1;
+  Mail parcels;
   job.Together([&] {
     for (const std::vector<Crossing>& of_thread : found_) {
       for (const Crossing& crossing : of_thread)
-        AppendValue(parcels[crossing.particle_id / per_rank], crossing);
+        AppendValue(parcels[static_cast<int>(crossing.particle_id / per_rank)], crossing);
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   std::vector<Crossing> crossings;
   job.Together([&] {
-    for (Bytes& parcel : parcels)
+    for (auto& [sender, parcel] : parcels)
       std::ranges::copy(ToVector<Crossing>(std::exchange(parcel, {})),
                         std::back_inserter(crossings));
     std::ranges::sort(crossings, {},

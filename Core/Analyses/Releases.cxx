@@ -66,8 +66,7 @@ std::optional<std::array<double, 2>> RangeOfTimes(Job& job, const SeedArrays& ar
       range = {std::min(range[0], time), std::max(range[1], time)};
     }
   });
-  for (const auto& theirs : AllGatherValue(job.ranks(), range))
-    range = {std::min(range[0], theirs[0]), std::max(range[1], theirs[1])};
+  range = {MinOverRanks(job.ranks(), range[0]), MaxOverRanks(job.ranks(), range[1])};
   return range[0] <= range[1] ? std::optional(range) : std::nullopt;
 }
 

@@ -137,16 +137,16 @@ double Residence::VolumeOf(const Index3& cell) const {
 
 Residence::Cells Residence::CellsIn(Job& job, const Box& part) const {
   const std::vector<Box> parts = AllGatherValue(job.ranks(), part);
-  std::vector<Bytes> parcels(parts.size());
+  Mail parcels;
   job.Together([&] {
-    for (size_t rank = 0; rank < parts.size(); ++rank) {
+    for (int rank = 0; rank < std::ssize(parts); ++rank) {
       ForEachIndex(parts[rank], [&](const Index3& cell) {
         const ExactSum& sum = sums_[cells_.OffsetOf(cell)];
         if (sum.value() > 0) AppendValue(parcels[rank], CellSum{parts[rank].OffsetOf(cell), sum});
       });
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   const auto started = static_cast<double>(SumOverRanks(
       job.ranks(),
       std::ranges::count_if(seeded_.particles, [](const Particle& one) { return one.age > 0; })));
@@ -154,7 +154,7 @@ Residence::Cells Residence::CellsIn(Job& job, const Box& part) const {
   Cells cells;
   job.Together([&] {
     std::vector<ExactSum> sums(part.Count());
-    for (const Bytes& parcel : parcels) {
+    for (const auto& [sender, parcel] : parcels) {
       for (const CellSum& theirs : ToVector<CellSum>(parcel)) sums[theirs.cell].Add(theirs.sum);
     }
     ForEachIndex(part, [&](const Index3& cell) {

@@ -8,18 +8,18 @@ SeedArrays::SeedArrays(Job& job, std::vector<ArrayInfo> arrays, std::span<const 
   for (const ArrayInfo& array : arrays_) offsets_.push_back(offsets_.back() + array.TupleBytes());
   if (arrays_.empty()) return;
   const int ranks = job.ranks().size();
-  std::vector<Bytes> parcels(ranks);
+  Mail parcels;
   job.Together([&] {
     for (size_t at = 0; at < seeds.size(); ++at) {
-      Bytes& parcel = parcels[seeds[at].id % ranks];
+      Bytes& parcel = parcels[static_cast<int>(seeds[at].id % ranks)];
       AppendValue(parcel, seeds[at].id / ranks);
       Append(parcel, ByteView(rows).subspan(at * row_bytes(), row_bytes()));
     }
     rows = {};
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   job.Together([&] {
-    for (const Bytes& parcel : parcels) {
+    for (const auto& [sender, parcel] : parcels) {
       for (ByteReader reader(parcel); !reader.rest().empty();) {
         const size_t first = reader.Value<int64_t>() * row_bytes();
         if (rows_.size() < first + row_bytes()) rows_.resize(first + row_bytes());
@@ -49,23 +49,24 @@ double SeedArrays::ValueOf(ByteView rows, int64_t row, size_t array, int compone
 Bytes SeedArrays::RowsOf(Job& job, std::span<const int64_t> ids) const {
   if (arrays_.empty()) return {};
   const int ranks = job.ranks().size();
-  std::vector<Bytes> parcels(ranks);
+  Mail parcels;
   job.Together([&] {
-    for (const int64_t id : ids) AppendValue(parcels[id % ranks], id / ranks);
+    for (const int64_t id : ids) AppendValue(parcels[static_cast<int>(id % ranks)], id / ranks);
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   job.Together([&] {
-    for (Bytes& parcel : parcels) {
+    for (auto& [sender, parcel] : parcels) {
       for (const int64_t row : ToVector<int64_t>(std::exchange(parcel, {})))
         Append(parcel, ByteView(rows_).subspan(row * row_bytes(), row_bytes()));
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   Bytes rows;
   job.Together([&] {
-    std::vector<ByteReader> readers(parcels.begin(), parcels.end());
+    std::map<int64_t, ByteReader> readers;
+    for (const auto& [sender, parcel] : parcels) readers.emplace(sender, parcel);
     rows.reserve(ids.size() * row_bytes());
-    for (const int64_t id : ids) Append(rows, readers[id % ranks].Take(row_bytes()));
+    for (const int64_t id : ids) Append(rows, readers.at(id % ranks).Take(row_bytes()));
   });
   return rows;
 }

@@ -20,8 +20,8 @@ struct BinnedPoint {
   Vec3 point;
 };
 
-std::vector<Bytes> SortIntoBins(std::span<const HeldPoint> mine, const Vec3& corner,
-                                double tolerance, const Communicator& ranks) {
+Mail SortIntoBins(std::span<const HeldPoint> mine, const Vec3& corner, double tolerance,
+                  const Communicator& ranks) {
   const auto bin_of = [&](const Vec3& point, double shift) {
     Index3 bin{};
     for (int axis = 0; axis < 3; ++axis)
@@ -29,14 +29,14 @@ std::vector<Bytes> SortIntoBins(std::span<const HeldPoint> mine, const Vec3& cor
           std::llround(((point[axis] - corner[axis]) / tolerance + shift) / kTolerancesPerBin);
     return bin;
   };
-  std::vector<Bytes> outgoing(ranks.size());
+  Mail outgoing;
   for (int64_t at = 0; at < std::ssize(mine); ++at) {
     const auto& [point, block, piece] = mine[at];
     if (!std::isfinite(Norm(point))) continue;
     ForEachIndex({bin_of(point, -1), BoxAt(bin_of(point, 1)).end},
                  [&, block = block](const Index3& bin) {
                    const uint64_t key = Mix(Mix(block) + MortonCode(bin));
-                   AppendValue(outgoing[key % ranks.size()],
+                   AppendValue(outgoing[static_cast<int>(key % ranks.size())],
                                BinnedPoint{key, ranks.rank(), mine[at].piece, at, mine[at].point});
                  });
   }
@@ -44,21 +44,21 @@ std::vector<Bytes> SortIntoBins(std::span<const HeldPoint> mine, const Vec3& cor
 }
 
 // Returns, for each rank, the numbers of its points that are copies.
-std::vector<Bytes> JudgeBins(const std::vector<Bytes>& incoming, double tolerance) {
+Mail JudgeBins(const Mail& incoming, double tolerance) {
   std::vector<BinnedPoint> all;
-  for (const Bytes& theirs : incoming)
+  for (const auto& [sender, theirs] : incoming)
     std::ranges::copy(ToVector<BinnedPoint>(theirs), std::back_inserter(all));
   const auto order = [](const BinnedPoint& one) {
     return std::tuple(one.bin, one.rank, one.piece);
   };
   std::ranges::sort(all, {}, order);
-  std::vector<Bytes> copies(incoming.size());
+  Mail copies;
   size_t first_in_bin = 0;
   for (size_t at = 0; at < all.size(); ++at) {
     if (all[at].bin != all[first_in_bin].bin) first_in_bin = at;
     for (size_t other = first_in_bin; order(all[other]) < order(all[at]); ++other) {
       if (Largest(Abs(all[other].point - all[at].point)) > tolerance) continue;
-      AppendValue(copies[all[at].rank], all[at].number);
+      AppendValue(copies[static_cast<int>(all[at].rank)], all[at].number);
       break;
     }
   }
@@ -73,20 +73,19 @@ std::vector<bool> FindCopies(Job& job, std::span<const HeldPoint> mine) {
   for (const HeldPoint& held : mine) {
     if (std::isfinite(Norm(held.point))) own.Include(held.point);
   }
-  Bounds bounds;
-  for (const Bounds& theirs : AllGatherValue(ranks, own)) bounds.Include(theirs);
+  const Bounds bounds = IncludeAllRanks(ranks, own);
   const double tolerance =
       std::max(kSameSeedShare * Largest(bounds.Size()), std::numeric_limits<double>::min());
 
-  std::vector<Bytes> messages;
+  Mail messages;
   job.Together([&] { messages = SortIntoBins(mine, bounds.low, tolerance, ranks); });
-  messages = ranks.AllToAll(std::move(messages));
+  messages = Exchange(ranks, std::move(messages));
   job.Together([&] { messages = JudgeBins(messages, tolerance); });
-  messages = ranks.AllToAll(std::move(messages));
+  messages = Exchange(ranks, std::move(messages));
   std::vector<bool> is_copy;
   job.Together([&] {
     is_copy.resize(mine.size());
-    for (const Bytes& verdicts : messages) {
+    for (const auto& [sender, verdicts] : messages) {
       for (const int64_t number : ToVector<int64_t>(verdicts)) is_copy[number] = true;
     }
   });

@@ -5,42 +5,40 @@
 namespace sluice {
 namespace {
 
+// Seeds are dealt to this many groups of ranks, then within each group, and so on. So no rank needs
+// to know the share of every other.
+constexpr int kGroups = 16;
+constexpr int64_t kLandmarksPerGroup = 256;
+
 // Along the Morton curve, and by id within a cell.
 using OrderKey = std::pair<uint64_t, int64_t>;
 
-// One seed of a regular sample. It stands for itself and the `weight` - 1 before it on its rank.
+// One seed of a regular sample. It stands for itself and about the `weight` - 1 before it.
 struct Landmark {
   uint64_t code;
   int64_t id;
   int64_t weight;
+
+  [[nodiscard]] OrderKey key() const { return {code, id}; }
 };
 
-// The last place of each rank's share but the final one, from a regular sample of all seeds.
-std::vector<OrderKey> ChooseSplits(Communicator& ranks, int shares,
-                                   const std::vector<OrderKey>& sorted) {
-  const int64_t total = SumOverRanks(ranks, std::ssize(sorted));
-  const int64_t stride = std::max<int64_t>(1, total / (int64_t{256} * ranks.size()));
-  Bytes mine;
-  for (int64_t begin = 0; begin < std::ssize(sorted); begin += stride) {
-    const int64_t end = std::min(begin + stride, std::ssize(sorted));
-    AppendValue(mine, Landmark{sorted[end - 1].first, sorted[end - 1].second, end - begin});
-  }
-  std::vector<Landmark> landmarks;
-  for (const Bytes& theirs : ranks.AllGather(mine)) {
-    std::ranges::copy(ToVector<Landmark>(theirs), std::back_inserter(landmarks));
-  }
-  std::ranges::sort(landmarks, {},
-                    [](const Landmark& mark) { return OrderKey(mark.code, mark.id); });
+int64_t WeightOf(std::span<const Landmark> marks) {
+  int64_t weight = 0;
+  for (const Landmark& mark : marks) weight += mark.weight;
+  return weight;
+}
 
-  std::vector<OrderKey> splits;
-  int64_t passed = 0;
-  for (const Landmark& mark : landmarks) {
+// Sorts them, and keeps as many as tell the groups' shares apart.
+Bytes Thinned(std::vector<Landmark> marks) {
+  std::ranges::sort(marks, {}, &Landmark::key);
+  const int64_t stride = WeightOf(marks) / (kGroups * kLandmarksPerGroup);
+  Bytes kept;
+  for (int64_t passed = 0; const Landmark& mark : marks) {
     passed += mark.weight;
-    while (std::ssize(splits) < shares - 1 && passed * shares >= total * (std::ssize(splits) + 1)) {
-      splits.emplace_back(mark.code, mark.id);
-    }
+    if (passed > stride || &mark == &marks.back())
+      AppendValue(kept, Landmark{mark.code, mark.id, std::exchange(passed, 0)});
   }
-  return splits;
+  return kept;
 }
 
 std::optional<OrderKey> OrderKeyOf(const Geometry& geometry, const Seed& seed) {
@@ -49,35 +47,79 @@ std::optional<OrderKey> OrderKeyOf(const Geometry& geometry, const Seed& seed) {
   return OrderKey(geometry.FineOrderOf(point), seed.id);
 }
 
+// Collective among `dealers`. The last place of each part's share but the final one's.
+std::vector<OrderKey> ChooseSplits(Communicator& ranks, const RankGroup& dealers,
+                                   std::span<const RankGroup> parts, Bytes landmarks) {
+  const auto merge = [](Bytes lower, const Bytes& higher) {
+    Append(lower, higher);
+    return Thinned(ToVector<Landmark>(lower));
+  };
+  const auto marks = ToVector<Landmark>(Reduce(ranks, dealers, std::move(landmarks), merge));
+  const int64_t total = WeightOf(marks);
+  const int first = parts.front().begin;
+  std::vector<OrderKey> splits;
+  for (int64_t passed = 0; const Landmark& mark : marks) {
+    passed += mark.weight;
+    while (splits.size() + 1 < parts.size() &&
+           passed * (parts.back().end - first) >= total * (parts[splits.size()].end - first))
+      splits.push_back(mark.key());
+  }
+  return splits;
+}
+
+std::vector<RankGroup> PartsOf(const RankGroup& group) {
+  const int64_t size = group.end - group.begin;
+  const int64_t count = std::min<int64_t>(size, kGroups);
+  const auto start = [&](int64_t part) {
+    return group.begin + static_cast<int>(size * part / count);
+  };
+  std::vector<RankGroup> parts;
+  for (int64_t part = 0; part < count; ++part) parts.push_back({start(part), start(part + 1)});
+  return parts;
+}
+
+// Collective. Deals the seeds of `dealers` to `parts`. Those outside the field go to `home`.
+void DealToParts(Job& job, const Geometry& geometry, const RankGroup& dealers,
+                 std::span<const RankGroup> parts, int home, std::vector<Seed>& mine) {
+  Communicator& ranks = job.ranks();
+  Bytes landmarks;
+  job.Together([&] {
+    std::vector<Landmark> marks;
+    for (const Seed& seed : mine) {
+      if (const auto key = OrderKeyOf(geometry, seed))
+        marks.push_back({key->first, key->second, 1});
+    }
+    landmarks = Thinned(std::move(marks));
+  });
+  const std::vector<OrderKey> splits = ChooseSplits(ranks, dealers, parts, std::move(landmarks));
+  Mail mail;
+  job.Together([&] {
+    for (const Seed& seed : std::exchange(mine, {})) {
+      const auto key = OrderKeyOf(geometry, seed);
+      const RankGroup part = key ? parts[std::ranges::lower_bound(splits, *key) - splits.begin()]
+                                 : RankGroup{home, home + 1};
+      AppendValue(mail[part.begin + ranks.rank() % (part.end - part.begin)], seed);
+    }
+  });
+  mail = Exchange(ranks, std::move(mail));
+  job.Together([&] {
+    for (const auto& [sender, theirs] : mail)
+      std::ranges::copy(ToVector<Seed>(theirs), std::back_inserter(mine));
+  });
+}
+
 }  // namespace
 
 std::vector<Seed> DealSeeds(Job& job, const Geometry& geometry, std::vector<Seed> mine, int idle) {
-  Communicator& ranks = job.ranks();
-  if (ranks.size() > 1) {
-    std::vector<OrderKey> places;
-    job.Together([&] {
-      for (const Seed& seed : mine) {
-        if (const auto place = OrderKeyOf(geometry, seed)) places.push_back(*place);
-      }
-      std::ranges::sort(places);
-    });
-    const int shares = ranks.size() - idle;
-    const std::vector<OrderKey> splits = ChooseSplits(ranks, shares, std::exchange(places, {}));
-
-    std::vector<Bytes> outgoing(ranks.size());
-    job.Together([&] {
-      for (const Seed& seed : std::exchange(mine, {})) {
-        const auto place = OrderKeyOf(geometry, seed);
-        const int64_t rank = place ? std::ranges::lower_bound(splits, *place) - splits.begin()
-                                   : ranks.rank() % shares;
-        AppendValue(outgoing[rank], seed);
-      }
-    });
-    const std::vector<Bytes> incoming = ranks.AllToAll(std::move(outgoing));
-    job.Together([&] {
-      for (const Bytes& theirs : incoming)
-        std::ranges::copy(ToVector<Seed>(theirs), std::back_inserter(mine));
-    });
+  const int rank = job.ranks().rank();
+  const int shares = job.ranks().size() - idle;
+  RankGroup dealers{0, job.ranks().size()};
+  RankGroup receivers{0, shares};
+  for (int64_t reached = 1; reached < job.ranks().size(); reached *= kGroups) {
+    const std::vector<RankGroup> parts = PartsOf(receivers);
+    DealToParts(job, geometry, dealers, parts, rank % shares, mine);
+    const auto own = std::ranges::upper_bound(parts, rank, {}, &RankGroup::end);
+    dealers = receivers = own != parts.end() ? *own : RankGroup{rank, rank + 1};
   }
   std::ranges::sort(mine, {}, &Seed::id);
   return mine;

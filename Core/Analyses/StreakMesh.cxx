@@ -1,14 +1,9 @@
 #include "Core/Analyses/StreakMesh.h"
 
+#include "Core/Analyses/StreakRefiner.h"
+
 namespace sluice {
 namespace {
-
-// How often an edge may be halved beyond what one as long as the whole domain would need.
-constexpr int kSpareHalvings = 6;
-constexpr int kMaxHalvings = 28;
-// How closely a tear is found in release time, in release intervals.
-constexpr double kReleaseGapAtTears = 0.125;
-constexpr int kMaxRounds = 2 * kMaxHalvings;
 
 // The first and last release that are on the surface now.
 std::pair<int64_t, int64_t> ReleaseRange(const SeedCurves& curves, const StreakTimes& times,
@@ -28,178 +23,113 @@ std::pair<int64_t, int64_t> ReleaseRange(const SeedCurves& curves, const StreakT
               options.max_particles, ".");
 }
 
-void AddLattice(const SeedCurves::Curve& curve, std::pair<int64_t, int64_t> releases,
-                StreakOutput output, StreakMesh& mesh) {
-  const int64_t rows = releases.second - releases.first + 1;
-  const auto id = [&, base = std::ssize(mesh.births)](int64_t point, int64_t row) {
-    return static_cast<uint32_t>(base + point % curve.points * rows + row);
-  };
-  const bool as_lines = output == StreakOutput::kStreaklines || curve.points == 1;
-  for (int64_t point = 0; point < curve.points; ++point) {
-    for (int64_t row = 0; row < rows; ++row) {
-      mesh.births.push_back(
-          {static_cast<double>(curve.first + point), static_cast<double>(releases.first + row)});
-      if (row + 1 == rows) continue;
-      if (as_lines) {
-        mesh.edges.push_back({id(point, row), id(point, row + 1)});
-      } else if (point < curve.Segments()) {
-        mesh.triangles.push_back({id(point, row), id(point + 1, row), id(point + 1, row + 1)});
-        mesh.triangles.push_back({id(point, row), id(point + 1, row + 1), id(point, row + 1)});
-      }
-    }
-  }
-}
-
-class Refiner {
+// Adds a rank's nodes, with their cells. A node on the last row or column of a surface has no cell,
+// and gets the edge that starts there, so that it too is refined.
+class LatticeBuilder {
  public:
-  Refiner(StreakMesh& mesh, const SeedCurves& curves, const Geometry& geometry,
-          const StreakOptions& options)
-      : grid_(mesh), curves_(curves), space_(geometry.space()), options_(options) {
-    const double per_degree = space_.length_per_degree;
-    const Vec3 size =
-        Scaled(geometry.place().bounds.Size(), {per_degree, per_degree, space_.length_per_z});
-    const double needed = std::max(std::ceil(std::log2(Norm(size) / options.max_edge_length)), 0.0);
-    least_gap_ = std::exp2(-std::min<double>(needed + kSpareHalvings, kMaxHalvings));
-  }
+  LatticeBuilder(const SeedCurves& curves, int rank, StreakMesh& mesh)
+      : curves_(curves),
+        lattice_(mesh.lattice),
+        mesh_(mesh),
+        begin_(lattice_.FirstNodeOf(rank)),
+        end_(lattice_.FirstNodeOf(rank + 1)) {}
 
-  [[nodiscard]] bool is_capped() const { return is_capped_; }
-
-  // Chooses the edges to halve, and returns where and when to release the particle for each.
-  std::vector<Birth> ChooseMiddles() {
-    std::vector<Edge> long_edges;
-    const auto consider = [&](uint32_t a, uint32_t b) {
-      if (NeedsMiddle(a, b)) long_edges.push_back(Sorted(a, b));
-    };
-    for (const auto& [a, b, c] : grid_.triangles) {
-      consider(a, b);
-      consider(b, c);
-      consider(c, a);
-    }
-    for (const auto& [a, b] : grid_.edges) consider(a, b);
-    std::ranges::sort(long_edges);
-    long_edges.erase(std::unique(long_edges.begin(), long_edges.end()), long_edges.end());
-    KeepWithinCap(long_edges);
-
-    halved_ = std::move(long_edges);
-    first_middle_ = static_cast<uint32_t>(grid_.births.size());
-    std::vector<Birth> middles;
-    for (const auto& [a, b] : halved_) {
-      const Birth& one = grid_.births[a];
-      const Birth& other = grid_.births[b];
-      middles.push_back(
-          {curves_.Middle(one.parameter, other.parameter), (one.release + other.release) / 2});
-    }
-    return middles;
-  }
-
-  // Splits the cells along those edges, once their new particles are in the mesh.
-  void SplitCells() {
-    for (const Triangle& triangle : std::exchange(grid_.triangles, {})) Split(triangle);
-    for (const auto& [a, b] : std::exchange(grid_.edges, {})) {
-      const auto middle = MiddleOf(a, b);
-      grid_.edges.push_back({a, middle.value_or(b)});
-      if (middle) grid_.edges.push_back({*middle, b});
-    }
-  }
-
-  // An edge that only the cap kept long says nothing about the flow. Neighbours that have passed
-  // on either side of a pole are a turn apart on the map.
-  [[nodiscard]] bool IsTorn(uint32_t a, uint32_t b) const {
-    if (space_.is_globe && std::abs((*grid_.positions[a])[0] - (*grid_.positions[b])[0]) > 180)
-      return true;
-    return IsLong(a, b) && !(is_capped_ && CanHalve(a, b));
+  void Build() {
+    ForEachNode([&](const SeedCurves::Curve& curve, int64_t point, int64_t row) {
+      first_ids_.try_emplace(curve.first + point, std::ssize(mesh_.births) - row);
+      AddBirth(curve.first + point, row);
+    });
+    if (lattice_.rows > 1) ForEachNode(std::bind_front(&LatticeBuilder::AddCell, this));
   }
 
  private:
-  static Edge Sorted(uint32_t a, uint32_t b) { return {std::min(a, b), std::max(a, b)}; }
-
-  // The length of an edge, or 0 if either of its particles has stopped.
-  [[nodiscard]] double Length(uint32_t a, uint32_t b) const {
-    const auto& positions = grid_.positions;
-    return positions[a] && positions[b] ? space_.Distance(*positions[a], *positions[b]) : 0;
-  }
-
-  [[nodiscard]] bool IsLong(uint32_t a, uint32_t b) const {
-    return options_.max_edge_length > 0 && Length(a, b) > options_.max_edge_length;
-  }
-
-  [[nodiscard]] bool CanHalve(uint32_t a, uint32_t b) const {
-    const Birth& one = grid_.births[a];
-    const Birth& other = grid_.births[b];
-    return std::max(std::abs(curves_.Gap(one.parameter, other.parameter)),
-                    std::abs(one.release - other.release)) > least_gap_;
-  }
-
-  // An edge to a particle that has stopped has no length, but the surface ends somewhere along it.
-  // Left whole, it would take the moving part with it.
-  [[nodiscard]] bool NeedsMiddle(uint32_t a, uint32_t b) const {
-    if (grid_.positions[a].has_value() == grid_.positions[b].has_value()) {
-      return IsLong(a, b) && CanHalve(a, b);
+  template <class Visit>
+  void ForEachNode(const Visit& visit) const {
+    for (const SeedCurves::Curve& curve : curves_.curves()) {
+      const int64_t first = curve.first * lattice_.rows;
+      const int64_t end = std::min(end_, first + curve.points * lattice_.rows);
+      for (int64_t node = std::max(begin_, first); node < end; ++node)
+        visit(curve, (node - first) / lattice_.rows, node % lattice_.rows);
     }
-    const Birth& one = grid_.births[a];
-    const Birth& other = grid_.births[b];
-    const double apart =
-        space_.Distance(curves_.PointAt(one.parameter), curves_.PointAt(other.parameter));
-    return (apart > options_.max_edge_length / 2 ||
-            std::abs(one.release - other.release) > kReleaseGapAtTears) &&
-           CanHalve(a, b);
   }
 
-  void KeepWithinCap(std::vector<Edge>& edges) {
-    const int64_t room = options_.max_particles - std::ssize(grid_.births);
-    if (std::ssize(edges) <= room) return;
-    is_capped_ = true;
-    std::ranges::stable_sort(edges, std::greater(),
-                             [&](const Edge& e) { return Length(e[0], e[1]); });
-    edges.resize(room);
-    std::ranges::sort(edges);
+  void AddBirth(int64_t column, int64_t row) {
+    mesh_.births.push_back(
+        {static_cast<double>(column), static_cast<double>(lattice_.first_release + row)});
   }
 
-  [[nodiscard]] std::optional<uint32_t> MiddleOf(uint32_t a, uint32_t b) const {
-    if (!NeedsMiddle(a, b)) return std::nullopt;
-    const auto found = std::ranges::lower_bound(halved_, Sorted(a, b));
-    if (found == halved_.end() || *found != Sorted(a, b)) return std::nullopt;
-    return first_middle_ + static_cast<uint32_t>(found - halved_.begin());
+  uint32_t IdOf(int64_t column, int64_t row) {
+    const int64_t node = column * lattice_.rows + row;
+    if (node >= begin_ && node < end_) return static_cast<uint32_t>(first_ids_.at(column) + row);
+    const auto [copy, is_new] = copies_.try_emplace(node, mesh_.births.size());
+    if (is_new) AddBirth(column, row);
+    return copy->second;
   }
 
-  // Halves the longest marked edge first, and then those of the two parts, which keeps them stout.
-  void Split(const Triangle& triangle) {
-    int longest = -1;
-    double length = -1;
-    for (int side = 0; side < 3; ++side) {
-      const uint32_t from = triangle[side];
-      const uint32_t to = triangle[(side + 1) % 3];
-      if (Length(from, to) <= length || !MiddleOf(from, to)) continue;
-      longest = side;
-      length = Length(from, to);
+  void AddCell(const SeedCurves::Curve& curve, int64_t point, int64_t row) {
+    const auto id = [&](int across, int along) {
+      return IdOf(curve.first + (point + across) % curve.points, row + along);
+    };
+    const bool has_next_row = row + 1 < lattice_.rows;
+    const bool has_next_column = !lattice_.keeps_columns && point < curve.Segments();
+    if (has_next_row && has_next_column) {
+      mesh_.triangles.push_back({id(0, 0), id(1, 0), id(1, 1)});
+      mesh_.triangles.push_back({id(0, 0), id(1, 1), id(0, 1)});
+    } else if (has_next_row || has_next_column) {
+      mesh_.edges.push_back({id(0, 0), has_next_row ? id(0, 1) : id(1, 0)});
     }
-    if (longest < 0) return grid_.triangles.push_back(triangle);
-    const uint32_t a = triangle[longest];
-    const uint32_t b = triangle[(longest + 1) % 3];
-    const uint32_t c = triangle[(longest + 2) % 3];
-    const uint32_t middle = *MiddleOf(a, b);
-    Split({a, middle, c});
-    Split({middle, b, c});
   }
 
-  StreakMesh& grid_;
   const SeedCurves& curves_;
-  const Space& space_;
-  StreakOptions options_;
-  double least_gap_;
-  std::vector<Edge> halved_;  // Sorted. Their middles are numbered in that order.
-  uint32_t first_middle_ = 0;
-  bool is_capped_ = false;
+  const StreakLattice& lattice_;
+  StreakMesh& mesh_;
+  int64_t begin_;
+  int64_t end_;
+  std::unordered_map<int64_t, int64_t> first_ids_;  // That row 0 of each column would have.
+  std::unordered_map<int64_t, uint32_t> copies_;    // Of other ranks' nodes.
 };
 
-void Tear(StreakMesh& mesh, const Refiner& refiner) {
-  const auto parts = [&](uint32_t a, uint32_t b) {
-    return !mesh.positions[a] || !mesh.positions[b] || refiner.IsTorn(a, b);
+void CheckRoom(size_t particles, const StreakOptions& options) {
+  if (std::cmp_less_equal(particles, options.max_particles_of_rank)) return;
+  throw Error("Lower MaximumParticles: one rank would have ", particles,
+              " particles, and its memory holds ", options.max_particles_of_rank, ".");
+}
+
+// A triangle's part in the normal of one of its corners.
+struct NormalTerm {
+  Birth birth;
+  Vec3 area;
+};
+
+// Calls visit(particle, area) for each corner of each triangle, in order.
+template <class Visit>
+void ForEachCorner(const StreakMesh& mesh, const Visit& visit) {
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto corner = [&](int at) { return *mesh.points[triangle[at]].position; };
+    const Vec3 area = Cross(corner(1) - corner(0), corner(2) - corner(0));
+    for (const uint32_t particle : triangle) visit(particle, area);
+  }
+}
+
+// Sums the terms of this rank's particles in the order of the ranks, which is that of the triangles
+// on any number of them. Then it puts each sum in the mail, in place of its terms.
+std::vector<Vec3> SumNormals(const StreakMesh& mesh, int rank, Mail& mail) {
+  std::vector<Vec3> normals(mesh.births.size());
+  const auto add = [&](size_t particle, const Vec3& area) {
+    normals[particle] = normals[particle] + area;
   };
-  std::erase_if(mesh.triangles, [&](const Triangle& t) {
-    return parts(t[0], t[1]) || parts(t[1], t[2]) || parts(t[2], t[0]);
-  });
-  std::erase_if(mesh.edges, [&](const Edge& edge) { return parts(edge[0], edge[1]); });
+  const auto places = PlacesOfBirths(mail, sizeof(NormalTerm), mesh.births);
+  mail.try_emplace(rank);
+  for (const auto& [sender, bytes] : mail) {
+    if (sender == rank) ForEachCorner(mesh, add);
+    for (const NormalTerm& term : ToVector<NormalTerm>(bytes))
+      add(places.at(term.birth), term.area);
+  }
+  for (auto& [sender, bytes] : mail) {
+    for (const NormalTerm& term : ToVector<NormalTerm>(std::exchange(bytes, {})))
+      AppendValue(bytes, normals[places.at(term.birth)]);
+  }
+  return normals;
 }
 
 }  // namespace
@@ -209,21 +139,29 @@ StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const Str
   Job& job = field.job();
   StreakMesh mesh;
   job.Together([&] {
-    const auto releases = ReleaseRange(curves, times, options);
-    for (const auto& curve : curves.curves()) AddLattice(curve, releases, options.output, mesh);
+    const auto [first, last] = ReleaseRange(curves, times, options);
+    const auto& all = curves.curves();
+    mesh.lattice = {all.empty() ? 0 : all.back().first + all.back().points, first, last - first + 1,
+                    job.ranks().size() - field.advector().store_ranks(),
+                    options.output == StreakOutput::kStreaklines};
+    const int rank = job.ranks().rank();
+    if (rank < mesh.lattice.ranks && mesh.lattice.ranks > 1)
+      CheckRoom(mesh.lattice.FirstNodeOf(rank + 1) - mesh.lattice.FirstNodeOf(rank), options);
+    LatticeBuilder(curves, rank, mesh).Build();
   });
-  mesh.positions = particles.Trace(mesh.births);
+  mesh.points = particles.Trace(mesh.lattice, mesh.births);
 
-  Refiner refiner(mesh, curves, field.geometry(), options);
-  for (int round = 0; options.max_edge_length > 0 && round < kMaxRounds && !refiner.is_capped();
+  StreakRefiner refiner(mesh, curves, field.geometry(), options);
+  for (int round = 0;
+       options.max_edge_length > 0 && round < StreakRefiner::kMaxRounds && !refiner.is_capped();
        ++round) {
-    std::vector<Birth> middles;
-    job.Together([&] { middles = refiner.ChooseMiddles(); });
-    if (middles.empty()) break;
-    const auto positions = particles.Trace(middles);
+    const std::vector<Birth> middles = refiner.ChooseMiddles(job);
+    if (!AnyRank(job.ranks(), !middles.empty())) break;
+    job.Together([&] { CheckRoom(mesh.births.size() + middles.size(), options); });
+    const std::vector<StreakPoint> points = particles.Trace(mesh.lattice, middles);
     job.Together([&] {
       mesh.births.insert(mesh.births.end(), middles.begin(), middles.end());
-      mesh.positions.insert(mesh.positions.end(), positions.begin(), positions.end());
+      mesh.points.insert(mesh.points.end(), points.begin(), points.end());
       refiner.SplitCells();
       job.Poll();
     });
@@ -232,17 +170,29 @@ StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const Str
     job.Warn(Text("Refinement stopped at MaximumParticles, ", options.max_particles,
                   ", so some edges are longer than MaximumEdgeLength. Raise either one."));
   }
-  Tear(mesh, refiner);
+  refiner.Tear();
   return mesh;
 }
 
-std::vector<Vec3> PointNormals(const StreakMesh& mesh) {
-  std::vector<Vec3> normals(mesh.births.size());
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vec3& corner = *mesh.positions[triangle[0]];
-    const Vec3 area =
-        Cross(*mesh.positions[triangle[1]] - corner, *mesh.positions[triangle[2]] - corner);
-    for (const uint32_t particle : triangle) normals[particle] = normals[particle] + area;
+std::vector<Vec3> PointNormals(Job& job, const StreakMesh& mesh) {
+  const int rank = job.ranks().rank();
+  Mail mail;
+  std::map<int, std::vector<uint32_t>> asked;
+  job.Together([&] {
+    if (job.ranks().size() == 1) return;
+    ForEachCorner(mesh, [&](uint32_t particle, const Vec3& area) {
+      const int owner = mesh.lattice.RankOf(mesh.births[particle]);
+      if (owner == rank) return;
+      AppendValue(mail[owner], NormalTerm{mesh.births[particle], area});
+      asked[owner].push_back(particle);
+    });
+  });
+  mail = Exchange(job.ranks(), std::move(mail));
+  std::vector<Vec3> normals;
+  job.Together([&] { normals = SumNormals(mesh, rank, mail); });
+  for (const auto& [owner, bytes] : Exchange(job.ranks(), std::move(mail))) {
+    ByteReader sums(bytes);
+    for (const uint32_t particle : asked[owner]) normals[particle] = sums.Value<Vec3>();
   }
   // Where the flow stands still the surface has no area, and any direction will do.
   for (Vec3& normal : normals)

@@ -12,17 +12,21 @@ struct StreakOptions {
   double max_edge_length = 0;  // 0 is no refinement.
   int64_t max_particles = 0;
   double max_age = 0;  // 0 is no limit.
+  int64_t max_particles_of_rank = INT32_MAX;
 };
 
 using Triangle = std::array<uint32_t, 3>;
 using Edge = std::array<uint32_t, 2>;
 
-// The same on all ranks. Cells use only particles that are still moving.
+// This rank's part, with copies of the other ranks' particles along its rim. Cells use only
+// particles that are still moving.
 struct StreakMesh {
+  StreakLattice lattice;
   std::vector<Birth> births;
-  std::vector<std::optional<Vec3>> positions;  // In grid coordinates; nothing once stopped.
-  std::vector<Triangle> triangles;             // All turn from the curve towards later releases.
-  std::vector<Edge> edges;                     // Of streaklines, in order along each.
+  std::vector<StreakPoint> points;
+  std::vector<Triangle> triangles;  // All turn from the curve towards later releases.
+  std::vector<Edge>
+      edges;  // Of streaklines, in order along each; or along a surface's last row and column.
 };
 
 // Collective. An edge that is too long gets a particle halfway between its ends' births, traced
@@ -31,7 +35,7 @@ struct StreakMesh {
 StreakMesh BuildStreakMesh(FlowField& field, const SeedCurves& curves, const StreakTimes& times,
                            const StreakOptions& options, StreakParticles& particles);
 
-// Returns a unit normal for each particle, from the triangles around it.
-std::vector<Vec3> PointNormals(const StreakMesh& mesh);
+// Collective. Returns a unit normal for each particle, from the triangles around it on all ranks.
+std::vector<Vec3> PointNormals(Job& job, const StreakMesh& mesh);
 
 }  // namespace sluice

@@ -4,16 +4,6 @@
 #include "Core/Scheduling/Driver.h"
 
 namespace sluice {
-namespace {
-
-struct Outcome {
-  StreakMemory::Entry remembered;
-  Vec3 position;
-  Location location;
-  bool is_moving;
-};
-
-}  // namespace
 
 StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
                                  const StreakTimes& times, const TraceOptions& options,
@@ -37,66 +27,135 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
   }
 }
 
-double StreakParticles::ReleaseTimeOf(const Birth& birth) const {
-  // A live field has forgotten the time step that it may have been snapped to.
-  const auto known = earlier_.particles.find(birth);
-  if (known != earlier_.particles.end()) return known->second.particle.release_time;
-  const double time = times_.start + times_.direction * birth.release * times_.release_interval;
-  const Timeline timeline = field_.timeline();
-  return timeline.repeats() ? SnapToStoredTime(timeline.TimesAround(time, time), time)
-                            : SnapToStoredTime(field_.catalog().times, time);
+std::vector<StreakPoint> StreakParticles::Trace(const StreakLattice& lattice,
+                                                std::span<const Birth> births) {
+  Job& job = field_.job();
+  const int rank = job.ranks().rank();
+  memory_.lattice = lattice;
+  std::vector<Birth> own;
+  Mail mail;
+  job.Together([&] {
+    for (const Birth& birth : births) {
+      const int owner = lattice.RankOf(birth);
+      owner == rank ? own.push_back(birth) : AppendValue(mail[owner], birth);
+    }
+  });
+  const std::vector<StreakPoint> traced = TraceOwn(own);
+  mail = Exchange(job.ranks(), std::move(mail));
+  job.Together([&] {
+    const auto places = PlacesOfBirths(mail, sizeof(Birth), own);
+    for (auto& [sender, bytes] : mail) {
+      for (const Birth& birth : ToVector<Birth>(std::exchange(bytes, {})))
+        AppendValue(bytes, traced[places.at(birth)]);
+    }
+  });
+  mail = Exchange(job.ranks(), std::move(mail));
+  std::vector<StreakPoint> points;
+  job.Together([&] {
+    std::map<int, ByteReader> answers{{rank, ByteReader(std::as_bytes(std::span(traced)))}};
+    for (const auto& [owner, bytes] : mail) answers.emplace(owner, bytes);
+    for (const Birth& birth : births)
+      points.push_back(answers.at(lattice.RankOf(birth)).Value<StreakPoint>());
+  });
+  return points;
 }
 
-std::vector<std::optional<Vec3>> StreakParticles::Trace(std::span<const Birth> births) {
+// The lattice has grown since, so some particles have come to other ranks.
+StreakParticles::Entries StreakParticles::FetchRemembered(std::span<const Birth> births) {
+  if (!earlier_.time) return {};
   Job& job = field_.job();
-  const auto [first, last] =
-      ShareOf(std::ssize(births), job.ranks(), field_.advector().store_ranks());
+  Mail mail;
+  job.Together([&] {
+    for (const Birth& birth : births) {
+      if (earlier_.lattice.Has(birth) && earlier_.lattice.RankOf(birth) != job.ranks().rank())
+        AppendValue(mail[earlier_.lattice.RankOf(birth)], birth);
+    }
+  });
+  mail = Exchange(job.ranks(), std::move(mail));
+  job.Together([&] {
+    for (auto& [sender, bytes] : mail) {
+      for (const Birth& birth : ToVector<Birth>(std::exchange(bytes, {}))) {
+        const auto known = earlier_.particles.find(birth);
+        if (known == earlier_.particles.end()) continue;
+        AppendValue(bytes, birth);
+        AppendValue(bytes, known->second);
+      }
+    }
+  });
+  mail = Exchange(job.ranks(), std::move(mail));
+  Entries fetched;
+  job.Together([&] {
+    for (const auto& [sender, bytes] : mail) {
+      for (ByteReader reader(bytes); !reader.rest().empty();) {
+        const auto birth = reader.Value<Birth>();
+        fetched.emplace(birth, reader.Value<StreakMemory::Entry>());
+      }
+    }
+  });
+  return fetched;
+}
+
+std::vector<StreakPoint> StreakParticles::TraceOwn(std::span<const Birth> births) {
+  Job& job = field_.job();
+  Entries fetched = FetchRemembered(births);
   std::vector<Particle> particles;
   std::vector<Body> bodies;
-  job.Together([&, first = first, last = last] {
-    for (int64_t at = first; at < last; ++at) {
-      const StreakMemory::Entry entry = Recall(births[at]);
+  job.Together([&] {
+    for (const Birth& birth : births) {
+      const StreakMemory::Entry entry = Recall(birth, fetched);
       particles.push_back(entry.particle);
       if (options_.physics.IsOn()) bodies.push_back(entry.body);
     }
+    fetched.clear();
   });
   ParticleList list(particles, bodies);
   const auto whole = static_cast<double>(whole_intervals_.size());
   const double share = whole / std::max(whole + static_cast<double>(last_leg_.size()), 1.0);
   Drive(field_, list, {.intervals = whole_intervals_, .options = options_, .progress = {0, share}});
-  std::vector<Outcome> outcomes;
-  for (size_t at = 0; at < particles.size(); ++at)
-    outcomes.push_back({{particles[at], bodies.empty() ? Body() : bodies[at]}, {}, {}, false});
+  job.Together([&] {
+    for (size_t at = 0; memory_.time && at < particles.size(); ++at)
+      memory_.particles[births[at]] = {particles[at], bodies.empty() ? Body() : bodies[at]};
+  });
   Drive(field_, list, {.intervals = last_leg_, .options = options_, .progress = {share, 1}});
   field_.Locate(times_.now, particles);
-  for (size_t at = 0; at < particles.size(); ++at) {
-    tally_.Add(particles[at], field_.PlaceOf(particles[at]));
-    outcomes[at].position = particles[at].position;
-    outcomes[at].location = particles[at].location;
-    outcomes[at].is_moving = particles[at].reason == StopReason::kNone;
-  }
-
-  std::vector<std::optional<Vec3>> positions;
-  const std::vector<Bytes> all = job.ranks().AllGather(std::as_bytes(std::span(outcomes)));
+  std::vector<StreakPoint> points;
   job.Together([&] {
-    for (const Bytes& theirs : all) {
-      for (const Outcome& outcome : ToVector<Outcome>(theirs)) {
-        if (memory_.time) memory_.particles.emplace(births[positions.size()], outcome.remembered);
-        locations_.push_back(outcome.location);
-        positions.push_back(outcome.is_moving ? std::optional(outcome.position) : std::nullopt);
-      }
+    for (const Particle& particle : particles) {
+      tally_.Add(particle, field_.PlaceOf(particle));
+      const bool is_moving = particle.reason == StopReason::kNone;
+      points.push_back({is_moving ? std::optional(particle.position) : std::nullopt,
+                        particle.location, particle.release_time});
     }
   });
-  return positions;
+  return points;
 }
 
-StreakMemory::Entry StreakParticles::Recall(const Birth& birth) const {
-  const auto known = earlier_.particles.find(birth);
-  if (known != earlier_.particles.end()) return known->second;
-  Particle particle =
-      field_.Release(curves_.PointAt(birth.parameter), ReleaseTimeOf(birth), times_.direction);
+StreakMemory::Entry StreakParticles::Recall(const Birth& birth, const Entries& fetched) const {
+  for (const Entries* entries : {&earlier_.particles, &fetched}) {
+    if (const auto known = entries->find(birth); known != entries->end()) return known->second;
+  }
+  const double time = times_.start + times_.direction * birth.release * times_.release_interval;
+  const Timeline timeline = field_.timeline();
+  const double snapped = timeline.repeats()
+                             ? SnapToStoredTime(timeline.TimesAround(time, time), time)
+                             : SnapToStoredTime(field_.catalog().times, time);
+  Particle particle = field_.Release(curves_.PointAt(birth.parameter), snapped, times_.direction);
   particle.id = static_cast<int64_t>(BirthHash()(birth));
   return {particle, BodyOf(options_.physics)};
+}
+
+std::unordered_map<Birth, size_t, BirthHash> PlacesOfBirths(const Mail& mail, size_t record_bytes,
+                                                            std::span<const Birth> births) {
+  std::unordered_map<Birth, size_t, BirthHash> places;
+  for (const auto& [sender, bytes] : mail) {
+    for (ByteReader records(bytes); !records.rest().empty();)
+      places.emplace(ByteReader(records.Take(record_bytes)).Value<Birth>(), births.size());
+  }
+  for (size_t at = 0; !places.empty() && at < births.size(); ++at) {
+    if (const auto wanted = places.find(births[at]); wanted != places.end()) wanted->second = at;
+  }
+  assert(std::ranges::all_of(places, [&](const auto& one) { return one.second < births.size(); }));
+  return places;
 }
 
 }  // namespace sluice

@@ -5,24 +5,10 @@
 #include <unordered_map>
 
 #include "Core/Analyses/SeedCurves.h"
+#include "Core/Analyses/StreakLattice.h"
 #include "Core/Analyses/Unstarted.h"
 
 namespace sluice {
-
-// Names a particle by where and when it is released.
-struct Birth {
-  double parameter = 0;  // See SeedCurves.
-  double release = 0;    // In release intervals from the start.
-
-  bool operator==(const Birth&) const = default;
-};
-
-struct BirthHash {
-  size_t operator()(const Birth& birth) const noexcept {
-    return Mix(Mix(std::bit_cast<uint64_t>(birth.parameter)) +
-               std::bit_cast<uint64_t>(birth.release));
-  }
-};
 
 struct StreakTimes {
   double start = 0;
@@ -32,7 +18,7 @@ struct StreakTimes {
 };
 
 // Particles as they were at a time step. A step is always cut there, so going on from it gives
-// just what tracing from their release would. It is the same on all ranks.
+// just what tracing from their release would. Each rank has those that were its own.
 struct StreakMemory {
   struct Entry {
     Particle particle;
@@ -40,11 +26,19 @@ struct StreakMemory {
   };
 
   std::optional<double> time;
+  StreakLattice lattice;
   std::unordered_map<Birth, Entry, BirthHash> particles;
 
   [[nodiscard]] bool LeadsTo(const StreakTimes& times) const {
     return time && times.direction * (times.now - *time) >= 0;
   }
+};
+
+// A particle as it is now.
+struct StreakPoint {
+  std::optional<Vec3> position;  // In grid coordinates; nothing once it has stopped.
+  Location location;
+  double release_time = 0;
 };
 
 class StreakParticles {
@@ -53,19 +47,20 @@ class StreakParticles {
   StreakParticles(FlowField& field, const SeedCurves& curves, const StreakTimes& times,
                   const TraceOptions& options, StreakMemory earlier);
 
-  [[nodiscard]] double ReleaseTimeOf(const Birth& birth) const;
+  // Collective, always with the same lattice. Each birth is traced by the rank that has it, which
+  // must name it in the same call as any other rank that does.
+  std::vector<StreakPoint> Trace(const StreakLattice& lattice, std::span<const Birth> births);
 
-  // Collective, with the same births on all ranks, which share the work. Returns where each is
-  // now, in grid coordinates, or nothing if it has stopped.
-  std::vector<std::optional<Vec3>> Trace(std::span<const Birth> births);
-
-  // Of all that were traced, in that order.
-  [[nodiscard]] const std::vector<Location>& locations() const { return locations_; }
   [[nodiscard]] const SeedTally& tally() const { return tally_; }
   StreakMemory TakeMemory() { return std::move(memory_); }
 
  private:
-  [[nodiscard]] StreakMemory::Entry Recall(const Birth& birth) const;
+  using Entries = std::unordered_map<Birth, StreakMemory::Entry, BirthHash>;
+
+  // These two are collective, and for this rank's own births.
+  Entries FetchRemembered(std::span<const Birth> births);
+  std::vector<StreakPoint> TraceOwn(std::span<const Birth> births);
+  [[nodiscard]] StreakMemory::Entry Recall(const Birth& birth, const Entries& fetched) const;
 
   FlowField& field_;
   const SeedCurves& curves_;
@@ -73,10 +68,13 @@ class StreakParticles {
   TraceOptions options_;
   std::vector<Interval> whole_intervals_;  // Up to the last time step.
   std::vector<Interval> last_leg_;         // From there to now, if that is later.
-  std::vector<Location> locations_;
   SeedTally tally_;
   StreakMemory earlier_;
   StreakMemory memory_;
 };
+
+// For mail whose records each start with one of `births`: where in `births` those are.
+std::unordered_map<Birth, size_t, BirthHash> PlacesOfBirths(const Mail& mail, size_t record_bytes,
+                                                            std::span<const Birth> births);
 
 }  // namespace sluice

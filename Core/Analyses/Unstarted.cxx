@@ -8,17 +8,6 @@ std::string DescribeBounds(const Bounds& bounds) {
               bounds.high[1], ", z ", bounds.low[2], " to ", bounds.high[2]);
 }
 
-Bounds InWorld(const Bounds& bounds, const GridBasis& basis) {
-  Bounds world;
-  for (int corner = 0; corner < 8; ++corner) {
-    const auto end = [&](int axis) {
-      return (corner >> axis & 1) != 0 ? bounds.high[axis] : bounds.low[axis];
-    };
-    world.Include(basis.PointToWorld({end(0), end(1), end(2)}));
-  }
-  return world;
-}
-
 }  // namespace
 
 void SeedTally::Add(const Particle& particle, const Vec3& place) {
@@ -28,15 +17,15 @@ void SeedTally::Add(const Particle& particle, const Vec3& place) {
 }
 
 void SeedTally::WarnIfNoneStarted(FlowField& field, std::string_view property) const {
-  SeedTally all;
-  for (const SeedTally& theirs : AllGatherValue(field.job().ranks(), *this)) {
-    all.bounds_.Include(theirs.bounds_);
-    all.outside_ += theirs.outside_;
-    all.masked_ += theirs.masked_;
-    all.started_ += theirs.started_;
-  }
+  const SeedTally all =
+      ReduceValue(field.job().ranks(), *this, [](SeedTally& sum, const SeedTally& theirs) {
+        sum.bounds_.Include(theirs.bounds_);
+        sum.outside_ += theirs.outside_;
+        sum.masked_ += theirs.masked_;
+        sum.started_ += theirs.started_;
+      });
   if (all.started_ > 0 || all.outside_ + all.masked_ == 0) return;
-  const Bounds grid = InWorld(field.MeasureBounds(), field.geometry().basis());
+  const Bounds grid = field.MeasureBoundsInWorld();
   field.job().Warn(Text(property, ": no seed starts. ", all.outside_, " are outside the grid, and ",
                         all.masked_, " are where it has no data. The seeds' bounds are ",
                         DescribeBounds(all.bounds_), "; the grid's are ", DescribeBounds(grid),

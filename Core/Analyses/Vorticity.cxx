@@ -12,7 +12,7 @@ class Stencils {
       : field_(field),
         geometry_(field.geometry()),
         offsets_(offsets),
-        rules_(geometry_.TermsAt(interval.time_steps), {}, interval) {}
+        rules_(field.TermsAt(interval), {}, interval) {}
 
   void Add(const Probe& probe, int64_t point, double* out) {
     constexpr size_t kMostWaiting = 1 << 13;

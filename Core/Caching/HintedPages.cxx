@@ -17,6 +17,9 @@ std::optional<HintNode> HintNode::Moved(const Catalog& catalog, int step_change,
   for (uint32_t& step : moved.page_set.time_steps) {
     if ((step += step_change) >= catalog.StepCount()) return std::nullopt;
   }
+  for (uint32_t& step : moved.page_set.outer_steps) {
+    if (step + step_change < catalog.StepCount()) step += step_change;
+  }
   return moved;
 }
 

@@ -87,9 +87,8 @@ void SourceCaches::BuildMemory(const Communicator& ranks) {
 }
 
 void SourceCaches::WarnOnce(Job& job, const std::string& message, bool& shown) {
-  for (const Bytes& theirs : job.ranks().AllGather(AsBytes(shown ? "" : message))) {
-    if (!theirs.empty() && !std::exchange(shown, true)) job.Warn(std::string(AsText(theirs)));
-  }
+  const Bytes first = FirstOverRanks(job.ranks(), AsBytes(shown ? "" : message));
+  if (!first.empty() && !std::exchange(shown, true)) job.Warn(std::string(AsText(first)));
 }
 
 SourceCaches::TierLease::TierLease(SourceCaches& caches) : caches_(caches) {

@@ -11,6 +11,21 @@ namespace {
 // Positions are ordered by their places in a lattice of this many a side, over the bounds.
 constexpr int64_t kOrderPlaces = 1 << 10;
 
+void CheckCubic(const Catalog& catalog, const GeometryRequest& request, bool is_staggered) {
+  const bool in_space = request.interpolation == Interpolation::kCubic;
+  if (!in_space && !request.is_cubic_in_time) return;
+  const char* kind = catalog.IsMesh() ? "is an unstructured mesh"
+                     : is_staggered && request.interpolation == Interpolation::kAuto
+                         ? "is staggered"
+                     : !request.conventions.vertical.empty() ? "is layered"
+                     : catalog.IsOneStraightGrid()           ? nullptr
+                     : catalog.ZoneCount() > 1               ? "has several zones"
+                                                             : "is curvilinear";
+  if (kind == nullptr) return;
+  throw Error("Set ", in_space ? "Interpolation to Auto" : "TimeInterpolation to Linear",
+              ": Cubic needs one image or rectilinear grid, and the input ", kind, ".");
+}
+
 }  // namespace
 
 std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
@@ -26,8 +41,9 @@ std::unique_ptr<const Geometry> MakeGeometry(Pager& pager, PageSource& origin,
     throw Error("Interpolation is Constant, which needs cell vectors, but Vectors is the ",
                 Describe(velocity), ".");
   }
-  if (origin.catalog().IsMesh()) return std::make_unique<MeshGeometry>(pager, request);
   const auto faces = FindStaggered(origin.catalog().arrays, velocity);
+  CheckCubic(origin.catalog(), request, faces.has_value());
+  if (origin.catalog().IsMesh()) return std::make_unique<MeshGeometry>(pager, request);
   if (faces && request.interpolation == Interpolation::kAuto)
     return std::make_unique<StaggeredGeometry>(pager, request, *faces);
   if (origin.catalog().IsOneStraightGrid())

@@ -10,13 +10,14 @@
 namespace sluice {
 
 // As the tracers' property has them.
-enum class Interpolation : uint8_t { kAuto, kConstant, kLinear };
+enum class Interpolation : uint8_t { kAuto, kConstant, kLinear, kCubic };
 
 struct GeometryRequest {
   uint32_t velocity = 0;
   Conventions conventions;
   uint32_t time_step = 0;  // At which a grid that moves is measured.
   Interpolation interpolation = Interpolation::kAuto;
+  bool is_cubic_in_time = false;
 };
 
 // Where a field is, in grid coordinates.

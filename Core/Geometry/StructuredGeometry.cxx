@@ -8,7 +8,8 @@ StructuredGeometry::StructuredGeometry(const PageSource& source, const GeometryR
     : Geometry(source, request.conventions),
       velocity_(request.velocity),
       heights_(FindHeights(catalog(), request.conventions, velocity_)),
-      makes_continuous_(request.interpolation == Interpolation::kLinear &&
+      is_cubic_(request.interpolation == Interpolation::kCubic),
+      makes_continuous_((is_cubic_ || request.interpolation == Interpolation::kLinear) &&
                         HasContinuousForm(catalog().arrays[velocity_])) {}
 
 void StructuredGeometry::AdoptTransforms(Pager& pager, std::shared_ptr<const Retiling> retiling,
@@ -25,6 +26,7 @@ void StructuredGeometry::AdoptTransforms(Pager& pager, std::shared_ptr<const Ret
     recipe.wraps[axis] = retiling_->IsClosed(axis) ||
                          (period > 0 && place_.bounds.Size()[axis] > (1 - 1e-6) * period);
   }
+  recipe.is_cubic = is_cubic_;
   transform_ = static_cast<const VelocityTransform*>(
       pager.Adopt(std::make_unique<VelocityTransform>(source_, retiling_, recipe)));
   if (!retiling_->ChangesNothing())
@@ -87,6 +89,15 @@ FieldResolution StructuredGeometry::ResolutionByIndices() const {
   return resolution;
 }
 
+double StructuredGeometry::MostCellsForSize() const {
+  // On the globe, even a steady heading is a curve.
+  const double steps_across = space_.is_globe ? 256 : 32;
+  int64_t points = 0;
+  for (const Zone& zone : catalog().zones)
+    points = std::max(points, std::ranges::max(zone.grid.points));
+  return std::max(static_cast<double>(points) / steps_across, kShortStepCells / kStepSafety);
+}
+
 std::vector<uint32_t> StructuredGeometry::RequiredArrays() const {
   return heights_ ? std::vector{*heights_} : std::vector<uint32_t>();
 }
@@ -98,6 +109,7 @@ FieldTerms StructuredGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps
           .basis = &basis(),
           .checks_steps =
               transform_->MayBeMasked(time_steps[0]) || transform_->MayBeMasked(time_steps[1]),
+          .most_cells = std::min(kUsualMostCells, MostCellsForSize()),
           .edges = is_in_cells ? FieldTerms::Edges::kSmeared : FieldTerms::Edges::kExact};
 }
 

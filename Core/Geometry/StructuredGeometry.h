@@ -45,6 +45,8 @@ class StructuredGeometry : public Geometry {
   [[nodiscard]] virtual bool IsTraced(uint32_t /*zone*/) const { return true; }
   [[nodiscard]] virtual CellWeights WeightsAt(const PageRef& page, const Frames& frames,
                                               const SamplePoint& point) const = 0;
+  // A path across a coarse grid still gets a few dozen steps.
+  [[nodiscard]] double MostCellsForSize() const;
   // All but the size of the cells. The thin axis is that of the first zone's indices.
   [[nodiscard]] FieldResolution ResolutionByIndices() const;
 
@@ -56,6 +58,7 @@ class StructuredGeometry : public Geometry {
   [[nodiscard]] int OmittedAxis(bool is_surface) const;
 
   std::optional<uint32_t> heights_;
+  bool is_cubic_;
   bool makes_continuous_;
   std::shared_ptr<const Retiling> retiling_;
   const VelocityTransform* transform_ = nullptr;

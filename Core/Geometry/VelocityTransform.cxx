@@ -59,7 +59,7 @@ VelocityTransform::VelocityTransform(const PageSource& source,
   const Catalog& catalog = source.catalog();
   if (recipe_.makes_continuous) {
     Recipe plain = recipe_;
-    plain.makes_continuous = false;
+    plain.makes_continuous = plain.is_cubic = false;
     of_cells_ = std::make_unique<VelocityTransform>(source, retiling_, plain);
   }
   for (uint32_t array = 0; array < catalog.arrays.size(); ++array) {
@@ -68,6 +68,7 @@ VelocityTransform::VelocityTransform(const PageSource& source,
   for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
     layouts_.push_back(LayoutOf(retiling_->tiling(zone)));
   }
+  if (recipe_.is_cubic) cubic_ = CubicLayoutOf(layouts_[0]);
 }
 
 FrameLayout VelocityTransform::LayoutOf(const Tiling& tiling) const {
@@ -111,10 +112,10 @@ bool VelocityTransform::MayHideCells(uint32_t step) const {
 std::string VelocityTransform::Signature() const {
   Bytes numbers;
   AppendValue(numbers, recipe_.to_grid);
-  if (of_cells_) AppendValue(numbers, recipe_.wraps);
+  if (of_cells_ || cubic_) AppendValue(numbers, recipe_.wraps);
   AppendSequence(numbers, recipe_.missing.declared());
   return Text("velocity ", recipe_.velocity, " ", recipe_.heights.value_or(UINT32_MAX), " ",
-              recipe_.keeps_floats, retiling_->Signature(), AsText(numbers));
+              recipe_.keeps_floats, recipe_.is_cubic, retiling_->Signature(), AsText(numbers));
 }
 
 std::vector<uint32_t> VelocityTransform::CompanionsOf(const Key& frame) const {
@@ -128,6 +129,7 @@ std::vector<uint32_t> VelocityTransform::CompanionsOf(const Key& frame) const {
 }
 
 void VelocityTransform::ListPages(const Key& frame, std::vector<Key>& pages) const {
+  if (cubic_) ListCubicPages(frame, pages);
   if (of_cells_) {
     for (const Neighbour& neighbour : NeighboursOf(frame))
       of_cells_->ListPages(neighbour.frame, pages);
@@ -141,6 +143,7 @@ void VelocityTransform::ListPages(const Key& frame, std::vector<Key>& pages) con
 
 void VelocityTransform::Fill(const Key& frame, std::span<const ByteView> pages,
                              std::byte* out) const {
+  if (cubic_) FillCubic(frame, pages, out);
   if (of_cells_) return FillMeans(frame, pages, out);
   Bytes scratch;
   const auto next_page = [&](const Key& key) {

@@ -93,13 +93,16 @@ void IncludeRanges(const ArrayRanges& more, ArrayRanges& ranges) {
 }
 
 void IncludeRangesOfAllRanks(Communicator& ranks, std::span<ArrayRanges> all) {
-  Bytes mine;
-  for (const ArrayRanges& ranges : all) Append(mine, std::as_bytes(std::span(ranges)));
-  for (const Bytes& theirs : ranks.AllGather(mine)) {
-    ByteReader reader(theirs);
-    for (ArrayRanges& ranges : all) {
-      IncludeRanges(ToVector<double>(reader.Take(ranges.size(), sizeof(double))), ranges);
-    }
+  using Ends = std::array<double, 2>;
+  std::vector<Ends> ends;
+  for (const ArrayRanges& ranges : all) {
+    for (size_t at = 0; at < ranges.size(); at += 2) ends.push_back({ranges[at], ranges[at + 1]});
+  }
+  ends = ReduceEach(ranks, std::move(ends), [](Ends& range, const Ends& more) {
+    range = {std::min(range[0], more[0]), std::max(range[1], more[1])};
+  });
+  for (auto next = ends.begin(); ArrayRanges & ranges : all) {
+    for (size_t at = 0; at < ranges.size(); at += 2) std::ranges::copy(*next++, &ranges[at]);
   }
 }
 

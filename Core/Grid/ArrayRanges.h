@@ -5,7 +5,7 @@
 
 #include "Core/Grid/Catalog.h"
 #include "Core/Grid/MissingValues.h"
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Collectives.h"
 
 namespace sluice {
 

@@ -72,6 +72,25 @@ double Axis::EndCellWidth() const {
   return std::min(std::abs(At(1) - At(0)), std::abs(At(cells) - At(cells - 1)));
 }
 
+double Axis::InNarrowestCells(double from, double to, int64_t hint) const {
+  constexpr int kMostCells = 8;
+  constexpr double kMostRefinement = 1e4;
+  const AxisPlace place = Locate(from, hint);
+  const int direction = sign * (to - from) > 0 ? 1 : -1;
+  const double way = std::abs(to - from);
+  const double first = 1 / place.cells_per_length;
+  double narrowest = first;
+  double covered = first * (direction > 0 ? 1 - place.weight : place.weight);
+  for (int64_t count = 0, cell = place.cell; covered < way && count < kMostCells; ++count) {
+    cell += direction;
+    if (period == 0 && (cell < 0 || cell == cells)) break;
+    cell = cell < 0 ? cells - 1 : cell == cells ? 0 : cell;
+    narrowest = std::min(narrowest, knots[cell + 1] - knots[cell]);
+    covered += knots[cell + 1] - knots[cell];
+  }
+  return way / std::max(narrowest, first / kMostRefinement);
+}
+
 Lattice::Lattice(const Grid& grid) : basis_(grid) {
   if (grid.PointBox().Count() == 1) throw Error("The grid is a single point and cannot be traced.");
   double narrowest = std::numeric_limits<double>::infinity();

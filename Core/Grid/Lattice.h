@@ -44,6 +44,9 @@ struct Axis {
     return period > 0 ? std::floor(sign * (x - start) / period) : 0;
   }
   [[nodiscard]] double EndCellWidth() const;
+  // For uneven spacing: the way between two coordinates, in widths of the narrowest cell on it. It
+  // looks at no more than a few cells, and takes a far thinner cell than the first as less thin.
+  [[nodiscard]] double InNarrowestCells(double from, double to, int64_t hint) const;
 };
 
 class Lattice {

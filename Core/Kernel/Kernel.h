@@ -15,11 +15,11 @@ struct BodyLanes;
 struct PhysicsTerms;
 class Surroundings;
 
-// An automatic step is meant to cross this much of a cell. RK45 has its error estimate to lean on.
-constexpr double CellsPerStep(const Tableau& tableau) { return tableau.adaptive ? 1 : 0.2; }
-// One whose stages would carry it this many times as far has met a much faster cell.
-inline constexpr double kOverreach = 2.5;
-// RK45 aims this far below the step that its error estimate allows.
+// A step that cannot follow its error crosses this much of a cell, at the fastest flow around it.
+inline constexpr double kShortStepCells = 0.2;
+// The samples of a step this long are so close that it passes no cell unseen.
+inline constexpr double kUsualMostCells = 1.2;
+// A step aims this far below the longest that is allowed.
 inline constexpr double kStepSafety = 0.9;
 // A length this close to its limit, relatively, has reached it.
 inline constexpr double kLengthRounding = 1e-12;
@@ -38,7 +38,11 @@ struct FieldTerms {
   // only rounding. Both are finite, so that a step to infinity is outside them.
   Bounds walls{{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
   Bounds outer_walls = walls;
-  bool checks_steps = false;  // Whether anything but those walls can be in a step's way.
+  bool checks_steps = false;            // Whether anything but those walls can be in a step's way.
+  double most_cells = kUsualMostCells;  // That an automatic step may cross.
+  double most_stride_cells = 0;         // See TraceOptions::is_flow_map.
+  // For a cubic in time: where PageSet::outer_steps are, with its time steps at 0 and 1.
+  std::array<double, 2> outer_places{};
 
   // What the velocity on the grid's edge says of where fluid leaves.
   enum class Edges : uint8_t {
@@ -63,7 +67,10 @@ struct KernelSetup : FieldTerms {
   double weight_per_time = 0;  // Negative going backward.
 
   Integrator integrator = Integrator::kRk4;
-  double step_size = 0;  // 0 is automatic.
+  double step_size = 0;                 // 0 is automatic.
+  double step_cells = kShortStepCells;  // What an automatic step aims at, short of `most_cells`.
+  double most_turn = 0;                 // Of the velocity in one step, as a share of itself.
+  bool follows_error = false;           // Each step then limits the next.
   double tolerance_cells = kInfinity;
   double max_steps = kInfinity;
   double max_length = kInfinity;
@@ -95,8 +102,7 @@ enum class KernelTask : uint8_t {
   // iteration records at most one point a lane, if `trails` is not null.
   kAdvance,
   // Finds each lane's cell and the velocity there, and reports it as halted. If steps are
-  // automatic,
-  // Lanes::start_rate is that of the fastest flow around it.
+  // automatic, Lanes::start_rate is that of the fastest flow around it.
   kSample,
 };
 

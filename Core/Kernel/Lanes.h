@@ -86,7 +86,6 @@ struct alignas(64) Lanes {
   LaneValues start_rate{};                      // In cells for a unit of time.
   LaneValues layers_per_length{};               // At the end.
   LaneValues reach{};  // In cells: the farthest any stage's velocity would carry it.
-  LaneValues error{};  // In cells.
   LaneValues entry{};  // The fraction of the step at which it enters the stop region, if it does.
   LaneMask met_missing_data = 0;  // They pass through missing data.
   LaneMask blocked = 0;           // They have a barrier.

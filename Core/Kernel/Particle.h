@@ -26,7 +26,7 @@ struct Particle {
   double release_time = 0;
   double age = 0;  // Time travelled, in either direction.
   double length = 0;
-  double step_limit = kInfinity;  // On the next try, after a rejected or adaptive step.
+  double step_limit = kInfinity;  // On the next try.
   int64_t steps = 0;
   int64_t next_record = 0;  // The step whose starting point is recorded next.
   int64_t points = 0;       // Recorded so far, by a CurveLog or a StepWatcher.

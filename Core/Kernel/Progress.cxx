@@ -14,6 +14,7 @@ constexpr double kHopelessFixedSteps = 1e12;
 // A path with no limit has shown all that it will once it is this many times as long as its
 // greatest distance from the seed: some 16 turns of a circle. A path that leads somewhere never is.
 constexpr double kLengthsOfReach = 50;
+// But it is given this many steps first, or a fifth as many if they are automatic and long.
 constexpr double kLeastStepsOfEndlessPath = 10'000;
 // A step of this many cells is not creeping.
 constexpr double kBriskCells = 0.05;
@@ -58,7 +59,9 @@ bool HasShownItsCourse(const KernelSetup& setup, const ReviewTerms& terms, const
   const double lives = terms.counts_events ? static_cast<double>(1 + particle.points) : 1;
   const double steps = lanes.steps[lane] / lives;
   const double length = lanes.length[lane] / lives;
-  if (steps < kLeastStepsOfEndlessPath) return false;
+  const double worth =
+      setup.step_size == 0 && !terms.diffuses ? lanes.cells[lane] / kShortStepCells : 1;
+  if (steps * std::clamp(worth, 1.0, 5.0) < kLeastStepsOfEndlessPath) return false;
   // A random walk is always long for its reach, but needs that reach squared to find a way out.
   const double reach_in_steps = particle.farthest * steps / length;
   if (terms.diffuses && steps < std::min<double>(kStepsWithoutLimit,

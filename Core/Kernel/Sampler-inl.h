@@ -38,6 +38,9 @@ concept Sampler = std::constructible_from<S, const KernelWork&, typename S::Stat
   { sampler.PeakRate(at) } -> std::same_as<Values>;
   // If this is true, it has a Prefetch for the cells at its positions.
   { S::kLooksAhead } -> std::convertible_to<bool>;
+  // If this is true, it can tell what lies between a step's samples: see LatticeSampler. Otherwise
+  // its geometry allows no more than kUsualMostCells.
+  { S::kTakesLongSteps } -> std::convertible_to<bool>;
 };
 
 }  // namespace sluice::HWY_NAMESPACE

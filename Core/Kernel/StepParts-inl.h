@@ -7,6 +7,7 @@
 #endif
 
 #include "Core/Kernel/Charts-inl.h"
+#include "Core/Kernel/StepControl-inl.h"
 #include "Core/Kernel/StopRegion-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,6 +22,7 @@ class StepParts {
   template <class... SamplerArguments>
   explicit StepParts(const KernelWork& work, SamplerArguments&... arguments)
       : sampler_(arguments...),
+        control_(work.setup, work.lanes),
         setup_(work.setup),
         space_(*work.setup.space),
         lanes_(work.lanes),
@@ -155,18 +157,6 @@ class StepParts {
                           Get(lanes_.age, at) + Get(lanes_.step, at));
   }
 
-  // Returns the steps whose errors, in cells, meet the tolerance, and sets `next_limit` for them.
-  HWY_INLINE Mask Control(Values error, size_t at, Values& next_limit) {
-    Put(error, lanes_.error, at);
-    const Values tolerance = All(setup_.tolerance_cells);
-    next_limit = Get(lanes_.step, at) *
-                 hn::Min(All(kStepSafety) * hn::Sqrt(hn::Sqrt(tolerance / error)), All(4));
-    // A step that was cut short says little about how long the next may be.
-    next_limit =
-        hn::IfThenElse(Arrives(at), hn::Max(next_limit, Get(lanes_.step_limit, at)), next_limit);
-    return error <= tolerance;
-  }
-
   // Adds the good steps to their particles' ages and counts, and returns them.
   HWY_INLINE LaneMask Count(Mask good, Values length, Values next_limit, size_t at,
                             KernelReport& report) {
@@ -183,7 +173,9 @@ class StepParts {
 
   HeldSampler sampler_;
   alignas(64) LaneValues map_factor_;  // The greatest stretch at the start.
+  alignas(64) LaneValues usual_;       // See StepSigns::usual.
   std::optional<Charts> charts_;
+  StepControl control_;
   const KernelSetup& setup_;
   const Space space_;
   Lanes& lanes_;

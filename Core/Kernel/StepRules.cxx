@@ -10,6 +10,13 @@ namespace {
 constexpr double kLandingCells = 1e-4;
 // A particle stops this many cells short of missing data.
 constexpr double kApproachCells = 1e-3;
+// A wall that a particle slides along is taken as flat throughout a step.
+constexpr double kMostCellsWithPhysics = 0.5;
+// A stage may always reach this many cells, so that short steps are seldom rejected.
+constexpr double kLeastOverreach = 0.5;
+// In radians. With the first a curve looks smooth, and with the second a step is still accurate.
+constexpr double kMostSmoothTurn = 0.1;
+constexpr double kMostStableTurn = 0.4;
 
 double OrInfinity(double limit) { return limit > 0 ? limit : kInfinity; }
 
@@ -43,7 +50,19 @@ StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const
   setup_.weight_per_time = 1 / (interval.to - interval.from);
   setup_.integrator = options.integrator;
   setup_.step_size = options.step_size;
-  if (options.integrator == Integrator::kRk45) setup_.tolerance_cells = options.tolerance_cells;
+  setup_.most_cells = std::min(field.most_cells, TableauOf(options.integrator).most_cells);
+  if (options.physics.IsOn())
+    setup_.most_cells = std::min(setup_.most_cells, kMostCellsWithPhysics);
+  setup_.step_cells =
+      options.physics.Diffuses() ? kShortStepCells : kStepSafety * setup_.most_cells;
+  setup_.most_cells = std::max(setup_.most_cells, kLeastOverreach);
+  setup_.follows_error = options.FollowsError();
+  const bool strides = options.is_flow_map && options.integrator == Integrator::kRk4 &&
+                       options.step_size == 0 && !options.physics.IsOn() &&
+                       field.most_stride_cells > 0;
+  if (!strides) setup_.most_stride_cells = 0;
+  setup_.most_turn = strides ? kMostStableTurn : kMostSmoothTurn;
+  if (setup_.follows_error) setup_.tolerance_cells = options.tolerance_cells;
   setup_.max_steps = OrInfinity(static_cast<double>(options.max_steps));
   setup_.max_length = OrInfinity(options.max_length);
   setup_.measures_length = options.max_length > 0 || review_terms_.is_endless;
@@ -69,6 +88,7 @@ double StepRules::LastAge(const Particle& particle) const {
 }
 
 double StepRules::NextReview(double steps) const {
+  if (steps < steps_per_review_) return std::min(setup_.max_steps, steps_per_review_);
   return std::min(setup_.max_steps,
                   (std::floor(steps / steps_per_review_) + 1) * steps_per_review_);
 }
@@ -103,15 +123,6 @@ StopReason StepRules::Rejected(Lanes& lanes, int lane) const {
                                                           : Retry(lanes, lane, 0.5);
   }
   if (!(lanes.age[lane] + step > lanes.age[lane])) return StopReason::kStepFailed;
-
-  const double overreach = lanes.reach[lane] / CellsPerStep(method);
-  if (lanes.reach[lane] > kOverreach * CellsPerStep(method)) {
-    return Retry(lanes, lane, std::max(1 / overreach, 0.25));
-  }
-  if (method.adaptive && lanes.error[lane] > setup_.tolerance_cells) {
-    const double ratio = setup_.tolerance_cells / lanes.error[lane];
-    return Retry(lanes, lane, std::max(kStepSafety * std::sqrt(std::sqrt(ratio)), 0.1));
-  }
   return Land(lanes, lane);
 }
 

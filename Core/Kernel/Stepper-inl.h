@@ -22,6 +22,7 @@ template <const Tableau& kMethod, Sampler FieldSampler>
 class Stepper : StepParts<FieldSampler> {
   using Parts = StepParts<FieldSampler>;
   using Parts::charts_;
+  using Parts::control_;
   using Parts::end_;
   using Parts::is_automatic_;
   using Parts::lanes_;
@@ -52,11 +53,11 @@ class Stepper : StepParts<FieldSampler> {
     moving = LaterStages<1>(moving, report);
     const LaneMask finite = FindEnds();
     lanes_.met_missing_data = lanes_.blocked = 0;
-    if (setup_.checks_steps)
+    if (setup_.checks_steps || setup_.most_stride_cells > 0)
       moving =
           Parts::Check(kMethod.stages, moving | lanes_.resumed[kMethod.stages], finite, report);
     lanes_.resumed = {};
-    Commit(moving, report);
+    Commit(moving, setup_.follows_error ? Shorten(moving & finite) : 0, report);
     return moving == lanes_.occupied && (report.rejected | report.finished) == 0;
   }
 
@@ -129,6 +130,7 @@ class Stepper : StepParts<FieldSampler> {
       } else if (is_automatic) {
         const Values cells = sampler_.CellsPerTime(x, y, z, extra, at) * Get(lanes.step, at);
         Put(hn::Max(Get(lanes.reach, at), cells), lanes.reach, at);
+        if constexpr (FieldSampler::kTakesLongSteps) sampler_.NoteRoughness(extra, at);
       }
     }
   }
@@ -139,12 +141,17 @@ class Stepper : StepParts<FieldSampler> {
     for (size_t at = 0; at < end_; at += Width()) {
       Values usual = All(setup_.step_size);
       if (is_automatic_) {
-        usual = All(CellsPerStep(kMethod)) / sampler_.PeakRate(at);
+        usual = All(setup_.step_cells) / sampler_.PeakRate(at);
         if (space_.map != nullptr) usual = usual / Get(Parts::map_factor_, at);
+      }
+      Put(usual, Parts::usual_, at);
+      Values step = usual;
+      if constexpr (FieldSampler::kTakesLongSteps) {
+        if (setup_.most_stride_cells > 0) step = hn::Max(usual, sampler_.LongestStride(at));
       }
       const Values speed_squared = Get(speed_squared_, at);
       able |= BitsOf(
-          hn::And(motion_.KeepsMoving(speed_squared, at), Parts::SetStep(usual, speed_squared, at)),
+          hn::And(motion_.KeepsMoving(speed_squared, at), Parts::SetStep(step, speed_squared, at)),
           at);
     }
     return ~able;
@@ -153,6 +160,8 @@ class Stepper : StepParts<FieldSampler> {
   // Prefetches the cells in which the next step will end, so that they arrive during this one.
   HWY_INLINE void LookAhead(LaneMask moving) {
     const Lanes& lanes = lanes_;
+    for (size_t at = 0; at < end_; at += Width()) moving &= ~BitsOf(Parts::Arrives(at), at);
+    if (moving == 0) return;
     for (size_t at = 0, end = end_; at < end; at += Width()) {
       const Values ahead = All(2) * Get(lanes.step, at) * Get(lanes.direction, at);
       for (int axis = 0; axis < 3; ++axis) {
@@ -194,24 +203,51 @@ class Stepper : StepParts<FieldSampler> {
     return finite;
   }
 
-  [[nodiscard]] HWY_INLINE Values ErrorInCells(size_t at) {
+  [[nodiscard]] HWY_INLINE Values ExcessOf(const StepControl& control, size_t at) {
     const Tableau::Row& weights = kMethod.error_weights;
-    return Get(lanes_.step, at) * sampler_.InCells(Combine(weights, 0, at), Combine(weights, 1, at),
-                                                   Combine(weights, 2, at), at);
+    const Vectors error{Combine(weights, 0, at), Combine(weights, 1, at), Combine(weights, 2, at)};
+    const Values cells = Get(lanes_.step, at) * sampler_.InCells(error.x, error.y, error.z, at);
+    if (!is_automatic_) return control.OfError(cells);
+    Values roughness = All(0);
+    LaneMask steep = 0;
+    if constexpr (FieldSampler::kTakesLongSteps) {
+      roughness = sampler_.Roughness(at);
+      steep = sampler_.steep();
+    }
+    return control.OfAutomaticStep(
+        kMethod,
+        {Get(slopes_[0], at), Get(slopes_[kMethod.latest_stage], at), error, cells,
+         Get(Parts::usual_, at), roughness, MaskOf(steep, at)},
+        at);
   }
 
-  HWY_INLINE void Commit(LaneMask moving, KernelReport& report) {
-    const LaneMask clear = moving & ~(lanes_.met_missing_data | lanes_.blocked);
+  // Sets the limits on the next tries. Returns the steps that are too long, and are tried again.
+  HWY_NOINLINE LaneMask Shorten(LaneMask tried) {
+    if constexpr (FieldSampler::kTakesLongSteps) {
+      if (is_automatic_) sampler_.NoteNarrowCells(tried);
+    }
+    const StepControl control = control_;
+    LaneMask too_long = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      const Values excess = ExcessOf(control, at);
+      const Mask again = hn::And(hn::And(MaskOf(tried, at), StepControl::IsTooLong(excess)),
+                                 Parts::NewAge(at) > Get(lanes_.age, at));
+      Put(control.NextLimit(excess, at), next_limit_, at);
+      PutIf(again, Get(next_limit_, at), lanes_.step_limit, at);
+      too_long |= BitsOf(again, at);
+    }
+    return too_long;
+  }
+
+  HWY_INLINE void Commit(LaneMask moving, LaneMask shortened, KernelReport& report) {
+    const LaneMask clear = moving & ~(shortened | lanes_.met_missing_data | lanes_.blocked);
     LaneMask accepted = 0;
     for (size_t at = 0; at < end_; at += Width()) {
       Values length = Get(lanes_.length, at);
-      Values next_limit = All(kInfinity);
+      const Values next_limit = setup_.follows_error ? Get(next_limit_, at) : All(kInfinity);
       Mask good = hn::And(MaskOf(clear, at), Parts::EndsWithinWalls(at));
       good = hn::And(good, Parts::MeetsNoLimit(at, length));
       good = hn::And(good, Parts::NewAge(at) > Get(lanes_.age, at));
-      good = hn::And(good, Get(lanes_.reach, at) <= All(kOverreach * CellsPerStep(kMethod)));
-      if constexpr (kMethod.adaptive)
-        good = hn::And(good, Parts::Control(ErrorInCells(at), at, next_limit));
 
       // A surface may have held it back.
       if (HWY_UNLIKELY(space_.is_sea))
@@ -220,8 +256,8 @@ class Stepper : StepParts<FieldSampler> {
       accepted |= Parts::Count(good, length, next_limit, at, report);
       motion_.Accept(good, at);
     }
-    report.rejected = moving & ~accepted;
-    sampler_.Conclude(accepted, report.rejected);
+    report.rejected = moving & ~(accepted | shortened);
+    sampler_.Conclude(accepted, moving & ~accepted);
     for (size_t at = 0; (report.rejected | report.finished) != 0 && at < end_; at += Width()) {
       Put(sampler_.InCells(Get(moves_[0], at), Get(moves_[1], at), Get(moves_[2], at), at),
           lanes_.cells, at);
@@ -232,6 +268,7 @@ class Stepper : StepParts<FieldSampler> {
   alignas(64) std::array<LaneVectors, kMethod.stages> slopes_;
   alignas(64) LaneVectors moves_;
   alignas(64) LaneValues speed_squared_;
+  alignas(64) LaneValues next_limit_;
 };
 
 template <const Tableau& kMethod, Sampler FieldSampler>

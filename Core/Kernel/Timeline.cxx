@@ -119,6 +119,25 @@ std::vector<double> Timeline::TimesAround(double one, double other) const {
   return times;
 }
 
+OuterSteps Timeline::StepsAround(const Interval& interval) const {
+  OuterSteps outer;
+  if (!interval.IsBlended()) return outer;
+  const bool is_forward = interval.to > interval.from;
+  const int64_t earlier = interval.time_steps[is_forward ? 0 : 1];
+  const int64_t count = repeats() ? 4 : std::min<int64_t>(std::ssize(times_), 4);
+  const int64_t first =
+      repeats() ? earlier - 1 : std::clamp<int64_t>(earlier - 1, 0, std::ssize(times_) - count);
+  const auto time_of = [&](int64_t step) { return repeats() ? TimeOf(step) : times_[step]; };
+  for (int64_t step = first; step < first + count; ++step) {
+    if (step == earlier || step == earlier + 1) continue;
+    const double place =
+        (time_of(step) - time_of(earlier)) / (time_of(earlier + 1) - time_of(earlier));
+    outer.steps[outer.count] = repeats() ? StoredStep(step) : static_cast<uint32_t>(step);
+    outer.places[outer.count++] = is_forward ? place : 1 - place;
+  }
+  return outer;
+}
+
 Interval Timeline::FrozenAt(double time) const {
   if (!repeats()) return sluice::FrozenAt(times_, time);
   Interval frozen = sluice::FrozenAt(TimesAround(time, time), time);

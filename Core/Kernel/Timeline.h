@@ -46,6 +46,13 @@ struct Interval {
   [[nodiscard]] double WeightPerAge() const { return 1 / std::abs(to - from); }
 };
 
+// The time steps that a cubic through an interval's own two also needs.
+struct OuterSteps {
+  int count = 0;  // Fewer than 2 in a series that is too short.
+  std::array<uint32_t, 2> steps{};
+  std::array<double, 2> places{};  // With the interval's own at 0 and 1.
+};
+
 // The field as it is at `time`, which lies within `times`.
 Interval FrozenAt(std::span<const double> times, double time);
 
@@ -82,6 +89,8 @@ class Timeline {
                                                     double until) const;
   // The times of its steps: all, or if it repeats, those around and between these two.
   [[nodiscard]] std::vector<double> TimesAround(double one, double other) const;
+  // One on each side, or at an end of the series two on one side.
+  [[nodiscard]] OuterSteps StepsAround(const Interval& interval) const;
 
  private:
   // Steps are counted on through the periods.

@@ -16,8 +16,8 @@ void TraceOptions::Check() const {
   CheckNotNegative(record_interval, "RecordInterval");
   CheckNotNegative(tolerance_cells, "Tolerance");
   physics.Check();
-  if (integrator == Integrator::kRk45 && tolerance_cells < kLeastTolerance) {
-    throw Error("Tolerance is ", tolerance_cells, "; RK45 needs at least ", kLeastTolerance, ".");
+  if (FollowsError() && tolerance_cells < kLeastTolerance) {
+    throw Error("Tolerance is ", tolerance_cells, "; it must be at least ", kLeastTolerance, ".");
   }
 }
 

@@ -78,9 +78,7 @@ inline bool IsOpen(const CutPage& page, const MeshCell& cell, int face) {
 
 // Collective. The sum over the ranks, modulo 2^64.
 inline uint64_t AddChecksums(Communicator& ranks, uint64_t mine) {
-  uint64_t sum = 0;
-  for (const uint64_t theirs : AllGatherValue(ranks, mine)) sum += theirs;
-  return sum;
+  return ReduceValue(ranks, mine, [](uint64_t& sum, uint64_t more) { sum += more; });
 }
 
 }  // namespace sluice

@@ -35,8 +35,8 @@ void PairUp(std::span<OuterFace> same, const Join& join) {
   if (left == 2 && rest[0]->cell_shape != rest[1]->cell_shape) join(*rest[0], *rest[1]);
 }
 
-std::vector<Bytes> FindLinks(std::vector<OuterFace> faces, const CutZone& zone) {
-  std::vector<Bytes> replies(zone.first_of_rank.size() - 1);
+Mail FindLinks(std::vector<OuterFace> faces, const CutZone& zone) {
+  Mail replies;
   const auto tell = [&](const OuterFace& face, const OuterFace& other) {
     AppendValue(replies[zone.OwnerOf(face.place.page)],
                 FoundLink{face.place.page, static_cast<uint16_t>(face.link),
@@ -70,14 +70,14 @@ std::vector<Bytes> FindLinks(std::vector<OuterFace> faces, const CutZone& zone) 
 // Collective.
 std::vector<OuterFace> SendToTheirRanks(Job& job, std::vector<OuterFace> faces) {
   if (job.ranks().size() == 1) return faces;
-  std::vector<Bytes> parcels(job.ranks().size());
+  Mail parcels;
   job.Together([&] {
     for (const OuterFace& face : std::exchange(faces, {}))
-      AppendValue(parcels[face.more_shape % parcels.size()], face);
+      AppendValue(parcels[static_cast<int>(face.more_shape % job.ranks().size())], face);
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   job.Together([&] {
-    for (Bytes& parcel : parcels)
+    for (auto& [sender, parcel] : parcels)
       std::ranges::copy(ToVector<OuterFace>(std::exchange(parcel, {})), std::back_inserter(faces));
   });
   return faces;
@@ -87,9 +87,9 @@ std::vector<OuterFace> SendToTheirRanks(Job& job, std::vector<OuterFace> faces) 
 
 void LinkFaces(Job& job, std::vector<OuterFace> faces, CutZone& zone) {
   faces = SendToTheirRanks(job, std::move(faces));
-  std::vector<Bytes> replies;
+  Mail replies;
   job.Together([&] { replies = FindLinks(std::move(faces), zone); });
-  for (const Bytes& reply : job.ranks().AllToAll(std::move(replies))) {
+  for (const auto& [sender, reply] : Exchange(job.ranks(), std::move(replies))) {
     for (ByteReader reader(reply); !reader.rest().empty();) {
       const auto found = reader.Value<FoundLink>();
       CutPage& page = zone.pages[found.page - zone.first];

@@ -133,8 +133,8 @@ Vec3 MeanAtPoint(const Vec3& point, std::span<const CellVector> cells, int thin_
 
 PointAverages::PointAverages(Job& job, const CutMesh& mesh, std::span<const PartValues> values,
                              int thin_axis)
-    : thin_axis_(thin_axis), sent_(job.ranks().size()) {
-  std::vector<Bytes> parcels(job.ranks().size());
+    : thin_axis_(thin_axis) {
+  Mail parcels;
   job.Together([&] {
     for (uint32_t part = 0; part < values.size(); ++part) {
       const std::vector<CutPage>& pages = mesh.zone(kMeshZone).pages;
@@ -144,12 +144,12 @@ PointAverages::PointAverages(Job& job, const CutMesh& mesh, std::span<const Part
               values[part], parcels);
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   job.Together([&] { AddSharedPoints(parcels); });
 }
 
 void PointAverages::AddPart(Job& job, std::span<const CutPage> pages, const PartValues& values,
-                            std::vector<Bytes>& outgoing) {
+                            Mail& outgoing) {
   const std::vector<bool> is_on_rim = PointsOnRim(pages, values.point_count);
   Sums& sums = parts_.emplace_back();
   sums.starts.resize(values.point_count + 2);
@@ -172,7 +172,7 @@ void PointAverages::AddPart(Job& job, std::span<const CutPage> pages, const Part
         sums.terms[sums.starts[point + size_t{1}]++].source = static_cast<uint32_t>(centres.size());
         continue;
       }
-      const size_t rank = HashOfPoint(values.points[point]) % outgoing.size();
+      const auto rank = static_cast<int>(HashOfPoint(values.points[point]) % job.ranks().size());
       AppendValue(outgoing[rank], CellAtPoint{values.points[point], centre});
       sent_[rank].push_back({page.part, point, page.cell_sources[cell]});
     }
@@ -188,9 +188,9 @@ void PointAverages::AddPart(Job& job, std::span<const CutPage> pages, const Part
   });
 }
 
-void PointAverages::AddSharedPoints(std::span<const Bytes> incoming) {
+void PointAverages::AddSharedPoints(const Mail& incoming) {
   std::vector<CellAtPoint> all;
-  for (const Bytes& parcel : incoming)
+  for (const auto& [sender, parcel] : incoming)
     std::ranges::copy(ToVector<CellAtPoint>(parcel), std::back_inserter(all));
   for (uint32_t at = 0; at < all.size(); ++at) all[at].source = at;
   std::ranges::sort(all, {}, &CellAtPoint::point);
@@ -210,7 +210,7 @@ std::vector<Bytes> PointAverages::Apply(Job& job, std::span<const PartValues> va
                                         const MissingValues& missing) const {
   const ArrayInfo form = ContinuousForm(info);
   std::vector<Bytes> means(values.size());
-  std::vector<Bytes> parcels(sent_.size());
+  Mail parcels;
   job.Together([&] {
     for (size_t part = 0; part < values.size(); ++part) {
       const CellVectors cells(values[part].arrays[array], info, missing);
@@ -219,16 +219,16 @@ std::vector<Bytes> PointAverages::Apply(Job& job, std::span<const PartValues> va
         PutTuple(MeanOver(parts_[part][point], cells), form, point, means[part]);
       });
     }
-    for (size_t rank = 0; rank < sent_.size(); ++rank) {
-      for (const SharedTerm& term : sent_[rank])
+    for (const auto& [rank, terms] : sent_) {
+      for (const SharedTerm& term : terms)
         AppendValue(parcels[rank],
                     CellVectors(values[term.part].arrays[array], info, missing)(term.cell));
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
+  parcels = Exchange(job.ranks(), std::move(parcels));
   job.Together([&] {
     std::vector<Vec3*> all;
-    for (Bytes& parcel : parcels) {
+    for (auto& [sender, parcel] : parcels) {
       for (size_t at = 0; at < parcel.size(); at += sizeof(Vec3))
         all.push_back(reinterpret_cast<Vec3*>(&parcel[at]));
     }
@@ -237,10 +237,10 @@ std::vector<Bytes> PointAverages::Apply(Job& job, std::span<const PartValues> va
       for (const Term& term : shared_[point]) *all[term.source] = mean;
     }
   });
-  parcels = job.ranks().AllToAll(std::move(parcels));
-  for (size_t rank = 0; rank < sent_.size(); ++rank) {
+  parcels = Exchange(job.ranks(), std::move(parcels));
+  for (const auto& [rank, terms] : sent_) {
     ByteReader reader(parcels[rank]);
-    for (const SharedTerm& term : sent_[rank])
+    for (const SharedTerm& term : terms)
       PutTuple(reader.Value<Vec3>(), form, term.point, means[term.part]);
   }
   return means;

@@ -54,14 +54,13 @@ class PointAverages {
     uint32_t cell = 0;
   };
 
-  void AddPart(Job& job, std::span<const CutPage> pages, const PartValues& values,
-               std::vector<Bytes>& outgoing);
-  void AddSharedPoints(std::span<const Bytes> incoming);
+  void AddPart(Job& job, std::span<const CutPage> pages, const PartValues& values, Mail& outgoing);
+  void AddSharedPoints(const Mail& incoming);
 
   int thin_axis_;
-  std::vector<Sums> parts_;                    // By point. Sources are the part's cells.
-  std::vector<std::vector<SharedTerm>> sent_;  // By rank.
-  Sums shared_;                                // Sources are places among all the terms received.
+  std::vector<Sums> parts_;                      // By point. Sources are the part's cells.
+  std::map<int, std::vector<SharedTerm>> sent_;  // By rank.
+  Sums shared_;                                  // Sources are places among all the terms received.
 };
 
 }  // namespace sluice

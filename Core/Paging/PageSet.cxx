@@ -36,6 +36,7 @@ PageList PageSet::PagesAt(const PageRef& ref) const {
   if (ref.level == PageRef::kAllPages) {
     add(kValuesSlot, values, time_steps[0], time_steps[1]);
     if (heights) add(kHeightsSlot, *heights, time_steps[0], time_steps[1]);
+    if (outer_count > 0) add(kOuterSlot, values, outer_steps[0], outer_steps[outer_count - 1]);
   }
   if (points && facts[0]->outlines[ref.zone].points_step != ZoneOutline::kNoPoints) {
     add(kPointsSlot, ref.level > 0 ? Array{NodeArray(ref.level)} : *points,

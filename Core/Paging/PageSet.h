@@ -34,6 +34,7 @@ struct PageRef {
 inline constexpr int kValuesSlot = 0;
 inline constexpr int kHeightsSlot = 2;
 inline constexpr int kCellsSlot = 2;   // A mesh has no heights.
+inline constexpr int kOuterSlot = 2;   // Nor has a grid that is cubic in time.
 inline constexpr int kPointsSlot = 4;  // Also for the nodes of a search tree.
 inline constexpr int kSlots = 6;
 
@@ -76,6 +77,9 @@ struct PageSet {
   std::array<std::shared_ptr<const StepFacts>, 2> facts;  // Needed with points.
   // Where the most memory is needed, if that is not at page 0 of each zone.
   std::optional<PageRef> largest;
+  // Further time steps of the values, for a cubic in time.
+  int outer_count = 0;
+  std::array<uint32_t, 2> outer_steps{};
 
   [[nodiscard]] PageList PagesAt(const PageRef& ref) const;
 };

@@ -17,6 +17,12 @@ bool PageWindow::Fill(uint64_t tag, const PageRef& ref) {
   if (!pages) return false;
   filled_.push_back(static_cast<uint32_t>(tag & slot_mask()));
   slots_[filled_.back()] = {tag, {pages.Frame(0), pages.Frame(1)}};
+  if (page_set_.outer_count > 0) {
+    // A short series that repeats can have one time step on both sides.
+    const std::byte* second = pages.Frame(kOuterSlot + 1);
+    outer_frames_[filled_.back()] = {pages.Frame(kOuterSlot),
+                                     second != nullptr ? second : pages.Frame(kOuterSlot)};
+  }
   pins_.push_back(std::move(pages));
   return true;
 }

@@ -26,10 +26,16 @@ class PageWindow {
   [[nodiscard]] const Slot* slots() const { return slots_.data(); }
   [[nodiscard]] uint64_t slot_mask() const { return slots_.size() - 1; }
 
+  // The frames of the page set's outer time steps, for a tag that has its slot.
+  [[nodiscard]] const std::array<const std::byte*, 2>& OuterFrames(uint64_t tag) const {
+    return outer_frames_[tag & slot_mask()];
+  }
+
   // The window must be clear.
   void LookAt(const PageSet& page_set) {
     assert(pins_.empty());
     page_set_ = page_set;
+    if (page_set.outer_count > 0) outer_frames_.resize(slots_.size());
   }
   // Fills the tag's slot if the pages are in memory.
   bool Fill(uint64_t tag, const PageRef& ref);
@@ -62,6 +68,7 @@ class PageWindow {
   Pager& pager_;
   PageSet page_set_;
   std::vector<Slot> slots_;
+  std::vector<std::array<const std::byte*, 2>> outer_frames_;
   std::vector<RefSlot> refs_;
   std::vector<PinnedPages> pins_;
   std::vector<uint32_t> filled_;

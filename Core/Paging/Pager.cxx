@@ -78,8 +78,13 @@ PinnedPages Pager::Request(const PageList& pages) {
     pins.pages_[slot] != nullptr ? PinForUse(*pins.pages_[slot]) : absent.Set(slot, id);
   });
   bool has_room = true;
+  PageList fresh;
   absent.ForEach([&](int slot, const PageId& id) {
-    if (has_room) pins.pages_[slot] = cache_.Add(id, FrameBytes(id));
+    if (!has_room) return;
+    // A short series that repeats can have one page in two slots.
+    if (CachedPage* added = cache_.Find(id)) return cache_.Pin(*(pins.pages_[slot] = added));
+    pins.pages_[slot] = cache_.Add(id, FrameBytes(id));
+    fresh.Set(slot, id);
     has_room = pins.pages_[slot] != nullptr;
   });
   if (!has_room) {
@@ -88,7 +93,7 @@ PinnedPages Pager::Request(const PageList& pages) {
     cache_.EvictIfNothingIsPinned();
     return {};
   }
-  absent.ForEach([&](int slot, const PageId&) {
+  fresh.ForEach([&](int slot, const PageId&) {
     cache_.Pin(*pins.pages_[slot]);
     queue_.push_back(pins.pages_[slot]);
   });

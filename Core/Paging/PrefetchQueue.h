@@ -41,14 +41,15 @@ class PrefetchQueue {
 
   class Reach {
    public:
-    Reach(double enough, double too_little) : enough_(enough), too_little_(too_little) {}
+    Reach(double enough, double too_little, int distance)
+        : enough_(enough), too_little_(too_little), distance_(distance) {}
     bool Admits(int distance);
     void Note(bool was_used);
 
    private:
     double enough_;  // The shares of used pages at which the reach grows and shrinks.
     double too_little_;
-    int distance_ = 3;
+    int distance_;
     int farthest_asked_ = 0;
     int refused_ = 0;
     int outcomes_ = 0;
@@ -63,7 +64,7 @@ class PrefetchQueue {
   std::array<std::deque<PrefetchRequest>, kQueues> by_distance_;
   int64_t size_ = 0;
   // Hints branch, so they are allowed more unused pages than predictions from the velocity.
-  std::array<Reach, 2> reaches_{Reach(0.5, 0.3), Reach(0.8, 0.7)};
+  std::array<Reach, 2> reaches_{Reach(0.5, 0.3, 3), Reach(0.8, 0.7, 8)};
   std::unordered_map<Key, Basis, KeyHash> unjudged_;
   std::deque<Key> granted_;
 };

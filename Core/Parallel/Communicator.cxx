@@ -1,11 +1,9 @@
 #include "Core/Parallel/Communicator.h"
 
-#include <algorithm>
 #include <cassert>
 
 #include "Core/Base/Environment.h"
 #include "Core/Base/Hash.h"
-#include "Core/Base/ThreadTeam.h"
 
 namespace sluice {
 namespace {
@@ -16,31 +14,26 @@ class OneRank final : public Communicator {
   [[nodiscard]] int size() const override { return 1; }
   std::unique_ptr<Communicator> Duplicate() override { return SingleProcess(); }
   std::vector<Bytes> AllGather(ByteView mine) override { return {Bytes(mine.begin(), mine.end())}; }
-  std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) override { return outgoing; }
   Bytes Broadcast(Bytes bytes) override { return bytes; }
   void Transfer(std::span<const Parcel> /*sends*/, std::span<const Parcel> /*receives*/) override {}
-  void Send(int /*receiver*/, Tag /*tag*/, Bytes /*bytes*/) override {
-    assert(false && "a lone rank has nobody to send to");
+  void Pass(int /*peer*/, ByteView /*bytes*/) override { FailForLackOfPeers(); }
+  Bytes Take(int /*peer*/) override {
+    FailForLackOfPeers();
+    return {};
   }
+  void Send(int /*receiver*/, Tag /*tag*/, Bytes /*bytes*/) override { FailForLackOfPeers(); }
+  void Signal(int /*receiver*/, Tag /*tag*/) override { FailForLackOfPeers(); }
   std::optional<Message> TryReceive(Tag /*tag*/) override { return std::nullopt; }
   bool AllArrived() override { return true; }
+
+ private:
+  static void FailForLackOfPeers() { assert(false && "a lone rank has nobody to speak to"); }
 };
 
 }  // namespace
 
+uint64_t Communicator::Host() const { return Checksum(AsBytes(HostName())); }
+
 std::unique_ptr<Communicator> SingleProcess() { return std::make_unique<OneRank>(); }
-
-std::vector<Bytes> Gather(Communicator& ranks, Bytes mine) {
-  std::vector<Bytes> outgoing(ranks.size());
-  outgoing[0] = std::move(mine);
-  return ranks.AllToAll(std::move(outgoing));
-}
-
-int CoresOfThisRank(Communicator& ranks) {
-  const std::vector<int> cores = AllowedCores();
-  const uint64_t place = Checksum(std::as_bytes(std::span(cores)), Checksum(AsBytes(HostName())));
-  const auto sharers = std::ranges::count(AllGatherValue(ranks, place), place);
-  return static_cast<int>(std::max<int64_t>(1, std::ssize(cores) / sharers));
-}
 
 }  // namespace sluice

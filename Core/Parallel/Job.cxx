@@ -50,15 +50,17 @@ void Job::Together(const std::function<void()>& work, const std::function<void()
   }
   WaitForAllRanks({});
   serve_ = {};
-  alarmed_ = false;
 
-  bool aborted = false;
-  for (const Bytes& bytes : ranks_->AllGather(AsBytes(outcome))) {
-    if (bytes.empty()) continue;
-    if (AsText(bytes)[0] == kFailed) throw Error(AsText(bytes).substr(1));
-    aborted = true;
-  }
-  if (aborted) throw Aborted();
+  if (alarmed_ && outcome.empty()) outcome = {kAborted};
+  const ByteView mine = AsBytes(outcome);
+  const Bytes worst = Reduce(*ranks_, {mine.begin(), mine.end()}, [](Bytes lower, Bytes higher) {
+    const bool stands = higher.empty() || (!lower.empty() && AsText(lower)[0] == kFailed);
+    return std::move(stands ? lower : higher);
+  });
+  if (worst.empty()) return;
+  FinishAlarm();
+  if (AsText(worst)[0] == kFailed) throw Error(AsText(worst).substr(1));
+  throw Aborted();
 }
 
 std::string Job::AttemptOrAlarm(const std::function<void()>& work) {
@@ -69,14 +71,35 @@ std::string Job::AttemptOrAlarm(const std::function<void()>& work) {
 
 void Job::Alarm() {
   if (std::exchange(alarmed_, true)) return;
-  for (int peer = 0; peer < ranks_->size(); ++peer) {
-    if (peer != ranks_->rank()) ranks_->Send(peer, Tag::kAlarm, {});
+  for (const int peer : Neighbours()) ranks_->Signal(peer, Tag::kAlarm);
+}
+
+std::vector<int> Job::Neighbours() const {
+  const int rank = ranks_->rank();
+  std::vector<int> peers;
+  if (rank > 0) peers.push_back((rank - 1) / 2);
+  for (const int child : {2 * rank + 1, 2 * rank + 2}) {
+    if (child < ranks_->size()) peers.push_back(child);
   }
+  return peers;
+}
+
+void Job::HearAlarms() {
+  for (; ranks_->TryReceive(Tag::kAlarm); ++alarms_heard_) Alarm();
+}
+
+// No rank may raise the next alarm before all have heard the last of this one.
+void Job::FinishAlarm() {
+  Alarm();
+  for (const Stopwatch waited; alarms_heard_ < Neighbours().size(); Idle(waited)) HearAlarms();
+  alarmed_ = false;
+  alarms_heard_ = 0;
+  AnyRank(*ranks_, false);
 }
 
 void Job::WaitForAllRanks(const std::function<void()>& meanwhile) {
   for (const Stopwatch waited; !ranks_->AllArrived(); Idle(waited)) {
-    while (ranks_->TryReceive(Tag::kAlarm)) alarmed_ = true;
+    HearAlarms();
     if (meanwhile && waited.Seconds() > kSecondsBeforeHelping) meanwhile();
   }
 }
@@ -88,7 +111,7 @@ void Job::Idle(const Stopwatch& waited) const {
 
 void Job::Poll() {
   Serve();
-  if (ranks_->TryReceive(Tag::kAlarm)) alarmed_ = true;
+  HearAlarms();
   if (alarmed_) throw Aborted();
   if (!observer_.progress || clock_.Seconds() < next_report_seconds_) return;
   next_report_seconds_ = clock_.Seconds() + kReportIntervalSeconds;

@@ -7,7 +7,7 @@
 
 #include "Core/Base/Stopwatch.h"
 #include "Core/Base/ThreadTeam.h"
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Collectives.h"
 
 namespace sluice {
 
@@ -62,12 +62,18 @@ class Job {
   // Runs `work` and returns its outcome. If it fails, the other ranks are alarmed.
   std::string AttemptOrAlarm(const std::function<void()>& work);
   void WaitForAllRanks(const std::function<void()>& meanwhile);
+  // An alarm spreads over a binary tree of the ranks: each rank tells its neighbours once.
+  [[nodiscard]] std::vector<int> Neighbours() const;
+  void HearAlarms();
+  // Collective, after a failure. Leaves no alarm on its way.
+  void FinishAlarm();
 
   std::unique_ptr<Communicator> ranks_;
   ThreadTeam team_;
   JobObserver observer_;
   std::function<void()> serve_;
   bool alarmed_ = false;
+  size_t alarms_heard_ = 0;
   double stage_from_ = 0;
   double stage_to_ = 1;
   double stage_fraction_ = 0;

@@ -13,6 +13,7 @@ namespace {
 // MPI counts are ints, so longer data goes in parts.
 constexpr size_t kPartBytes = 1024 * kMiB;
 constexpr int kCollectiveTag = 1000;
+constexpr int kReductionTag = 1001;
 
 template <class Move>
 void InParts(ByteSpan bytes, const Move& move) {
@@ -66,28 +67,6 @@ class Mpi final : public Communicator {
     return all;
   }
 
-  std::vector<Bytes> AllToAll(std::vector<Bytes> outgoing) override {
-    std::vector<uint64_t> out_sizes;
-    for (const Bytes& bytes : outgoing) out_sizes.push_back(bytes.size());
-    std::vector<uint64_t> in_sizes(size_);
-    MPI_Alltoall(out_sizes.data(), 1, MPI_UINT64_T, in_sizes.data(), 1, MPI_UINT64_T, comm_);
-
-    std::vector<Bytes> incoming(size_);
-    std::vector<Parcel> sends;
-    std::vector<Parcel> receives;
-    AllocateOnAllRanks([&] {
-      for (int peer = 0; peer < size_; ++peer) {
-        if (peer == rank_) continue;
-        incoming[peer].resize(in_sizes[peer]);
-        receives.push_back({peer, incoming[peer]});
-        sends.push_back({peer, outgoing[peer]});
-      }
-    });
-    Transfer(sends, receives);
-    incoming[rank_] = std::move(outgoing[rank_]);
-    return incoming;
-  }
-
   Bytes Broadcast(Bytes bytes) override {
     uint64_t size = bytes.size();
     MPI_Bcast(&size, 1, MPI_UINT64_T, 0, comm_);
@@ -114,6 +93,23 @@ class Mpi final : public Communicator {
     MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   }
 
+  void Pass(int peer, ByteView bytes) override {
+    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, peer, kReductionTag, comm_);
+  }
+
+  Bytes Take(int peer) override {
+    MPI_Message handle{};
+    MPI_Status status;
+    MPI_Mprobe(peer, kReductionTag, comm_, &handle, &status);
+    return Receive(handle, status);
+  }
+
+  void Signal(int receiver, Tag tag) override {
+    MPI_Request request{};
+    MPI_Isend(nullptr, 0, MPI_BYTE, receiver, static_cast<int>(tag), comm_, &request);
+    MPI_Request_free(&request);
+  }
+
   void Send(int receiver, Tag tag, Bytes bytes) override {
     ForgetReceivedSends();
     sending_.push_back({std::move(bytes), MPI_REQUEST_NULL});
@@ -129,11 +125,7 @@ class Mpi final : public Communicator {
     MPI_Status status;
     MPI_Improbe(MPI_ANY_SOURCE, static_cast<int>(tag), comm_, &found, &handle, &status);
     if (found == 0) return std::nullopt;
-    int count = 0;
-    MPI_Get_count(&status, MPI_BYTE, &count);
-    Message message{status.MPI_SOURCE, Bytes(count)};
-    MPI_Mrecv(message.bytes.data(), count, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
-    return message;
+    return Message{status.MPI_SOURCE, Receive(handle, status)};
   }
 
   bool AllArrived() override {
@@ -155,6 +147,14 @@ class Mpi final : public Communicator {
   // Before a collective call that needs this many bytes, the ranks check that all could allocate
   // them.
   static constexpr uint64_t kLeastCheckedBytes = 1 << 20;
+
+  static Bytes Receive(MPI_Message& handle, const MPI_Status& status) {
+    int count = 0;
+    MPI_Get_count(&status, MPI_BYTE, &count);
+    Bytes bytes(count);
+    MPI_Mrecv(bytes.data(), count, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
+    return bytes;
+  }
 
   // Collective. If memory runs out on one rank it throws on all, so that none waits for that one.
   template <class Allocate>

@@ -38,46 +38,32 @@ ParticleExchange::ParticleExchange(Job& job, LocalParticles& mine, const Aggrega
     if (plan.aggregators[leaf] != job.ranks().rank() || incoming_.contains(leaf)) continue;
     AppendValue(empty, leaf);
   }
-  for (const Bytes& theirs : job.ranks().AllGather(empty)) {
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), empty)) {
     std::ranges::copy(ToVector<uint32_t>(theirs), std::back_inserter(empty_leaves_));
   }
   std::ranges::sort(empty_leaves_);
   ScheduleRounds();
 }
 
-// Only ranks that have particles for each other exchange messages.
 void ParticleExchange::ExchangeCounts() {
-  Communicator& ranks = job_.ranks();
-  const auto note = [&](int sender, ByteView counts) {
+  Mail mail;
+  job_.Together([&] {
+    outgoing_ = mine_.Assign(plan_.partition);
+    for (const auto& [leaf, count] : outgoing_) {
+      AppendValue(mail[plan_.aggregators[leaf]], leaf);
+      AppendValue(mail[plan_.aggregators[leaf]], count);
+    }
+  });
+  for (const auto& [sender, counts] : Exchange(job_.ranks(), std::move(mail))) {
     for (ByteReader reader(counts); !reader.rest().empty();) {
       const auto leaf = reader.Value<uint32_t>();
       incoming_[leaf][sender] = reader.Value<int64_t>();
     }
-  };
-  const auto send = [&] {
-    outgoing_ = mine_.Assign(plan_.partition);
-    std::map<int, Bytes> messages;
-    for (const auto& [leaf, count] : outgoing_) {
-      AppendValue(messages[plan_.aggregators[leaf]], leaf);
-      AppendValue(messages[plan_.aggregators[leaf]], count);
-    }
-    for (auto& [aggregator, counts] : messages) {
-      if (aggregator == ranks.rank()) {
-        note(aggregator, counts);
-      } else {
-        ranks.Send(aggregator, Tag::kParticleCounts, std::move(counts));
-      }
-    }
-  };
-  job_.Together(send, [&] {
-    while (const auto message = ranks.TryReceive(Tag::kParticleCounts)) {
-      note(message->sender, message->bytes);
-    }
-  });
+  }
 }
 
 void ParticleExchange::ScheduleRounds() {
-  std::vector<uint32_t> next_round(job_.ranks().size());
+  std::map<int, uint32_t> next_round;
   for (uint32_t leaf = 0; leaf < plan_.aggregators.size(); ++leaf) {
     if (std::ranges::binary_search(empty_leaves_, leaf)) continue;
     const uint32_t round = next_round[plan_.aggregators[leaf]]++;

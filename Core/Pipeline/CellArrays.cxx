@@ -89,7 +89,7 @@ std::vector<ArrayInfo> GatherArrays(Communicator& ranks, const std::set<std::str
   Bytes mine;
   for (const std::string& arrays : described) AppendSequence(mine, arrays);
   std::vector<ArrayInfo> all;
-  for (const Bytes& theirs : ranks.AllGather(mine)) {
+  for (const Bytes& theirs : DistinctOverRanks(ranks, mine)) {
     for (ByteReader reader(theirs); !reader.rest().empty();) {
       for (const ArrayInfo& array : DecodeParticleStep(reader.String(), "Input").arrays) {
         const auto known = FindArray(all, array.name, array.centering);

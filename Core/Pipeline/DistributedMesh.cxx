@@ -60,25 +60,13 @@ int KeepHighestDimension(Communicator& ranks, std::vector<CellList>& lists) {
     for (const CellList::Cell& cell : list.cells)
       highest = std::max(highest, (cell.roles & kTracedCell) != 0 ? kinds[cell.type].dimension : 0);
   }
-  highest = std::ranges::max(AllGatherValue(ranks, highest));
+  highest = MaxOverRanks(ranks, highest);
   for (CellList& list : lists) {
     for (CellList::Cell& cell : list.cells) {
       if (kinds[cell.type].dimension < highest) cell.roles &= ~(kTracedCell | kMaskedCell);
     }
   }
   return highest;
-}
-
-// Collective. Some readers give every rank all of their data. Returns which of this rank's parts a
-// lower rank has too.
-std::vector<bool> FindCopies(Communicator& ranks, std::span<const uint64_t> checksums) {
-  const std::vector<Bytes> all = ranks.AllGather(std::as_bytes(checksums));
-  std::set<uint64_t> lower;
-  for (int rank = 0; rank < ranks.rank(); ++rank)
-    std::ranges::copy(ToVector<uint64_t>(all[rank]), std::inserter(lower, lower.end()));
-  std::vector<bool> is_copy;
-  for (const uint64_t checksum : checksums) is_copy.push_back(lower.contains(checksum));
-  return is_copy;
 }
 
 }  // namespace
@@ -97,8 +85,7 @@ Index3 ImageSizeLike(Job& job, vtkDataObject* data) {
       mine.Include(Bounds{{box[0], box[2], box[4]}, {box[1], box[3], box[5]}});
     cells += leaf->GetNumberOfCells();
   }
-  Bounds bounds;
-  for (const Bounds& theirs : AllGatherValue(job.ranks(), mine)) bounds.Include(theirs);
+  const Bounds bounds = IncludeAllRanks(job.ranks(), mine);
   const std::array<bool, 3> is_flat = FlatAxesOf(bounds);
   std::vector<int> thin_axes;
   for (int axis = 0; axis < 3; ++axis) {
@@ -266,7 +253,8 @@ MeshParts DistributedMesh::Parts(const std::vector<ArrayInfo>& arrays,
     }
   });
   parts.identity = AddChecksums(job_.ranks(), parts.identity);
-  const std::vector<bool> is_copy = FindCopies(job_.ranks(), wholes);
+  // Some readers give every rank all of their data.
+  const std::vector<bool> is_copy = AreHeldByLowerRanks(job_.ranks(), wholes);
   for (const bool is_left_out : is_copy)
     parts.cells_checksum = Mix(parts.cells_checksum + (is_left_out ? 1 : 2));
   parts.list_cells = [this, is_copy, bounds = options.bounds](const MeshParts& of) {

@@ -70,6 +70,9 @@ FlowInput::FlowInput(Job& job, vtkAlgorithm* tracer, Options options, InputMemor
   times_ = upstream_.Times();
   if (options_.is_live && options_.time_period != 0)
     throw Error("TimePeriod must be 0 with Live, which follows the time steps as they come.");
+  if (options_.is_live && options_.choice.is_cubic_in_time)
+    throw Error(
+        "Set TimeInterpolation to Linear with Live: Cubic needs time steps that are yet to come.");
 }
 
 // A rank with no piece of the input may not have its field data.
@@ -81,7 +84,7 @@ TimeUnits FlowInput::StatedTimeUnits() {
     AppendSequence(mine, units.units);
     AppendSequence(mine, units.calendar);
   });
-  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
+  for (const Bytes& theirs : DistinctOverRanks(job_.ranks(), mine)) {
     ByteReader texts(theirs);
     TimeUnits units{std::string(texts.String()), std::string(texts.String())};
     if (!units.units.empty()) return units;
@@ -209,7 +212,9 @@ KeptStep FlowInput::PlanInMemory(const std::vector<ArrayInfo>& arrays, const Con
   const Conventions conventions =
       options_.conventions.Over(InheritedConventions(job_, tracer_, own, options_.input));
   KeptStep plan{
-      {.arrays = {arrays[chosen.velocity]}}, {.interpolation = chosen.interpolation}, conventions};
+      {.arrays = {arrays[chosen.velocity]}},
+      {.interpolation = chosen.interpolation, .is_cubic_in_time = chosen.is_cubic_in_time},
+      conventions};
   for (const uint32_t array : chosen.samples)
     plan.arrays.samples.push_back(Include(plan.catalog.arrays, arrays[array]));
   if (chosen.diffusivity)
@@ -249,16 +254,16 @@ void FlowInput::OpenGrids(uint32_t step, const DistributedGrid& data) {
       [&] { Serve(); });
 }
 
-void FlowInput::Prepare(const Interval& interval) {
+void FlowInput::Prepare(std::span<const uint32_t> time_steps) {
   if (paged_ != nullptr) {
     return job_.Together([&] {
-      for (const uint32_t step : interval.time_steps) CheckPagedStep(step);
+      for (const uint32_t step : time_steps) CheckPagedStep(step);
     });
   }
   // Both time steps of a live run are held throughout, since neither can be asked for again.
   if (earlier_) return;
-  mesh_ ? mesh_->KeepOnly(interval.time_steps) : pieces_->KeepOnly(interval.time_steps);
-  for (const uint32_t step : interval.time_steps) {
+  mesh_ ? mesh_->KeepOnly(time_steps) : pieces_->KeepOnly(time_steps);
+  for (const uint32_t step : time_steps) {
     if (mesh_ ? mesh_->Holds(step) : pieces_->Holds(step)) continue;
     vtkDataObject* data = upstream_.Update(TimeOf(step));
     if (!mesh_ && HasUnstructuredPart(job_, data)) StartOverAsMesh();

@@ -82,7 +82,7 @@ class FlowInput final : private SourceHooks {
   [[nodiscard]] const Conventions& conventions() const { return options_.conventions; }
 
  private:
-  void Prepare(const Interval& interval) override;
+  void Prepare(std::span<const uint32_t> time_steps) override;
   void Serve() override;
   void Finish() override;
 

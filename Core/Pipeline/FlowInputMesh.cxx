@@ -61,7 +61,7 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   plan.pieces.clear();
   // Blocks of other kinds at a later step do not change how the velocity is interpolated.
   const uint32_t traced = VelocityOfMesh(plan.catalog, data.blocks(), 0, plan.arrays.interpolation);
-  if (HasContinuousForm(arrays[0]))
+  if (HasContinuousForm(arrays[0]) && plan.arrays.interpolation == Interpolation::kAuto)
     plan.arrays.interpolation =
         IsContinuous(traced) ? Interpolation::kLinear : Interpolation::kConstant;
   needs_means_ = IsContinuous(traced);

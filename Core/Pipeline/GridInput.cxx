@@ -74,15 +74,12 @@ Box GridInput::FindPointsWithin(const Bounds& bounds) {
   const Grid& grid = step_.zones[0].grid;
   const auto coordinates = FindCoordinates(step_.arrays);
   if (!coordinates) return StraightPointsWithin(bounds, grid, step_.conventions);
-  Bytes mine;
+  Box points;
   ForEachPiece(
       [&](uint32_t array) { return array == coordinates; },
-      [&](const Piece& piece) { AppendValue(mine, CurvedPointsWithin(bounds, step_, piece)); });
-  Box points;
-  for (const Bytes& theirs : job_.ranks().AllGather(mine)) {
-    for (const Box& part : ToVector<Box>(theirs)) points = Hull(points, part);
-  }
-  return points;
+      [&](const Piece& piece) { points = Hull(points, CurvedPointsWithin(bounds, step_, piece)); });
+  return ReduceValue(job_.ranks(), points,
+                     [](Box& all, const Box& more) { all = Hull(all, more); });
 }
 
 void GridInput::CheckNotEmpty() const {

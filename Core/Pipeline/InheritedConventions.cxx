@@ -114,8 +114,7 @@ Conventions InheritedConventions(Job& job, vtkAlgorithm* consumer, const Convent
     AppendSequence(mine, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
   });
   // A rank with no piece of the source has not seen its field data.
-  for (const Bytes& theirs : job.ranks().AllGather(mine)) {
-    if (theirs.empty()) continue;
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), mine)) {
     Conventions inherited = DecodeSchema(ByteReader(theirs).String(), "Input").catalog.conventions;
     inherited.period = own.period;
     return inherited;

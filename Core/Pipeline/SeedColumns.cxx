@@ -24,8 +24,13 @@ std::vector<ArrayInfo> UnionOfArrays(Job& job, const std::vector<Leaf>& leaves) 
   });
   std::vector<ArrayInfo> arrays;
   std::vector<int64_t> holders;
-  for (const Bytes& theirs : job.ranks().AllGather(mine)) {
-    for (ByteReader reader(theirs); !reader.rest().empty();) {
+  // Ranks whose leaves have the same arrays count as one.
+  AppendValue(mine, int64_t{std::ssize(leaves)});
+  int64_t all = 0;
+  for (const Bytes& theirs : DistinctOverRanks(job.ranks(), mine)) {
+    all += ByteReader(ByteView(theirs).last(sizeof(all))).Value<int64_t>();
+    for (ByteReader reader(ByteView(theirs).first(theirs.size() - sizeof(all)));
+         !reader.rest().empty();) {
       const std::string name = reader.String();
       const auto [type, components, vtk_type] = reader.Value<std::array<int, 3>>();
       const size_t at = std::ranges::find(arrays, name, &ArrayInfo::name) - arrays.begin();
@@ -38,7 +43,6 @@ std::vector<ArrayInfo> UnionOfArrays(Job& job, const std::vector<Leaf>& leaves) 
       if (arrays[at].components != components) arrays[at].components = 0;
     }
   }
-  const int64_t all = SumOverRanks(job.ranks(), std::ssize(leaves));
   for (size_t at = 0; at < arrays.size(); ++at) {
     if (holders[at] < all)
       std::tie(arrays[at].type, arrays[at].vtk_type) = std::pair(ScalarType::kFloat64, VTK_DOUBLE);

@@ -56,8 +56,7 @@ bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
   uint64_t checksum = 0;
   for (const HeldPoint& held : points)
     checksum = Checksum(std::as_bytes(std::span(held.point)), checksum);
-  return ranks.size() > 1 &&
-         std::ranges::count(AllGatherValue(ranks, checksum), checksum) == ranks.size();
+  return ranks.size() > 1 && IsSameOnAllRanks(ranks, checksum);
 }
 
 // A seed's id, and its place among the points.
@@ -77,9 +76,8 @@ Numbering NumberInOrder(Job& job, const std::vector<Leaf>& leaves,
                         const std::vector<HeldPoint>& points) {
   const std::vector<bool> is_copy =
       MayHaveCopies(job.ranks(), leaves, points) ? FindCopies(job, points) : std::vector<bool>();
-  const std::vector<int64_t> counts = AllGatherValue<int64_t>(
+  int64_t next = SumOverLowerRanks(
       job.ranks(), std::ssize(points) - std::count(is_copy.begin(), is_copy.end(), true));
-  int64_t next = std::reduce(counts.begin(), counts.begin() + job.ranks().rank());
   Numbering numbered;
   job.Together([&] {
     for (int64_t at = 0; at < std::ssize(points); ++at) {

@@ -41,7 +41,9 @@ GhostPoints::GhostPoints(vtkDataSet* data, int bits)
 
 std::optional<StructuredShare> FindStructuredShare(Communicator& ranks, vtkDataObject* data,
                                                    int ghost_bits) {
-  const std::vector<Holding> holdings = AllGatherValue(ranks, HoldingOf(data, ghost_bits));
+  const Holding mine = HoldingOf(data, ghost_bits);
+  if (AnyRank(ranks, mine.has_points && mine.extent.Empty())) return std::nullopt;
+  const std::vector<Holding> holdings = AllGatherValue(ranks, mine);
   StructuredShare share{.extent = holdings[ranks.rank()].extent};
   for (const Holding& holding : holdings) {
     const auto is_elsewhere = [&](const Holding& other) {
@@ -49,7 +51,7 @@ std::optional<StructuredShare> FindStructuredShare(Communicator& ranks, vtkDataO
              other.first_point != holding.first_point;
     };
     if (!holding.has_points) continue;
-    if (holding.extent.Empty() || std::ranges::any_of(holdings, is_elsewhere)) return std::nullopt;
+    if (std::ranges::any_of(holdings, is_elsewhere)) return std::nullopt;
     share.whole = Hull(share.whole, holding.extent);
   }
   if (share.whole.Empty()) return std::nullopt;

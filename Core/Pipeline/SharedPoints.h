@@ -4,7 +4,7 @@
 #include <vtkDataArray.h>
 
 #include "Core/Grid/Box.h"
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Collectives.h"
 
 class vtkDataObject;
 class vtkDataSet;

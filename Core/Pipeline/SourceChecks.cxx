@@ -87,7 +87,7 @@ void RerunDoubtfulSources(Communicator& ranks, vtkAlgorithm* last) {
   const std::vector<vtkAlgorithm*> sources = SourcesUpTo(last);
   Bytes mine;
   for (vtkAlgorithm* source : sources) AppendValue(mine, IsDoubtful(source));
-  const std::vector<Bytes> doubts = ranks.AllGather(mine);
+  const std::vector<Bytes> doubts = DistinctOverRanks(ranks, mine);
   for (size_t at = 0; at < sources.size(); ++at) {
     const auto doubts_it = [&](const Bytes& theirs) {
       return at < theirs.size() && theirs[at] != std::byte{0};

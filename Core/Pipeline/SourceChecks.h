@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Collectives.h"
 
 class vtkAlgorithm;
 

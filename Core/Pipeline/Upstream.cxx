@@ -68,9 +68,8 @@ double Upstream::FollowLatest(std::optional<double> time) {
   requested_time_ = time;
   Update(time);
   // A rank with no data may have no time either.
-  const auto given = AllGatherValue(job_.ranks(), DataTime().value_or(std::nan("")));
-  const auto known = std::ranges::find_if(given, [](double each) { return !std::isnan(each); });
-  latest_ = known != given.end() ? *known : AllGatherValue(job_.ranks(), time.value_or(0))[0];
+  latest_ = FirstOverRanks(job_.ranks(), DataTime());
+  if (!latest_) latest_ = FirstOverRanks(job_.ranks(), std::optional(time.value_or(0)));
   CheckTimes({&*latest_, 1}, property_);
   return *latest_;
 }
@@ -111,9 +110,8 @@ vtkDataObject* Upstream::Update(std::optional<double> time, const std::optional<
 
 void Upstream::RestoreData() {
   const bool differs = first_data_time_ && DataTime() != first_data_time_;
-  const auto times = AllGatherValue(job_.ranks(), differs ? *first_data_time_ : std::nan(""));
-  const auto wanted = std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
-  if (wanted != times.end()) (void)TryUpdate(*wanted, std::nullopt);
+  if (const auto wanted = FirstOverRanks(job_.ranks(), differs ? first_data_time_ : std::nullopt))
+    (void)TryUpdate(*wanted, std::nullopt);
 }
 
 void Upstream::UpdateForDisplay(const PagedHandle& source) {

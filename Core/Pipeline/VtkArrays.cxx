@@ -9,6 +9,7 @@
 #include <new>
 
 #include "Core/Base/Memory.h"
+#include "Core/Pipeline/RangedArrays.h"
 
 namespace sluice {
 namespace {
@@ -113,7 +114,7 @@ vtkSmartPointer<vtkDataArray> NewArray(const ArrayInfo& info, int64_t tuples) {
 
 vtkSmartPointer<vtkDataArray> NewArray(const std::string& name, int vtk_type, int components,
                                        int64_t tuples) {
-  auto array = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(vtk_type));
+  auto array = NewRangedArray(vtk_type);
   if (!name.empty()) array->SetName(name.c_str());
   array->SetNumberOfComponents(components);
   array->SetNumberOfTuples(tuples);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Core/Paging/PagedField.h"
-#include "Core/Parallel/Communicator.h"
+#include "Core/Parallel/Collectives.h"
 
 class vtkFieldData;
 

@@ -65,7 +65,7 @@ void WriterInput::WarnOnce(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) {
     if (sent_.insert(warning).second) AppendSequence(mine, warning);
   }
-  for (const Bytes& theirs : Gather(job_.ranks(), std::move(mine))) {
+  for (const Bytes& theirs : DistinctOverRanks(job_.ranks(), mine)) {
     for (ByteReader reader(theirs); !reader.rest().empty();) {
       const auto [warning, is_new] = warned_.insert(reader.String());
       if (is_new) job_.Warn(*warning);

@@ -14,12 +14,12 @@ constexpr std::string_view kZonePrefix = "Zone#";
 
 // Collective. Only the lowest rank that has a part of a zone supplies that zone's field data.
 LeavesByZone WithoutLowerRanksZones(Communicator& ranks, LeavesByZone leaves) {
-  Bytes mine;
-  for (const auto& [zone, leaf] : leaves) AppendValue(mine, zone);
-  const std::vector<Bytes> all = ranks.AllGather(mine);
-  for (int rank = 0; rank < ranks.rank(); ++rank) {
-    for (const uint32_t zone : ToVector<uint32_t>(all[rank])) leaves.erase(zone);
-  }
+  std::vector<int> lowest(MaxOverRanks(ranks, leaves.empty() ? 0 : leaves.rbegin()->first + 1),
+                          ranks.size());
+  for (const auto& [zone, leaf] : leaves) lowest[zone] = ranks.rank();
+  lowest = ReduceEach(ranks, std::move(lowest),
+                      [](int& rank, int other) { rank = std::min(rank, other); });
+  std::erase_if(leaves, [&](const auto& leaf) { return lowest[leaf.first] != ranks.rank(); });
   return leaves;
 }
 

@@ -38,7 +38,7 @@ struct LegPhysics {
       : terms(options.physics, field.geometry().space(), field.geometry().basis(),
               field.geometry().place().is_flat,
               field.geometry().conventions().SecondsPerTimeUnit()) {
-    // An automatic step, which is a fifth of a cell, may be half of a drift's.
+    // An automatic step may cross this many times fewer of the field's cells than of a drift's.
     constexpr double kDriftCells = 0.4;
     for (const Drift& drift : field.drifts()) {
       const std::optional<DriftTerms> present = drift.TermsAt(leg.drift_time);
@@ -78,8 +78,7 @@ void AdvanceGroup(FlowField& field, const Journey& journey, const Leg& leg,
   if (journey.options.physics.IsOn()) physics.emplace(field, journey.options, leg);
   assert(group.bodies.size() == (physics ? group.particles.size() : 0));
   StepWatcher* watcher = wanted.watcher;
-  const StepRules rules(field.geometry().TermsAt(leg.interval.time_steps), journey.options,
-                        leg.interval,
+  const StepRules rules(field.TermsAt(leg.interval), journey.options, leg.interval,
                         {wanted.region, physics ? &physics->terms : nullptr, watcher != nullptr,
                          watcher != nullptr && watcher->EnoughPoints() > 0});
   field.advector().AdvanceInterval({KernelTask::kAdvance, rules, group.particles, group.bodies,
@@ -103,7 +102,7 @@ bool CrossLeg(FlowField& field, ParticleSet& particles, const Journey& journey, 
               const Leg& leg) {
   Job& job = field.job();
   const Interval& interval = leg.interval;
-  const auto work = std::ranges::max(AllGatherValue(job.ranks(), particles.WorkIn(interval)));
+  const auto work = MaxOverRanks(job.ranks(), particles.WorkIn(interval));
   if (work != ParticleSet::Work::kSome) return work == ParticleSet::Work::kNoneYet;
 
   const auto progress_at = [&](int64_t group, int64_t groups) {
@@ -121,11 +120,11 @@ bool CrossLeg(FlowField& field, ParticleSet& particles, const Journey& journey, 
     }
   };
   const auto steal = [&] { StealOnce(field, journey, leg); };
+  field.advector().stealing().Begin();
   field.PrepareDrifts(leg.drift_time);
   field.Together(interval, advance_own, journey.steals_work ? steal : std::function<void()>());
   // By recency alone, the next interval would evict as many pages that it needs as spent ones.
-  if (!interval.IsSteady() && !interval.until && !interval.pause)
-    field.pager().Demote(interval.time_steps[0]);
+  if (!interval.IsSteady() && !interval.until && !interval.pause) field.Forget(interval);
   return true;
 }
 

@@ -10,7 +10,8 @@ FlowField::FlowField(Job& job, const FlowSource& source, FlowArrays arrays,
       first_time_step_(time_step),
       counted_from_(pager().source().counts()),
       geometry_(MakeGeometry(pager(), source.origin,
-                             {arrays_.velocity, conventions, time_step, arrays_.interpolation})),
+                             {arrays_.velocity, conventions, time_step, arrays_.interpolation,
+                              arrays_.is_cubic_in_time})),
       advector_(job, pager(), *geometry_, source.plan) {
   pager().TakePeakBytes();
   pager().TakePrefetchCounts();
@@ -29,8 +30,32 @@ Vec3 FlowField::PlaceOf(const Particle& particle) const {
   return geometry_->basis().PointToWorld(particle.position);
 }
 
+OuterSteps FlowField::OuterStepsOf(const Interval& interval) const {
+  return arrays_.is_cubic_in_time ? timeline().StepsAround(interval) : OuterSteps();
+}
+
+FieldTerms FlowField::TermsAt(const Interval& interval) const {
+  FieldTerms terms = geometry_->TermsAt(interval.time_steps);
+  const OuterSteps outer = OuterStepsOf(interval);
+  terms.pages.outer_count = outer.count;
+  terms.pages.outer_steps = outer.steps;
+  terms.outer_places = outer.places;
+  return terms;
+}
+
+void FlowField::Forget(const Interval& interval) const {
+  const OuterSteps outer = OuterStepsOf(interval);
+  if (outer.count == 0) pager().Demote(interval.time_steps[0]);
+  for (int at = 0; at < outer.count; ++at) {
+    if (outer.places[at] < 0) pager().Demote(outer.steps[at]);
+  }
+}
+
 void FlowField::Prepare(const Interval& interval) {
-  source_.hooks.Prepare(interval);
+  const OuterSteps outer = OuterStepsOf(interval);
+  std::vector<uint32_t> time_steps(interval.time_steps.begin(), interval.time_steps.end());
+  std::copy_n(outer.steps.begin(), outer.count, std::back_inserter(time_steps));
+  source_.hooks.Prepare(time_steps);
   has_moved_on_ = true;
 }
 
@@ -61,14 +86,26 @@ void FlowField::Locate(double time, std::span<Particle> particles) {
   const Interval now =
       timeline().FrozenAt(timeline().repeats() ? time : ClampTime(catalog().times, time));
   Together(now, [&] {
-    advector_.Sample({geometry_->TermsAt(now.time_steps), {}, now}, {particles}, is_unknown,
-                     nullptr);
+    advector_.Sample({TermsAt(now), {}, now}, {particles}, is_unknown, nullptr);
   });
 }
 
 Bounds FlowField::MeasureBounds() {
-  if (has_moved_on_) source_.hooks.Prepare({.time_steps = {first_time_step_, first_time_step_}});
+  if (has_moved_on_) source_.hooks.Prepare({&first_time_step_, 1});
   return geometry_->MeasureBounds(job_, source_.origin, first_time_step_, [&] { Serve(); });
+}
+
+Bounds FlowField::MeasureBoundsInWorld() {
+  const Bounds in_grid = MeasureBounds();
+  Bounds bounds;
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3 point = in_grid.low;
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((corner >> axis & 1) != 0) point[axis] = in_grid.high[axis];
+    }
+    bounds.Include(geometry().basis().PointToWorld(point));
+  }
+  return bounds;
 }
 
 TraceStatistics FlowField::TakeReads() {
@@ -93,8 +130,7 @@ TraceStatistics FlowField::Finish() {
   mine.stolen_particles = advector_.stealing().stolen_particles();
   mine.integration_seconds = advector_.seconds().integrating;
   mine.wait_seconds = advector_.seconds().waiting;
-  TraceStatistics all;
-  for (const TraceStatistics& rank : AllGatherValue(job().ranks(), mine)) {
+  return ReduceValue(job().ranks(), mine, [](TraceStatistics& all, const TraceStatistics& rank) {
     all.steps += rank.steps;
     all.reads.AddRank(rank.reads);
     all.prefetched.pages += rank.prefetched.pages;
@@ -103,8 +139,7 @@ TraceStatistics FlowField::Finish() {
     all.peak_cache_bytes = std::max(all.peak_cache_bytes, rank.peak_cache_bytes);
     all.integration_seconds = std::max(all.integration_seconds, rank.integration_seconds);
     all.wait_seconds = std::max(all.wait_seconds, rank.wait_seconds);
-  }
-  return all;
+  });
 }
 
 }  // namespace sluice

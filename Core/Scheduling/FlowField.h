@@ -22,6 +22,7 @@ struct FlowArrays {
   std::vector<uint32_t> samples;
   Interpolation interpolation = Interpolation::kAuto;
   std::optional<uint32_t> diffusivity{};
+  bool is_cubic_in_time = false;
 };
 
 // What a source has to do around the tracing.
@@ -29,8 +30,8 @@ class SourceHooks {
  public:
   virtual ~SourceHooks() = default;
 
-  // Collective. Makes the interval's time steps ready to be paged.
-  virtual void Prepare(const Interval& interval) = 0;
+  // Collective. Makes these time steps ready to be paged, in place of any others.
+  virtual void Prepare(std::span<const uint32_t> time_steps) = 0;
   // Answers other ranks' requests for pages.
   virtual void Serve() = 0;
   // Collective, once no more pages are needed.
@@ -60,6 +61,11 @@ class FlowField {
   [[nodiscard]] const Catalog& catalog() const { return geometry_->catalog(); }
   [[nodiscard]] Timeline timeline() const { return {catalog().times, source_.time_period}; }
   [[nodiscard]] const FlowArrays& arrays() const { return arrays_; }
+
+  // What the kernel needs to sample the velocity in an interval.
+  [[nodiscard]] FieldTerms TermsAt(const Interval& interval) const;
+  // After the particles have crossed it: lets the time step that they no longer need go first.
+  void Forget(const Interval& interval) const;
 
   // Before any tracing. Its field has a job of its own, on the same ranks.
   void AddDrift(Drift drift) { drifts_.push_back(std::move(drift)); }
@@ -99,12 +105,14 @@ class FlowField {
   void Locate(double time, std::span<Particle> particles);
   // The geometry's true bounds, at the time step that the field was made with.
   Bounds MeasureBounds();
+  Bounds MeasureBoundsInWorld();
 
   // Ends the tracing. Counts are summed over the ranks; the peak and the times are the largest
   // rank's.
   TraceStatistics Finish();
 
  private:
+  [[nodiscard]] OuterSteps OuterStepsOf(const Interval& interval) const;
   void Prepare(const Interval& interval);
   void Serve();
   void SettleAfterFailure();

@@ -21,7 +21,8 @@ Prefetcher::Prefetcher(Pager& pager, HintedPages& hints, const Geometry& geometr
       geometry_(geometry),
       catalog_(pager.source().catalog()),
       depth_(depth),
-      seen_pages_(pager.pages_read()) {}
+      seen_pages_(pager.pages_read() - 1) {
+}  // So that it sees the particles that first miss a page.
 
 void Prefetcher::Begin(const StepRules& rules, std::span<const Particle> particles,
                        int64_t moving) {
@@ -78,6 +79,8 @@ void Prefetcher::Follow(const ParticleSample& sample, int depth) {
   }
   if (!motion.velocity) {
     hints_.Get(node, depth);
+    if (!node.is_steady && !std::exchange(has_opened_steps_, true))
+      OpenComingSteps(node, sample, depth);
     return;
   }
   const Vec3 velocity = direction * *motion.velocity;
@@ -90,6 +93,22 @@ void Prefetcher::Follow(const ParticleSample& sample, int depth) {
   if (std::exchange(track.is_predicted, true)) return;
   pager_.Prefetch(Predict(sample, track, depth));
   hints_.Get(node, depth);
+}
+
+// The first read of a time step waits for its indexes too. Before any velocity is known, one page
+// of each coming step has those read.
+void Prefetcher::OpenComingSteps(const HintNode& node, const ParticleSample& sample, int depth) {
+  const Particle& particle = particles_[sample.particle];
+  const double last_age = rules_->interval().until ? 0 : rules_->duration();
+  std::vector<PrefetchRequest> requests;
+  std::optional<HintNode> next = node;
+  for (int distance = 1; distance <= 2 * depth; ++distance) {
+    const double time = catalog_.times[next->page_set.time_steps[1]];
+    next = next->Moved(catalog_, particle.direction, node.page);
+    if (!next || particle.direction * (time - particle.release_time) >= last_age) break;
+    next->AddRequests(Basis::kVelocity, std::min(distance, depth), requests);
+  }
+  pager_.Prefetch(std::move(requests));
 }
 
 // Follows the parabola that the particle is on, through pages and time steps.

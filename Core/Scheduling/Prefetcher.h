@@ -33,6 +33,7 @@ class Prefetcher {
   };
 
   [[nodiscard]] int Depth() const;
+  void OpenComingSteps(const HintNode& node, const ParticleSample& sample, int depth);
   void Follow(const ParticleSample& sample, int depth);
   [[nodiscard]] std::vector<PrefetchRequest> Predict(const ParticleSample& sample,
                                                      const Track& track, int depth) const;
@@ -52,6 +53,7 @@ class Prefetcher {
   std::atomic<double> watch_until_ = 0;
   std::mutex mutex_;
   std::vector<Track> tracks_;
+  bool has_opened_steps_ = false;
 };
 
 }  // namespace sluice

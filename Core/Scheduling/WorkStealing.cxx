@@ -6,8 +6,6 @@ namespace sluice {
 namespace {
 
 constexpr int64_t kMostStolenAtOnce = 1 << 16;
-constexpr double kSecondsBetweenRefusals = 2e-4;
-constexpr double kSecondsBetweenRecalls = 1e-3;
 
 }  // namespace
 
@@ -19,9 +17,11 @@ WorkStealing::Offer::Offer(WorkStealing& stealing, std::span<Particle> particles
 }
 
 std::vector<int64_t> WorkStealing::Offer::Recall() {
-  if (unfinished_.empty() && since_recall_.Seconds() > kSecondsBetweenRecalls) {
+  if (!unfinished_.empty()) {
+    recalling_.Reset();
+  } else if (recalling_.IsDue()) {
     for (const int thief : thieves_) stealing_.job_.ranks().Send(thief, Tag::kRecall, {});
-    since_recall_ = {};
+    recalling_.NoteFailure();
   }
   return std::exchange(unfinished_, {});
 }
@@ -71,14 +71,16 @@ Bytes WorkStealing::AnswerThief(int thief) {
 
 StolenWork* WorkStealing::Steal() {
   const Communicator& ranks = job_.ranks();
-  if (since_refused_.Seconds() < kSecondsBetweenRefusals) return nullptr;
-  if (next_victim_ == ranks.rank()) next_victim_ = (next_victim_ + 1) % ranks.size();
-  work_ = Ask(next_victim_);
+  if (!asking_.IsDue()) return nullptr;
+  const auto other =
+      static_cast<int>((ranks.rank() + 1 + random_() % (ranks.size() - 1)) % ranks.size());
+  work_ = Ask(std::exchange(last_victim_, {}).value_or(other));
   if (!work_) {
-    since_refused_ = {};
-    next_victim_ = (next_victim_ + 1) % ranks.size();
+    asking_.NoteFailure();
     return nullptr;
   }
+  asking_.Reset();
+  last_victim_ = work_->victim;
   is_returned_.assign(work_->particles.size(), false);
   return &*work_;
 }

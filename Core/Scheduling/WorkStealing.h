@@ -2,8 +2,10 @@
 // and returns them. A victim that runs out of work first recalls some of them.
 #pragma once
 
+#include <random>
 #include <set>
 
+#include "Core/Base/Hash.h"
 #include "Core/Kernel/Particle.h"
 #include "Core/Kernel/Physics/Body.h"
 #include "Core/Parallel/Job.h"
@@ -16,6 +18,24 @@ struct StolenWork {
   std::vector<int64_t> numbers;   // The particles' places among those.
   std::vector<Particle> particles;
   std::vector<Body> bodies;  // If they have any.
+};
+
+// Spaces out tries that keep failing, so that their number goes as the logarithm of the wait.
+class Backoff {
+ public:
+  explicit Backoff(double least_seconds) : least_seconds_(least_seconds) {}
+
+  [[nodiscard]] bool IsDue() const { return !waited_ || waited_->Seconds() >= next_seconds_; }
+  void NoteFailure() {
+    if (!waited_) waited_.emplace();
+    next_seconds_ = least_seconds_ + 1.5 * waited_->Seconds();
+  }
+  void Reset() { waited_.reset(); }
+
+ private:
+  double least_seconds_;
+  double next_seconds_ = 0;
+  std::optional<Stopwatch> waited_;
 };
 
 // A particle's steps depend on nothing but itself, so it does not matter who takes them. For the
@@ -59,16 +79,18 @@ class WorkStealing {
     std::span<Body> bodies_;
     std::set<int> thieves_;
     std::vector<int64_t> unfinished_;
-    Stopwatch since_recall_;
+    Backoff recalling_{1e-3};
   };
 
-  explicit WorkStealing(Job& job) : job_(job), next_victim_(job.ranks().rank()) {}
+  explicit WorkStealing(Job& job) : job_(job), random_(Mix(job.ranks().rank() + 1)) {}
 
   // Answers other ranks, and takes particles back.
   void Serve();
 
-  // If it is time to, asks one rank for work. Null if it gets none. Work that it gets must be
-  // passed to Return once it is done.
+  // Call it before each interval.
+  void Begin() { asking_.Reset(); }
+  // If it is time to, asks its last victim for work, or else a random one. Null if it gets none.
+  // Work that it gets must be passed to Return once it is done.
   StolenWork* Steal();
   void Return();
   // How many particles it has taken across an interval for other ranks.
@@ -85,8 +107,9 @@ class WorkStealing {
   Surplus::Withdraw withdraw_;
   Offer* offer_ = nullptr;
 
-  int next_victim_;
-  Stopwatch since_refused_;
+  std::minstd_rand random_;
+  std::optional<int> last_victim_;  // If it gave some.
+  Backoff asking_{2e-4};
   std::optional<StolenWork> work_;
   std::vector<bool> is_returned_;
   int64_t stolen_particles_ = 0;

@@ -5,11 +5,6 @@
 namespace sluice {
 namespace {
 
-struct PartOutline {
-  uint32_t zone;
-  ZoneOutline outline;
-};
-
 // Returns the place of a point that is not finite, if there is one.
 template <class T>
 std::optional<int64_t> Extend(Bounds& bounds, ByteView page) {
@@ -76,17 +71,17 @@ Bounds GridSurvey::Measure(const Key& key, ByteView page) const {
 }
 
 std::vector<ZoneOutline> GridSurvey::Outlines(Communicator& ranks, uint32_t step) const {
-  Bytes mine;
-  for (const auto& [zone, outline] : outlines_) AppendValue(mine, PartOutline{zone, outline});
+  const auto include = [step](ZoneOutline& all, const ZoneOutline& part) {
+    all.bounds.Include(part.bounds);
+    all.checksum += part.checksum;
+    if (part.points_step == step) all.points_step = step;
+  };
   std::vector<ZoneOutline> outlines(catalog_.ZoneCount());
-  for (const Bytes& theirs : ranks.AllGather(mine)) {
-    for (const auto& [zone, part] : ToVector<PartOutline>(theirs)) {
-      outlines[zone].bounds.Include(part.bounds);
-      outlines[zone].checksum += part.checksum;
-      outlines[zone].points_step = step;
-    }
+  for (const auto& [zone, outline] : outlines_) {
+    include(outlines[zone], outline);
+    outlines[zone].points_step = step;
   }
-  return outlines;
+  return ReduceEach(ranks, std::move(outlines), include);
 }
 
 std::map<uint32_t, BoundsTree> GridSurvey::Trees(Job& job, std::span<const ZoneOutline> outlines,

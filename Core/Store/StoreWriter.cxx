@@ -95,7 +95,8 @@ void StoreWriter::Commit(Job& job, const std::string& metadata) {
     if (!transaction_) return;
     manifest_.checkpoint_key.clear();
     const bool has_more_steps = base_ && manifest_.steps.size() > base_->manifest().steps.size();
-    transaction_->Commit(manifest_, only_adds_steps_ && has_more_steps);
+    transaction_->Commit(manifest_,
+                         only_adds_steps_ && has_more_steps ? &base_->manifest() : nullptr);
     transaction_.reset();
   });
 }

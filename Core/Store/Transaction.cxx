@@ -1,5 +1,6 @@
 #include "Core/Store/Transaction.h"
 
+#include <bit>
 #include <set>
 
 #include "Core/Store/Ownership.h"
@@ -42,7 +43,7 @@ Transaction::~Transaction() {
   }
 }
 
-void Transaction::Commit(const Manifest& manifest, bool only_adds_steps) {
+void Transaction::Commit(const Manifest& manifest, const Manifest* extended) {
   const Bytes sealed = EncodeManifest(paths_.kind(), manifest);
   // A snapshot without a pending manifest marks a finished commit, so the latter comes first.
   WriteSyncedFile(files_, paths_.PendingManifest(commit_), sealed);
@@ -62,7 +63,7 @@ void Transaction::Commit(const Manifest& manifest, bool only_adds_steps) {
   files_.SyncFolder(paths_.Parent());
   try {
     if (files_.Remove(draft_)) files_.SyncFolder(paths_.folder());
-    if (!files_.Exists(draft_)) CollectGarbage(manifest, only_adds_steps);
+    if (!files_.Exists(draft_)) CollectGarbage(manifest, extended);
   } catch (const Error&) {
     // Without the whole list of files in use, none is safe to remove.
   }
@@ -89,7 +90,21 @@ void Transaction::RemoveOwnFiles() {
   files_.Remove(paths_.folder());
 }
 
-void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) {
+bool Transaction::RemoveSnapshot(uint64_t commit) {
+  const auto unread = files_.TryLock(paths_.Snapshot(commit), LockKind::kExclusive);
+  if (unread) files_.Remove(paths_.Snapshot(commit));
+  return unread != nullptr;
+}
+
+void Transaction::CollectGarbage(const Manifest& current, const Manifest* extended) {
+  // The folder has a file for each rank and step. So a long series that grows is searched for what
+  // failed writers have left only each time that its length has doubled.
+  constexpr size_t kLongSeries = 64;
+  if (extended != nullptr && extended->steps.size() >= kLongSeries &&
+      std::bit_width(extended->steps.size()) == std::bit_width(current.steps.size()) &&
+      RemoveSnapshot(extended->commit)) {
+    return;
+  }
   std::set<std::string> step_files;
   std::set<uint64_t> live_commits;
   for (const auto& [step, ref] : current.steps) {
@@ -98,7 +113,7 @@ void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) 
   }
   std::set<std::string> garbage;
   std::vector<std::string> leased;
-  bool may_have_garbage = !only_adds_steps;
+  bool may_have_garbage = extended == nullptr;
   for (const std::string& name : files_.ListFolder(paths_.folder())) {
     const auto commit = paths_.CommitOf(name);
     if (!commit) continue;
@@ -107,9 +122,8 @@ void Transaction::CollectGarbage(const Manifest& current, bool only_adds_steps) 
       garbage.insert(path);
       may_have_garbage = may_have_garbage || !live_commits.contains(*commit) ||
                          (path.ends_with(".step") && !step_files.contains(path));
-    } else if (*commit != commit_) {
-      const auto unread = files_.TryLock(path, LockKind::kExclusive);
-      unread ? void(files_.Remove(path)) : leased.push_back(path);
+    } else if (*commit != commit_ && !RemoveSnapshot(*commit)) {
+      leased.push_back(path);
     }
   }
   if (!may_have_garbage) return;

@@ -23,9 +23,9 @@ class Transaction {
   [[nodiscard]] uint64_t commit() const { return commit_; }
 
   // Every file that `manifest` names must already be synced. After committing, it removes the files
-  // that neither this commit nor one with readers needs. `only_adds_steps` lets that clean-up avoid
-  // work that grows with the number of steps.
-  void Commit(const Manifest& manifest, bool only_adds_steps);
+  // that neither this commit nor one with readers needs. If it only adds steps to a manifest, that
+  // is `extended`, and the clean-up then avoids work that grows with the number of steps.
+  void Commit(const Manifest& manifest, const Manifest* extended);
 
   // Saves `manifest` as the draft, which no reader sees and any later commit removes. If it has
   // steps, their files outlive this transaction.
@@ -33,7 +33,9 @@ class Transaction {
 
  private:
   void RemoveOwnFiles();
-  void CollectGarbage(const Manifest& current, bool only_adds_steps);
+  void CollectGarbage(const Manifest& current, const Manifest* extended);
+  // Returns false if a reader has it.
+  bool RemoveSnapshot(uint64_t commit);
 
   FileSystem& files_;
   StorePaths paths_;

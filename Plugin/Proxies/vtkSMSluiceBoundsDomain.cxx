@@ -1,11 +1,13 @@
 #include "vtkSMSluiceBoundsDomain.h"
 
 #include <vtkObjectFactory.h>
+#include <vtkPVDataInformation.h>
 
 vtkStandardNewMacro(vtkSMSluiceBoundsDomain);
 
 int vtkSMSluiceBoundsDomain::SetDefaultValues(vtkSMProperty* property, bool unchecked)
 {
-  const bool has_data = this->GetMinimum(0) <= this->GetMaximum(0);
-  return has_data ? this->Superclass::SetDefaultValues(property, unchecked) : 0;
+  vtkPVDataInformation* input = this->GetInputDataInformation("Input");
+  const bool hasData = input != nullptr && input->GetBounds()[0] <= input->GetBounds()[1];
+  return hasData ? this->Superclass::SetDefaultValues(property, unchecked) : 0;
 }

@@ -14,7 +14,7 @@ int vtkSMSluiceSeedBoundsDomain::SetDefaultValues(vtkSMProperty* property, bool 
   constexpr double mostDepth = 5;
   const int result = this->Superclass::SetDefaultValues(property, unchecked);
   vtkPVDataInformation* input = this->GetInputDataInformation("Input");
-  if (input != nullptr &&
+  if (result != 0 &&
     input->GetFieldDataInformation()->GetArrayInformation("SluiceSeaSurface") != nullptr)
   {
     const double top = std::min(this->GetMaximum(2), 0.0);

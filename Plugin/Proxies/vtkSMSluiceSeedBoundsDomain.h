@@ -7,15 +7,13 @@
 #ifndef vtkSMSluiceSeedBoundsDomain_h
 #define vtkSMSluiceSeedBoundsDomain_h
 
-#include "vtkSluiceProxiesModule.h"
+#include "vtkSMSluiceBoundsDomain.h"
 
-#include <vtkSMBoundsDomain.h>
-
-class VTKSLUICEPROXIES_EXPORT vtkSMSluiceSeedBoundsDomain : public vtkSMBoundsDomain
+class VTKSLUICEPROXIES_EXPORT vtkSMSluiceSeedBoundsDomain : public vtkSMSluiceBoundsDomain
 {
 public:
   static vtkSMSluiceSeedBoundsDomain* New();
-  vtkTypeMacro(vtkSMSluiceSeedBoundsDomain, vtkSMBoundsDomain);
+  vtkTypeMacro(vtkSMSluiceSeedBoundsDomain, vtkSMSluiceBoundsDomain);
 
   vtkSMSluiceSeedBoundsDomain(const vtkSMSluiceSeedBoundsDomain&) = delete;
   void operator=(const vtkSMSluiceSeedBoundsDomain&) = delete;

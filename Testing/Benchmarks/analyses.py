@@ -20,8 +20,6 @@ from machine import MIB
 from numpy.typing import NDArray
 from unsteady import BUDGET, POINTS, STEPS
 
-GYRE_STEP_SIZE = 0.2
-
 
 def streaks(context: Context) -> None:
     """A streak surface at the end of the 13 GB series, from a cold cache."""
@@ -90,23 +88,27 @@ def gyre(context: Context) -> None:
     context.write(series)
     exact, found = exact_gyre_ftle(x, y), context.folder / "gyre-found.raw"
 
-    def sluice(step_size: float, repeats: int) -> tuple[float, float]:
+    def sluice(**settings: object) -> tuple[float, float]:
         runs = context.sluice(
             "trace",
             store=series.store,
             budget=1024,
             filter="SluiceFTLE",
-            properties={"Duration": 10, "StepSize": step_size, "Threads": 1},
-            repeats=repeats,
+            properties={"Duration": 10, "Threads": 1, **settings},
+            repeats=5,
             save={"port": 0, "array": "FTLE", "path": found},
         )["runs"]
         error = float(np.median(np.abs(np.fromfile(found).reshape(x.shape) - exact)[1:-1, 1:-1]))
         seconds = median_run(runs)["seconds"]
-        note(f"Sluice, StepSize {step_size}: {seconds:.2f} s, median error {error:.1e}")
+        note(f"Sluice, {settings or 'no settings'}: {seconds:.2f} s, median error {error:.1e}")
+        note(
+            f"{runs[0]['Steps'] / 1e6:.3g} million steps; the first update"
+            f" {runs[0]['seconds']:.2f} s"
+        )
         return seconds, error
 
-    sluice(0, 1)
-    seconds, error = sluice(GYRE_STEP_SIZE, 5)
+    seconds, error = sluice()
+    cubic_seconds, cubic_error = sluice(Interpolation="Cubic", TimeInterpolation="Cubic")
     # The first is its default.
     tolerances = [(10.0**-n, 10.0 ** -(n + 2)) for n in (6, 5, 4, 3, 2)]
     work = {
@@ -121,6 +123,8 @@ def gyre(context: Context) -> None:
         note("NumbaCS, rtol {rtol:.0e}: {seconds:.2f} s, median error {error:.1e}".format(**run))
     at_most("Median error", error, 1e-3, "")
     at_least("Against NumbaCS", peer[0]["seconds"] / seconds, 5)
+    at_most("Median error, Cubic", cubic_error, 1e-5, "")
+    at_least("Against NumbaCS, Cubic", peer[0]["seconds"] / cubic_seconds, 3)
     as_good = min(
         (run["seconds"] for run in peer if run["error"] <= error), default=peer[0]["seconds"]
     )

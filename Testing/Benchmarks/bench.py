@@ -27,6 +27,7 @@ from context import Context
 BENCHMARKS = {
     "ends": steady.ends,
     "curves": steady.curves,
+    "steps": steady.default_step,
     "lattice": steady.flow_map,
     "warm": steady.pathlines,
     "scaling": steady.scaling,
@@ -55,10 +56,12 @@ BENCHMARKS = {
     "gyre": analyses.gyre,
     "tiers": hierarchy.tiers,
     "prefetch": hierarchy.prefetch,
+    "short": hierarchy.short_run,
     "peers": hierarchy.peers,
     "stealing": hierarchy.stealing,
     "overhead": hierarchy.overhead,
     "dump": particles.write,
+    "slowdisk": particles.write_slowly,
     "balance": particles.balance,
     "sample": particles.read,
     "codecs": patches.codecs,
@@ -67,6 +70,7 @@ BENCHMARKS = {
     "growth": scale.growth,
     "huge": scale.huge,
     "keys": scale.keys,
+    "ranks": scale.ranks,
 }
 NEED_MUCH_ROOM = {
     "write",

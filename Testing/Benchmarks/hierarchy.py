@@ -16,6 +16,7 @@ from machine import MIB
 
 AMPLE = 1024
 RECIRCULATING_POINTS = 129
+SHORT_STEP = 0.003  # About a fifth of a cell.
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def recirculating(context: Context, url: str) -> tuple[Json, Json]:
         "store": url,
         "budget": AMPLE,
         "filter": "SluiceStreamlines",
-        "properties": {"MaximumSteps": 10000},
+        "properties": {"MaximumSteps": 10000, "StepSize": SHORT_STEP},
         "seeds": context.random_seeds(200),
     }
     return work, fresh_trace(context, work)
@@ -150,6 +151,23 @@ def prefetch(context: Context) -> None:
     at_most("Wasted with no hints", wasted, 1 / 3, "")
 
 
+def short_run(context: Context) -> None:
+    """16 pathlines through 16 steps of 129 x 129 x 129, with no settings and no prefetching."""
+    points = 0.3 + 0.1 * np.random.default_rng(0).random((16, 3))
+    with slow_url(context, context.stored(RECIRCULATING_POINTS, 16).store) as url:
+        work = {
+            "store": url,
+            "budget": AMPLE,
+            "filter": "SluicePathlines",
+            "properties": {},
+            "seeds": context.save_points("sixteen.raw", points),
+        }
+        off, default = fresh_trace(context, work, PrefetchDepth=0), fresh_trace(context, work)
+    describe_prefetch("Off", off)
+    describe_prefetch("No settings", default)
+    at_most("Time with prefetching", default["seconds"] / off["seconds"], 0.35)
+
+
 def peers(context: Context) -> None:
     """Four ranks with overlapping paths, each with a budget of a third of the working set."""
     with slow_url(context, context.stored(RECIRCULATING_POINTS, 1).store) as url:
@@ -187,7 +205,12 @@ def stealing(context: Context) -> None:
                         store=url,
                         budget=AMPLE,
                         filter="SluiceStreamlines",
-                        properties={"MaximumSteps": 5000, "RecordEvery": record, "Threads": 1},
+                        properties={
+                            "MaximumSteps": 5000,
+                            "StepSize": SHORT_STEP,
+                            "RecordEvery": record,
+                            "Threads": 1,
+                        },
                         seeds=context.save_points("dealt.raw", points),
                         repeats=4,
                     )["runs"]

@@ -58,9 +58,10 @@ def sync(path: Path) -> None:
 
 
 def write_raw(folder: Path, arrays: Arrays) -> None:
-    with (folder / f"{WORLD.rank}.raw").open("wb", buffering=0) as file:
+    with (folder / f"{WORLD.rank}.raw").open("wb") as file:
         for values in arrays.values():
-            values.tofile(file)
+            file.write(values.data)
+        file.flush()
         os.fsync(file.fileno())
 
 

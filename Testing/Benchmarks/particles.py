@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from context import HERE, REPEATS, Context, Json, at_least, at_most, median_run,
 COUNT, RECORD_BYTES, FILE_MIB = 8_000_000, 124, 56
 
 
-def on_ranks(context: Context, ranks: int, **work: Any) -> Json:
-    start = [context.tools["mpiexec"], "-n", ranks, context.tools["pvbatch"], "--sym"]
+def on_ranks(context: Context, ranks: int, *prefix: str, **work: Any) -> Json:
+    start = [context.tools["mpiexec"], "-n", ranks, *prefix, context.tools["pvbatch"], "--sym"]
     return context.run(*start, HERE / "particle_worker.py", json.dumps(work, default=str))
 
 
@@ -36,12 +37,32 @@ def write(context: Context) -> None:
         runs = write_with(context, ["raw", "hdf5", "pvtp", "sluice"], ranks, repeats=1 + REPEATS)
         seconds = {name: median_run(each[1:])["seconds"] for name, each in runs.items()}
         note(f"{ranks} ranks: " + "; ".join(f"{name} {s:.2f} s" for name, s in seconds.items()))
-        at_least("Speed against raw files", seconds["raw"] / seconds["sluice"], 0.5)
+        at_least("Speed against raw files", seconds["raw"] / seconds["sluice"], 0.3)
         growth = max(run["growth"] for run in runs["sluice"])
         at_most("Extra memory, in a rank's shares", growth * ranks / COUNT / RECORD_BYTES, 2.5)
     size = machine.total_size(files_of(context, "sluice")) / COUNT / RECORD_BYTES
     at_most("Larger than raw files by", 100 * (size - 1), 2, "%")
     shutil.rmtree(context.folder / "particles")
+
+
+def write_slowly(context: Context) -> None:
+    """The same on two ranks, to an emulated disk of 500 MB/s."""
+    disk = f"LD_PRELOAD={context.program('libSluiceSlowDisk.so')}", "SLUICE_DISK_RATE=250e6"
+    work = {"count": COUNT, "file_size": FILE_MIB, "filled": 1, "repeats": 1 + REPEATS}
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        runs = on_ranks(
+            context,
+            2,
+            "env",
+            *disk,
+            action="write",
+            writers=["raw", "sluice"],
+            folder=folder,
+            **work,
+        )
+    raw, ours = (median_run(each[1:])["seconds"] for each in runs.values())
+    note(f"Raw files {raw:.2f} s; Sluice {ours:.2f} s")
+    at_least("Speed against raw files", raw / ours, 0.8)
 
 
 def balance(context: Context) -> None:

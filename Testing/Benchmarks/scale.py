@@ -103,3 +103,14 @@ def keys(context: Context) -> None:
         at_most(f"{name}: opening and showing it", opened["seconds"], 1, " s")
         note(f"16 pathlines through it: {run['seconds']:.1f} s, {run['Steps']:.0f} steps")
         within_budget(name, run)
+
+
+def ranks(context: Context) -> None:
+    """The same work for each of 32 to 1,024 simulated ranks, which are threads of one process."""
+    counts = (32, 128, 1024)
+    for kind in ("pathlines", "streaks", "failure"):
+        runs = [context.run(context.program("SluiceRanks"), kind, count) for count in counts]
+        for measure in ("messages", "bytes", "memory"):
+            note(f"{kind}, most {measure} of a rank: {[run[measure] for run in runs]} on {counts}")
+            growth = runs[-1][measure] / runs[0][measure]
+            at_most(f"Growth of {measure}", growth, math.log(counts[-1], counts[0]))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from context import HERE, REPEATS, Context, Json, Series, at_least, median_run, note
+from context import HERE, REPEATS, Context, Json, Series, at_least, at_most, median_run, note
+from numpy.typing import NDArray
 
 POINTS, SEEDS, STEPS, STEP_SIZE = 256, 48_000, 500, 0.5 / 255
 
@@ -79,7 +80,7 @@ def ends(context: Context) -> None:
     report("Sluice, first update, loading its pages", first["seconds"])
     ours = report("Sluice", warm["seconds"])
     at_least(
-        "End points against Viskores", ours / viskores_on_random_seeds(context, series, "ends"), 6
+        "End points against Viskores", ours / viskores_on_random_seeds(context, series, "ends"), 15
     )
 
 
@@ -96,6 +97,34 @@ def curves(context: Context) -> None:
         "Curves against Viskores", ours / viskores_on_random_seeds(context, series, "curves"), 2
     )
     at_least("Curves against VTK", ours / vtk(context, series), 10)
+
+
+def default_step(context: Context) -> None:
+    """5,000 streamlines for a time of 2 with no settings, and ParaView's look at their curves."""
+    series, ends = context.stored(128, 1), context.folder / "sluice-ends.raw"
+
+    def run(**properties: object) -> tuple[Json, NDArray[np.float64]]:
+        runs = context.sluice(
+            "trace",
+            store=series.store,
+            budget=1024,
+            filter="SluiceStreamlines",
+            properties={"Duration": 2, "Threads": 1, **properties},
+            seeds=context.random_seeds(5000),
+            repeats=1 + 5,
+            save={"port": 1, "path": ends},
+        )["runs"]
+        return median_run(runs[1:]), np.fromfile(ends).reshape(-1, 3)
+
+    exact = run(StepSize=1 / 2000, RecordEvery=0)[1]
+    default, found = run()
+    errors = 127 * np.linalg.norm(found - exact, axis=1)
+    note(f"{default['seconds']:.3f} s; 99% of the errors are under {np.quantile(errors, 0.99):.2g}")
+    at_most("Steps", default["Steps"] / 1e6, 0.62, " million")
+    at_most("Median error", float(np.median(errors)), 0.003, " cells")
+    dense = run(StepSize=2 / 600)[0]
+    note(f"3 million points: {dense['seconds']:.3f} s; information {dense['information']:.3f} s")
+    at_most("Data information against the trace", dense["information"] / dense["seconds"], 0.2)
 
 
 def flow_map(context: Context) -> None:

@@ -158,7 +158,7 @@ def make_tracer(work: Json, flow: Proxy) -> Proxy:
 
 
 def output_bytes(tracer: Proxy) -> int:
-    """On all ranks. It is slow, as ParaView also finds the range of every array."""
+    """On all ranks."""
     ports = range(tracer.SMProxy.GetNumberOfOutputPorts())
     return 1024 * sum(int(tracer.SMProxy.GetDataInformation(p).GetMemorySize()) for p in ports)
 
@@ -183,6 +183,7 @@ def trace(work: Json) -> Json:
         run: Json = {"seconds": machine.timed(lambda t=tracer: t.UpdatePipeline(work.get("time")))}  # type: ignore[misc]
         run["growth"] = machine.peak_memory() - resident
         run["opening"] = opening
+        run["information"] = machine.timed(tracer.GetDataInformation)
         run["output"] = runs[0]["output"] if runs else output_bytes(tracer)
         run.update(statistics_of(tracer))
         runs.append(run)

@@ -62,8 +62,8 @@ sluice_add_pytest(pipeline.command TOPICS command converting raising trace_comma
 sluice_add_pytest(pipeline.catalyst TOPICS extractors client_server)
 sluice_add_pytest(install TOPICS installed)
 
-set(tracing aborts cases curvilinear defaults destinations earth ftle layers live masks periods
-  real_data real_grids streaks tracers zones)
+set(tracing aborts cases cubic curvilinear defaults destinations earth ftle layers live masks periods
+  real_data real_grids step_control streaks tracers zones)
 set(stores bad_input particle_faults particle_queries particles patches previews safe_writes store)
 set(files coordinates file_formats file_times in_place maps)
 set(meshes changing_meshes meshes real_meshes stored_meshes)
@@ -83,6 +83,7 @@ if (PARAVIEW_USE_MPI)
   sluice_add_pytest(mpi.data RANKS 3 TOPICS ${stores} ${files} ${models} ${caches} OPTIONS -m ranks)
   sluice_add_pytest(mpi.exploring RANKS 3 TOPICS ${exploring} ${results} OPTIONS -m ranks)
   sluice_add_pytest(mpi.all.two RANKS 2 STRESS TOPICS bad_input)
+  sluice_add_pytest(mpi.hosts STRESS TOPICS hosts)
   sluice_add_pytest(mpi.counts TOPICS rank_counts particle_ranks patch_ranks)
 endif ()
 sluice_add_pytest(pipeline.processes TOPICS process_limits processes shared_caches)

@@ -76,8 +76,10 @@ def test_a_trail_is_the_last_part_of_the_path(direction):
     for age in (0.3, 1.7):
         shown, trails, _ = frame(tracer, age if sign > 0 else 4 - age)
         points, ages = trails[0]
-        assert ages[[0, -1]] == approx([max(age - 0.5, 0), age]) and len(ages) > 5
-        assert (points - 0.5) @ [1, 1j, 0] == approx(0.3 * np.exp(sign * 1j * ages), abs=1e-4)
+        assert ages[[0, -1]] == approx([max(age - 0.5, 0), age]) and len(ages) > 3
+        errors = np.abs((points - 0.5) @ [1, 1j, 0] - 0.3 * np.exp(sign * 1j * ages))
+        # The trail is cut on a chord, which spans about a tenth of a radian.
+        assert errors[0] < 0.3 * 0.1**2 / 8 and errors[1:].max() < 1e-4
         np.testing.assert_equal(points[-1], shown["points"][0])
 
 

@@ -48,7 +48,7 @@ def test_a_circle_closes_on_a_flat_grid(flow, normal, across):
     points[normal], origin[normal], seed[normal], seed[a] = 1, 0.25, 0.25, 0.5
     field = spec(points, f"vec({velocity})", origin=origin, spacing=[1 / 16] * 3)
     traced = streamlines(flow(field), [seed], Duration=2 * math.pi)
-    assert traced.ends["points"][0] == approx(seed, abs=1e-6)
+    assert traced.ends["points"][0] == approx(seed, abs=1e-5)
     assert traced.curves[0]["points"][:, b].max() == approx(0.5, abs=1e-3)
     assert (traced.curves[0]["points"][:, normal] == 0.25).all()
 

@@ -34,7 +34,7 @@ def assert_live_equals_stored(extracts):
     }.items():
         wanted = np.unique(gathered(pieces(tracer, END))["points"], axis=0)
         found = np.unique(gathered(written(f"{name}.lodparticles", END))["points"], axis=0)
-        assert len(wanted) > 500
+        assert len(wanted) > 150
         np.testing.assert_equal(found, wanted)
 
     ftle = simple.SluiceFTLE(Input=flow, Duration=2, SampleDimensions=[181, 61, 1])

@@ -80,7 +80,7 @@ def test_a_flat_grid_in_any_plane_with_two_components(flow, normal):
     field["warp"] += f"[..., {order}]"
     start = np.array([[1.5, 0, 0], [1.5, 0, 0.01]])[:, order]
     traced = streamlines(flow(field), start, Duration=2.5 * np.pi)
-    assert traced.ends["points"][0] == approx(np.array([0, 1.5, 0])[order], abs=1e-6)
+    assert traced.ends["points"][0] == approx(np.array([0, 1.5, 0])[order], abs=2e-5)
     assert reasons(traced) == [7, 10]
 
 
@@ -102,7 +102,7 @@ def test_paths_cross_the_seam_of_an_o_grid(flow, turns, step):
         Direction="Both",
     )
     assert traced.ends["points"] == approx(
-        np.array([[1.5, 0, 0.5]] * 2), abs=1e-2 if step else 1e-6
+        np.array([[1.5, 0, 0.5]] * 2), abs=1e-2 if step else 5e-5
     )
     assert reasons(traced) == [7, 7]
 

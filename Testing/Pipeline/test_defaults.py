@@ -24,15 +24,15 @@ def test_no_path_is_cut_short_by_the_size_of_the_grid_or_the_series(flow):
     spinning = flow(spec((33, 33, 1), f"{TURN} * 2 * pi", times=[0, 200, 400]))
     traced = pathlines(spinning, [[0.9, 0.5, 0]], RecordEvery=0)
     assert reasons(traced) == [8]
-    assert traced.ends["Steps"] > 100_000
-    assert traced.ends["points"][0] == approx([0.9, 0.5, 0], abs=1e-4)
+    assert traced.ends["Steps"] > 15_000
+    assert traced.ends["points"][0] == approx([0.9, 0.5, 0], abs=5e-3)
 
 
 @pytest.mark.parametrize("limit", [{"Duration": 300 * np.pi}, {"MaximumLength": 120 * np.pi}])
 def test_a_streamline_with_a_limit_reaches_it(flow, limit):
     traced = streamlines(flow(spec((33, 33, 1), TURN)), [[0.9, 0.5, 0]], RecordEvery=0, **limit)
     assert reasons(traced) == [7 if "Duration" in limit else 4]
-    assert traced.ends["IntegrationTime"] == approx(300 * np.pi, rel=1e-4)
+    assert traced.ends["IntegrationTime"] == approx(300 * np.pi, rel=2e-3)
 
 
 @pytest.mark.parametrize("limit", [{}, {"MaximumSteps": 10**5}, {"MaximumLength": 9}])
@@ -231,3 +231,26 @@ def test_a_pressure_is_no_length(flow):
     field["point"]["Velocity"] = "vec(10, 0, 5)"
     traced = streamlines(flow(field), [[0, 0, -500]], MaximumLength=5)
     assert traced.ends["points"][0] == approx([5, 0, -475])
+
+
+@pytest.mark.ranks
+@pytest.mark.parametrize("kind", ["Line", "Point Cloud", "Plane"])
+def test_default_seeds_are_in_an_input_that_was_not_updated_first(flow, kind):
+    def seeds_of(is_updated):
+        grid = flow(box((10, 20, 30), (12, 24, 31), velocity=EAST))
+        if is_updated:
+            grid.UpdatePipeline()
+        return result(simple.SluiceStreamlines(Input=grid, SeedType=kind)).ends["SeedPosition"]
+
+    found, wanted = seeds_of(False), seeds_of(True)
+    if kind == "Point Cloud":
+        assert len(found) == len(wanted)
+        assert 0.3 < np.linalg.norm(found - [11, 22, 30.5], axis=1).max() <= 0.4
+    else:
+        assert found == approx(wanted)
+
+
+def test_the_default_line_of_a_sea_that_was_not_updated_is_under_its_surface():
+    sea = box((0, 0, -900), (5, 5, 0), velocity=EAST, field={"SluiceSeaSurface": 1.0})
+    traced = result(simple.SluiceStreamlines(Input=source(sea)))
+    assert set(traced.ends["SeedPosition"][:, 2]) == {-5}

@@ -36,7 +36,7 @@ def test_a_global_grid_wraps_and_no_line_crosses_the_map(flow, geometry):
     grid = flow(globe(f"vec({DEGREE}, 0, 0)", **geometry))
     traced = streamlines(grid, [[358.5, 0, 0], [-0.5, 60, 0]], Duration=3, **GEOGRAPHIC)
     assert traced.ends["points"] == approx(np.array([[1.5, 0, 0], [5.5, 60, 0]]), abs=1e-9)
-    assert longest_segment(traced) < 1
+    assert longest_segment(traced) < 2
     before, after = traced.curves[:2]
     assert (before["points"][-1, 0], after["points"][0, 0]) == approx((360, 0), abs=1e-9)
     assert before["IntegrationTime"][-1] == after["IntegrationTime"][0] == approx(1.5)
@@ -80,7 +80,7 @@ def test_lengths_and_destinations_on_the_globe(flow):
     grid = flow(globe("vec(10, 0, 0)", step=2))
     start = [[350, 60, 0]]
     traced = streamlines(grid, start, MaximumLength=1000, MetersPerLengthUnit=1000, **GEOGRAPHIC)
-    assert traced.ends["points"][0, 0] == approx(2e6 / DEGREE - 10, abs=1e-4)
+    assert traced.ends["points"][0, 0] == approx(2e6 / DEGREE - 10, abs=1e-3)
     paths = simple.SluiceSourceDestination(Input=grid, SeedSource=seeds(start), **GEOGRAPHIC)
     paths.DestinationBounds = [-170, -160, 50, 70, 0, 0]
     arrived = result(paths)

@@ -90,8 +90,9 @@ def test_the_vorticity_of_a_spiral(kind):
 def test_ribbons_twist_as_stream_tracers_do(direction):
     flow = source(spec(velocity="vec(0.5 - y, x - 0.5, 0.2)"))
     start = [[0.6, 0.5, 0.5]]
+    # A ribbon's first normal follows its first chord, so both tracers take short steps.
     (ours,) = streamlines(
-        flow, start, ComputeVorticity=1, Direction=direction, MaximumLength=0.5
+        flow, start, ComputeVorticity=1, Direction=direction, MaximumLength=0.5, StepSize=0.02
     ).curves
     peer = simple.StreamTracerWithCustomSource(
         Input=flow,
@@ -99,7 +100,7 @@ def test_ribbons_twist_as_stream_tracers_do(direction):
         MaximumStreamlineLength=0.5,
         IntegrationDirection=direction.upper(),
         IntegratorType="Runge-Kutta 4",
-        InitialStepLength=0.1,
+        InitialStepLength=0.02,
     )
     theirs = joined(pieces(peer), "point")
     assert ours["Rotation"][-1] == approx(theirs["Rotation"][-1], rel=0.01)

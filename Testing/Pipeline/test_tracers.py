@@ -308,3 +308,21 @@ def test_progress_is_reported_and_an_abort_on_one_rank_ends_all(flow):
     assert [piece["count"] for piece in pieces(tracer, port=1)] == [0] * RANKS
     tracer.StepSize = 0
     assert len(result(tracer).ends["points"]) == 99
+
+
+def test_the_ranges_and_bounds_of_curves_are_those_of_their_values():
+    grid = source(spec(velocity=SWIRL, point={"Velocity": SWIRL, "Odd": "where(x > 0.5, nan, y)"}))
+    tracer = simple.SluiceStreamlines(
+        Input=grid, SeedSource=seeds(scattered(30)), Duration=2, SampleArrays=["Odd"]
+    )
+    curves = result(tracer).curves
+    points, velocity, odd = (
+        np.concatenate([curve[name] for curve in curves]).astype(float)
+        for name in ("points", "Velocity", "Odd")
+    )
+    bounds = tracer.GetDataInformation().GetBounds()
+    assert list(bounds) == np.ravel([points.min(0), points.max(0)], "F").tolist()
+    for component, values in enumerate([np.linalg.norm(velocity, axis=1), *velocity.T], -1):
+        found = tracer.PointData["Velocity"].GetRange(component)
+        assert found == approx((values.min(), values.max()), rel=1e-14)
+    assert tracer.PointData["Odd"].GetRange() == (np.nanmin(odd), np.nanmax(odd))

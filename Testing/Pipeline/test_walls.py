@@ -80,9 +80,11 @@ def test_a_moving_wall_pushes_particles_and_is_no_outlet():
     for sign in (1, -1):
         piston["warp"] = f"vec(x, y, z + {sign} * 0.25 * t * (1 - z))"
         piston["point"]["Velocity"] = f"vec(0, 0, {sign} * 0.25 * (1 - z) / (1 - {sign} * t / 4))"
-        found = ends(mesh_source(piston), scattered(50), SettlingVelocity=2, Walls="Slide")
-        assert set(found["ReasonForTermination"]) == {8}
-        assert found["points"][:, 2] == approx(sign * 0.5, abs=1e-4)
+        for step in (0, 0.1):
+            options = {"SettlingVelocity": 2, "Walls": "Slide", "StepSize": step}
+            found = ends(mesh_source(piston), scattered(50), **options)
+            assert set(found["ReasonForTermination"]) == {8}
+            assert found["points"][:, 2] == approx(sign * 0.5, abs=1e-4)
 
 
 LAND = "where((x > 0.6)[..., None], nan, vec(0.4, 0.2, 0))"

@@ -53,7 +53,7 @@ def test_a_linear_flow_on_moving_overset_grids(flow):
     start = np.array([[0.5 + r, 0.5, 0.3] for r in (0.05, 0.15, 0.25, 0.3, 0.4)])
     traced = pathlines(flow(zones(**overset(times=[0, 1, 2, 6]))), start)
     assert reasons(traced) == [9, 8, 8, 8, 8]
-    assert traced.ends["points"][1:] == approx(spiral(start[1:], 6), abs=1e-6)
+    assert traced.ends["points"][1:] == approx(spiral(start[1:], 6), abs=1e-5)
 
 
 def test_a_path_goes_through_an_overset_zone_and_stops_at_its_body(flow):

@@ -19,7 +19,7 @@ struct Traced {
 class ReadySource final : public SourceHooks {
  public:
   explicit ReadySource(Pager& pager) : pager_(pager) {}
-  void Prepare(const Interval& /*interval*/) override {}
+  void Prepare(std::span<const uint32_t> /*time_steps*/) override {}
   void Serve() override {}
   void Finish() override {
     pager_.Settle([] {});

@@ -6,7 +6,7 @@ target_compile_definitions(SluiceUnitTests PRIVATE
 sluice_compile_as_test(SluiceUnitTests)
 
 foreach (suite IN ITEMS Base Blocklets Codec Crash Curvilinear Damage Grid Kernel Mesh Pager Particle
-                       Patch Prefetch Store Tier Tracing)
+                       Patch Prefetch Ranks Store Tier Tracing)
   add_test(NAME unit.${suite} COMMAND SluiceUnitTests "--gtest_filter=${suite}*")
   set_tests_properties(unit.${suite} PROPERTIES
     LABELS unit

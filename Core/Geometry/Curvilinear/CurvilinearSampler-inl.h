@@ -36,6 +36,7 @@ class CurvilinearSampler {
  public:
   using State = CurvilinearState;
   static constexpr bool kLooksAhead = false;
+  static constexpr bool kTakesLongSteps = false;
 
   alignas(64) LaneVectors position;
   alignas(64) LaneValues time_weight{};

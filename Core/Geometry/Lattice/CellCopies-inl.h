@@ -16,8 +16,9 @@ namespace sluice::HWY_NAMESPACE {
 // into doubles costs more than blending them.
 class CellCopies {
  public:
-  CellCopies(const KernelSetup& setup, const FrameLayout& layout)
-      : layout_(layout),
+  CellCopies(const KernelSetup& setup, const LatticeGeometry& geometry)
+      : layout_(geometry.transform().layout(0)),
+        thinness_{geometry.thinness()[0], geometry.thinness()[1], geometry.thinness()[2]},
         is_blended_(setup.is_blended),
         is_plane_(layout_.corner_strides[2] == 0),
         keeps_peaks_(setup.step_size == 0) {}
@@ -47,12 +48,10 @@ class CellCopies {
 
   // The largest size of each component at the corners, if steps are automatic.
   [[nodiscard]] const Sample& peak(int lane) const { return peaks_[lane]; }
+  // The largest difference between its corners, with each component times its thinness.
+  [[nodiscard]] double spread(int lane) const { return spreads_[lane]; }
 
  private:
-  // The components of one vector.
-  using Within = hn::CappedTag<double, 4>;
-  using Vector = hn::Vec<Within>;
-
   // A vector at the lower x, and one at the upper.
   using Edge = std::array<double, 8>;
   // At the lower and the upper z: the edge at the lower y, and how the other differs from it.
@@ -68,12 +67,7 @@ class CellCopies {
 
   template <class T>
   static HWY_INLINE Vector Corner(const std::byte* at) {
-    const auto stored = hn::LoadU(hn::Rebind<T, Within>(), reinterpret_cast<const T*>(at));
-    if constexpr (std::is_same_v<T, float>) {
-      return hn::PromoteTo(Within(), stored);
-    } else {
-      return stored;
-    }
+    return LoadFour(reinterpret_cast<const T*>(at));
   }
 
   template <class T, int kFaces>
@@ -89,9 +83,13 @@ class CellCopies {
     const int steps = is_blended_ ? 2 : 1;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
+      alignas(32) Sample spread;
       for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
-        Vector top = hn::Zero(d);
+        Vector peak = hn::Zero(d);
+        Vector range = hn::Zero(d);
         for (int step = 0; step < steps; ++step) {
+          Vector top = hn::Set(d, -kInfinity);
+          Vector bottom = hn::Set(d, kInfinity);
           const std::byte* const lowest = corners.At(step, lane) + first * sizeof(T);
           Cell& cell = cells_[step][lane];
           for (int z = 0; z < kFaces; ++z) {
@@ -100,12 +98,17 @@ class CellCopies {
               const Vector far = Corner<T>(lowest + x * dx + z * dz + dy);
               hn::Store(near, d, &cell.start[z][4 * x + first]);
               hn::Store(far - near, d, &cell.change[z][4 * x + first]);
-              if constexpr (kPeak) top = hn::Max(hn::Max(top, hn::Abs(near)), hn::Abs(far));
+              if constexpr (kPeak) top = hn::Max(top, hn::Max(near, far));
+              if constexpr (kPeak) bottom = hn::Min(bottom, hn::Min(near, far));
             }
           }
+          peak = hn::Max(peak, hn::Max(top, hn::Neg(bottom)));
+          range = hn::Max(range, top - bottom);
         }
-        if constexpr (kPeak) hn::Store(top, d, &peaks_[lane][first]);
+        if constexpr (kPeak) hn::Store(peak, d, &peaks_[lane][first]);
+        if constexpr (kPeak) hn::Store(range * hn::LoadU(d, &thinness_[first]), d, &spread[first]);
       }
+      if constexpr (kPeak) spreads_[lane] = std::max(std::max(spread[0], spread[1]), spread[2]);
     }
   }
 
@@ -150,7 +153,9 @@ class CellCopies {
 
   std::array<std::array<Cell, kLanes>, 2> cells_;  // At each time step.
   std::array<Sample, kLanes> peaks_;
+  LaneValues spreads_;
   const FrameLayout& layout_;
+  Sample thinness_;
   bool is_blended_;
   bool is_plane_;  // Nothing changes along z, so the lower face is all of a cell.
   bool keeps_peaks_;

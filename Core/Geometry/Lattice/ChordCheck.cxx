@@ -72,8 +72,7 @@ bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
     return Course(state.geometry.lattice().axis(axis), from[axis], to[axis]);
   };
   const std::array courses{course(0), course(1), course(2)};
-  if (!state.chords[lane]) state.chords[lane].emplace();
-  std::array<int32_t, 3>& crossed = *state.chords[lane];
+  std::array<int32_t, 3>& crossed = state.ways[lane].crossed;
   const Index3& blocklet_cells = state.geometry.tiling(0).cells();
 
   bool is_open = std::ranges::all_of(

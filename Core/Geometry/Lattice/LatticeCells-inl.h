@@ -15,6 +15,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
+// The components of one vector, or four values of one row.
+using Within = hn::CappedTag<double, 4>;
+using Vector = hn::Vec<Within>;
+
+template <class T>
+HWY_INLINE Vector LoadFour(const T* values) {
+  const auto stored = hn::LoadU(hn::Rebind<T, Within>(), values);
+  if constexpr (std::is_same_v<T, float>) {
+    return hn::PromoteTo(Within(), stored);
+  } else {
+    return stored;
+  }
+}
+
 // The lowest corner of each lane's cell: its blocklet's frame at each time step, and its place
 // there.
 struct LaneCorners {
@@ -23,7 +37,13 @@ struct LaneCorners {
   }
 
   std::array<int64_t, kLanes> offsets;
-  std::array<std::array<const std::byte*, kLanes>, 2> frames;
+  std::array<std::array<const std::byte*, kLanes>, 4> frames;  // The last two are the outer ones.
+};
+
+// For each lane's cell: its blocklet, and its place in the frame.
+struct LaneAddresses {
+  alignas(64) std::array<uint64_t, kLanes> tags;
+  alignas(64) std::array<uint64_t, kLanes> offsets;
 };
 
 class LatticeCells {
@@ -42,7 +62,8 @@ class LatticeCells {
         window_(state.window),
         occupied_(work.lanes.occupied),
         end_(std::bit_width(occupied_)),
-        time_steps_(work.setup.is_blended ? 2 : 1) {
+        time_steps_(work.setup.is_blended ? 2 : 1),
+        has_outer_steps_(work.setup.pages.outer_count > 0) {
     for (int index = 0; index < 3; ++index) {
       const Axis& axis = lattice_.axis(index);
       const int64_t size = state.geometry.tiling(0).cells()[index];
@@ -51,9 +72,9 @@ class LatticeCells {
                       .period = axis.sign * axis.period,
                       .last = static_cast<double>(axis.cells - 1),
                       .inverse_size = 1 / static_cast<double>(size),
-                      .size = size,
-                      .tag_stride = tags_.strides[index],
-                      .stride = layout_.cell_strides[index],
+                      .size = static_cast<double>(size),
+                      .tag_stride = static_cast<double>(tags_.strides[index]),
+                      .stride = static_cast<double>(layout_.cell_strides[index]),
                       .is_even = axis.knots.empty()};
       is_even_ = is_even_ && axis.knots.empty();
       is_plain_ = is_plain_ && is_even_ && axis.period == 0;
@@ -77,9 +98,11 @@ class LatticeCells {
   // Finds the corners for the `wanted` lanes whose pages are in memory, and returns the others.
   HWY_INLINE LaneMask Resolve(LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
-    for (wanted &= moved_; wanted != 0; wanted &= wanted - 1) {
+    LaneAddresses addresses;
+    AddressesOf(cell, wanted &= moved_, addresses);
+    for (; wanted != 0; wanted &= wanted - 1) {
       const int lane = std::countr_zero(wanted);
-      const auto [tag, offset] = AddressOf(cell, lane);
+      const uint64_t tag = addresses.tags[lane];
       const PageWindow::Slot& slot = window_.slots()[tag & window_.slot_mask()];
       if (HWY_UNLIKELY(slot.tag != tag) &&
           (tag == absent_tag_ || !window_.Fill(tag, tags_.PageOf(tag)))) {
@@ -89,9 +112,12 @@ class LatticeCells {
         continue;
       }
       Set(resolved_, lane, At(cell, lane));
-      corners.offsets[lane] = offset;
+      corners.offsets[lane] = static_cast<int64_t>(addresses.offsets[lane]);
       corners.frames[0][lane] = slot.frames[0];
       corners.frames[1][lane] = slot.frames[1];
+      if (HWY_LIKELY(!has_outer_steps_)) continue;
+      corners.frames[2][lane] = window_.OuterFrames(tag)[0];
+      corners.frames[3][lane] = window_.OuterFrames(tag)[1];
     }
     return missed;
   }
@@ -104,31 +130,65 @@ class LatticeCells {
     time_steps_ == 2 ? PrefetchCells<2>(lanes) : PrefetchCells<1>(lanes);
   }
 
+  // For other points than the stage's. It turns them into their cells.
+  HWY_INLINE void FindAddresses(LaneVectors& points, LaneMask lanes,
+                                LaneAddresses& addresses) const {
+    for (int index = 0; index < 3; ++index) {
+      const AxisTerms axis = axes_[index];
+      for (size_t at = 0, end = end_; axis.is_even && at < end; at += Width())
+        Put(CellAt(axis, PlaceOn<false>(axis, Get(points[index], at))), points[index], at);
+      ForEachLane(axis.is_even ? 0 : lanes, [&](int lane) {
+        points[index][lane] =
+            static_cast<double>(lattice_.axis(index).Locate(points[index][lane]).cell);
+      });
+    }
+    AddressesOf(points, lanes, addresses);
+  }
+
  private:
   struct AxisTerms {
     double start, scale, period, last;
     double inverse_size;  // Of a blocklet.
-    int64_t size, tag_stride, stride;
+    double size, tag_stride, stride;
     bool is_even;
   };
 
-  // A cell's blocklet, and its place in the frame.
-  struct Address {
-    uint64_t tag = 0;
-    int64_t offset = 0;
-  };
-
-  // Few lanes change their cell at any one stage, so this is not worth doing in vectors.
-  [[nodiscard]] HWY_INLINE Address AddressOf(const LaneVectors& cells, int lane) const {
-    Address address;
-    for (int index = 0; index < 3; ++index) {
-      const AxisTerms& axis = axes_[index];
-      const double whole = cells[index][lane];
-      const auto blocklet = static_cast<int64_t>((whole + 0.5) * axis.inverse_size);
-      address.tag += blocklet * axis.tag_stride;
-      address.offset += (static_cast<int64_t>(whole) - blocklet * axis.size) * axis.stride;
+  // With short steps few lanes change their cells at one stage, and vectors would not pay.
+  HWY_INLINE void AddressesOf(const LaneVectors& cells, LaneMask lanes,
+                              LaneAddresses& addresses) const {
+    if (std::popcount(lanes) <= kLanes / 4) {
+      ForEachLane(lanes, [&](int lane) {
+        double tag = 0;
+        double offset = 0;
+        for (int index = 0; index < 3; ++index) {
+          const AxisTerms& axis = axes_[index];
+          const double blocklet = std::floor((cells[index][lane] + 0.5) * axis.inverse_size);
+          tag += blocklet * axis.tag_stride;
+          offset += (cells[index][lane] - blocklet * axis.size) * axis.stride;
+        }
+        addresses.tags[lane] = static_cast<int64_t>(tag);
+        addresses.offsets[lane] = static_cast<int64_t>(offset);
+      });
+      return;
     }
-    return address;
+    // A whole number below 2^52 that is added to 2^52 has its value in the lowest bits.
+    const hn::RebindToUnsigned<Across> bits;
+    const Values base = All(0x1p52);
+    const std::array<AxisTerms, 3> axes = axes_;
+    for (size_t at = 0, end = end_; at < end; at += Width()) {
+      Values tag = base;
+      Values offset = base;
+      for (int index = 0; index < 3; ++index) {
+        const AxisTerms& axis = axes[index];
+        const Values whole = Get(cells[index], at);
+        const Values blocklet = hn::Floor((whole + All(0.5)) * All(axis.inverse_size));
+        tag = hn::MulAdd(blocklet, All(axis.tag_stride), tag);
+        offset =
+            hn::MulAdd(hn::NegMulAdd(blocklet, All(axis.size), whole), All(axis.stride), offset);
+      }
+      hn::Store(hn::BitCast(bits, hn::Xor(tag, base)), bits, &addresses.tags[at]);
+      hn::Store(hn::BitCast(bits, hn::Xor(offset, base)), bits, &addresses.offsets[at]);
+    }
   }
 
   template <bool kPlain>
@@ -202,13 +262,15 @@ class LatticeCells {
     const uint64_t slot_mask = window_.slot_mask();
     const auto [dx, dy, dz] = layout_.corner_strides;
     const int64_t row_end = dx + layout_.cell_strides[0];
+    LaneAddresses addresses;
+    AddressesOf(ahead_, lanes, addresses);
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const auto [tag, offset] = AddressOf(ahead_, lane);
+      const uint64_t tag = addresses.tags[lane];
       const PageWindow::Slot& slot = slots[tag & slot_mask];
       if (slot.tag != tag) continue;
       for (int step = 0; step < kSteps; ++step) {
-        const std::byte* const corner = slot.frames[step] + offset;
+        const std::byte* const corner = slot.frames[step] + addresses.offsets[lane];
         for (const int64_t row : {int64_t{0}, dy, dz, dy + dz}) {
           hwy::Prefetch(corner + row);
           hwy::Prefetch(corner + row + row_end);
@@ -228,6 +290,7 @@ class LatticeCells {
   LaneMask moved_ = 0;
   size_t end_;  // Past the last occupied lane.
   int time_steps_;
+  bool has_outer_steps_;
   bool is_even_ = true;
   bool is_plain_ = true;                // Even, and without periods.
   uint64_t absent_tag_ = ~uint64_t{0};  // Spares the pager the same question from a crowd.

@@ -6,6 +6,8 @@
 namespace sluice {
 namespace {
 
+constexpr double kMostStrideCells = 24;
+
 // The same points, with a direction matrix that only mirrors axes folded into the spacing.
 Grid AlongWorldAxes(Grid grid) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -62,6 +64,24 @@ LatticeGeometry::LatticeGeometry(Pager& pager, const GeometryRequest& request)
     if (space_.sea) lattice_.Extend(2, place_.bounds.low[2], space_.sea->height);
   }
   AdoptTransforms(pager, std::make_shared<Retiling>(catalog(), closed, is_layered()), false);
+  MeasureCells();
+}
+
+void LatticeGeometry::MeasureCells() {
+  for (int index = 0; index < 3; ++index) {
+    const Axis& axis = lattice_.axis(index);
+    double& mean = thinness_[index];
+    mean = std::abs(axis.cells_per_length);
+    if (axis.knots.empty()) continue;
+    mean = static_cast<double>(axis.cells) / (axis.knots.back() - axis.knots.front());
+    for (int64_t cell = 0; cell < axis.cells; ++cell)
+      is_graded_[index] |= std::abs((axis.knots[cell + 1] - axis.knots[cell]) * mean - 1) > 0.01;
+  }
+  thinness_ = Abs(Scaled(thinness_, space_.velocity_scale));
+  for (const double rate : thinness_) {
+    if (rate > 0) rate_in_longest_ = std::min(rate_in_longest_, rate);
+  }
+  thinness_ = (1 / rate_in_longest_) * thinness_;
 }
 
 Grid LatticeGeometry::TracedGrid() const {
@@ -90,6 +110,13 @@ bool LatticeGeometry::MayReach(const Vec3& point, int axis, const Bounds& bounds
 
 FieldTerms LatticeGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps) const {
   FieldTerms terms = StructuredGeometry::TermsAt(time_steps);
+  // Only at points does a thin jet show in the cells on both sides of it.
+  if (!is_layered() && transform().layout(0).centering == Centering::kPoints) {
+    terms.most_cells = MostCellsForSize();
+    if (space_.IsEuclidean() && is_graded_ == std::array<bool, 3>{} &&
+        terms.most_cells > kClassical.most_cells)
+      terms.most_stride_cells = std::min(2 * MostCellsForSize(), kMostStrideCells);
+  }
   const Bounds walls = lattice_.Walls();
   for (int axis = 0; axis < 3; ++axis) {
     if (std::isinf(walls.low[axis])) continue;

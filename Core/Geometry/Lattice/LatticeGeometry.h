@@ -12,6 +12,12 @@ class LatticeGeometry final : public StructuredGeometry {
   LatticeGeometry(Pager& pager, const GeometryRequest& request);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  // How many times as soon one speed crosses a mean cell along each axis as along the longest.
+  [[nodiscard]] const Vec3& thinness() const { return thinness_; }
+  // The cells for a unit of time, along that longest, of a velocity of 1.
+  [[nodiscard]] double rate_in_longest() const { return rate_in_longest_; }
+  // Whether the widths of an axis's cells differ by more than rounding.
+  [[nodiscard]] bool IsGraded(int axis) const { return is_graded_[axis]; }
 
   [[nodiscard]] FieldResolution ResolutionOver(const Bounds& bounds) const override;
   [[nodiscard]] bool MayReach(const Vec3& point, int axis, const Bounds& bounds) const override;
@@ -35,8 +41,12 @@ class LatticeGeometry final : public StructuredGeometry {
   [[nodiscard]] CellWeights WeightsAt(const PageRef& page, const Frames& frames,
                                       const SamplePoint& point) const override;
   [[nodiscard]] Grid TracedGrid() const;
+  void MeasureCells();
 
   Lattice lattice_;
+  Vec3 thinness_{};
+  double rate_in_longest_ = kInfinity;
+  std::array<bool, 3> is_graded_{};
 };
 
 }  // namespace sluice

@@ -30,18 +30,19 @@ LatticeKernel::LatticeKernel(const LatticeGeometry& geometry, Pager& pager)
 
 void LatticeKernel::Begin(const KernelSetup& setup) {
   state_.window.LookAt(setup.pages);
+  state_.bounds.assign(setup.most_stride_cells > 0 ? state_.tags.slots : 0, {});
   const VelocityTransform& transform = state_.geometry.transform();
   state_.hides_cells = transform.MayHideCells(setup.pages.time_steps[0]) ||
                        transform.MayHideCells(setup.pages.time_steps[1]);
 }
 
 std::shared_ptr<const void> LatticeKernel::Park(int lane) const {
-  return state_.chords[lane] ? std::make_shared<ChordProgress>(state_.chords[lane]) : nullptr;
+  return state_.ways[lane] != WayProgress() ? std::make_shared<WayProgress>(state_.ways[lane])
+                                            : nullptr;
 }
 
 void LatticeKernel::Enter(int lane, const void* parked) {
-  state_.chords[lane] =
-      parked != nullptr ? *static_cast<const ChordProgress*>(parked) : std::nullopt;
+  state_.ways[lane] = parked != nullptr ? *static_cast<const WayProgress*>(parked) : WayProgress();
 }
 
 bool LatticeKernel::RetrySeed(Lanes& lanes, int lane, Particle& particle) const {

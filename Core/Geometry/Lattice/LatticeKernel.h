@@ -15,8 +15,19 @@ struct BlockletTags {
   Index3 strides;
 };
 
-// The faces that CheckChord has crossed on each axis, while it waits for a page.
-using ChordProgress = std::optional<std::array<int32_t, 3>>;
+// How far the searches along a step have come, while it waits for a page.
+struct WayProgress {
+  std::array<int32_t, 3> crossed{};  // The faces that CheckChord has crossed on each axis.
+  int32_t probes = 0;                // Of a SteepnessSearch.
+
+  bool operator==(const WayProgress&) const = default;
+};
+
+// The most that the corners of any cell in a page differ by.
+struct PageBound {
+  uint64_t tag = ~uint64_t{0};
+  double spread = 0;
+};
 
 // What LatticeSampler keeps from one run to the next.
 struct LatticeState {
@@ -24,7 +35,8 @@ struct LatticeState {
   BlockletTags tags;
   PageWindow window;
   bool hides_cells = false;  // See VelocityTransform::MayHideCells.
-  std::array<ChordProgress, kLanes> chords{};
+  std::array<WayProgress, kLanes> ways{};
+  std::vector<PageBound> bounds{};  // For strides, by the slots of the window.
 };
 
 // Runs the stepper with a LatticeSampler, in the best instruction set that this processor has.

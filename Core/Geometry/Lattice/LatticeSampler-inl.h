@@ -8,7 +8,9 @@
 
 #include "Core/Geometry/Lattice/CellCopies-inl.h"
 #include "Core/Geometry/Lattice/ChordCheck.h"
+#include "Core/Geometry/Lattice/CubicBlend-inl.h"
 #include "Core/Geometry/Lattice/ShoreLanes.h"
+#include "Core/Geometry/Lattice/Steepness-inl.h"
 #include "Core/Geometry/Layered/LayerLanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,19 +21,24 @@ class LatticeSampler {
  public:
   using State = LatticeState;
   static constexpr bool kLooksAhead = true;
+  static constexpr bool kTakesLongSteps = true;
 
   alignas(64) LaneVectors position;
   alignas(64) LaneValues time_weight{};
 
   LatticeSampler(const KernelWork& work, State& state)
       : cells_(work, state),
-        copies_(work.setup, state.geometry.transform().layout(0)),
+        copies_(work.setup, state.geometry),
         state_(state),
         setup_(work.setup),
         lattice_(state.geometry.lattice()),
         layout_(state.geometry.transform().layout(0)),
         lanes_(work.lanes),
-        end_(std::bit_width(work.lanes.occupied)) {}
+        end_(std::bit_width(work.lanes.occupied)) {
+    if (state.geometry.transform().cubic() || setup_.pages.outer_count > 0)
+      cubic_.emplace(work, state.geometry);
+    if (setup_.most_stride_cells > 0) steepness_.emplace(work, state);
+  }
 
   // Samples for the `wanted` lanes whose pages are in memory, and returns the others.
   LaneMask Evaluate(int stage, LaneMask wanted, KernelReport& report) {
@@ -45,43 +52,38 @@ class LatticeSampler {
     const LaneMask entered = found & cells_.moved();
     copies_.Copy(cells_.corners, entered);
     if (state_.hides_cells && layout_.hidden_at != 0) EraseHidden(entered);
-    copies_.Blend(cells_.weight, time_weight, found, lanes_.velocity[stage].data());
-    if (stage == 0 && setup_.step_size == 0)
-      ForEachLane(found, [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    Sample* const samples = lanes_.velocity[stage].data();
+    const LaneMask smooth = cubic_ ? cubic_->Blend(cells_, time_weight, found, samples) : 0;
+    copies_.Blend(cells_.weight, time_weight, found & ~smooth, samples);
+    if (setup_.step_size == 0) {
+      ForEachLane(found, [&](int lane) { samples[lane][3] = copies_.spread(lane); });
+      ForEachLane(stage == 0 ? found : 0,
+                  [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    }
     if (setup_.checks_steps) SampleShores(stage, found);
     return missed;
   }
 
-  // Looks for masks along the steps, and for the floor and the ceiling at their ends.
   LaneMask Check(LaneMask wanted, KernelReport& report) {
-    LaneMask missed = 0;
-    const bool finds_walls = setup_.physics != nullptr;
-    // A lane that was parked may have been by a shore before that.
-    const LaneMask by_shore = is_layered_ ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
-    ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
-      if (!CheckChord(state_, finds_walls, lanes_, lane, report)) missed |= Bit(lane);
-    });
-    if (is_layered_) {
-      const LaneMask clear = wanted & ~missed & ~lanes_.met_missing_data;
-      missed |= FindCorners(kEndOfStep, clear, report);
-      ForEachLane(clear & ~missed, [&](int lane) {
-        CheckLayers(ProbeOf(lane), TravelOf(lane), finds_walls, lanes_, lane);
-      });
-    }
-    ForEachLane(wanted & ~missed, [&](int lane) { state_.chords[lane].reset(); });
+    LaneMask missed = steepness_ ? steepness_->Search(cells_, wanted, steep_, report) : 0;
+    if (setup_.checks_steps) missed |= FindObstacles(wanted & ~(missed | steep_), report);
+    ForEachLane(wanted & ~missed, [&](int lane) { state_.ways[lane] = {}; });
     return missed;
   }
 
   // A position tells its own cell, so there is nothing to keep.
   static void Conclude(LaneMask /*accepted*/, LaneMask /*rejected*/) {}
 
-  // After the first stage. A layered sample's extra value is its vertical scale.
+  // After the first stage. A layered sample's extra value is its vertical scale, and any other's
+  // is its cell's spread.
   HWY_INLINE void KeepScale(Values extra, size_t at) {
     const bool is_layered = is_layered_;
     for (int axis = 0; axis < 3; ++axis) {
       Put(axis == 2 && is_layered ? extra : Get(cells_.cells_per_length[axis], at),
           start_scale_[axis], at);
     }
+    Put(extra, start_spread_, at);
+    Put(All(0), roughness_, at);
     if (!setup_.checks_steps) return;
     for (int axis = 0; axis < 3; ++axis) Put(Get(cells_.cell[axis], at), start_cell_[axis], at);
   }
@@ -109,12 +111,57 @@ class LatticeSampler {
                                 z * All(scale[2]) * Get(start_scale_[2], at)));
   }
 
+  // After each later stage of an automatic step. See StepSigns::roughness.
+  HWY_INLINE void NoteRoughness(Values extra, size_t at) {
+    Put(hn::Max(Get(roughness_, at), hn::Abs(extra - Get(start_spread_, at))), roughness_, at);
+  }
+  [[nodiscard]] HWY_INLINE Values Roughness(size_t at) const {
+    return is_layered_ ? All(0) : Get(roughness_, at);
+  }
+  // As far as the start's cell can tell.
+  [[nodiscard]] HWY_INLINE Values LongestStride(size_t at) const {
+    return All(kStepSafety) * hn::Min(All(setup_.most_stride_cells) / PeakRate(at),
+                                      steepness_->LongestFor(Get(start_spread_, at)));
+  }
+  // After Check.
+  [[nodiscard]] LaneMask steep() const { return steep_; }
+  // Raises the steps' reach to their length in the narrowest cell on their way.
+  HWY_INLINE void NoteNarrowCells(LaneMask lanes) const {
+    for (int index = 0; index < 3; ++index) {
+      ForEachLane(state_.geometry.IsGraded(index) ? lanes : 0, [&](int lane) {
+        lanes_.reach[lane] =
+            std::max(lanes_.reach[lane], lattice_.axis(index).InNarrowestCells(
+                                             lanes_.position[index][lane], lanes_.end[index][lane],
+                                             static_cast<int64_t>(cells_.cell[index][lane])));
+      });
+    }
+  }
+
   // A layered grid's cells are not known until its heights are.
   void Prefetch(LaneMask lanes) {
     if (!is_layered_) cells_.Prefetch(position, lanes);
   }
 
  private:
+  // Looks for masks along the steps, and for the floor and the ceiling at their ends.
+  LaneMask FindObstacles(LaneMask wanted, KernelReport& report) {
+    LaneMask missed = 0;
+    const bool finds_walls = setup_.physics != nullptr;
+    // A lane that was parked may have been by a shore before that.
+    const LaneMask by_shore = is_layered_ ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
+    ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
+      if (!CheckChord(state_, finds_walls, lanes_, lane, report)) missed |= Bit(lane);
+    });
+    if (is_layered_) {
+      const LaneMask clear = wanted & ~missed & ~lanes_.met_missing_data;
+      missed |= FindCorners(kEndOfStep, clear, report);
+      ForEachLane(clear & ~missed, [&](int lane) {
+        CheckLayers(ProbeOf(lane), TravelOf(lane), finds_walls, lanes_, lane);
+      });
+    }
+    return missed;
+  }
+
   // Steps of a fixed length are measured in cells only where they start.
   HWY_INLINE LaneMask FindCorners(int stage, LaneMask wanted, KernelReport& report) {
     cells_.Locate(position);
@@ -219,6 +266,10 @@ class LatticeSampler {
 
   LatticeCells cells_;
   CellCopies copies_;
+  std::optional<CubicBlend> cubic_;
+  std::optional<SteepnessSearch> steepness_;
+  alignas(64) LaneValues start_spread_;
+  alignas(64) LaneValues roughness_;
   alignas(64) LaneVectors start_scale_;
   alignas(64) LaneVectors start_cell_;
   State& state_;
@@ -226,6 +277,7 @@ class LatticeSampler {
   const Lattice& lattice_;
   const FrameLayout& layout_;
   Lanes& lanes_;
+  LaneMask steep_ = 0;
   LaneMask by_shore_ = 0;  // A stage of this step has been in a cell with a dry corner.
   size_t end_;             // Past the last occupied lane.
   bool is_layered_ = state_.geometry.is_layered();

@@ -36,8 +36,7 @@ std::pair<double, double> MeasureHeights(Job& job, PageSource& source,
                                          const std::function<void()>& serve) {
   Bounds mine;
   job.Together([&] { mine = MeasureShareOfHeights(job, source, heights); }, serve);
-  Bounds all;
-  for (const Bounds& theirs : AllGatherValue(job.ranks(), mine)) all.Include(theirs);
+  const Bounds all = IncludeAllRanks(job.ranks(), mine);
   if (!(all.low[2] < all.high[2])) throw Error("VerticalCoordinate has no range of heights.");
   return {all.low[2], all.high[2]};
 }

@@ -110,7 +110,9 @@ FieldTerms StaggeredGeometry::TermsAt(const std::array<uint32_t, 2>& time_steps)
                 .points = PageSet::Array{points_},
                 .facts = {source_.FactsAt(time_steps[0]), source_.FactsAt(time_steps[1])}};
   if (heights_) pages.heights = {*heights_};
-  return {.pages = pages, .space = &space_, .basis = &basis(), .checks_steps = true};
+  // A step aims at the next face, where the velocity jumps. From far away it would miss.
+  return {
+      .pages = pages, .space = &space_, .basis = &basis(), .checks_steps = true, .most_cells = 0.4};
 }
 
 std::unique_ptr<LaneKernel> StaggeredGeometry::MakeKernel(Pager& pager) const {

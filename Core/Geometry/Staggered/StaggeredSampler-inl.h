@@ -19,6 +19,7 @@ class StaggeredSampler {
  public:
   using State = StaggeredState;
   static constexpr bool kLooksAhead = false;
+  static constexpr bool kTakesLongSteps = false;
 
   alignas(64) LaneVectors position;
   alignas(64) LaneValues time_weight{};
@@ -82,7 +83,7 @@ class StaggeredSampler {
   // An automatic step aims this many cells past a face.
   static constexpr double kPastFace = 1e-4;
   // Water that is pushed into a level from both sides must not make the steps crawl.
-  static constexpr double kMostShortening = 8;
+  static constexpr double kLeastCells = 0.025;
 
   // A bilinear function at a point, and its derivatives there.
   struct Sloped {
@@ -210,10 +211,10 @@ class StaggeredSampler {
     if (!plans_step) return;
     const Values flow = Get(cells_.peak_flow, at) * All(space_.velocity_scale[0]);
     const Values peak = hn::Sqrt(hn::MulAdd(flow, flow, rise.peak * rise.peak));
-    const Values share = All(CellsPerStep(TableauOf(setup_.integrator)));
+    const Values share = All(setup_.step_cells);
     const Values sideways = hn::Max(LeavingRate(x, rates[0], first.along_x * to_rate, at),
                                     LeavingRate(y, rates[1], second.along_y * to_rate, at));
-    const Values upward = hn::Min(share * rise.leaving, All(kMostShortening) * peak);
+    const Values upward = share * hn::Min(rise.leaving, peak * All(1 / kLeastCells));
     Store(wanted, {hn::Max(peak, hn::Max(share * sideways, upward)), All(0), All(0), All(0)},
           lanes_.peak[at]);
   }

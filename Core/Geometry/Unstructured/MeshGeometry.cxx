@@ -116,11 +116,9 @@ Bounds MeshGeometry::MeasureBounds(Job& job, PageSource& origin, uint32_t time_s
   };
   job.Together([&] { ReadPages(job, origin, keys, include); }, serve);
   Bounds bounds = place_.bounds;
-  std::tie(bounds.low[2], bounds.high[2]) = std::pair(kInfinity, -kInfinity);
-  for (const auto& [low, high] : AllGatherValue(job.ranks(), mine)) {
-    bounds.low[2] = std::min(bounds.low[2], low);
-    bounds.high[2] = std::max(bounds.high[2], high);
-  }
+  const auto [low, high] = mine;
+  bounds.low[2] = MinOverRanks(job.ranks(), low);
+  bounds.high[2] = MaxOverRanks(job.ranks(), high);
   return bounds;
 }
 

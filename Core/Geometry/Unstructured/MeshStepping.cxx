@@ -16,6 +16,7 @@ class MeshSampler {
  public:
   using State = MeshState;
   static constexpr bool kLooksAhead = false;
+  static constexpr bool kTakesLongSteps = false;
 
   alignas(64) LaneVectors position;
   alignas(64) LaneValues time_weight{};

@@ -3,6 +3,17 @@
 namespace sluice {
 namespace {
 
+// How far the walk's simplex moves from one time step to the next, in the terms of Interpolate.
+AtVertices<Vec4> MotionOf(const MeshView& view, const MeshCell& cell, const MeshWalk& walk) {
+  const auto first = ToDifferences(view.Points(0).AtVerticesOf(cell, walk.place.corner));
+  auto motion = ToDifferences(view.Points(1).AtVerticesOf(cell, walk.place.corner));
+  for (int at = 0; at < 4; ++at) motion[at] = motion[at] - first[at];
+  return motion;
+}
+
+}  // namespace
+namespace {
+
 constexpr int kMostSearches = 10'000;
 constexpr double kStrideInCrack = 0.02;
 // A step may end this far beyond an open face, in barycentric coordinates, and still be on it.
@@ -81,8 +92,11 @@ Barrier MeshWalker::WallOpposite(int vertex, double sign) const {
                scale * walk_.simplex.GradientOf(vertex),
                scale * passage.to[vertex],
                sign > 0 ? kFacetedLeak : kInfinity};
-  if (view_.terms.moves)
-    wall.retreat = Dot(wall.normal, (chord_.to - chord_.from).xyz()) - wall.cells;
+  if (view_.terms.moves) {
+    const Vec4 hit = passage.from + walk_.fraction * (passage.to - passage.from);
+    const Vec4 motion = Interpolate(MotionOf(view_, Cell(), walk_), hit);
+    wall.retreat = (chord_.to_weight - chord_.from_weight) * Dot(wall.normal, motion.xyz());
+  }
   const MovingPoints points = view_.PointsAt(chord_.to_weight);
   for (const int point : view_.cells().PointsOf(walk_.place.cell)) {
     const Vec4 at = walk_.simplex.At(view_.OffsetOf(points[point], walk_.simplex));
@@ -96,10 +110,6 @@ Passage MeshWalker::MovingPassage(const MeshCell& cell) const {
           chord_, walk_.fraction};
 }
 
-void MeshWalker::HoldMotion(const MeshCell& cell) {
-  const auto first = ToDifferences(view_.Points(0).AtVerticesOf(cell, walk_.place.corner));
-  const auto second = ToDifferences(view_.Points(1).AtVerticesOf(cell, walk_.place.corner));
-  for (int at = 0; at < 4; ++at) walk_.motion[at] = second[at] - first[at];
-}
+void MeshWalker::HoldMotion(const MeshCell& cell) { walk_.motion = MotionOf(view_, cell, walk_); }
 
 }  // namespace sluice

@@ -104,6 +104,11 @@ class BodyStepper : StepParts<AnySampler&> {
     const LaneMask probing = stage == 1 ? InPhase(present, Phase::kProbing) : 0;
     Place(stage, probing);
     PlaceInTime(method_.times[stage]);
+    // A wall that moves is at a probe only when the step meets it.
+    ForEachLane(setup_.is_blended ? probing : 0, [&](int lane) {
+      sampler_.time_weight[lane] += (bodies_.attempts[lane].wall.fraction - method_.times[stage]) *
+                                    lanes_.step[lane] * setup_.weight_per_age;
+    });
     LaneMask missed = SampleDrift(stage, present & ~retrying_, report);
     if (space_.sea) KeepBelow(space_.sea->top_level, sampler_.position);
     const LaneMask wanted = ((present & ~retrying_) | probing) & ~missed;
@@ -289,7 +294,7 @@ class BodyStepper : StepParts<AnySampler&> {
       Put(hn::Max(rate, LargestSize(Scaled(All(terms_.drift_cells_per_move), Get(slopes_[0], at)))),
           rates, at);
     }
-    motion_.AddRates(sampler_, CellsPerStep(method_), rates);
+    motion_.AddRates(sampler_, setup_.step_cells, rates);
     for (size_t at = 0; at < end_; at += Width())
       PutIf(MaskOf(starting, at), Get(rates, at), bodies_.rate, at);
   }
@@ -299,7 +304,8 @@ class BodyStepper : StepParts<AnySampler&> {
     LaneMask able = 0;
     for (size_t at = 0; at < end_; at += Width()) {
       Values usual = All(setup_.step_size);
-      if (is_automatic_) usual = All(CellsPerStep(method_)) / Get(bodies_.rate, at);
+      if (is_automatic_) usual = All(setup_.step_cells) / Get(bodies_.rate, at);
+      Put(usual, usual_, at);
       if (is_automatic_ && walk_) usual = hn::Min(usual, walk_->LongestStep(at));
       const Values speed_squared = Dot(Get(flow_, at), Get(flow_, at));
       Mask moves = motion_.KeepsMoving(speed_squared, at);
@@ -319,7 +325,7 @@ class BodyStepper : StepParts<AnySampler&> {
               [&](size_t at, const Vectors& slope) HWY_ATTR { Put(slope, offsets_, at); });
     }
     ForEachLane(is_automatic_ ? retrying_ : 0, [&](int lane) { lanes_.reach[lane] = 0; });
-    if (ParticleMotion::kBends || method_.adaptive) {
+    if (ParticleMotion::kBends || is_automatic_ || setup_.follows_error) {
       for (size_t at = 0; at < end_; at += Width())
         PutIf(MaskOf(fresh, at), All(kInfinity), bodies_.next_limit, at);
     }
@@ -366,28 +372,32 @@ class BodyStepper : StepParts<AnySampler&> {
     return finite;
   }
 
-  // Returns the steps that are short enough for the flow.
-  LaneMask FindSoundSteps() {
-    if (method_.adaptive) {
-      Combine(method_.error_weights, method_.stages, [&](size_t at, const Vectors& slope) HWY_ATTR {
-        Put(Get(lanes_.step, at) * slope, offsets_, at);
-      });
-      sampler_.InCells(offsets_, lanes_.error);
+  // Lowers the limits on the next tries. Returns the steps that are too long for the flow.
+  LaneMask LimitSteps() {
+    alignas(64) LaneValues errors;
+    if (setup_.follows_error) {
+      Combine(method_.error_weights, method_.stages,
+              [&](size_t at, const Vectors& slope) HWY_ATTR { Put(slope, offsets_, at); });
+      sampler_.InCells(offsets_, errors);
     }
-    LaneMask sound = 0;
+    LaneMask too_long = 0;
     for (size_t at = 0; at < end_; at += Width()) {
-      Mask good = hn::And(Get(lanes_.reach, at) <= All(kOverreach * CellsPerStep(method_)),
-                          NewAge(at) > Get(lanes_.age, at));
-      if (method_.adaptive) {
-        const Mask is_fresh = hn::Not(MaskOf(retrying_, at));
-        Values limit;
-        good =
-            hn::And(good, Control(hn::IfThenElseZero(is_fresh, Get(lanes_.error, at)), at, limit));
-        PutIf(is_fresh, hn::Min(limit, Get(bodies_.next_limit, at)), bodies_.next_limit, at);
+      Values excess = control_.OfReach(at);
+      if (setup_.follows_error) {
+        const Values cells = Get(lanes_.step, at) * Get(errors, at);
+        const StepSigns signs{Get(slopes_[0], at), Get(slopes_[method_.latest_stage], at),
+                              Get(offsets_, at),   cells,
+                              Get(usual_, at),     All(0),
+                              MaskOf(0, at)};
+        excess =
+            is_automatic_ ? control_.OfAutomaticStep(method_, signs, at) : control_.OfError(cells);
       }
-      sound |= BitsOf(good, at);
+      PutIf(MaskOf(~retrying_, at),
+            hn::Min(control_.NextLimit(excess, at), Get(bodies_.next_limit, at)),
+            bodies_.next_limit, at);
+      too_long |= BitsOf(StepControl::IsTooLong(excess), at);
     }
-    return sound;
+    return too_long & ~retrying_;
   }
 
   [[nodiscard]] LaneMask FindObstructedSteps() const {
@@ -417,7 +427,10 @@ class BodyStepper : StepParts<AnySampler&> {
   }
 
   void Commit(LaneMask moving, LaneMask finite, LaneMask too_long, KernelReport& report) {
-    const LaneMask sound = moving & finite & FindSoundSteps();
+    LaneMask sound = 0;
+    for (size_t at = 0; at < end_; at += Width())
+      sound |= moving & finite & BitsOf(NewAge(at) > Get(lanes_.age, at), at);
+    if (is_automatic_ || setup_.follows_error) too_long |= LimitSteps();
     LaneMask shortened = sound & too_long;
     ForEachLane(shortened, [&](int lane) {
       lanes_.step_limit[lane] = bodies_.next_limit[lane];

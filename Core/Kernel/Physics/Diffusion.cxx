@@ -8,7 +8,7 @@ double StepWith(const KernelWork& work, int lane, const Vec3& diffusivity) {
   const Lanes& lanes = work.lanes;
   if (work.setup.step_size > 0) return lanes.step[lane];
   const PhysicsTerms& terms = *work.setup.physics;
-  double step = std::min({CellsPerStep(TableauOf(work.setup.integrator)) / work.bodies->rate[lane],
+  double step = std::min({work.setup.step_cells / work.bodies->rate[lane],
                           lanes.age_at_end[lane] - lanes.age[lane], lanes.step_limit[lane]});
   for (int axis = 0; axis < 3; ++axis) {
     const double cells = terms.CellsPerLength(axis, At(work.bodies->cells_per_move, lane));

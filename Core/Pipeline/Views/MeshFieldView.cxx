@@ -4,9 +4,9 @@
 #include <vtkMultiBlockDataSet.h>
 
 #include "Core/Pipeline/BlockTree.h"
+#include "Core/Pipeline/RangedArrays.h"
 #include "Core/Pipeline/Views/LayeredMeshOutput.h"
 #include "Core/Pipeline/Views/MeshOutput.h"
-#include "Core/Pipeline/Views/WideRanges.h"
 #include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Core/Pipeline/ZoneFieldData.h"

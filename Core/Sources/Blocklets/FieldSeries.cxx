@@ -101,7 +101,7 @@ void FieldSeries::Inspect(uint32_t zone, uint32_t array, uint64_t page, ByteView
 void FieldSeries::EndStep(const std::string& more, uint32_t bulk_files) {
   Bytes mine;
   for (const bool may_lack : may_lack_values_) AppendValue(mine, may_lack);
-  const std::vector<Bytes> findings = job_.ranks().AllGather(mine);
+  const std::vector<Bytes> findings = DistinctOverRanks(job_.ranks(), mine);
   for (size_t array = 0; array < contents_.arrays.size(); ++array) {
     const auto is_complete = [&](const Bytes& theirs) { return theirs[array] == std::byte{0}; };
     if (std::ranges::all_of(findings, is_complete)) {

@@ -11,7 +11,10 @@ void BoxExchange::Cover(const BoxRead& read, const Visit& visit) const {
   const Grid& grid = catalog_.grid(read.zone);
   std::vector<Box> missing{read.samples};
   std::vector<Box> rest;
-  for (const PieceAddress& place : steps_.at(read.step).places.at(read.zone)) {
+  const Step& step = steps_.at(read.step);
+  for (PieceAddress place : step.directory->Near(read.zone, read.samples)) {
+    const auto copy = step.by_box.find({place.zone, place.valid.begin, place.valid.end});
+    if (copy != step.by_box.end()) place = {rank_, copy->second, place.zone, place.valid};
     const Box held = grid.Samples(catalog_.arrays[read.array].centering, place.valid);
     if (Intersection(held, read.samples).Empty()) continue;
     rest.clear();
@@ -26,25 +29,49 @@ void BoxExchange::Cover(const BoxRead& read, const Visit& visit) const {
 }
 
 void BoxExchange::Hold(uint32_t step, std::vector<Piece> pieces) {
-  Bytes mine;
-  std::map<std::tuple<uint32_t, Index3, Index3>, int> by_box;
-  for (int piece = 0; piece < std::ssize(pieces); ++piece) {
-    const PieceAddress place{rank_, piece, pieces[piece].zone, pieces[piece].valid};
-    AppendValue(mine, place);
-    by_box.try_emplace({place.zone, place.valid.begin, place.valid.end}, piece);
+  Step held{std::move(pieces), {}, {}};
+  std::vector<PieceAddress> places;
+  for (int number = 0; const Piece& piece : held.mine) {
+    places.push_back({rank_, number, piece.zone, piece.valid});
+    held.by_box.try_emplace({piece.zone, piece.valid.begin, piece.valid.end}, number++);
   }
-  Step held{std::move(pieces), {}};
-  for (const Bytes& theirs : ranks_.AllGather(mine)) {
-    for (PieceAddress place : ToVector<PieceAddress>(theirs)) {
-      const auto copy = by_box.find({place.zone, place.valid.begin, place.valid.end});
-      if (copy != by_box.end()) place = {rank_, copy->second, place.zone, place.valid};
-      held.places[place.zone].push_back(place);
-    }
-  }
+  held.directory = std::make_unique<PieceDirectory>(ranks_, places);
   steps_[step] = std::move(held);
 }
 
+Mail BoxExchange::Ask(Request kind, Mail&& requests) {
+  RemoteCalls::Call call(calls_);
+  for (auto& [rank, request] : requests) {
+    AppendValue(request, kind);
+    call.Send(rank, std::move(request));
+  }
+  const bool must_serve = std::this_thread::get_id() == serving_thread_;
+  Mail replies;
+  while (replies.size() < requests.size()) {
+    Message reply = must_serve ? call.Receive([&] { Serve(); }) : call.Receive();
+    replies[reply.sender] = std::move(reply.bytes);
+  }
+  return replies;
+}
+
+void BoxExchange::LearnBinsOf(std::span<const BoxRead> reads) {
+  std::map<uint32_t, std::map<int, std::set<PieceDirectory::Bin>>> by_step;
+  for (const BoxRead& read : reads)
+    steps_.at(read.step).directory->AskFor(read.zone, read.samples, by_step[read.step]);
+  for (const auto& [step, questions] : by_step) {
+    if (questions.empty()) continue;
+    Mail requests;
+    for (const auto& [keeper, bins] : questions) {
+      AppendValue(requests[keeper], step);
+      for (const PieceDirectory::Bin& bin : bins) AppendValue(requests[keeper], bin);
+    }
+    for (const auto& [keeper, answers] : Ask(Request::kBins, std::move(requests)))
+      steps_.at(step).directory->Learn(answers);
+  }
+}
+
 int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
+  LearnBinsOf(reads);
   std::map<int, std::vector<std::pair<Part, const BoxRead*>>> remote;
   int64_t remote_reads = 0;
   for (const BoxRead& read : reads) {
@@ -61,17 +88,11 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
   if (remote.empty()) return 0;
 
   // A request is a list of parts, and its reply is their tuples.
-  RemoteCalls::Call call(calls_);
+  Mail requests;
   for (const auto& [rank, parts] : remote) {
-    Bytes request;
-    for (const auto& [part, read] : parts) AppendValue(request, part);
-    call.Send(rank, std::move(request));
+    for (const auto& [part, read] : parts) AppendValue(requests[rank], part);
   }
-  const bool must_serve = std::this_thread::get_id() == serving_thread_;
-  std::vector<Message> replies(remote.size());
-  for (Message& reply : replies)
-    reply = must_serve ? call.Receive([&] { Serve(); }) : call.Receive();
-  for (const auto& [rank, bytes] : replies) {
+  for (const auto& [rank, bytes] : Ask(Request::kParts, std::move(requests))) {
     if (bytes.empty()) throw Error("Rank ", rank, " ran out of memory.");
     ByteReader reply(bytes);
     for (const auto& [part, read] : remote[rank]) {
@@ -86,11 +107,21 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
 void BoxExchange::Serve() {
   if (ranks_.size() == 1) return;
   calls_.Serve(ranks_, [&](const Caller& caller, ByteView request) {
-    calls_.Reply(ranks_, caller, Answer(request));
+    const ByteView list = request.first(request.size() - 1);
+    const bool wants_bins = static_cast<Request>(request.back()) == Request::kBins;
+    calls_.Reply(ranks_, caller, wants_bins ? AnswerBins(list) : AnswerParts(list));
   });
 }
 
-Bytes BoxExchange::Answer(ByteView request) const {
+Bytes BoxExchange::AnswerBins(ByteView request) const {
+  ByteReader reader(request);
+  const PieceDirectory& directory = *steps_.at(reader.Value<uint32_t>()).directory;
+  Bytes reply;
+  while (!reader.rest().empty()) directory.Answer(reader.Value<PieceDirectory::Bin>(), reply);
+  return reply;
+}
+
+Bytes BoxExchange::AnswerParts(ByteView request) const {
   const auto parts = ToVector<Part>(request);
   const auto bytes_of = [&](const Part& part) {
     return part.samples.Count() * catalog_.arrays[part.array].TupleBytes();

@@ -7,6 +7,7 @@
 
 #include "Core/Grid/Catalog.h"
 #include "Core/Parallel/RemoteCalls.h"
+#include "Core/Sources/InMemory/PieceDirectory.h"
 
 namespace sluice {
 
@@ -47,17 +48,12 @@ class BoxExchange {
   void Serve();
 
  private:
-  struct PieceAddress {
-    int rank = 0;
-    int piece = 0;
-    uint32_t zone = 0;
-    Box valid;
-  };
   struct Step {
     std::vector<Piece> mine;
-    // Of all ranks' pieces, by zone and then in order of precedence.
-    std::map<uint32_t, std::vector<PieceAddress>> places;
+    std::map<std::tuple<uint32_t, Index3, Index3>, int> by_box;
+    std::unique_ptr<PieceDirectory> directory;
   };
+  enum class Request : uint8_t { kParts, kBins };
   struct Part {
     uint32_t step = 0;
     uint32_t array = 0;
@@ -65,10 +61,14 @@ class BoxExchange {
     Box samples;
   };
 
+  // Sends the requests, and returns their replies.
+  Mail Ask(Request kind, Mail&& requests);
+  void LearnBinsOf(std::span<const BoxRead> reads);
   template <class Visit>
   void Cover(const BoxRead& read, const Visit& visit) const;
   void CopyOut(const Part& part, std::byte* out, const Box& out_box) const;
-  [[nodiscard]] Bytes Answer(ByteView request) const;
+  [[nodiscard]] Bytes AnswerParts(ByteView request) const;
+  [[nodiscard]] Bytes AnswerBins(ByteView request) const;
 
   Communicator& ranks_;
   int rank_;

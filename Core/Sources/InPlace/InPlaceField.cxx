@@ -4,6 +4,7 @@
 #include "Core/Grid/Staggering.h"
 #include "Core/Sources/Blocklets/Schema.h"
 #include "Core/Sources/GridSurvey.h"
+#include "Core/Sources/InPlace/HeaderLog.h"
 #include "Core/Sources/InPlace/Interpret.h"
 #include "Core/Sources/InPlace/Ugrid/NodeArrays.h"
 
@@ -26,22 +27,47 @@ FieldValue NumberValue(const char* name, double number) {
 
 }  // namespace
 
+void InPlaceField::Open(const InPlaceOptions& options, HeaderLog* log) {
+  files_->UseLog(log);
+  found_ = Interpret(*files_, options);
+  version_ = Checksum(AsBytes(options.Signature()), files_->Version() + kInterpreterVersion);
+  files_->UseLog(nullptr);
+  files_->CloseAll();
+  catalog_ = {found_.zones, kDefaultBlockletCells, {}, found_.times, found_.conventions};
+  for (const LazyArray& array : found_.arrays) catalog_.arrays.push_back(array.info);
+  if (found_.mesh) return CutMesh();
+  catalog_.blocklet_cells = ChooseBlocklets();
+  for (const ArrayInfo& array : catalog_.arrays) CheckPageSize(catalog_, array);
+  MakeFacts(std::vector<ZoneOutline>(FindCoordinates(catalog_.arrays) ? catalog_.ZoneCount() : 0,
+                                     {.points_step = 0}));
+}
+
+// Rank 0 reads the headers, and the others interpret what it has read.
 InPlaceField::InPlaceField(Job& job, const InPlaceOptions& options) {
+  const bool is_first = job.ranks().rank() == 0;
+  const auto identity = [&] {
+    return Checksum(AsBytes(options.Signature()), SourceFiles::IdentityOf(options.files[0]));
+  };
+  Bytes shared;
   job.Together([&] {
-    found_ = Interpret(*files_, options);
-    files_->CloseAll();
-    catalog_ = {found_.zones, kDefaultBlockletCells, {}, found_.times, found_.conventions};
-    for (const LazyArray& array : found_.arrays) catalog_.arrays.push_back(array.info);
-    version_ = Checksum(AsBytes(options.Signature()), files_->Version() + kInterpreterVersion);
-    if (found_.mesh) return CutMesh();
-    catalog_.blocklet_cells = ChooseBlocklets();
-    for (const ArrayInfo& array : catalog_.arrays) CheckPageSize(catalog_, array);
-    MakeFacts(std::vector<ZoneOutline>(FindCoordinates(catalog_.arrays) ? catalog_.ZoneCount() : 0,
-                                       {.points_step = 0}));
+    if (!is_first) return;
+    HeaderLog log;
+    Open(options, job.ranks().size() > 1 ? &log : nullptr);
+    AppendValue(shared, identity());
+    Append(shared, log.Encode());
+  });
+  shared = job.ranks().Broadcast(std::move(shared));
+  job.Together([&] {
+    if (is_first) return;
+    ByteReader reader(shared);
+    if (options.files.empty() || reader.Value<uint64_t>() != identity())
+      return Open(options, nullptr);
+    HeaderLog log(reader.rest());
+    Open(options, &log);
   });
   const std::array shape{uint64_t{catalog_.StepCount()}, catalog_.arrays.size(),
                          catalog_.zones.size()};
-  if (AnyRank(job.ranks(), AllGatherValue(job.ranks(), shape)[0] != shape)) {
+  if (!IsSameOnAllRanks(job.ranks(), shape)) {
     throw Error(
         Quoted(name()),
         " or another of the files is not the same on all ranks. Try again once it is complete.");

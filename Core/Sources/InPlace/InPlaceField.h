@@ -58,6 +58,7 @@ class InPlaceField final : public InBoxes<PagedField> {
     return found_.format != "BOV" && found_.format != "PLOT3D";
   }
   [[nodiscard]] Index3 ChooseBlocklets() const;
+  void Open(const InPlaceOptions& options, HeaderLog* log);
   void CutMesh();
   void MakeFacts(const std::vector<ZoneOutline>& outlines);
   void ReadMeshPages(std::span<const Key> keys, const Deliver& deliver);

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "Core/Sources/InPlace/HeaderLog.h"
 #include "Core/Sources/InPlace/Zarr/ZarrFile.h"
 
 namespace sluice {
@@ -16,15 +17,38 @@ SourceFiles::Stamp SourceFiles::StampOf(const File& file) {
   return {status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino};
 }
 
+void SourceFiles::UseLog(HeaderLog* log) {
+  log_ = log;
+  has_replayed_ |= log != nullptr && log->is_replay();
+}
+
+uint64_t SourceFiles::IdentityOf(const std::string& path) {
+  const Stamp stamp = StampOf({path, {}, nullptr});
+  return Checksum(std::as_bytes(std::span(&stamp, 1)));
+}
+
+Bytes SourceFiles::Logged(const std::string& question, const std::function<Bytes()>& find) const {
+  return log_ != nullptr ? log_->Answer(question, find) : find();
+}
+
+// A Zarr store has no stamp in the log, as each rank must open it for itself.
 uint32_t SourceFiles::Add(const std::string& path) {
-  const std::shared_ptr<ZarrFile> zarr = ZarrFile::Open(path);
-  if (zarr) {
-    stores_.push_back(zarr.get());
-  } else {
+  File file{path, {}, nullptr};
+  const Bytes stamp = Logged("stamp " + path, [&] {
+    Bytes bytes;
+    file.zarr = ZarrFile::Open(path);
+    if (file.zarr) return bytes;
     LocalFileSystem().Open(path);  // Says why, if it cannot be read.
+    AppendValue(bytes, StampOf(file));
+    return bytes;
+  });
+  if (stamp.empty() && !file.zarr) file.zarr = ZarrFile::Open(path);
+  if (file.zarr) {
+    stores_.push_back(file.zarr.get());
+    file.path = file.zarr->store().name();
   }
-  files_.push_back({zarr ? zarr->store().name() : path, {}, zarr});
-  files_.back().stamp = StampOf(files_.back());
+  file.stamp = stamp.empty() ? StampOf(file) : ByteReader(stamp).Value<Stamp>();
+  files_.push_back(std::move(file));
   return static_cast<uint32_t>(files_.size() - 1);
 }
 
@@ -49,14 +73,19 @@ uint64_t SourceFiles::Version() const {
   Bytes all;
   for (const File& file : files_) {
     const bool is_url = file.zarr && file.zarr->store().IsRemote();
-    AppendSequence(all, is_url ? file.path : LocalFileSystem().Resolve(file.path));
+    Append(all, Logged("place " + file.path, [&] {
+             Bytes place;
+             AppendSequence(place, is_url ? file.path : LocalFileSystem().Resolve(file.path));
+             return place;
+           }));
     AppendValue(all, file.stamp);
   }
   return Checksum(all);
 }
 
 bool SourceFiles::HasChanged() const {
-  return std::ranges::any_of(files_, [](const File& file) { return StampOf(file) != file.stamp; });
+  return !has_replayed_ &&
+         std::ranges::any_of(files_, [](const File& file) { return StampOf(file) != file.stamp; });
 }
 
 void SourceFiles::CheckUnchanged(uint32_t file) const {
@@ -74,6 +103,12 @@ std::shared_ptr<const ReadableFile> SourceFiles::Raw(uint32_t file) {
 
 std::shared_ptr<const ArrayFile> SourceFiles::Arrays(uint32_t file, OpenArrayFile open) {
   if (IsZarr(file)) return files_[file].zarr;
+  if (log_ == nullptr) return OpenArrays(file, open);
+  return log_->Logged(Text(open == OpenHdf5 ? "hdf5 " : "netcdf ", file),
+                      [this, file, open] { return OpenArrays(file, open); });
+}
+
+std::shared_ptr<const ArrayFile> SourceFiles::OpenArrays(uint32_t file, OpenArrayFile open) {
   const auto handle = open_.Get<Handle>({file, reinterpret_cast<uintptr_t>(open)}, [&] {
     auto opened = std::make_shared<Handle>(Handle{nullptr, open(path(file))});
     CheckUnchanged(file);  // Another file's arrays could be of other types.
@@ -84,14 +119,17 @@ std::shared_ptr<const ArrayFile> SourceFiles::Arrays(uint32_t file, OpenArrayFil
 
 Bytes SourceFiles::Peek(uint32_t file, int64_t offset, int64_t bytes) {
   if (IsZarr(file)) return {};
-  Bytes part(std::clamp<int64_t>(Size(file) - offset, 0, bytes));
-  Raw(file)->Read(offset, part);
-  FinishReads(file, 1, std::ssize(part));
-  return part;
+  return Logged(Text("bytes ", file, " ", offset, " ", bytes), [&] {
+    Bytes part(std::clamp<int64_t>(Size(file) - offset, 0, bytes));
+    Raw(file)->Read(offset, part);
+    FinishReads(file, 1, std::ssize(part));
+    return part;
+  });
 }
 
 void SourceFiles::FinishReads(uint32_t file, int64_t reads, int64_t bytes) {
   if (IsZarr(file)) return;  // It counts its own, and each of its chunks is read whole.
+  if (log_ != nullptr && log_->is_replay()) return;
   reads_ += reads;
   bytes_ += bytes;
   CheckUnchanged(file);

@@ -8,12 +8,19 @@
 
 namespace sluice {
 
+class HeaderLog;
 class ZarrFile;
 
 // A Zarr store counts as one file. Thread-safe, but for Add. Failures throw Error and name the
 // file.
 class SourceFiles {
  public:
+  // Until it is called with null, what is read goes into the log or comes from it. A rank that has
+  // replayed a log leaves it to the log's writer to notice changes between jobs.
+  void UseLog(HeaderLog* log);
+  // Differs between ranks unless they have the very same file at that path, and not each a copy.
+  static uint64_t IdentityOf(const std::string& path);
+
   // Returns its number.
   uint32_t Add(const std::string& path);
 
@@ -72,7 +79,11 @@ class SourceFiles {
 
   static Stamp StampOf(const File& file);
   void CheckUnchanged(uint32_t file) const;
+  Bytes Logged(const std::string& question, const std::function<Bytes()>& find) const;
+  std::shared_ptr<const ArrayFile> OpenArrays(uint32_t file, OpenArrayFile open);
 
+  HeaderLog* log_ = nullptr;
+  bool has_replayed_ = false;
   std::vector<File> files_;
   std::vector<ZarrFile*> stores_;
   LruCache<std::pair<uint32_t, uintptr_t>> open_{32};

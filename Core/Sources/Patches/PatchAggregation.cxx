@@ -100,7 +100,7 @@ WritableFile& StartFile(StoreWriter& store, const PatchFiling& filing, const Fil
 bool MoveRound(Job& job, std::vector<FileInTransit>& files, size_t sections,
                std::span<const EncodedPatch> mine, WritableFile* out) {
   Communicator& ranks = job.ranks();
-  std::vector<Bytes> outgoing(ranks.size());
+  Mail outgoing;
   std::vector<std::pair<const Listed*, size_t>> expected;
   bool has_more = false;
   job.Together([&] {
@@ -114,13 +114,15 @@ bool MoveRound(Job& job, std::vector<FileInTransit>& files, size_t sections,
       has_more = has_more || file.next_chunk < sections * file.patches.size();
     }
   });
-  const std::vector<Bytes> incoming = ranks.AllToAll(std::move(outgoing));
+  const Mail incoming = Exchange(ranks, std::move(outgoing));
   job.Together([&] {
     if (expected.empty()) return;
-    std::vector<ByteReader> senders(incoming.begin(), incoming.end());
+    std::map<int, ByteReader> senders;
+    for (const auto& [sender, bytes] : incoming) senders.emplace(sender, bytes);
     Bytes joined;
     for (const auto& [patch, section] : expected) {
-      Append(joined, senders[patch->rank].Take(patch->chunk_bytes[section]));
+      if (patch->chunk_bytes[section] == 0) continue;
+      Append(joined, senders.at(patch->rank).Take(patch->chunk_bytes[section]));
     }
     out->Append(joined);
     job.Poll();

@@ -1,0 +1,139 @@
+// The part of the lattice kernel that interpolates with cubics, in space, in time or in both. They
+// are Lagrange's, through four samples, and so exact for a field that is a cubic itself.
+#if defined(SLUICE_KERNEL_CUBIC_BLEND_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_CUBIC_BLEND_INL_H
+#undef SLUICE_KERNEL_CUBIC_BLEND_INL_H
+#else
+#define SLUICE_KERNEL_CUBIC_BLEND_INL_H
+#endif
+
+#include "Core/Geometry/Lattice/CubicWeights-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sluice::HWY_NAMESPACE {
+
+class CubicBlend {
+ public:
+  CubicBlend(const KernelWork& work, const LatticeGeometry& geometry)
+      : weights_(work, geometry),
+        layout_(geometry.transform().layout(0)),
+        cubic_(geometry.transform().cubic()),
+        time_steps_(work.setup.is_blended ? 2 + work.setup.pages.outer_count : 1) {}
+
+  // Sets the velocities of those of `lanes` whose samples all have data, and returns them.
+  HWY_NOINLINE LaneMask Blend(const LatticeCells& cells, const LaneValues& time_weight,
+                              LaneMask lanes, Sample* velocity) {
+    weights_.FindInTime(time_weight);
+    if (cubic_) {
+      weights_.FindInSpace(cells);
+      layout_.is_float ? SumBlocks<float>(cells.corners, lanes, velocity)
+                       : SumBlocks<double>(cells.corners, lanes, velocity);
+    } else {
+      layout_.is_float ? SumCorners<float>(cells, lanes, velocity)
+                       : SumCorners<double>(cells, lanes, velocity);
+    }
+    LaneMask missing = 0;
+    ForEachLane(lanes,
+                [&](int lane) { missing |= LaneMask{std::isnan(velocity[lane][0])} << lane; });
+    return lanes & ~missing;
+  }
+
+ private:
+  template <class T>
+  HWY_INLINE void SumBlocks(const LaneCorners& corners, LaneMask lanes, Sample* velocity) const {
+    const bool has_four_rows = cubic_->axes[1].Order() == 4;
+    if (cubic_->components == 2 && has_four_rows) return SumRows<T, 2, 4>(corners, lanes, velocity);
+    if (has_four_rows) return SumRows<T, 3, 4>(corners, lanes, velocity);
+    cubic_->components == 2 ? SumRows<T, 2, 0>(corners, lanes, velocity)
+                            : SumRows<T, 3, 0>(corners, lanes, velocity);
+  }
+
+  // Vectors run along x, so a sample takes plain loads alone. A `kRows` of 0 is any number.
+  template <class T, int kComponents, int kRows>
+  HWY_NOINLINE void SumRows(const LaneCorners& corners, LaneMask lanes, Sample* velocity) const {
+    const Within d;
+    const auto [x, y, z] = cubic_->axes;
+    const int rows = kRows > 0 ? kRows : y.Order();
+    const int planes = kComponents == 2 ? 1 : z.Order();
+    const int time_steps = time_steps_;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const int64_t offset =
+          cubic_->start + static_cast<int64_t>(weights_.offset[lane]) * int64_t{sizeof(T)};
+      alignas(32) std::array<Sample, kComponents> terms;
+      for (size_t first = 0; first < 4; first += hn::Lanes(d)) {
+        std::array<Vector, kComponents> sums;
+        sums.fill(hn::Zero(d));
+        for (int step = 0; step < time_steps; ++step) {
+          const T* plane = reinterpret_cast<const T*>(corners.frames[step][lane] + offset) + first;
+          for (int k = 0; k < planes; ++k, plane += z.stride) {
+            double share = weights_.in_time[step][lane];
+            if constexpr (kComponents == 3) share *= weights_.in_space[2][k][lane];
+            for (int component = 0; component < kComponents; ++component) {
+              const T* row = plane + component * x.size;
+              Vector sum = hn::Set(d, weights_.in_space[1][0][lane]) * LoadFour(row);
+              for (int j = 1; j < rows; ++j)
+                sum = hn::MulAdd(hn::Set(d, weights_.in_space[1][j][lane]),
+                                 LoadFour(row + j * y.stride), sum);
+              sums[component] = hn::MulAdd(hn::Set(d, share), sum, sums[component]);
+            }
+          }
+        }
+        for (int component = 0; component < kComponents; ++component) {
+          hn::Store(sums[component] * hn::Load(d, &weights_.along_x[lane][first]), d,
+                    &terms[component][first]);
+        }
+      }
+      velocity[lane] = {};
+      for (int component = 0; component < kComponents; ++component) {
+        const Sample& four = terms[component];
+        velocity[lane][component] = (four[0] + four[2]) + (four[1] + four[3]);
+      }
+    }
+  }
+
+  // For a field that is cubic in time alone.
+  template <class T>
+  HWY_NOINLINE void SumCorners(const LatticeCells& cells, LaneMask lanes, Sample* velocity) const {
+    const Within d;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const Vec3 place = At(cells.weight, lane);
+      for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
+        Vector sum = hn::Zero(d);
+        for (int step = 0; step < time_steps_; ++step) {
+          const Vector value =
+              Linear<T, 2>(cells.corners.At(step, lane) + first * sizeof(T), place);
+          sum = hn::MulAdd(hn::Set(d, weights_.in_time[step][lane]), value, sum);
+        }
+        hn::Store(sum, d, &velocity[lane][first]);
+      }
+      for (int step = 0; layout_.hidden_at != 0 && step < time_steps_; ++step) {
+        const int64_t sample = cells.corners.offsets[lane] / layout_.TupleBytes();
+        if (layout_.IsHidden(cells.corners.frames[step][lane], sample)) velocity[lane][0] = kNaN;
+      }
+    }
+  }
+
+  template <class T, int kAxis>
+  HWY_INLINE Vector Linear(const std::byte* corner, const Vec3& place) const {
+    if constexpr (kAxis < 0) {
+      return LoadFour(reinterpret_cast<const T*>(corner));
+    } else {
+      const Vector lower = Linear<T, kAxis - 1>(corner, place);
+      if (layout_.corner_strides[kAxis] == 0) return lower;
+      const Vector upper = Linear<T, kAxis - 1>(corner + layout_.corner_strides[kAxis], place);
+      return hn::MulAdd(upper - lower, hn::Set(Within(), place[kAxis]), lower);
+    }
+  }
+
+  CubicWeights weights_;
+  const FrameLayout& layout_;
+  const std::optional<CubicLayout>& cubic_;
+  int time_steps_;
+};
+
+}  // namespace sluice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
