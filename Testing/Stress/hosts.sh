@@ -34,6 +34,6 @@ for number in 1 2 3 4; do
 done
 
 export SLUICE_HOSTS OMPI_MCA_orte_default_hostfile=$SLUICE_HOSTS/list
-export OMPI_MCA_plm_rsh_agent="$0 --enter" OMPI_MCA_plm_rsh_no_tree_spawn=1
+export OMPI_MCA_plm_rsh_agent="$(realpath "$0") --enter" OMPI_MCA_plm_rsh_no_tree_spawn=1
 export OMPI_MCA_btl=self,vader,tcp OMPI_MCA_rmaps_base_mapping_policy=node
 "${@:3}"
