@@ -11,6 +11,12 @@ Box BoxOf(const JoinedGrid& joined, Pieces pieces, size_t at) {
   return Shifted(pieces[at].grid.PointBox(), joined.starts[at]);
 }
 
+Index3 CornerOf(const Box& box, int corner) {
+  Index3 index = box.begin;
+  for (int axis = 0; axis < 3; ++axis) index[axis] += (corner >> axis & 1) * (box.Size(axis) - 1);
+  return index;
+}
+
 // `starts` are in any common indices.
 std::optional<JoinedGrid> Placed(Pieces pieces, const std::vector<Index3>& starts) {
   Box extent;
@@ -44,10 +50,7 @@ bool AgreeWhereTheyMeet(const JoinedGrid& joined, Pieces pieces) {
     const std::array<Vec3, 8>& corners = pieces[at].corners;
     const double slack = 1e-6 * (Norm(corners[0]) + Norm(corners[7]));
     for (int corner = 0; corner < 8; ++corner) {
-      Index3 index = box.begin;
-      for (int axis = 0; axis < 3; ++axis)
-        index[axis] += (corner >> axis & 1) * (box.Size(axis) - 1);
-      const Vec3& first = points.try_emplace(index, corners[corner]).first->second;
+      const Vec3& first = points.try_emplace(CornerOf(box, corner), corners[corner]).first->second;
       if (Norm(first - corners[corner]) > slack) return false;
     }
   }
@@ -145,6 +148,17 @@ bool IsCovered(const JoinedGrid& joined, Pieces pieces, bool takes_flat_pieces) 
     for (const Box& box : std::exchange(missing, {})) Subtract(box, cells, missing);
   }
   return missing.empty();
+}
+
+std::array<Vec3, 8> CornersOf(const JoinedGrid& joined, Pieces pieces) {
+  std::array<Vec3, 8> corners{};
+  for (size_t at = 0; at < pieces.size(); ++at) {
+    for (int corner = 0; corner < 8; ++corner) {
+      if (CornerOf(BoxOf(joined, pieces, at), corner) == CornerOf(joined.grid.PointBox(), corner))
+        corners[corner] = pieces[at].corners[corner];
+    }
+  }
+  return corners;
 }
 
 }  // namespace sluice

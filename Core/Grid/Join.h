@@ -26,4 +26,7 @@ std::optional<JoinedGrid> Join(std::span<const GridPiece> pieces);
 // Whether the pieces have all of the grid's cells, and each has some unless `takes_flat_pieces`.
 bool IsCovered(const JoinedGrid& joined, std::span<const GridPiece> pieces, bool takes_flat_pieces);
 
+// The corners of a grid that the pieces cover.
+std::array<Vec3, 8> CornersOf(const JoinedGrid& joined, std::span<const GridPiece> pieces);
+
 }  // namespace sluice

@@ -27,7 +27,7 @@ RemoteCalls::Call::~Call() {
 
 void RemoteCalls::Call::Send(int rank, Bytes request) {
   const std::lock_guard lock(calls_.mutex_);
-  calls_.unsent_.push_back({rank, {calls_.rank_, number_}, std::move(request)});
+  calls_.unsent_.push_back({rank, caller(), std::move(request)});
 }
 
 Message RemoteCalls::Call::Receive(const std::function<void()>& serve) {
@@ -39,6 +39,14 @@ Message RemoteCalls::Call::Receive(const std::function<void()>& serve) {
     lock.lock();
   }
   replied_.wait(lock, [&] { return !replies_.empty(); });
+  Message reply = std::move(replies_.front());
+  replies_.pop_front();
+  return reply;
+}
+
+std::optional<Message> RemoteCalls::Call::TryReceive() {
+  const std::lock_guard lock(calls_.mutex_);
+  if (replies_.empty()) return std::nullopt;
   Message reply = std::move(replies_.front());
   replies_.pop_front();
   return reply;

@@ -36,9 +36,11 @@ class RemoteCalls {
     Call& operator=(const Call&) = delete;
     ~Call();
 
+    [[nodiscard]] Caller caller() const { return {calls_.rank_, number_}; }
     void Send(int rank, Bytes request);
     // Waits for a reply. The pipeline's thread must give `serve`, as no other can bring it.
     Message Receive(const std::function<void()>& serve = {});
+    std::optional<Message> TryReceive();
 
    private:
     friend class RemoteCalls;

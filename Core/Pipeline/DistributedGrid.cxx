@@ -8,52 +8,28 @@
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/FieldConventions.h"
 #include "Core/Pipeline/LeafArrays.h"
-#include "Core/Sources/Blocklets/Preview.h"
-#include "Core/Sources/Blocklets/Schema.h"
+#include "Core/Sources/InMemory/PieceSurvey.h"
 
 namespace sluice {
-
-// Any rank's leaf.
-struct DistributedGrid::Part {
-  Catalog catalog;  // It is described as a store of it would be.
-  std::array<Vec3, 8> corners;
-  std::array<uint8_t, 2> ghost_use;  // By centering.
-  std::string name;
-  int64_t local = -1;  // Its place, if it is this rank's.
-
-  [[nodiscard]] const std::vector<BlockName>& path() const { return catalog.zones[0].path; }
-};
 
 DistributedGrid::DistributedGrid(Job& job, vtkDataObject* data) : job_(job) {
   Bytes mine;
   job.Together([&] { mine = DescribeLeaves(data); });
-  std::vector<Part> parts;
-  int rank = 0;
-  for (const Bytes& theirs : job.ranks().AllGather(mine)) {
-    int64_t local = 0;
-    for (ByteReader reader(theirs); !reader.rest().empty(); ++local) {
-      parts.push_back({DecodeSchema(reader.String(), "Input").catalog,
-                       reader.Value<std::array<Vec3, 8>>(), reader.Value<std::array<uint8_t, 2>>(),
-                       reader.String(), rank == job.ranks().rank() ? local : -1});
-    }
-    ++rank;
-  }
+  std::optional<JoinedBlocks> joined;
+  if (job.ranks().size() > 1) joined = JoinPieces(job.ranks(), mine);
+  const std::vector<Part> parts =
+      joined ? std::move(joined->blocks) : GatherPieces(job.ranks(), mine);
   if (parts.empty())
     throw Error("Input is empty. If it comes from a file, that could not be read.");
 
-  const auto is_before = [](const Part& a, const Part& b) {
-    return std::ranges::lexicographical_compare(a.path(), b.path(), {}, &BlockName::index,
-                                                &BlockName::index);
-  };
-  std::ranges::stable_sort(parts, is_before);
   conventions_ = parts[0].catalog.conventions;
   for (const Part& part : parts) conventions_.AdoptFillValues(part.catalog.conventions);
   const bool is_composite =
       AnyRank(job.ranks(), data != nullptr && data->IsA("vtkCompositeDataSet"));
-  for (auto first = parts.begin(); first != parts.end();) {
-    const auto last = std::upper_bound(first, parts.end(), *first, is_before);
-    AddBlock({first, last}, is_composite);
-    first = last;
+  ForEachBlock(parts, [&](std::span<const Part> block) { AddBlock(block, is_composite); });
+  for (size_t at = 0; joined && at < locals_.size(); ++at) {
+    locals_[at].zone = joined->mine[at].block;
+    locals_[at].start = joined->mine[at].start;
   }
   DropPartitionGhosts(Centering::kPoints, parts);
   DropPartitionGhosts(Centering::kCells, parts);
@@ -69,11 +45,9 @@ Bytes DistributedGrid::DescribeLeaves(vtkDataObject* data) {
                           local.Arrays(),
                           {},
                           ConventionsOfLeaf(data, leaf.data)};
-    AppendSequence(described, EncodeSchema({catalog, ChoosePreviewPoints(catalog.zones)}));
-    AppendValue(described, local.Corners());
-    AppendValue(described, std::array{GhostUseOf(leaf.data, Centering::kPoints),
-                                      GhostUseOf(leaf.data, Centering::kCells)});
-    AppendSequence(described, leaf.partition_name);
+    const std::array ghost_use{GhostUseOf(leaf.data, Centering::kPoints),
+                               GhostUseOf(leaf.data, Centering::kCells)};
+    AppendDescription(described, {catalog, local.Corners(), ghost_use, leaf.partition_name});
     locals_.push_back({std::move(local)});
   }
   return described;
@@ -81,7 +55,7 @@ Bytes DistributedGrid::DescribeLeaves(vtkDataObject* data) {
 
 void DistributedGrid::AddBlock(std::span<const Part> parts, bool is_composite) {
   std::vector<GridPiece> pieces;
-  for (const Part& part : parts) pieces.push_back({part.catalog.grid(0), part.corners});
+  for (const Part& part : parts) pieces.push_back(part.Geometry());
   const std::optional<JoinedGrid> joined = Join(pieces);
   // With more ranks than cells, VTK gives some of them a flat piece.
   if (joined && IsCovered(*joined, pieces, !is_composite))

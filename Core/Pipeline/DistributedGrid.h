@@ -9,6 +9,8 @@ class vtkDataObject;
 
 namespace sluice {
 
+struct PieceDescription;
+
 // Each block is a zone. Its partitions, on whatever ranks, are joined into one; if they do not make
 // up one grid, each is a zone. Only descriptions cross the network. Failures throw Error on all
 // ranks.
@@ -32,7 +34,7 @@ class DistributedGrid {
   [[nodiscard]] std::vector<Piece> Pieces(const std::vector<ArrayInfo>& arrays, bool copy) const;
 
  private:
-  struct Part;
+  using Part = PieceDescription;
   struct Local {
     LocalGrid grid;
     uint32_t zone = 0;

@@ -45,13 +45,11 @@ std::optional<StructuredShare> FindStructuredShare(Communicator& ranks, vtkDataO
   if (AnyRank(ranks, mine.has_points && mine.extent.Empty())) return std::nullopt;
   const std::vector<Holding> holdings = AllGatherValue(ranks, mine);
   StructuredShare share{.extent = holdings[ranks.rank()].extent};
+  std::map<Index3, Vec3> first_points;
   for (const Holding& holding : holdings) {
-    const auto is_elsewhere = [&](const Holding& other) {
-      return other.has_points && other.extent.begin == holding.extent.begin &&
-             other.first_point != holding.first_point;
-    };
     if (!holding.has_points) continue;
-    if (std::ranges::any_of(holdings, is_elsewhere)) return std::nullopt;
+    const auto first = first_points.try_emplace(holding.extent.begin, holding.first_point).first;
+    if (first->second != holding.first_point) return std::nullopt;
     share.whole = Hull(share.whole, holding.extent);
   }
   if (share.whole.Empty()) return std::nullopt;

@@ -1,5 +1,7 @@
 // Runs one kind of work on simulated ranks, with the same amount for each, and prints as JSON the
 // most that any rank has sent and received, and has held in memory.
+#include <sys/prctl.h>
+
 #include <atomic>
 #include <deque>
 #include <iostream>
@@ -95,6 +97,9 @@ int main(int count, char** arguments) {
   const std::map<std::string, void (*)(Job&)> kinds{
       {"pathlines", TracePathlines}, {"streaks", TraceStreaks}, {"failure", FailOnAllRanks}};
   if (count != 3 || !kinds.contains(arguments[1])) return 2;
+  // Since 6.17, Linux sizes a process's table of waiting threads by its cores, not its threads.
+  constexpr int kFutexHash = 78;
+  prctl(kFutexHash, 1, 1 << 14, 0, 0);
   static std::deque<Heap> heaps(std::atoi(arguments[2]));
   const auto traffic =
       SimulateRanks(static_cast<int>(heaps.size()), [&](std::unique_ptr<Communicator> ranks) {

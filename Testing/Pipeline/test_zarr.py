@@ -80,6 +80,14 @@ def test_a_url_fetches_few_chunks_and_a_tier_keeps_them(stores, tmp_path, kind):
             assert min(most, 1) <= len(paths) <= most  # Of 360.
 
 
+@pytest.mark.ranks
+def test_one_rank_reads_the_metadata_for_all(stores):
+    with nginx(stores) as server:
+        pathlines(in_place(server.url("sea-3.zarr")), START)
+        paths = [path for *_, path in server.take_requests() if "/zarr.json" in path]
+    assert len(paths) == 1
+
+
 def test_absent_chunks_at_a_url_are_land(stores):
     assert not (stores / "sea-2.zarr/uo/0.0.4.0").exists()
     with nginx(stores) as server:

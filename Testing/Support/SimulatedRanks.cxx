@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <ctime>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -112,7 +113,7 @@ class SimulatedRank final : public Communicator {
 
   std::optional<Message> TryReceive(Tag tag) override {
     auto message = Collect({static_cast<int>(tag), kAnySender});
-    if (!message && tag == Tag::kStolenWork) Doze();
+    if (!message && (tag == Tag::kStolenWork || (tag == Tag::kAlarm && IsSpinning()))) Doze();
     return message;
   }
 
@@ -125,6 +126,7 @@ class SimulatedRank final : public Communicator {
         for (Mailbox& box : network_->boxes) box.Wake();
       }
     }
+    idle_polls_ = 0;
     if (has_arrived_ && network_->arrivals >= barriers_ * size() && box_.unreceived == 0)
       return std::exchange(has_arrived_, false);
     Doze();
@@ -158,6 +160,15 @@ class SimulatedRank final : public Communicator {
     return std::move(letter.message);
   }
 
+  // Whether it has polled several times in a row with next to no work between.
+  bool IsSpinning() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    const int64_t nanoseconds = now.tv_sec * 1'000'000'000 + now.tv_nsec;
+    idle_polls_ = nanoseconds - std::exchange(polled_, nanoseconds) < 150'000 ? idle_polls_ + 1 : 0;
+    return idle_polls_ > 4;
+  }
+
   // Real ranks spin as they wait. So many threads would leave no time to those that work.
   void Doze() {
     std::unique_lock lock(box_.mutex);
@@ -171,6 +182,8 @@ class SimulatedRank final : public Communicator {
   Mailbox& box_;
   size_t duplicates_ = 0;
   int64_t barriers_ = 0;
+  int64_t polled_ = 0;
+  int idle_polls_ = 0;
   bool has_arrived_ = false;
 };
 

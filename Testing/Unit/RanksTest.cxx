@@ -5,6 +5,8 @@
 
 #include "Core/Analyses/CurveTrace.h"
 #include "Core/Analyses/StreakMesh.h"
+#include "Core/Parallel/Fetcher.h"
+#include "Core/Sources/InMemory/PieceSurvey.h"
 #include "Testing/Support/SimulatedRanks.h"
 #include "Testing/Support/SpreadFlow.h"
 #include "Testing/Support/Tracer.h"
@@ -21,6 +23,10 @@ std::vector<Traffic> OnRanks(int count, const std::function<void(Job&)>& work) {
 
 int64_t MostMessages(const std::vector<Traffic>& traffic) {
   return std::ranges::max(traffic, {}, &Traffic::messages).messages;
+}
+
+int64_t MostBytes(const std::vector<Traffic>& traffic) {
+  return std::ranges::max(traffic, {}, &Traffic::bytes).bytes;
 }
 
 Bytes LetterOf(int sender, int receiver) {
@@ -81,6 +87,82 @@ TEST(Ranks, AFailureStopsAllWithTheLowestRanksMessageAndLeavesNoAlarmBehind) {
     }
   });
   EXPECT_LT(MostMessages(traffic), 400);
+}
+
+// Every rank wants the same page of one rank, and a page of its own from another.
+void FetchACrowdedPage(Job& job) {
+  const int rank = job.ranks().rank();
+  const int count = job.ranks().size();
+  int edition = 0;
+  const auto page = [&](int holder, int number) {
+    return Text(holder, " ", number, " ", edition, std::string(10'000, '.'));
+  };
+  Fetcher fetcher(job.ranks(), [&](ByteView name, Bytes& out) {
+    Append(out, AsBytes(page(rank, ByteReader(name).Value<int>())));
+  });
+  const std::array<std::pair<int, int>, 2> pages{{{(rank + 19) % count, rank}, {5, -1}}};
+  std::vector<Fetcher::Wanted> wanted;
+  for (const auto& [holder, number] : pages) {
+    if (holder != rank) wanted.push_back(Fetcher::Wish(holder, number));
+  }
+  for (; edition < 2; ++edition, fetcher.Forget()) {
+    size_t delivered = 0;
+    const auto check = [&](size_t at, ByteView bytes) {
+      delivered += AsText(bytes) == page(pages[at].first, pages[at].second) ? 1 : 0;
+    };
+    job.Together([&] { fetcher.Fetch(wanted, check); }, [&] { fetcher.Serve(); });
+    EXPECT_EQ(delivered, wanted.size());
+  }
+}
+
+TEST(Ranks, APageThatAllWantDoesNotSwampItsHolder) {
+  EXPECT_LT(MostBytes(OnRanks(300, FetchACrowdedPage)), 2 * 40 * 10'000);
+}
+
+// The piece of a rank, in a grid of layers of 6 x 5 pieces, each of 4 cells a side.
+PieceDescription PieceOfRank(int rank, GridKind kind, bool has_own_indices) {
+  const Index3 start{rank % 6 * int64_t{4}, rank / 6 % 5 * int64_t{4}, rank / 30 * int64_t{4}};
+  Grid grid{kind, has_own_indices ? Index3() : start, {5, 5, 5}};
+  PieceDescription piece;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto low = static_cast<double>(start[axis]);
+    if (kind == GridKind::kImage && has_own_indices) grid.origin[axis] = low;
+    if (kind == GridKind::kRectilinear)
+      grid.coordinates[axis] = {low, low + 0.5, low + 2, low + 3, low + 4};
+    for (int corner = 0; corner < 8; ++corner)
+      piece.corners[corner][axis] = low + 4 * (corner >> axis & 1);
+  }
+  piece.catalog = {{{grid}}, {1, 1, 1}, {{"", Centering::kPoints, ScalarType::kFloat64, 3}}};
+  if (kind != GridKind::kCurvilinear) piece.catalog.arrays[0].name = "Velocity";
+  return piece;
+}
+
+TEST(Ranks, PiecesAreJoinedWithoutAnyRankHearingOfThemAll) {
+  for (const auto& way :
+       {std::pair(GridKind::kImage, false), std::pair(GridKind::kImage, true),
+        std::pair(GridKind::kRectilinear, true), std::pair(GridKind::kCurvilinear, false)}) {
+    const auto join = [&](Job& job) {
+      const PieceDescription piece = PieceOfRank(job.ranks().rank(), way.first, way.second);
+      Bytes mine;
+      AppendDescription(mine, piece);
+      const JoinedBlocks joined = JoinPieces(job.ranks(), mine).value_or(JoinedBlocks());
+      ASSERT_EQ(joined.blocks.size(), 1);
+      EXPECT_EQ(joined.blocks[0].catalog.grid(0).points,
+                (Index3{25, 21, job.ranks().size() / 30 * int64_t{4} + 1}));
+      for (int axis = 0; axis < 3; ++axis)
+        EXPECT_EQ(joined.mine[0].start[axis], piece.corners[0][axis]);
+    };
+    EXPECT_LT(MostBytes(OnRanks(240, join)), 3 * MostBytes(OnRanks(30, join)));
+  }
+}
+
+TEST(Ranks, PiecesWithAHoleAreNotJoined) {
+  OnRanks(30, [](Job& job) {
+    Bytes mine;
+    if (job.ranks().rank() != 14)
+      AppendDescription(mine, PieceOfRank(job.ranks().rank(), GridKind::kImage, false));
+    EXPECT_FALSE(JoinPieces(job.ranks(), mine));
+  });
 }
 
 constexpr int64_t kCubes = 40;

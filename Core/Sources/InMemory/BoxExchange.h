@@ -3,10 +3,9 @@
 
 #include <map>
 #include <memory>
-#include <thread>
 
 #include "Core/Grid/Catalog.h"
-#include "Core/Parallel/RemoteCalls.h"
+#include "Core/Parallel/Fetcher.h"
 #include "Core/Sources/InMemory/PieceDirectory.h"
 
 namespace sluice {
@@ -45,7 +44,7 @@ class BoxExchange {
   int64_t Read(std::span<const BoxRead> reads);
 
   // Sends this rank's requests, answers others', and hands replies to their readers.
-  void Serve();
+  void Serve() { fetcher_.Serve(); }
 
  private:
   struct Step {
@@ -53,7 +52,7 @@ class BoxExchange {
     std::map<std::tuple<uint32_t, Index3, Index3>, int> by_box;
     std::unique_ptr<PieceDirectory> directory;
   };
-  enum class Request : uint8_t { kParts, kBins };
+  enum class Request : uint8_t { kPart, kBin };
   struct Part {
     uint32_t step = 0;
     uint32_t array = 0;
@@ -61,21 +60,17 @@ class BoxExchange {
     Box samples;
   };
 
-  // Sends the requests, and returns their replies.
-  Mail Ask(Request kind, Mail&& requests);
   void LearnBinsOf(std::span<const BoxRead> reads);
   template <class Visit>
   void Cover(const BoxRead& read, const Visit& visit) const;
   void CopyOut(const Part& part, std::byte* out, const Box& out_box) const;
-  [[nodiscard]] Bytes AnswerParts(ByteView request) const;
-  [[nodiscard]] Bytes AnswerBins(ByteView request) const;
+  void Answer(ByteView name, Bytes& out) const;
 
   Communicator& ranks_;
   int rank_;
   const Catalog& catalog_;
   std::map<uint32_t, Step> steps_;
-  std::thread::id serving_thread_ = std::this_thread::get_id();
-  RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
+  Fetcher fetcher_;
 };
 
 }  // namespace sluice

@@ -24,10 +24,23 @@ void AppendTuples(const std::byte* from, std::span<const uint32_t> places, size_
   gather(from, places, bytes, out.data() + at);
 }
 
+Key KeyNamed(ByteView name) {
+  ByteReader reader(name);
+  const auto [step, zone, array] = reader.Value<std::array<uint32_t, 3>>();
+  return {step, zone, array, reader.Value<uint64_t>()};
+}
+
 }  // namespace
+
+MeshSource::MeshSource(Communicator& ranks, Catalog catalog)
+    : rank_(ranks.rank()),
+      rank_count_(ranks.size()),
+      catalog_(std::move(catalog)),
+      fetcher_(ranks, [this](ByteView name, Bytes& out) { AppendPage(KeyNamed(name), out); }) {}
 
 // Cells and points that a held step has already keep that step's name, and so their frames.
 bool MeshSource::Hold(uint32_t step, std::shared_ptr<const HeldMesh> mesh) {
+  fetcher_.Forget();
   auto facts = std::make_shared<StepFacts>(mesh->facts);
   for (const uint32_t zone : {kMeshZone, kSurfaceZone}) {
     const ZoneSurvey& survey = mesh->surveys[zone];
@@ -80,52 +93,24 @@ void MeshSource::AppendPage(const Key& key, Bytes& out) const {
                out);
 }
 
-// A request is a list of keys, and its reply is their pages.
 void MeshSource::Read(std::span<const Key> keys, const Deliver& deliver) {
-  std::map<int, std::vector<size_t>> remote;
+  std::vector<Fetcher::Wanted> remote;
+  std::vector<size_t> positions;
   Bytes page;
   for (size_t at = 0; at < keys.size(); ++at) {
     const Key& key = keys[at];
     const int owner = HolderOf(key.step, key.zone).cut->zone(key.zone).OwnerOf(key.page);
     if (owner != rank_) {
-      remote[owner].push_back(at);
+      remote.push_back(Fetcher::Wish(owner, key.step, key.zone, key.array, key.page));
+      positions.push_back(at);
       continue;
     }
     page.clear();
     AppendPage(key, page);
     deliver(at, page);
   }
-  if (remote.empty()) return;
-  RemoteCalls::Call call(calls_);
-  for (const auto& [owner, positions] : remote) {
-    Bytes request;
-    for (const size_t at : positions) AppendValue(request, keys[at]);
-    call.Send(owner, std::move(request));
-  }
-  const bool must_serve = std::this_thread::get_id() == serving_thread_;
-  std::vector<Message> replies(remote.size());
-  for (Message& reply : replies)
-    reply = must_serve ? call.Receive([&] { Serve(); }) : call.Receive();
-  for (const auto& [owner, bytes] : replies) {
-    if (bytes.empty()) throw Error("Rank ", owner, " ran out of memory.");
-    ByteReader pages(bytes);
-    for (const size_t at : remote[owner]) deliver(at, pages.Take(layout_.BytesOf(keys[at])));
-    peer_hits_ += std::ssize(remote[owner]);
-  }
-}
-
-void MeshSource::Serve() {
-  if (rank_count_ == 1) return;
-  calls_.Serve(ranks_, [&](const Caller& caller, ByteView request) {
-    Bytes reply;
-    try {
-      for (const Key& key : ToVector<Key>(request)) AppendPage(key, reply);
-      reply.reserve(reply.size() + sizeof(Caller));
-    } catch (const std::bad_alloc&) {
-      reply.clear();  // The requesting rank reports an empty reply, but would hang without one.
-    }
-    calls_.Reply(ranks_, caller, std::move(reply));
-  });
+  fetcher_.Fetch(remote, [&](size_t at, ByteView bytes) { deliver(positions[at], bytes); });
+  peer_hits_ += std::ssize(remote);
 }
 
 }  // namespace sluice

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <thread>
 
-#include "Core/Parallel/RemoteCalls.h"
+#include "Core/Parallel/Fetcher.h"
 #include "Core/Sources/InMemory/HeldMesh.h"
 #include "Core/Sources/MeshLayout.h"
 
@@ -15,7 +14,7 @@ namespace sluice {
 // KeepOnly must not overlap a read.
 class MeshSource final : public PageSource {
  public:
-  MeshSource(Communicator& ranks, Catalog catalog) : ranks_(ranks), catalog_(std::move(catalog)) {}
+  MeshSource(Communicator& ranks, Catalog catalog);
   MeshSource(const MeshSource&) = delete;
   MeshSource& operator=(const MeshSource&) = delete;
 
@@ -23,7 +22,7 @@ class MeshSource final : public PageSource {
   bool Hold(uint32_t step, std::shared_ptr<const HeldMesh> mesh);
   [[nodiscard]] bool Holds(uint32_t step) const { return steps_.contains(step); }
   void KeepOnly(std::span<const uint32_t> steps);
-  void Serve();
+  void Serve() { fetcher_.Serve(); }
 
   [[nodiscard]] const Catalog& catalog() const override { return catalog_; }
   [[nodiscard]] const PageLayout& layout() const override { return layout_; }
@@ -47,15 +46,13 @@ class MeshSource final : public PageSource {
   [[nodiscard]] const HeldMesh& HolderOf(uint32_t step, uint32_t zone) const;
   void AppendPage(const Key& key, Bytes& out) const;
 
-  Communicator& ranks_;
-  int rank_ = ranks_.rank();
-  int rank_count_ = ranks_.size();
+  int rank_;
+  int rank_count_;
   Catalog catalog_;
   MeshLayout layout_{*this};
   std::map<uint32_t, Step> steps_;
   std::map<uint32_t, uint64_t> cells_seen_;  // The checksum of each time step's, when last held.
-  std::thread::id serving_thread_ = std::this_thread::get_id();
-  RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
+  Fetcher fetcher_;
   std::atomic<int64_t> peer_hits_ = 0;
 };
 

@@ -96,6 +96,56 @@ class LoggedFile final : public ArrayFile {
   std::function<std::shared_ptr<const ArrayFile>()> open_;
 };
 
+Bytes EncodePart(const std::optional<ObjectStore::Part>& part) {
+  Bytes out;
+  if (!part) return out;
+  AppendSequence(out, part->bytes);
+  AppendSequence(out, part->edition);
+  if (part->size) AppendValue(out, *part->size);
+  return out;
+}
+
+std::optional<ObjectStore::Part> DecodePart(ByteView encoded) {
+  if (encoded.empty()) return std::nullopt;
+  ByteReader reader(encoded);
+  ObjectStore::Part part{reader.Vector<std::byte>(), {}, reader.String()};
+  if (!reader.rest().empty()) part.size = reader.Value<uint64_t>();
+  return part;
+}
+
+class LoggedStore final : public ObjectStore {
+ public:
+  LoggedStore(HeaderLog& log, ObjectStore& store) : log_(log), store_(store) {}
+
+  [[nodiscard]] const std::string& name() const override { return store_.name(); }
+  [[nodiscard]] bool IsRemote() const override { return store_.IsRemote(); }
+  [[nodiscard]] uint64_t Stamp() const override { return store_.Stamp(); }
+  void Interrupt() override { store_.Interrupt(); }
+
+  Pending Fetch(const std::string& key, uint64_t offset, uint64_t bytes) override {
+    const Pending begun = log_.is_replay() ? Pending() : store_.Fetch(key, offset, bytes);
+    return [=, this] {
+      return DecodePart(log_.Answer(
+          Text("object ", offset, " ", bytes, " ", name(), "/", key),
+          [&] { return EncodePart(begun ? begun() : store_.Fetch(key, offset, bytes)()); }));
+    };
+  }
+
+  [[nodiscard]] std::vector<std::string> List() const override {
+    const Bytes names = log_.Answer("names " + name(), [&] {
+      Bytes encoded;
+      AppendTexts(encoded, store_.List());
+      return encoded;
+    });
+    ByteReader reader(names);
+    return TakeTexts(reader);
+  }
+
+ private:
+  HeaderLog& log_;
+  ObjectStore& store_;
+};
+
 }  // namespace
 
 HeaderLog::HeaderLog(ByteView encoded) : is_replay_(true) {
@@ -140,6 +190,10 @@ Bytes HeaderLog::Answer(const std::string& question, const std::function<Bytes()
 std::shared_ptr<const ArrayFile> HeaderLog::Logged(
     const std::string& name, std::function<std::shared_ptr<const ArrayFile>()> open) {
   return std::make_shared<LoggedFile>(*this, name, std::move(open));
+}
+
+std::unique_ptr<ObjectStore> HeaderLog::Logged(ObjectStore& store) {
+  return std::make_unique<LoggedStore>(*this, store);
 }
 
 }  // namespace sluice

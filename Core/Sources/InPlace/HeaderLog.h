@@ -4,6 +4,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "Core/Remote/ObjectStore.h"
 #include "Core/Sources/InPlace/ArrayFile.h"
 
 namespace sluice {
@@ -25,6 +26,8 @@ class HeaderLog {
   // A file that is opened only for what the log lacks. `name` tells it from all others.
   std::shared_ptr<const ArrayFile> Logged(const std::string& name,
                                           std::function<std::shared_ptr<const ArrayFile>()> open);
+  // The same for a store, which must outlive it.
+  std::unique_ptr<ObjectStore> Logged(ObjectStore& store);
 
  private:
   bool is_replay_ = false;

@@ -31,23 +31,23 @@ Bytes SourceFiles::Logged(const std::string& question, const std::function<Bytes
   return log_ != nullptr ? log_->Answer(question, find) : find();
 }
 
-// A Zarr store has no stamp in the log, as each rank must open it for itself.
 uint32_t SourceFiles::Add(const std::string& path) {
   File file{path, {}, nullptr};
-  const Bytes stamp = Logged("stamp " + path, [&] {
+  const Bytes found = Logged("stamp " + path, [&] {
+    file.zarr = ZarrFile::Open(path, log_);
+    if (!file.zarr) LocalFileSystem().Open(path);  // Says why, if it cannot be read.
     Bytes bytes;
-    file.zarr = ZarrFile::Open(path);
-    if (file.zarr) return bytes;
-    LocalFileSystem().Open(path);  // Says why, if it cannot be read.
+    AppendValue(bytes, file.zarr != nullptr);
     AppendValue(bytes, StampOf(file));
     return bytes;
   });
-  if (stamp.empty() && !file.zarr) file.zarr = ZarrFile::Open(path);
+  ByteReader reader(found);
+  if (reader.Value<bool>() && !file.zarr) file.zarr = ZarrFile::Open(path, log_);
+  file.stamp = reader.Value<Stamp>();
   if (file.zarr) {
     stores_.push_back(file.zarr.get());
     file.path = file.zarr->store().name();
   }
-  file.stamp = stamp.empty() ? StampOf(file) : ByteReader(stamp).Value<Stamp>();
   files_.push_back(std::move(file));
   return static_cast<uint32_t>(files_.size() - 1);
 }
@@ -102,13 +102,13 @@ std::shared_ptr<const ReadableFile> SourceFiles::Raw(uint32_t file) {
 }
 
 std::shared_ptr<const ArrayFile> SourceFiles::Arrays(uint32_t file, OpenArrayFile open) {
-  if (IsZarr(file)) return files_[file].zarr;
   if (log_ == nullptr) return OpenArrays(file, open);
   return log_->Logged(Text(open == OpenHdf5 ? "hdf5 " : "netcdf ", file),
                       [this, file, open] { return OpenArrays(file, open); });
 }
 
 std::shared_ptr<const ArrayFile> SourceFiles::OpenArrays(uint32_t file, OpenArrayFile open) {
+  if (IsZarr(file)) return files_[file].zarr;
   const auto handle = open_.Get<Handle>({file, reinterpret_cast<uintptr_t>(open)}, [&] {
     auto opened = std::make_shared<Handle>(Handle{nullptr, open(path(file))});
     CheckUnchanged(file);  // Another file's arrays could be of other types.

@@ -3,6 +3,8 @@
 #include <deque>
 #include <numeric>
 
+#include "Core/Sources/InPlace/HeaderLog.h"
+
 namespace sluice {
 namespace {
 
@@ -74,7 +76,7 @@ void CopyFromChunk(const ZarrArray& array, const ChunkIndices& chunk, const Byte
 
 }  // namespace
 
-std::shared_ptr<ZarrFile> ZarrFile::Open(std::string path_or_url) {
+std::shared_ptr<ZarrFile> ZarrFile::Open(std::string path_or_url, HeaderLog* log) {
   const size_t name = path_or_url.rfind('/') + 1;
   for (const std::string_view document : {"zarr.json", ".zmetadata", ".zgroup"}) {
     if (std::string_view(path_or_url).substr(name) != document) continue;
@@ -82,8 +84,13 @@ std::shared_ptr<ZarrFile> ZarrFile::Open(std::string path_or_url) {
     break;
   }
   auto store = OpenObjectStore(path_or_url);
-  return store ? std::make_shared<ZarrFile>(std::move(store)) : nullptr;
+  return store ? std::make_shared<ZarrFile>(std::move(store), log) : nullptr;
 }
+
+ZarrFile::ZarrFile(std::unique_ptr<ObjectStore> store, HeaderLog* log)
+    : store_(std::move(store)),
+      metadata_(log != nullptr ? ReadZarrMetadata(*log->Logged(*store_))
+                               : ReadZarrMetadata(*store_)) {}
 
 std::vector<Variable> ZarrFile::List() const {
   std::vector<Variable> variables{metadata_.group};

@@ -7,13 +7,14 @@
 
 namespace sluice {
 
+class HeaderLog;
+
 class ZarrFile final : public ArrayFile {
  public:
   // Null unless it is a URL, a folder, or the document at the top of a store, which is what a file
-  // dialog can choose.
-  static std::shared_ptr<ZarrFile> Open(std::string path_or_url);
-  explicit ZarrFile(std::unique_ptr<ObjectStore> store)
-      : store_(std::move(store)), metadata_(ReadZarrMetadata(*store_)) {}
+  // dialog can choose. With a `log`, its metadata goes into that or comes from it.
+  static std::shared_ptr<ZarrFile> Open(std::string path_or_url, HeaderLog* log);
+  explicit ZarrFile(std::unique_ptr<ObjectStore> store, HeaderLog* log = nullptr);
 
   [[nodiscard]] ObjectStore& store() const { return *store_; }
   [[nodiscard]] uint64_t checksum() const { return metadata_.checksum; }

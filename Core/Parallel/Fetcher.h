@@ -1,0 +1,77 @@
+// Fetches named bytes, such as pages, from the ranks that hold them.
+#pragma once
+
+#include <thread>
+
+#include "Core/Base/LruCache.h"
+#include "Core/Parallel/RemoteCalls.h"
+
+namespace sluice {
+
+// A thousand ranks may want one page, as they do when all seeds start in one piece. So a request
+// climbs a tree whose root is the holder, after Karger et al., 1997. A rank that is asked for
+// something once passes the request on, and the reply goes straight back. Asked again, it fetches a
+// copy and answers for itself. Up to 8 ranks, each asks the holder directly.
+//
+// Every rank must keep calling Serve until no rank is fetching. Only Fetch may be called from other
+// threads than the one that made this.
+class Fetcher {
+ public:
+  // Appends what this rank holds under a name.
+  using Produce = std::function<void(ByteView name, Bytes& out)>;
+
+  struct Wanted {
+    int holder = 0;  // Another rank.
+    Bytes name;
+  };
+
+  // Names something by these values, one after the other.
+  template <class... Values>
+  requires(std::has_unique_object_representations_v<Values>&&...) static Wanted
+      Wish(int holder, const Values&... values) {
+    Wanted wanted{holder, {}};
+    (AppendValue(wanted.name, values), ...);
+    return wanted;
+  }
+
+  Fetcher(Communicator& ranks, Produce produce);
+
+  // Calls deliver(a place in `wanted`, its bytes) for each, in any order.
+  void Fetch(std::span<const Wanted> wanted, const std::function<void(size_t, ByteView)>& deliver);
+  void Serve();
+  // Drops the copies. Call it on all ranks when what a name stands for may change.
+  void Forget();
+
+ private:
+  struct Copy {
+    Bytes bytes;
+
+    [[nodiscard]] int64_t Charge() const { return 256 + std::ssize(bytes); }
+  };
+  struct Asker {
+    Caller caller;
+    uint64_t ticket = 0;  // Which of its wishes it is.
+  };
+
+  [[nodiscard]] int NextToward(int holder) const;
+  void Handle(const Caller& caller, ByteView request);
+  [[nodiscard]] bool NoteAsking(ByteView key);
+  void PassOnCopies(ByteView reply);
+
+  Communicator& ranks_;
+  int rank_ = ranks_.rank();
+  int rank_count_ = ranks_.size();
+  Produce produce_;
+  std::thread::id serving_thread_ = std::this_thread::get_id();
+  RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
+
+  // A key is a holder and a name.
+  RemoteCalls::Call for_copies_{calls_};
+  std::vector<uint64_t> asked_;                 // Checksums of recent keys.
+  std::map<Bytes, std::vector<Asker>> askers_;  // Of the copies that are on their way.
+  std::map<uint64_t, Bytes> keys_;              // Of the same, by their tickets.
+  uint64_t next_ticket_ = 0;
+  LruCache<Bytes> copies_{8 * kMiB};
+};
+
+}  // namespace sluice
