@@ -1,6 +1,7 @@
 #include "vtkSluiceResidence.h"
 
 #include "Core/Analyses/Residence.h"
+#include "Core/Pipeline/PagedHandle.h"
 #include "Core/Pipeline/PolyDataParts.h"
 #include "Core/Pipeline/VtkGrids.h"
 #include "Filters/SampleImage.h"
@@ -33,6 +34,12 @@ void vtkSluiceResidence::Advertise(vtkInformation* output)
   sluice::AdvertiseUnknownImage(output);
   const auto bounds = sluice::ParseBounds(this->SampleBounds, "SampleBounds");
   *this->InputSize = sluice::SizeOfInput(this);
+  // A sea's particles keep to a thin layer, which the view's slice through an image would miss.
+  const sluice::PagedField* field = sluice::PagedFieldOf(this);
+  if (field && field->catalog().conventions.has_sea_surface && this->SampleDimensions[2] == 0)
+  {
+    this->InputSize->points[2] = 1;
+  }
   sluice::AdvertiseImage(this->SampleDimensions, bounds, *this->InputSize, output);
 }
 

@@ -104,7 +104,7 @@
                          number_of_elements="3" default_values="0 0 0">
         <Documentation>
           Points on each axis. 0 follows the field's resolution, up to half a million points, and 1
-          sums along the axis.
+          sums along the axis. With 0, a sea from one of Sluice's readers is summed over its depth.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Samples">

@@ -9,6 +9,7 @@ from mesh_inputs import SMALL_PAGES
 from outputs import assert_empty, image, joined, pieces
 from paraview import simple
 from physics import CUBES, STILL, cube, ends
+from processes import XVFB, run_script
 from pytest import approx
 
 INLET = scattered(40) * [0, 1, 1]
@@ -59,6 +60,30 @@ def test_a_concentration_on_the_globe_is_for_true_areas():
     options = {"Coordinates": "Geographic", "SampleDimensions": [2, 2, 1], "Duration": 10}
     found = cells(made("Residence", flow, [[0.5, 60, 0]], **options))
     assert found["Concentration"] == approx(10 / (111194.93**2 / 2))
+
+
+def test_a_tiny_flat_image_is_drawn(tmp_path):
+    script = """
+from grids import box
+flow = source(box([0, 0, 0], [1e-3, 1e-3, 0], (9, 9, 1), "vec(1, 0, 0)"))
+Show(SluiceResidence(Input=flow, SeedSource=seeds([[0, 5e-4, 0]])))
+view = GetActiveView()
+view.OrientationAxesVisibility = 0
+Render()
+shot = view.SMProxy.CaptureWindow(1).GetPointData().GetScalars()
+assert len(np.unique(np.array(memoryview(shot)), axis=0)) >= 3  # The background, and two times.
+"""
+    run_script(tmp_path, "import numpy as np" + script, prefix=XVFB)
+
+
+@pytest.mark.ranks
+def test_a_sea_is_summed_over_its_depth_unless_levels_are_asked_for(path):
+    sea = box((0, 0, -900), (5, 5, 0), (6, 6, 6), "vec(1, 0, 0)", field={"SluiceSeaSurface": 1.0})
+    residence = made("Residence", stored(path, source(sea)), [[0, 2.5, -5], [0, 2.5, -800]])
+    found = cells(residence)["ResidenceTime"]
+    assert found.shape == (1, 5, 5) and found[0, 2] == approx(2)
+    residence.SampleDimensions = [0, 0, 4]
+    assert cells(residence)["ResidenceTime"].sum(axis=(1, 2)) == approx([5, 0, 5])
 
 
 def table(connectivity, time=None):
