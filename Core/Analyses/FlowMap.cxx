@@ -7,6 +7,8 @@ namespace sluice {
 namespace {
 
 constexpr int64_t kGroupParticles = 1 << 16;
+// Where pages are few, a smaller group costs no more reads, and stays in the processor's cache.
+constexpr int64_t kCachedParticlesOfThread = 1 << 13;
 constexpr int kMaxBucketBits = 18;
 
 // So few that they stay in the processor's cache, and sorting would cost more than it saves.
@@ -93,13 +95,15 @@ int64_t FlowMap::Divide(const Interval& interval) {
   const int64_t room = field_->pager().Capacity(field_->TermsAt(interval).pages);
   const bool is_small = field_->geometry().LastOrder() < std::min<uint64_t>(room / 2, kFewPages);
   order_ = is_small ? Moving(particles_) : MovingInPageOrder(*field_, particles_);
-  return (std::ssize(order_) + kGroupParticles - 1) / kGroupParticles;
+  group_size_ = kGroupParticles;
+  if (is_small)
+    group_size_ = std::min(group_size_, kCachedParticlesOfThread * field_->job().team().size());
+  return (std::ssize(order_) + group_size_ - 1) / group_size_;
 }
 
 ParticleGroup FlowMap::Group(int64_t number) {
-  const int64_t first = number * kGroupParticles;
-  members_ =
-      std::span(order_).subspan(first, std::min(kGroupParticles, std::ssize(order_) - first));
+  const int64_t first = number * group_size_;
+  members_ = std::span(order_).subspan(first, std::min(group_size_, std::ssize(order_) - first));
   if (group_.size() < members_.size()) group_.resize(members_.size());
   field_->job().team().ForEachSmall(std::ssize(members_), [&](int64_t at) {
     group_[at] = model_;

@@ -42,6 +42,7 @@ class FlowMap final : private ParticleSet, private Observer {
   FlowField* field_ = nullptr;
   std::vector<uint32_t> order_;        // Of those that move in the present interval.
   std::span<const uint32_t> members_;  // Of the present group.
+  int64_t group_size_ = 0;
   std::vector<Particle> group_;
   std::vector<Body> group_bodies_;
 };

@@ -7,8 +7,8 @@ namespace sluice {
 
 // The cubic goes through four samples along each axis: the points around a cell, or for cell
 // vectors the nearest centres. At an end that does not wrap, it takes the four last. The block has
-// all that a blocklet's cells need, NaN where there is no data or a blanked cell touches. Each row
-// along x holds one component, and the rows of one y and z follow each other.
+// all that a blocklet's cells need, NaN where there is no data or a blanked cell touches. A
+// sample's components lie together, so the four samples along x are one run of values.
 struct CubicLayout {
   struct Axis {
     int64_t samples = 1;  // In the whole grid, or in one period.

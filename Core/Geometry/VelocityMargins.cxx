@@ -91,12 +91,12 @@ Box SamplesOf(const CubicLayout& cubic, const Tiling& tiling, uint64_t page, Cen
 }
 
 template <class T>
-void Interleave(const CubicLayout& cubic, const Box& box, const std::byte* tuples,
-                const std::vector<Index3>& hidden, std::byte* block) {
+void FillBlock(const CubicLayout& cubic, const Box& box, const std::byte* tuples,
+               const std::vector<Index3>& hidden, std::byte* block) {
   const auto* from = reinterpret_cast<const T*>(tuples);
   const auto at = [&](const Index3& sample, int component) -> T& {
     return reinterpret_cast<T*>(
-        block)[sample[0] + component * box.Size(0) + sample[1] * cubic.axes[1].stride +
+        block)[sample[0] * cubic.components + component + sample[1] * cubic.axes[1].stride +
                sample[2] * cubic.axes[2].stride];
   };
   ForEachIndex(box, [&](const Index3& sample) {
@@ -116,7 +116,7 @@ CubicLayout VelocityTransform::CubicLayoutOf(const FrameLayout& before) const {
                     .components = source_.catalog().grid(0).IsFlat(2) ? 2 : 3,
                     .value_bytes = before.is_float ? 4 : 8,
                     .start = (before.bytes + 7) / 8 * 8};
-  for (int64_t index = 0, stride = 1; CubicLayout::Axis & axis : cubic.axes) {
+  for (int64_t index = 0, stride = cubic.components; CubicLayout::Axis & axis : cubic.axes) {
     axis.wraps = recipe_.wraps[index];
     axis.samples =
         tiling.Samples(axis.wraps ? Centering::kCells : centering, tiling.Blocklets()).end[index];
@@ -124,7 +124,8 @@ CubicLayout VelocityTransform::CubicLayoutOf(const FrameLayout& before) const {
     axis.size = axis.Order() < 4 ? (index == 0 ? 4 : axis.samples)
                                  : tiling.cells()[index] + 2 + cubic.Lead();
     axis.stride = stride;
-    stride *= axis.size * (index++ == 0 ? cubic.components : 1);
+    stride *= axis.size;
+    ++index;
   }
   return cubic;
 }
@@ -170,8 +171,8 @@ void VelocityTransform::FillCubic(const Key& frame, std::span<const ByteView>& p
       });
     });
   }
-  (plain.is_float ? Interleave<float> : Interleave<double>)(*cubic_, plain.samples, tuples.data(),
-                                                            hidden, out + cubic_->start);
+  (plain.is_float ? FillBlock<float> : FillBlock<double>)(*cubic_, plain.samples, tuples.data(),
+                                                          hidden, out + cubic_->start);
 }
 
 }  // namespace sluice

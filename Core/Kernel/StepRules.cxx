@@ -81,35 +81,12 @@ StepRules::StepRules(const FieldTerms& field, const TraceOptions& options, const
   setup_.physics = extras.physics;
 }
 
-double StepRules::LastAge(const Particle& particle) const {
-  const double age = interval_.AgeAtEnd(particle);
-  if (interval_.IsSteady()) return std::min(duration_, age);
-  return duration_ <= age + interval_.Rounding() ? duration_ : age;
-}
-
-double StepRules::NextReview(double steps) const {
-  if (steps < steps_per_review_) return std::min(setup_.max_steps, steps_per_review_);
-  return std::min(setup_.max_steps,
-                  (std::floor(steps / steps_per_review_) + 1) * steps_per_review_);
-}
-
 StopReason StepRules::Halted(const Lanes& lanes, int lane, KernelTask task) const {
   if (lanes.location[lane].zone == Location::kOutside)
     return lanes.steps[lane] > 0 ? StopReason::kLeftDomain : StopReason::kSeedOutside;
   if (!IsFinite(lanes.velocity[0][lane])) return StopReason::kMissingData;
   const bool waits = setup_.pauses && lanes.age[lane] + lanes.step[lane] > lanes.pause_age[lane];
   return task == KernelTask::kSample || waits ? StopReason::kNone : StopReason::kStagnated;
-}
-
-StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle) const {
-  if (lanes.age[lane] >= duration_) return StopReason::kDurationReached;
-  if (interval_.is_last && lanes.age[lane] >= lanes.age_at_end[lane]) {
-    return StopReason::kNoMoreTimeSteps;
-  }
-  if (lanes.steps[lane] >= setup_.max_steps) return StopReason::kStepLimit;
-  if (lanes.age[lane] >= lanes.age_at_end[lane]) return StopReason::kNone;
-  if (std::fmod(lanes.steps[lane], kStepsPerReview) != 0) return StopReason::kNone;
-  return ReviewProgress(setup_, review_terms_, lanes, lane, particle);
 }
 
 StopReason StepRules::Rejected(Lanes& lanes, int lane) const {

@@ -1,6 +1,8 @@
 // What becomes of a particle whose step the kernel could not simply take.
 #pragma once
 
+#include <cmath>
+
 #include "Core/Kernel/Progress.h"
 #include "Core/Kernel/Timeline.h"
 
@@ -64,6 +66,30 @@ class StepRules {
   double duration_;
   double steps_per_review_;
 };
+
+// These three run each time that a particle crosses an interval.
+inline double StepRules::LastAge(const Particle& particle) const {
+  const double age = interval_.AgeAtEnd(particle);
+  if (interval_.IsSteady()) return std::min(duration_, age);
+  return duration_ <= age + interval_.Rounding() ? duration_ : age;
+}
+
+inline double StepRules::NextReview(double steps) const {
+  if (steps < steps_per_review_) return std::min(setup_.max_steps, steps_per_review_);
+  return std::min(setup_.max_steps,
+                  (std::floor(steps / steps_per_review_) + 1) * steps_per_review_);
+}
+
+inline StopReason StepRules::Finished(const Lanes& lanes, int lane, Particle& particle) const {
+  if (lanes.age[lane] >= duration_) return StopReason::kDurationReached;
+  if (interval_.is_last && lanes.age[lane] >= lanes.age_at_end[lane]) {
+    return StopReason::kNoMoreTimeSteps;
+  }
+  if (lanes.steps[lane] >= setup_.max_steps) return StopReason::kStepLimit;
+  if (lanes.age[lane] >= lanes.age_at_end[lane]) return StopReason::kNone;
+  if (std::fmod(lanes.steps[lane], kStepsPerReview) != 0) return StopReason::kNone;
+  return ReviewProgress(setup_, review_terms_, lanes, lane, particle);
+}
 
 // Whether no limit is set, in a field that never ends.
 bool IsEndless(const TraceOptions& options, const Interval& interval);

@@ -48,48 +48,72 @@ class CubicBlend {
                             : SumRows<T, 3, 0>(corners, lanes, velocity);
   }
 
-  // Vectors run along x, so a sample takes plain loads alone. A `kRows` of 0 is any number.
+  template <class T>
+  HWY_INLINE auto InPrecision(const CubicWeights::Four& weights) const {
+    std::array<std::array<T, kLanes>, 4> rounded;
+    for (int node = 0; node < 4; ++node) {
+      for (int lane = 0; lane < kLanes; ++lane)
+        rounded[node][lane] = static_cast<T>(weights[node][lane]);
+    }
+    return rounded;
+  }
+
+  // At the time of one of its own two time steps, the outer ones have no weight.
+  [[nodiscard]] HWY_INLINE int TimeStepsOf(int lane) const {
+    return std::abs(weights_.in_time[2][lane]) < 1e-14 ? std::min(time_steps_, 2) : time_steps_;
+  }
+
+  // Vectors run along x, so a sample takes plain loads alone. Rows are summed in the data's own
+  // precision. A `kRows` of 0 is any number.
   template <class T, int kComponents, int kRows>
   HWY_NOINLINE void SumRows(const LaneCorners& corners, LaneMask lanes, Sample* velocity) const {
-    const Within d;
+    const hn::CappedTag<T, kComponents == 2 ? 8 : 4> d;
     const auto [x, y, z] = cubic_->axes;
     const int rows = kRows > 0 ? kRows : y.Order();
     const int planes = kComponents == 2 ? 1 : z.Order();
-    const int time_steps = time_steps_;
-    for (; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
+    const auto in_time = InPrecision<T>(weights_.in_time);
+    const auto in_y = InPrecision<T>(weights_.in_space[1]);
+    const auto in_z = InPrecision<T>(weights_.in_space[kComponents - 1]);
+    alignas(64) std::array<std::array<T, 16>, kLanes> sums;
+    for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
       const int64_t offset =
           cubic_->start + static_cast<int64_t>(weights_.offset[lane]) * int64_t{sizeof(T)};
-      alignas(32) std::array<Sample, kComponents> terms;
-      for (size_t first = 0; first < 4; first += hn::Lanes(d)) {
-        std::array<Vector, kComponents> sums;
-        sums.fill(hn::Zero(d));
+      const int time_steps = TimeStepsOf(lane);
+      for (size_t first = 0; first < size_t{4} * kComponents; first += hn::Lanes(d)) {
+        auto total = hn::Zero(d);
         for (int step = 0; step < time_steps; ++step) {
-          const T* plane = reinterpret_cast<const T*>(corners.frames[step][lane] + offset) + first;
-          for (int k = 0; k < planes; ++k, plane += z.stride) {
-            double share = weights_.in_time[step][lane];
-            if constexpr (kComponents == 3) share *= weights_.in_space[2][k][lane];
-            for (int component = 0; component < kComponents; ++component) {
-              const T* row = plane + component * x.size;
-              Vector sum = hn::Set(d, weights_.in_space[1][0][lane]) * LoadFour(row);
-              for (int j = 1; j < rows; ++j)
-                sum = hn::MulAdd(hn::Set(d, weights_.in_space[1][j][lane]),
-                                 LoadFour(row + j * y.stride), sum);
-              sums[component] = hn::MulAdd(hn::Set(d, share), sum, sums[component]);
-            }
+          const T* row = reinterpret_cast<const T*>(corners.frames[step][lane] + offset) + first;
+          for (int k = 0; k < planes; ++k, row += z.stride) {
+            auto sum = hn::Set(d, in_y[0][lane]) * hn::LoadU(d, row);
+            for (int j = 1; j < rows; ++j)
+              sum = hn::MulAdd(hn::Set(d, in_y[j][lane]), hn::LoadU(d, row + j * y.stride), sum);
+            const T share = in_time[step][lane] * (kComponents == 3 ? in_z[k][lane] : 1);
+            total = hn::MulAdd(hn::Set(d, share), sum, total);
           }
         }
-        for (int component = 0; component < kComponents; ++component) {
-          hn::Store(sums[component] * hn::Load(d, &weights_.along_x[lane][first]), d,
-                    &terms[component][first]);
-        }
+        hn::Store(total, d, &sums[lane][first]);
       }
-      velocity[lane] = {};
-      for (int component = 0; component < kComponents; ++component) {
-        const Sample& four = terms[component];
-        velocity[lane][component] = (four[0] + four[2]) + (four[1] + four[3]);
-      }
+      sums[lane][4 * kComponents] = sums[lane][4 * kComponents + 1] = 0;
     }
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      SumAlongX<kComponents>(sums[lane].data(), lane, velocity[lane]);
+    }
+  }
+
+  template <int kComponents, class T>
+  HWY_INLINE void SumAlongX(const T* values, int lane, Sample& velocity) const {
+    const Within d;
+    for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
+      Vector sum = hn::Zero(d);
+      for (size_t node = 0; node < 4; ++node) {
+        sum = hn::MulAdd(hn::Set(d, weights_.in_space[0][node][lane]),
+                         LoadFour(values + node * kComponents + first), sum);
+      }
+      hn::Store(sum, d, &velocity[first]);
+    }
+    if constexpr (kComponents == 2) velocity[2] = 0;
   }
 
   // For a field that is cubic in time alone.
@@ -101,7 +125,7 @@ class CubicBlend {
       const Vec3 place = At(cells.weight, lane);
       for (size_t first = 0; first < 3; first += hn::Lanes(d)) {
         Vector sum = hn::Zero(d);
-        for (int step = 0; step < time_steps_; ++step) {
+        for (int step = 0; step < TimeStepsOf(lane); ++step) {
           const Vector value =
               Linear<T, 2>(cells.corners.At(step, lane) + first * sizeof(T), place);
           sum = hn::MulAdd(hn::Set(d, weights_.in_time[step][lane]), value, sum);

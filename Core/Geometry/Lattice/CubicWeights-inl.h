@@ -17,8 +17,7 @@ class CubicWeights {
 
   alignas(64) Four in_time;  // In the order of LaneCorners::frames.
   alignas(64) std::array<Four, 3> in_space;
-  alignas(64) std::array<Sample, kLanes> along_x;  // Those of x again, a lane's side by side.
-  alignas(64) LaneValues offset;                   // Of the first sample in its block, in values.
+  alignas(64) LaneValues offset;  // Of the first sample in its block, in values.
 
   CubicWeights(const KernelWork& work, const LatticeGeometry& geometry)
       : geometry_(geometry),
@@ -40,28 +39,26 @@ class CubicWeights {
       FindOnEvenAxis(cubic, cells, axis);
       if (!geometry_.lattice().axis(axis).knots.empty()) FindOnUnevenAxis(cubic, cells, axis);
     }
-    for (size_t at = 0, end = end_; at < end; at += Width()) {
-      const Four& x = in_space[0];
-      hn::StoreInterleaved4(Get(x[0], at), Get(x[1], at), Get(x[2], at), Get(x[3], at), Across(),
-                            along_x[at].data());
-    }
   }
 
  private:
   // Up to four places that a polynomial goes through. The weights of the rest are 0.
   struct Nodes {
-    Nodes(const Sample& given, int given_count) : places(given), count(given_count) {
+    constexpr Nodes(const Sample& given, int count) {
       for (int own = 0; own < count; ++own) {
         double product = 1;
         for (int other = 0; other < count; ++other)
-          product *= other == own ? 1 : places[own] - places[other];
+          product *= other == own ? 1 : given[own] - given[other];
+        places[own] = given[own];
+        slopes[own] = 1;
         scales[own] = 1 / product;
       }
     }
 
     HWY_INLINE void Weigh(Values place, Four& weights, size_t at) const {
-      const auto from = [&](int node)
-                            HWY_ATTR { return node < count ? place - All(places[node]) : All(1); };
+      const auto from = [&](int node) HWY_ATTR {
+        return hn::MulSub(place, All(slopes[node]), All(places[node]));
+      };
       const Values early = from(0) * from(1);
       const Values late = from(2) * from(3);
       Put(All(scales[0]) * from(1) * late, weights[0], at);
@@ -70,15 +67,18 @@ class CubicWeights {
       Put(All(scales[3]) * from(2) * early, weights[3], at);
     }
 
-    Sample places;
+    // A node that is not there gives a factor of 1.
+    Sample places{-1, -1, -1, -1};
+    Sample slopes{};
     Sample scales{};
-    int count;
   };
 
   // It also finds the first samples, on any axis.
   HWY_INLINE void FindOnEvenAxis(const CubicLayout& cubic, const LatticeCells& cells, int index) {
     const CubicLayout::Axis axis = cubic.axes[index];
-    const Nodes nodes({0, 1, 2, 3}, axis.Order());
+    static constexpr std::array kEven{Nodes({0, 1, 2, 3}, 1), Nodes({0, 1, 2, 3}, 2),
+                                      Nodes({0, 1, 2, 3}, 3), Nodes({0, 1, 2, 3}, 4)};
+    const Nodes& nodes = kEven[axis.Order() - 1];
     const Values low = All(axis.wraps ? -kFar : 0);
     const Values high = All(axis.wraps ? kFar : static_cast<double>(axis.samples - axis.Order()));
     const auto size = static_cast<double>(geometry_.tiling(0).cells()[index]);

@@ -89,7 +89,8 @@ class LatticeCells {
   }
 
   HWY_INLINE void Locate(const LaneVectors& position) {
-    is_plain_ ? LocateAs<true>(position) : LocateAs<false>(position);
+    if (!is_plain_) return LocateAs<false, 3>(position);
+    is_plane_ ? LocateAs<true, 2>(position) : LocateAs<true, 3>(position);
   }
 
   // The lanes whose corners are those of another cell.
@@ -130,6 +131,18 @@ class LatticeCells {
     time_steps_ == 2 ? PrefetchCells<2>(lanes) : PrefetchCells<1>(lanes);
   }
 
+  [[nodiscard]] bool is_even() const { return is_even_; }
+  // The tags of the blocklets of any points, on a lattice that is even.
+  [[nodiscard]] HWY_INLINE auto TagsAt(const Vectors& points) const {
+    const auto add = [](const AxisTerms& axis, Values x, Values tag) HWY_ATTR {
+      const Values whole = CellAt(axis, PlaceOn<false>(axis, x));
+      return hn::MulAdd(BlockletOf(axis, whole), All(axis.tag_stride), tag);
+    };
+    Values tag = add(axes_[1], points.y, add(axes_[0], points.x, All(kWholeBase)));
+    if (!is_plane_) tag = add(axes_[2], points.z, tag);
+    return hn::BitCast(hn::RebindToSigned<Across>(), hn::Xor(tag, All(kWholeBase)));
+  }
+
   // For other points than the stage's. It turns them into their cells.
   HWY_INLINE void FindAddresses(LaneVectors& points, LaneMask lanes,
                                 LaneAddresses& addresses) const {
@@ -153,6 +166,13 @@ class LatticeCells {
     bool is_even;
   };
 
+  // A whole number below this that is added to it has its value in the lowest bits.
+  static constexpr double kWholeBase = 0x1p52;
+
+  static HWY_INLINE Values BlockletOf(const AxisTerms& axis, Values whole) {
+    return hn::Floor((whole + All(0.5)) * All(axis.inverse_size));
+  }
+
   // With short steps few lanes change their cells at one stage, and vectors would not pay.
   HWY_INLINE void AddressesOf(const LaneVectors& cells, LaneMask lanes,
                               LaneAddresses& addresses) const {
@@ -171,17 +191,21 @@ class LatticeCells {
       });
       return;
     }
-    // A whole number below 2^52 that is added to 2^52 has its value in the lowest bits.
+    is_plane_ ? AllAddressesOf<2>(cells, addresses) : AllAddressesOf<3>(cells, addresses);
+  }
+
+  template <int kAxes>
+  HWY_INLINE void AllAddressesOf(const LaneVectors& cells, LaneAddresses& addresses) const {
     const hn::RebindToUnsigned<Across> bits;
-    const Values base = All(0x1p52);
+    const Values base = All(kWholeBase);
     const std::array<AxisTerms, 3> axes = axes_;
     for (size_t at = 0, end = end_; at < end; at += Width()) {
       Values tag = base;
       Values offset = base;
-      for (int index = 0; index < 3; ++index) {
+      for (int index = 0; index < kAxes; ++index) {
         const AxisTerms& axis = axes[index];
         const Values whole = Get(cells[index], at);
-        const Values blocklet = hn::Floor((whole + All(0.5)) * All(axis.inverse_size));
+        const Values blocklet = BlockletOf(axis, whole);
         tag = hn::MulAdd(blocklet, All(axis.tag_stride), tag);
         offset =
             hn::MulAdd(hn::NegMulAdd(blocklet, All(axis.size), whole), All(axis.stride), offset);
@@ -191,7 +215,7 @@ class LatticeCells {
     }
   }
 
-  template <bool kPlain>
+  template <bool kPlain, int kAxes>
   HWY_NOINLINE void LocateAs(const LaneVectors& position) {
     for (int index = 0; !kPlain && index < 3; ++index) {
       if (!axes_[index].is_even) LocateUneven(index, position[index]);
@@ -200,7 +224,7 @@ class LatticeCells {
     LaneMask stayed = 0;
     for (size_t at = 0, end = end_; at < end; at += Width()) {
       Mask stays = hn::FirstN(Across(), Width());
-      for (int index = 0; index < 3; ++index) {
+      for (int index = 0; index < kAxes; ++index) {
         if (kPlain || axes[index].is_even) {
           const Values place = PlaceOn<kPlain>(axes[index], Get(position[index], at));
           const Values whole = CellAt(axes[index], place);
@@ -291,6 +315,7 @@ class LatticeCells {
   size_t end_;  // Past the last occupied lane.
   int time_steps_;
   bool has_outer_steps_;
+  bool is_plane_ = lattice_.axis(2).low == lattice_.axis(2).high;
   bool is_even_ = true;
   bool is_plain_ = true;                // Even, and without periods.
   uint64_t absent_tag_ = ~uint64_t{0};  // Spares the pager the same question from a crowd.

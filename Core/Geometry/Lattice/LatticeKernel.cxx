@@ -9,8 +9,9 @@ constexpr int64_t kMaxTagSlots = 1 << 16;
 
 BlockletTags::BlockletTags(const Box& blocklets)
     : slots(std::bit_ceil<uint64_t>(std::min(blocklets.Count(), kMaxTagSlots))),
-      strides{1, blocklets.Size(0), blocklets.Size(0) * blocklets.Size(1)} {
-  if (blocklets.Count() <= kMaxTagSlots) return;
+      strides{1, blocklets.Size(0), blocklets.Size(0) * blocklets.Size(1)},
+      shares_slots(blocklets.Count() > kMaxTagSlots) {
+  if (!shares_slots) return;
   // Blocklets must share slots, so the strides are chosen to keep neighbours apart.
   constexpr int64_t kGoldenShare = 40503;
   strides[1] |= 1;
@@ -30,7 +31,13 @@ LatticeKernel::LatticeKernel(const LatticeGeometry& geometry, Pager& pager)
 
 void LatticeKernel::Begin(const KernelSetup& setup) {
   state_.window.LookAt(setup.pages);
-  state_.bounds.assign(setup.most_stride_cells > 0 ? state_.tags.slots : 0, {});
+  PageBounds& bounds = state_.bounds;
+  if (setup.most_stride_cells > 0 &&
+      (bounds.tags.empty() || bounds.time_steps != setup.pages.time_steps)) {
+    bounds.time_steps = setup.pages.time_steps;
+    bounds.tags.assign(state_.tags.slots, ~uint64_t{0});
+    bounds.spreads.assign(state_.tags.slots, kNaN);
+  }
   const VelocityTransform& transform = state_.geometry.transform();
   state_.hides_cells = transform.MayHideCells(setup.pages.time_steps[0]) ||
                        transform.MayHideCells(setup.pages.time_steps[1]);

@@ -13,6 +13,7 @@ struct BlockletTags {
 
   size_t slots;
   Index3 strides;
+  bool shares_slots;
 };
 
 // How far the searches along a step have come, while it waits for a page.
@@ -23,10 +24,11 @@ struct WayProgress {
   bool operator==(const WayProgress&) const = default;
 };
 
-// The most that the corners of any cell in a page differ by.
-struct PageBound {
-  uint64_t tag = ~uint64_t{0};
-  double spread = 0;
+// The most that the corners of any cell in a page differ by, by the slots of the window.
+struct PageBounds {
+  std::array<uint32_t, 2> time_steps{};
+  std::vector<uint64_t> tags;
+  std::vector<double> spreads;  // NaN if it is not known, or data is missing.
 };
 
 // What LatticeSampler keeps from one run to the next.
@@ -36,7 +38,7 @@ struct LatticeState {
   PageWindow window;
   bool hides_cells = false;  // See VelocityTransform::MayHideCells.
   std::array<WayProgress, kLanes> ways{};
-  std::vector<PageBound> bounds{};  // For strides, by the slots of the window.
+  PageBounds bounds{};  // For strides.
 };
 
 // Runs the stepper with a LatticeSampler, in the best instruction set that this processor has.

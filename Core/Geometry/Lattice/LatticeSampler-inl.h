@@ -8,6 +8,7 @@
 
 #include "Core/Geometry/Lattice/CellCopies-inl.h"
 #include "Core/Geometry/Lattice/ChordCheck.h"
+#include "Core/Geometry/Lattice/CornerBlend-inl.h"
 #include "Core/Geometry/Lattice/CubicBlend-inl.h"
 #include "Core/Geometry/Lattice/ShoreLanes.h"
 #include "Core/Geometry/Lattice/Steepness-inl.h"
@@ -29,6 +30,7 @@ class LatticeSampler {
   LatticeSampler(const KernelWork& work, State& state)
       : cells_(work, state),
         copies_(work.setup, state.geometry),
+        corners_(work, state.geometry, cells_, time_weight),
         state_(state),
         setup_(work.setup),
         lattice_(state.geometry.lattice()),
@@ -49,16 +51,10 @@ class LatticeSampler {
                   [&](int lane) { SampleLayersAt(ProbeOf(lane), stage, {0}, lanes_, lane); });
       return missed;
     }
-    const LaneMask entered = found & cells_.moved();
-    copies_.Copy(cells_.corners, entered);
-    if (state_.hides_cells && layout_.hidden_at != 0) EraseHidden(entered);
-    Sample* const samples = lanes_.velocity[stage].data();
-    const LaneMask smooth = cubic_ ? cubic_->Blend(cells_, time_weight, found, samples) : 0;
-    copies_.Blend(cells_.weight, time_weight, found & ~smooth, samples);
-    if (setup_.step_size == 0) {
-      ForEachLane(found, [&](int lane) { samples[lane][3] = copies_.spread(lane); });
-      ForEachLane(stage == 0 ? found : 0,
-                  [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    if (keeps_copies_) {
+      SampleCopies(stage, found);
+    } else {
+      stage == 0 ? SampleFrames<true>(stage, found) : SampleFrames<false>(stage, found);
     }
     if (setup_.checks_steps) SampleShores(stage, found);
     return missed;
@@ -143,6 +139,28 @@ class LatticeSampler {
   }
 
  private:
+  HWY_INLINE void SampleCopies(int stage, LaneMask found) {
+    const LaneMask entered = found & cells_.moved();
+    copies_.Copy(cells_.corners, entered);
+    if (hides_cells_) EraseHidden(entered);
+    Sample* const samples = lanes_.velocity[stage].data();
+    const LaneMask smooth = cubic_ ? cubic_->Blend(cells_, time_weight, found, samples) : 0;
+    copies_.Blend(cells_.weight, time_weight, found & ~smooth, samples);
+    if (setup_.step_size == 0) {
+      ForEachLane(found, [&](int lane) { samples[lane][3] = copies_.spread(lane); });
+      ForEachLane(stage == 0 ? found : 0,
+                  [&](int lane) { lanes_.peak[lane] = copies_.peak(lane); });
+    }
+  }
+
+  template <bool kPeaks>
+  HWY_INLINE void SampleFrames(int stage, LaneMask found) {
+    Sample* const samples = lanes_.velocity[stage].data();
+    const LaneMask smooth = cubic_ ? cubic_->Blend(cells_, time_weight, found, samples) : 0;
+    if (smooth != 0) corners_.Read<false, kPeaks>(smooth, samples);
+    if (smooth != found) corners_.Read<true, kPeaks>(found & ~smooth, samples);
+  }
+
   // Looks for masks along the steps, and for the floor and the ceiling at their ends.
   LaneMask FindObstacles(LaneMask wanted, KernelReport& report) {
     LaneMask missed = 0;
@@ -266,6 +284,7 @@ class LatticeSampler {
 
   LatticeCells cells_;
   CellCopies copies_;
+  CornerBlend corners_;
   std::optional<CubicBlend> cubic_;
   std::optional<SteepnessSearch> steepness_;
   alignas(64) LaneValues start_spread_;
@@ -281,6 +300,8 @@ class LatticeSampler {
   LaneMask by_shore_ = 0;  // A stage of this step has been in a cell with a dry corner.
   size_t end_;             // Past the last occupied lane.
   bool is_layered_ = state_.geometry.is_layered();
+  bool hides_cells_ = state_.hides_cells && layout_.hidden_at != 0;
+  bool keeps_copies_ = setup_.step_size > 0 || setup_.step_cells < 1 || hides_cells_;
 };
 
 }  // namespace sluice::HWY_NAMESPACE

@@ -47,11 +47,11 @@ class SteepnessSearch {
       Put(All(most_drift_) / Get(lanes_.step, at), limits, at);
       going |= wanted & BitsOf(reach > All(most_cells_), at);
     }
+    if (cells.is_even()) going &= ~AreWithinBounds(cells, going, gaps, limits);
     for (int probe = 1; going != 0; ++probe) {
       alignas(64) LaneVectors points;
       for (size_t at = 0; at < end_; at += Width()) {
-        const Vectors start = Get(lanes_.position, at);
-        Put(Plus(start, All(probe) / Get(gaps, at), Get(lanes_.end, at) - start), points, at);
+        Put(Plus(Get(lanes_.position, at), All(probe), GapOf(Get(gaps, at), at)), points, at);
         going &= ~BitsOf(Get(gaps, at) < All(probe), at);
       }
       LaneAddresses addresses;
@@ -74,16 +74,51 @@ class SteepnessSearch {
   static constexpr double kMostGapCells = 1.9;
   static constexpr double kMostProbes = 64;
 
+  // From one probe to the next.
+  [[nodiscard]] HWY_INLINE Vectors GapOf(Values gaps, size_t at) const {
+    return All(1) / gaps * (Get(lanes_.end, at) - Get(lanes_.position, at));
+  }
+
+  // The lanes whose probes are all answered by bounds that are known.
+  [[nodiscard]] HWY_INLINE LaneMask AreWithinBounds(const LatticeCells& cells, LaneMask lanes,
+                                                    const LaneValues& all_gaps,
+                                                    const LaneValues& limits) const {
+    const hn::RebindToSigned<Across> whole;
+    const auto slot_mask = hn::Set(whole, static_cast<int64_t>(state_.window.slot_mask()));
+    const auto* const tags = reinterpret_cast<const int64_t*>(state_.bounds.tags.data());
+    LaneMask within = 0;
+    for (size_t at = 0; at < end_; at += Width()) {
+      if (!AnyAt(lanes, at)) continue;
+      Mask good = MaskOf(lanes, at);
+      const Values gaps = hn::IfThenElse(good, Get(all_gaps, at), All(1));
+      const Vectors start = Get(lanes_.position, at);
+      const Vectors gap = GapOf(gaps, at);
+      Values probe = All(1);
+      do {
+        const auto tag = cells.TagsAt(Plus(start, hn::Min(probe, gaps), gap));
+        const auto slot = hn::And(tag, slot_mask);
+        good = hn::And(
+            good, hn::GatherIndex(Across(), state_.bounds.spreads.data(), slot) <= Get(limits, at));
+        if (state_.tags.shares_slots)
+          good = hn::And(good, hn::RebindMask(Across(), hn::GatherIndex(whole, tags, slot) == tag));
+        probe = probe + All(1);
+      } while (!hn::AllTrue(Across(), gaps < probe));
+      within |= BitsOf(good, at);
+    }
+    return within;
+  }
+
   // Nothing if its page is absent.
   HWY_INLINE std::optional<bool> IsSteep(uint64_t tag, int64_t offset, double limit) {
     PageWindow& window = state_.window;
-    PageBound& bound = state_.bounds[tag & window.slot_mask()];
-    if (HWY_LIKELY(bound.tag == tag && bound.spread <= limit)) return false;
+    uint64_t& bounded = state_.bounds.tags[tag & window.slot_mask()];
+    double& bound = state_.bounds.spreads[tag & window.slot_mask()];
+    if (HWY_LIKELY(bounded == tag && bound <= limit)) return false;
     const PageWindow::Slot& slot = window.slots()[tag & window.slot_mask()];
     if (slot.tag != tag && !window.Fill(tag, state_.tags.PageOf(tag))) return std::nullopt;
-    if (bound.tag != tag)
-      bound = {tag, layout_.is_float ? BoundOf<float>(slot) : BoundOf<double>(slot)};
-    return !(bound.spread <= limit) && HasSteepCorners(slot, offset, limit);
+    if (std::exchange(bounded, tag) != tag)
+      bound = layout_.is_float ? BoundOf<float>(slot) : BoundOf<double>(slot);
+    return !(bound <= limit) && HasSteepCorners(slot, offset, limit);
   }
 
   // Missing data is steep.
