@@ -62,7 +62,51 @@ class Course {
   int64_t last_;
 };
 
+// For a box of a page's cells.
+template <class T>
+bool IsWet(const FrameLayout& layout, const std::byte* frame, Box box) {
+  for (int axis = 0; axis < 3; ++axis) box.end[axis] += layout.corner_strides[axis] != 0 ? 1 : 0;
+  T sum = 0;
+  for (int64_t k = box.begin[2]; k < box.end[2]; ++k) {
+    for (int64_t j = box.begin[1]; j < box.end[1]; ++j) {
+      const auto* row = reinterpret_cast<const T*>(frame + j * layout.cell_strides[1] +
+                                                   k * layout.cell_strides[2]);
+      for (int64_t i = box.begin[0]; i < box.end[0]; ++i) sum += row[3 * i];
+    }
+  }
+  return !std::isnan(sum);
+}
+
 }  // namespace
+
+bool IsWetBetween(const LatticeState& state, const Vec3& cell, const Vec3& other) {
+  constexpr int64_t kMostLookedAt = 256;
+  const FrameLayout& layout = state.geometry.transform().layout(0);
+  const Index3& size = state.geometry.tiling(0).cells();
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    cells.begin[axis] = static_cast<int64_t>(std::min(cell[axis], other[axis]));
+    cells.end[axis] = static_cast<int64_t>(std::max(cell[axis], other[axis])) + 1;
+  }
+  bool is_wet = cells.Count() <= kMostLookedAt;
+  ForEachIndex(is_wet ? TilesOf(cells, size) : Box(), [&](const Index3& blocklet) {
+    uint64_t tag = 0;
+    Box part;
+    for (int axis = 0; axis < 3; ++axis) {
+      tag += blocklet[axis] * state.tags.strides[axis];
+      const int64_t corner = blocklet[axis] * size[axis];
+      part.begin[axis] = std::max<int64_t>(cells.begin[axis] - corner, 0);
+      part.end[axis] = std::min(cells.end[axis] - corner, size[axis]);
+    }
+    const PageWindow::Slot& slot = state.window.slots()[tag & state.window.slot_mask()];
+    is_wet = is_wet && slot.tag == tag;
+    for (const std::byte* frame : slot.frames) {
+      if (is_wet && frame != nullptr)
+        is_wet = (layout.is_float ? IsWet<float> : IsWet<double>)(layout, frame, part);
+    }
+  });
+  return is_wet;
+}
 
 bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
                 KernelReport& report) {

@@ -11,4 +11,8 @@ namespace sluice {
 bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
                 KernelReport& report);
 
+// A quick look that spares most steps the check above. Whether the box between two cells is in
+// pages at hand, and has no missing data. Not for a layered grid.
+bool IsWetBetween(const LatticeState& state, const Vec3& cell, const Vec3& other);
+
 }  // namespace sluice

@@ -168,6 +168,7 @@ class LatticeSampler {
     // A lane that was parked may have been by a shore before that.
     const LaneMask by_shore = is_layered_ ? 0 : std::exchange(by_shore_, 0) | lanes_.AllResumed();
     ForEachLane(wanted & (EnterUnseenCells() | by_shore), [&](int lane) {
+      if (IsPlainlyClear(lane)) return;
       if (!CheckChord(state_, finds_walls, lanes_, lane, report)) missed |= Bit(lane);
     });
     if (is_layered_) {
@@ -178,6 +179,21 @@ class LatticeSampler {
       });
     }
     return missed;
+  }
+
+  // Once the steps' ends have been located.
+  [[nodiscard]] HWY_INLINE bool IsPlainlyClear(int lane) const {
+    if (is_layered_ || hides_cells_) return false;
+    const Vec3 start = At(start_cell_, lane);
+    const Vec3 end = At(cells_.cell, lane);
+    for (int index = 0; index < 3; ++index) {
+      const Axis& axis = lattice_.axis(index);
+      const double way = axis.sign * (lanes_.end[index][lane] - lanes_.position[index][lane]);
+      if (axis.period > 0 &&
+          (std::abs(way) > axis.period / 2 || way * (end[index] - start[index]) < 0))
+        return false;
+    }
+    return IsWetBetween(state_, start, end);
   }
 
   // Steps of a fixed length are measured in cells only where they start.
