@@ -7,7 +7,8 @@ namespace sluice {
 namespace {
 
 constexpr int64_t kGroupParticles = 1 << 16;
-// Where pages are few, a smaller group costs no more reads, and stays in the processor's cache.
+// Where pages are few and near, a smaller group costs no more reads, and stays in the processor's
+// cache.
 constexpr int64_t kCachedParticlesOfThread = 1 << 13;
 constexpr int kMaxBucketBits = 18;
 
@@ -96,7 +97,7 @@ int64_t FlowMap::Divide(const Interval& interval) {
   const bool is_small = field_->geometry().LastOrder() < std::min<uint64_t>(room / 2, kFewPages);
   order_ = is_small ? Moving(particles_) : MovingInPageOrder(*field_, particles_);
   group_size_ = kGroupParticles;
-  if (is_small)
+  if (is_small && !field_->pager().IsSlow())
     group_size_ = std::min(group_size_, kCachedParticlesOfThread * field_->job().team().size());
   return (std::ssize(order_) + group_size_ - 1) / group_size_;
 }

@@ -9,11 +9,11 @@ namespace {
 constexpr int kTreeBase = 8;
 constexpr size_t kRememberedKeys = 1 << 12;
 
-// A request is a list of tickets, each with a key. A reply is a list of tickets, each with its
-// bytes or else with this for their length.
+// A message of requests is a list of tickets, each with a key. A reply is a list of tickets, each
+// with its bytes or else with this for their length.
 constexpr uint64_t kNoRoom = ~uint64_t{0};
 
-void AppendWish(Bytes& request, uint64_t ticket, ByteView key) {
+void AppendRequest(Bytes& request, uint64_t ticket, ByteView key) {
   AppendValue(request, ticket);
   AppendSequence(request, key);
 }
@@ -54,7 +54,7 @@ int Fetcher::NextToward(int holder) const {
   return (holder + distance - distance / stride % kTreeBase * stride) % rank_count_;
 }
 
-void Fetcher::Fetch(std::span<const Wanted> wanted,
+void Fetcher::Fetch(std::span<const Request> wanted,
                     const std::function<void(size_t, ByteView)>& deliver) {
   if (wanted.empty()) return;
   std::map<int, Bytes> requests;
@@ -65,7 +65,7 @@ void Fetcher::Fetch(std::span<const Wanted> wanted,
     // A rank that others ask on the way may have a copy, or want one.
     const int holder = wanted[at].holder;
     const bool is_asked = (rank_ - holder + rank_count_) % rank_count_ % kTreeBase == 0;
-    AppendWish(requests[is_asked ? rank_ : NextToward(holder)], at, key);
+    AppendRequest(requests[is_asked ? rank_ : NextToward(holder)], at, key);
   }
   RemoteCalls::Call call(calls_);
   for (auto& [rank, request] : requests) call.Send(rank, std::move(request));
@@ -102,13 +102,13 @@ bool Fetcher::NoteAsking(ByteView key) {
   return std::exchange(asked_[checksum % kRememberedKeys], checksum) == checksum;
 }
 
-void Fetcher::Handle(const Caller& caller, ByteView request) {
+void Fetcher::Handle(const Caller& caller, ByteView message) {
   Bytes reply;
   std::map<int, Bytes> passed_on;
   std::map<int, Bytes> for_copies;
-  for (ByteReader wishes(request); !wishes.rest().empty();) {
-    const auto ticket = wishes.Value<uint64_t>();
-    const Bytes key = wishes.Vector<std::byte>();
+  for (ByteReader requests(message); !requests.rest().empty();) {
+    const auto ticket = requests.Value<uint64_t>();
+    const Bytes key = requests.Vector<std::byte>();
     ByteReader name(key);
     const int holder = name.Value<int>();
     if (holder == rank_) {
@@ -120,14 +120,15 @@ void Fetcher::Handle(const Caller& caller, ByteView request) {
     } else if (NoteAsking(key)) {
       askers_[key] = {{caller, ticket}};
       keys_[next_ticket_] = key;
-      AppendWish(for_copies[NextToward(holder)], next_ticket_++, key);
+      AppendRequest(for_copies[NextToward(holder)], next_ticket_++, key);
     } else {
-      AppendWish(passed_on[NextToward(holder)], ticket, key);
+      AppendRequest(passed_on[NextToward(holder)], ticket, key);
     }
   }
-  for (auto& [rank, wishes] : passed_on) calls_.Forward(ranks_, rank, caller, std::move(wishes));
-  for (auto& [rank, wishes] : for_copies)
-    calls_.Forward(ranks_, rank, for_copies_.caller(), std::move(wishes));
+  for (auto& [rank, requests] : passed_on)
+    calls_.Forward(ranks_, rank, caller, std::move(requests));
+  for (auto& [rank, requests] : for_copies)
+    calls_.Forward(ranks_, rank, for_copies_.caller(), std::move(requests));
   if (!reply.empty()) calls_.Reply(ranks_, caller, std::move(reply));
 }
 

@@ -20,16 +20,16 @@ class Fetcher {
   // Appends what this rank holds under a name.
   using Produce = std::function<void(ByteView name, Bytes& out)>;
 
-  struct Wanted {
+  struct Request {
     int holder = 0;  // Another rank.
     Bytes name;
   };
 
   // Names something by these values, one after the other.
   template <class... Values>
-  requires(std::has_unique_object_representations_v<Values>&&...) static Wanted
-      Wish(int holder, const Values&... values) {
-    Wanted wanted{holder, {}};
+  requires(std::has_unique_object_representations_v<Values>&&...) static Request
+      RequestFor(int holder, const Values&... values) {
+    Request wanted{holder, {}};
     (AppendValue(wanted.name, values), ...);
     return wanted;
   }
@@ -37,7 +37,7 @@ class Fetcher {
   Fetcher(Communicator& ranks, Produce produce);
 
   // Calls deliver(a place in `wanted`, its bytes) for each, in any order.
-  void Fetch(std::span<const Wanted> wanted, const std::function<void(size_t, ByteView)>& deliver);
+  void Fetch(std::span<const Request> wanted, const std::function<void(size_t, ByteView)>& deliver);
   void Serve();
   // Drops the copies. Call it on all ranks when what a name stands for may change.
   void Forget();
@@ -50,11 +50,11 @@ class Fetcher {
   };
   struct Asker {
     Caller caller;
-    uint64_t ticket = 0;  // Which of its wishes it is.
+    uint64_t ticket = 0;  // Which of its requests it is.
   };
 
   [[nodiscard]] int NextToward(int holder) const;
-  void Handle(const Caller& caller, ByteView request);
+  void Handle(const Caller& caller, ByteView message);
   [[nodiscard]] bool NoteAsking(ByteView key);
   void PassOnCopies(ByteView reply);
 

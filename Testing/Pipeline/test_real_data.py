@@ -58,6 +58,7 @@ def test_the_cavity_in_time_agrees_with_an_independent_tracer(path):
     assert (same_steps.ends["ReasonForTermination"] == 8).all()
     # ParaView 6 resamples the cells' own values, which is a rougher field.
     cells = 0.04 if paraview.__version__ >= "6" else 0.01
+    # The paths are some 100 cells long, and each step may be wrong by its tolerance.
     for options, slack in (({}, 4), ({"Tolerance": 1e-6}, 1)):
         found = pathlines(flow, start, **options).ends["points"]
         assert found == pytest.approx(wanted, abs=slack * cells * 0.0025)

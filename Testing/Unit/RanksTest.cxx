@@ -101,9 +101,9 @@ void FetchACrowdedPage(Job& job) {
     Append(out, AsBytes(page(rank, ByteReader(name).Value<int>())));
   });
   const std::array<std::pair<int, int>, 2> pages{{{(rank + 19) % count, rank}, {5, -1}}};
-  std::vector<Fetcher::Wanted> wanted;
+  std::vector<Fetcher::Request> wanted;
   for (const auto& [holder, number] : pages) {
-    if (holder != rank) wanted.push_back(Fetcher::Wish(holder, number));
+    if (holder != rank) wanted.push_back(Fetcher::RequestFor(holder, number));
   }
   for (; edition < 2; ++edition, fetcher.Forget()) {
     size_t delivered = 0;

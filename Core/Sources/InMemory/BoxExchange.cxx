@@ -47,12 +47,12 @@ void BoxExchange::LearnBinsOf(std::span<const BoxRead> reads) {
   std::map<uint32_t, std::map<int, std::set<PieceDirectory::Bin>>> by_step;
   for (const BoxRead& read : reads)
     steps_.at(read.step).directory->AskFor(read.zone, read.samples, by_step[read.step]);
-  std::vector<Fetcher::Wanted> wanted;
+  std::vector<Fetcher::Request> wanted;
   std::vector<uint32_t> steps;
   for (const auto& [step, questions] : by_step) {
     for (const auto& [keeper, bins] : questions) {
       for (const PieceDirectory::Bin& bin : bins)
-        wanted.push_back(Fetcher::Wish(keeper, Request::kBin, step, bin));
+        wanted.push_back(Fetcher::RequestFor(keeper, Kind::kBin, step, bin));
     }
     steps.resize(wanted.size(), step);
   }
@@ -62,7 +62,7 @@ void BoxExchange::LearnBinsOf(std::span<const BoxRead> reads) {
 
 int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
   LearnBinsOf(reads);
-  std::vector<Fetcher::Wanted> wanted;
+  std::vector<Fetcher::Request> wanted;
   std::vector<std::pair<Box, const BoxRead*>> places;
   int64_t remote_reads = 0;
   for (const BoxRead& read : reads) {
@@ -70,7 +70,7 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
     const auto take = [&](const PieceAddress& place, const Box& samples) {
       const Part part{read.step, read.array, place.piece, samples};
       if (place.rank == rank_) return CopyOut(part, read.out, read.samples);
-      wanted.push_back(Fetcher::Wish(place.rank, Request::kPart, part));
+      wanted.push_back(Fetcher::RequestFor(place.rank, Kind::kPart, part));
       places.emplace_back(samples, &read);
     };
     Cover(read, take);
@@ -87,7 +87,7 @@ int64_t BoxExchange::Read(std::span<const BoxRead> reads) {
 
 void BoxExchange::Answer(ByteView name, Bytes& out) const {
   ByteReader reader(name);
-  if (reader.Value<Request>() == Request::kBin) {
+  if (reader.Value<Kind>() == Kind::kBin) {
     const PieceDirectory& directory = *steps_.at(reader.Value<uint32_t>()).directory;
     return directory.Answer(reader.Value<PieceDirectory::Bin>(), out);
   }

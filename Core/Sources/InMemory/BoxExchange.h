@@ -52,7 +52,7 @@ class BoxExchange {
     std::map<std::tuple<uint32_t, Index3, Index3>, int> by_box;
     std::unique_ptr<PieceDirectory> directory;
   };
-  enum class Request : uint8_t { kPart, kBin };
+  enum class Kind : uint8_t { kPart, kBin };
   struct Part {
     uint32_t step = 0;
     uint32_t array = 0;

@@ -94,14 +94,14 @@ void MeshSource::AppendPage(const Key& key, Bytes& out) const {
 }
 
 void MeshSource::Read(std::span<const Key> keys, const Deliver& deliver) {
-  std::vector<Fetcher::Wanted> remote;
+  std::vector<Fetcher::Request> remote;
   std::vector<size_t> positions;
   Bytes page;
   for (size_t at = 0; at < keys.size(); ++at) {
     const Key& key = keys[at];
     const int owner = HolderOf(key.step, key.zone).cut->zone(key.zone).OwnerOf(key.page);
     if (owner != rank_) {
-      remote.push_back(Fetcher::Wish(owner, key.step, key.zone, key.array, key.page));
+      remote.push_back(Fetcher::RequestFor(owner, key.step, key.zone, key.array, key.page));
       positions.push_back(at);
       continue;
     }
