@@ -6,7 +6,7 @@ namespace {
 // Bounds the memory of parked particles. With this many, the disk has plenty to do.
 constexpr int64_t kMaxWaiting = 1 << 16;
 constexpr int kIterationsPerExchange = 16;
-constexpr int kIterationsPerPoll = 64;
+constexpr int kIterationsPerPoll = 16;  // Another rank may be waiting for a page of this one.
 constexpr std::chrono::microseconds kLongestWait(200);
 // Less than this is not worth sending to another rank.
 constexpr int64_t kLeastSurplus = 8;

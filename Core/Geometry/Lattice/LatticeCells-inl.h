@@ -89,8 +89,8 @@ class LatticeCells {
   }
 
   HWY_INLINE void Locate(const LaneVectors& position) {
-    if (!is_plain_) return LocateAs<false, 3>(position);
-    is_plane_ ? LocateAs<true, 2>(position) : LocateAs<true, 3>(position);
+    if (is_plain_) return is_plane_ ? LocateAs<true, 2>(position) : LocateAs<true, 3>(position);
+    is_plane_ ? LocateAs<false, 2>(position) : LocateAs<false, 3>(position);
   }
 
   // The lanes whose corners are those of another cell.
