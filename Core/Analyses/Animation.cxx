@@ -40,7 +40,7 @@ void Animation::See(const StepRun& run) {
   if (2 * spent > std::ssize(trail)) trail.erase(trail.begin(), trail.begin() + spent);
 }
 
-// One that has travelled for its duration is still shown at that very time.
+// A particle that has travelled for its whole duration is still shown at the moment it ends.
 bool Animation::IsInFlight(const Particle& particle) const {
   const double age = particle.direction * (reached_ - particle.release_time);
   if (particle.reason == StopReason::kNone) return age >= 0;
@@ -83,7 +83,8 @@ Animation::Frame Animation::Show(FlowField& field, std::span<const Interval> int
   return frame;
 }
 
-// It first leaves out those that have stopped, and the seeds that turn out to be in no cell.
+// Drops the particles that have stopped, and the seeds that turn out to be in no cell. Then samples
+// the arrays at the others.
 void Animation::Sample(FlowField& field, Frame& frame) const {
   const auto is_new = [](const Particle& particle) { return particle.age == 0; };
   const int width = SampleWidth(field.catalog(), field.arrays().samples);

@@ -14,7 +14,7 @@ class Animation final : public WatchedParticles {
   Animation(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
             const TraceOptions& options, double trail_length);
 
-  // The last time that was shown, or else the first release. None before it can be shown.
+  // The last time that was shown, or else that of the first release. No earlier time can be shown.
   [[nodiscard]] double reached() const { return reached_; }
 
   struct TrailPoint {
@@ -22,7 +22,7 @@ class Animation final : public WatchedParticles {
     double age;
   };
   struct Frame {
-    std::vector<int64_t> places;  // Of those that are in flight, among the seeded particles.
+    std::vector<int64_t> places;  // The index of each among the seeded particles.
     std::vector<Particle> particles;
     std::vector<Body> bodies;
     std::vector<double> samples;

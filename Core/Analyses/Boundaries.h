@@ -17,7 +17,7 @@ class Boundaries {
 
  private:
   const FlowField& field_;
-  Vec3 scale_{};               // Takes the world to mean cells, which the facets are kept in.
+  Vec3 scale_{};               // From world units to mean cell sizes, the unit of the facets.
   std::vector<Facet> facets_;  // Their warps say how far from them a particle may be.
   std::vector<int> blocks_;
   BoxTree tree_;

@@ -7,7 +7,7 @@
 namespace sluice {
 namespace {
 
-// With an age below 0, it names the particle's own region.
+// A particle's entry into a region. An age below 0 instead marks the region of its seed.
 struct RegionEntry {
   int64_t id;
   int64_t region;

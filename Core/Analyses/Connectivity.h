@@ -22,7 +22,7 @@ class Connectivity final : public WatchedParticles {
     int64_t count = 0;
     double mean_time = 0;
   };
-  // Collective. Rank 0 gets those that any particle has made, in order.
+  // Collective. Rank 0 gets the links that any particle has made, sorted by `from` and then `to`.
   [[nodiscard]] std::vector<Link> Links(Job& job) const;
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -32,10 +32,12 @@ class Connectivity final : public WatchedParticles {
   using Entries = std::map<std::pair<int64_t, int>, double>;
 
   void See(const StepRun& run) override;
-  // Calls visit(region, periods) for the regions that the box touches, if it goes back by those.
+  // Calls visit(region, periods) for each region whose bounds the box touches once `periods` is
+  // subtracted from it. On a periodic axis, only the three copies nearest to `box.low` are tried.
   template <class Visit>
   void ForEachNear(const Bounds& box, const Visit& visit) const;
-  // For each rank, what this one knows of the particles whose ids fall to it.
+  // This rank's entries and origins, each addressed to the rank numbered particle id modulo
+  // `ranks`.
   [[nodiscard]] Mail Reports(int ranks) const;
 
   std::vector<Region> regions_;

@@ -22,7 +22,7 @@ TracedCurves StartCurves(FlowField& field, std::vector<Seed> seeds, const Releas
     curves.vorticity_offsets = VorticityOffsets(field);
     curves.sample_width += 3;
   }
-  // Each also becomes an end point in the output.
+  // Each particle also needs memory as an end point in the output.
   const size_t bytes =
       sizeof(Particle) + releases.arrays->row_bytes() + 2 * sizeof(double) * curves.sample_width;
   curves.Start(field, std::move(seeds), options.physics, static_cast<int64_t>(bytes));

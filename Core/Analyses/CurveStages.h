@@ -6,7 +6,7 @@
 
 namespace sluice {
 
-// All but the first are collective. A `log` is null if no curves are kept.
+// All functions but NewCurveLog are collective. A `log` is null if no curves are kept.
 
 std::unique_ptr<CurveLog> NewCurveLog(const FlowField& field, const TracedCurves& curves,
                                       const TraceOptions& options);

@@ -27,7 +27,7 @@ struct TracedCurves : SeededParticles {
   // If this is set, the last three samples of each point of a curve are its vorticity.
   std::optional<Vec3> vorticity_offsets{};
 
-  // The curves that this rank outputs, in the same order. It may have stolen their particles.
+  // The curves that this rank outputs, by seed id. It may have stolen their particles.
   std::vector<Curve> curves;
   std::map<int, std::unique_ptr<CurveLog>> logs;  // By home rank. Empty if no curves are kept.
 };

@@ -21,7 +21,7 @@ struct Facet {
   }
 };
 
-// It is the same on all ranks.
+// One named surface. Every rank has all of its facets.
 struct FacetBlock {
   std::string name;
   std::vector<Facet> facets;

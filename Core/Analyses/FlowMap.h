@@ -15,7 +15,7 @@ class FlowMap final : private ParticleSet, private Observer {
           const TraceOptions& options);
 
   // Collective. The intervals follow those of the last call, whose field had the same grid.
-  // `progress` is the part of the job that those up to the duration are.
+  // `progress` is the range of the job's progress that the intervals up to the duration cover.
   void Advance(FlowField& field, std::span<const Interval> intervals,
                std::pair<double, double> progress = {0, 1});
 

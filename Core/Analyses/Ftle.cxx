@@ -5,7 +5,7 @@
 namespace sluice {
 namespace {
 
-// While it is traced, and then in the output.
+// The memory that a particle takes while it is traced, and then in the output.
 constexpr double kBytesPerParticle = 80;
 
 // A separation that changes by less than this share of itself has not changed.

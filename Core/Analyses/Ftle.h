@@ -28,16 +28,17 @@ class Ftle {
     double* exponents;
     uint8_t* valid;
     Vec3* flow_map;
-    double* times;  // That the exponents are taken over.
+    double* times;  // The time over which each exponent is taken.
   };
-  // Under the plain rule, an exponent is NaN, and not valid, unless its own particle and those it
-  // needs went all the way.
+  // With the default StretchRule, an exponent is NaN, and not valid, unless its own particle and
+  // those that it is differenced with travelled for the whole duration.
   void Write(ThreadTeam& team, const Buffers& out) const;
 
  private:
   [[nodiscard]] Vec3 PointAt(const Index3& at) const { return samples_.PointAt(at); }
   [[nodiscard]] Vec3 EndOf(int64_t particle) const { return map_->PlaceOf(*geometry_, particle); }
-  // A pressure is not, so neighbours above and below count for nothing.
+  // Whether separations along the axis count. They do not along a pressure coordinate, nor across a
+  // flat flow that is stored one cell thick.
   [[nodiscard]] bool IsLength(int axis) const {
     if (resolution_.is_uniform_across && axis == resolution_.thin_axis) return false;
     return axis < 2 || geometry_->space().length_per_z > 0;
@@ -49,7 +50,7 @@ class Ftle {
   // Calls visit(index, place in the part) for each of the part's points.
   template <class Visit>
   void ForEachSample(ThreadTeam& team, const Visit& visit) const;
-  // Collective. Returns whether any sample has yet to be settled.
+  // Collective. Advances to `age` and notes each stretch. Returns whether tracing must go on.
   bool AdvanceAndLook(FlowField& field, const Interval& interval, double age);
   // The first of the two auxiliary particles.
   [[nodiscard]] int64_t AuxiliaryOf(const Index3& at, int number) const;

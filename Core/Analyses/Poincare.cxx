@@ -20,8 +20,8 @@ PoincareSection::PoincareSection(FlowField& field, std::vector<Seed> seeds,
       plane_(plane),
       found_(field.job().team().size()) {}
 
-// A step is taken as the parabola that starts along the fluid's velocity, where that is the
-// particle's own. This is its second term.
+// A step is taken to be the parabola that starts along the fluid's velocity. Returns its quadratic
+// coefficient. That is 0, which leaves the chord, with physics, on the globe and on a map.
 Vec3 PoincareSection::BendOf(const StepRun& run, int step, const Vec3& chord) const {
   const Space& space = geometry().space();
   if (options_.physics.IsOn() || space.is_globe || space.map != nullptr) return {};

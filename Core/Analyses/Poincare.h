@@ -28,7 +28,7 @@ class PoincareSection final : public WatchedParticles {
   PoincareSection(FlowField& field, std::vector<Seed> seeds, const Releases& releases,
                   const TraceOptions& options, const Options& plane);
 
-  // Collective. Each rank gets those of a run of particles, in order.
+  // Collective. Each rank gets the crossings of a range of particle ids, sorted by id and number.
   [[nodiscard]] std::vector<Crossing> Crossings(Job& job) const;
 
  private:

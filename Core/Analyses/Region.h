@@ -20,7 +20,8 @@ class Region {
   [[nodiscard]] const Vec3& centre() const { return centre_; }
 
   [[nodiscard]] bool Has(const Vec3& point) const;
-  // The share of a straight way at which it enters, if it starts outside and does.
+  // The fraction of the segment at which it enters the region. Nothing if it starts inside or does
+  // not enter.
   [[nodiscard]] std::optional<double> EntryOf(const Vec3& from, const Vec3& to) const;
 
  private:

@@ -12,8 +12,8 @@ struct Releases {
   std::vector<double> times;
   std::vector<int> directions;
   std::shared_ptr<const SeedArrays> arrays = std::make_shared<SeedArrays>();
-  // This array gives each seed its own first time, and the others follow as they do in `times`. No
-  // particle can start before the first of those.
+  // The one of `arrays` that gives each seed its own first release time. Its later releases are
+  // spaced as in `times`. No particle can start before `times[0]`.
   std::optional<size_t> time_array{};
 };
 
@@ -31,7 +31,7 @@ std::optional<std::array<double, 2>> RangeOfTimes(Job& job, const SeedArrays& ar
 struct SeededParticles {
   Releases releases;
   std::vector<Seed> seeds;
-  Bytes rows;  // Of the seeds.
+  Bytes rows;  // The seeds' values; see SeedArrays.
   std::vector<Particle> particles;
   std::vector<Body> bodies;  // If they have physics.
 
@@ -41,8 +41,8 @@ struct SeededParticles {
              int64_t bytes_each);
   // Makes a particle as it is before its first step.
   void Release(const FlowField& field, const PhysicsOptions& physics, int64_t particle);
-  // For a live run: a release within rounding of a step is at that step, whose time was not known
-  // beforehand.
+  // Moves a release that is within rounding of a time step onto it. A live run needs this, as it
+  // does not know the time steps beforehand.
   void SnapReleases(std::span<const double> times);
 
   [[nodiscard]] int64_t PerSeed() const {

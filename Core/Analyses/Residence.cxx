@@ -9,7 +9,7 @@ namespace {
 // In cells: a particle on the image's edge is inside it.
 constexpr double kEdgeSlack = 1e-6;
 
-// With the cell that closes a period, and the water above a sea's top level.
+// The field's place, grown by the cell that closes a period and the water above a sea's top level.
 FieldPlace PlaceOfParticles(FlowField& field, const Index3& counts) {
   FieldPlace place = PlaceOfField(field, counts);
   const Space& space = field.geometry().space();

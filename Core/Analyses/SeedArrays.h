@@ -19,16 +19,16 @@ class SeedArrays {
 
   // Nothing if there is none of that name. Throws Error if it has another number of components.
   [[nodiscard]] std::optional<size_t> Find(std::string_view name, int components) const;
-  // From what RowsOf gave.
+  // Reads one value from `rows`, which RowsOf has returned.
   [[nodiscard]] double ValueOf(ByteView rows, int64_t row, size_t array, int component = 0) const;
 
-  // Collective.
+  // Collective. Returns the rows of the seeds with those ids, in the same order.
   [[nodiscard]] Bytes RowsOf(Job& job, std::span<const int64_t> ids) const;
 
  private:
   std::vector<ArrayInfo> arrays_;
   std::vector<size_t> offsets_{0};
-  Bytes rows_;  // Of the ids that leave this rank's number when divided by the count of ranks.
+  Bytes rows_;  // Of the seeds whose id, modulo the number of ranks, is this rank.
 };
 
 std::vector<int64_t> IdsOf(std::span<const Seed> seeds);

@@ -6,7 +6,8 @@
 namespace sluice {
 namespace {
 
-// Pieces compute a shared point separately, often in floats. As a share of the source's size.
+// Points closer than this fraction of the source's size are the same, since pieces compute a shared
+// point separately, often in floats.
 constexpr double kSameSeedShare = 2e-7;
 // Points are compared within bins this many tolerances wide, so that few are near a bin's face.
 constexpr double kTolerancesPerBin = 16;

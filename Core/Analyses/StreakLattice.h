@@ -23,14 +23,14 @@ struct BirthHash {
   }
 };
 
-// It has a column for each point of the seed curves, and a row for each release. Its nodes are
-// numbered column by column, and each rank has a run of them. With a node go the cell that lies
+// The lattice has a column for each point of the seed curves, and a row for each release. Its nodes
+// are numbered column by column, and each rank has a run of them. With a node go the cell that lies
 // above it in both directions, and all the particles that refinement adds there.
 struct StreakLattice {
   int64_t columns = 0;
   int64_t first_release = 0;
   int64_t rows = 0;
-  int ranks = 1;               // The first so many share it.
+  int ranks = 1;               // Only the first `ranks` ranks have nodes.
   bool keeps_columns = false;  // No column is cut between ranks.
 
   [[nodiscard]] int64_t NodeOf(const Birth& birth) const {

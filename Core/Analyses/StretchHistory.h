@@ -10,12 +10,13 @@ namespace sluice {
 // The logarithm of the flow map's largest singular value at one sample.
 struct LogStretch {
   double value = kNaN;    // NaN if one of the particles that it needs has stopped early.
-  bool has_left = false;  // All that have are those that left the domain.
+  bool has_left = false;  // Every one of them that stopped early left the domain.
 };
 
 // What is made of the stretch, other than the plain exponent at the end.
 struct StretchRule {
-  // Above 0, the exponent is that over the time until the stretch reaches it: the finite-size one.
+  // If this is above 0, the exponent is the finite-size one: it is taken over the time that the
+  // stretch needs to reach this factor.
   double separation_factor = 0;
   // A sample whose particles leave the domain has the exponent of the time that they all stayed.
   bool keeps_leaving = false;
@@ -36,12 +37,12 @@ class StretchHistory {
   [[nodiscard]] bool AreAllSettled() const;
   // For a sample that is not settled. Threads may note different samples at once.
   void Note(int64_t sample, double age, const LogStretch& stretch);
-  // Once all have been noted at that age.
+  // Moves next_age beyond `age`.
   void Pass(double age);
 
   struct Result {
     double exponent;
-    double time;  // That it is taken over.
+    double time;  // The time over which the exponent is taken.
     bool is_valid;
   };
   [[nodiscard]] Result ResultOf(int64_t sample) const;

@@ -1,4 +1,4 @@
-// What the analyses share that look at every step and keep no curves.
+// The base of the analyses that look at every step and keep no curves.
 #pragma once
 
 #include "Core/Analyses/Releases.h"
@@ -33,7 +33,7 @@ class WatchedParticles : protected StepWatcher, private Observer {
   SeededParticles seeded_;
   TraceOptions options_;
   bool is_watching_ = true;
-  bool steals_work_ = true;  // It must not, if what is kept of a particle is kept by its place.
+  bool steals_work_ = true;  // Must be off if results are kept by StepRun::place.
 
  private:
   void Begin(const ParticleGroup& /*group*/, Observations& wanted) override {

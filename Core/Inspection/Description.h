@@ -19,7 +19,7 @@ struct Description {
   std::string preview{};              // What views show, if that is less than all.
 };
 
-// Both may read a step file, and then throw Error.
+// Both may read a step file, and throw Error if that fails.
 Description DescribeField(const PagedField& field);
 Description DescribeParticles(const ParticleStore& store);
 

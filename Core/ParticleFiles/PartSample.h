@@ -58,7 +58,7 @@ class PartSample {
   std::vector<int64_t> tier_ends_;  // As shares.
   size_t loaded_tiers_ = 0;
   std::vector<Chunk> chunks_;
-  std::vector<int64_t> turns_;  // Each kept particle is in the shares that are above its turn.
+  std::vector<int64_t> turns_;  // A kept particle is in every share greater than its turn.
 };
 
 }  // namespace sluice

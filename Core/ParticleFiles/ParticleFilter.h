@@ -19,7 +19,8 @@ class ParticleFilter {
   bool operator==(const ParticleFilter&) const = default;
   [[nodiscard]] bool TakesAll() const { return conditions_.empty(); }
 
-  // Whether a group of particles with these intervals may have any that pass.
+  // Whether a group of particles with these ranges of values may have any that pass. See
+  // IntervalOfArray for their order.
   [[nodiscard]] bool MayTake(const ValueRange* intervals) const;
   // Estimates the share of such a group that passes. It is above 0 if any particle may.
   [[nodiscard]] double LikelyShare(const ValueRange* intervals) const;

@@ -59,8 +59,8 @@ void ParticleWriter::Add(std::span<const ParticleBlock> blocks) {
   job_.Together([&] { mine.emplace(job_, step_.arrays, blocks); });
   if (!AnyRank(job_.ranks(), mine->count() > 0)) return;
   if (file_count_ == 0) {
-    // An array that nobody has named may be no ids at all, such as one that numbers each rank's
-    // own.
+    // An array that the user did not name may not tell particles apart: each rank may have numbered
+    // its own from 0.
     const auto ids = FindIds(step_.arrays, options_.id_array);
     if (ids && (!options_.id_array.empty() || AreDistinct(job_, step_.arrays, *ids, blocks)))
       step_.id_array = *ids;

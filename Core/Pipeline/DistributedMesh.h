@@ -13,7 +13,8 @@ namespace sluice {
 // Collective. Whether any rank has a data set that is not a structured grid.
 bool HasUnstructuredPart(Job& job, vtkDataObject* data);
 
-// Collective. See ImageSizeLike. It takes one look at each point.
+// Collective. The size of an image with about the data's bounds and number of cells, from the
+// overload that takes those.
 Index3 ImageSizeLike(Job& job, vtkDataObject* data);
 
 // Its blocks may be data sets of any kind. Only descriptions cross the network. Failures throw
@@ -34,7 +35,7 @@ class DistributedMesh {
   [[nodiscard]] std::vector<std::string> OtherArrays() const;
   // By block.
   [[nodiscard]] LeavesByZone Leaves() const;
-  // By the places in `arrays`.
+  // Which blocks lack which of `arrays`, as pairs of an index in `arrays` and a block.
   [[nodiscard]] Absences AbsencesOf(const std::vector<ArrayInfo>& arrays) const;
 
   struct Options {

@@ -1,4 +1,4 @@
-// A tracer's Drift: further inputs, each opened as its first is.
+// A tracer's Drift inputs, whose velocities are added to that of its first input.
 #pragma once
 
 #include <deque>

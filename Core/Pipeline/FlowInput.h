@@ -55,7 +55,7 @@ class FlowInput final : private SourceHooks {
   [[nodiscard]] Timeline timeline() const { return {times_, options_.time_period}; }
   // As the input states them. It may have to update in-memory input.
   [[nodiscard]] TimeUnits StatedTimeUnits();
-  // The same, once the field has been opened.
+  // The time units, without an update. Call it after Open.
   [[nodiscard]] TimeUnits KnownTimeUnits() const;
   // Throws for an input that changes with time but lists no steps to trace between.
   void RequireSteps() const;

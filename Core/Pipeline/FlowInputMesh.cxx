@@ -52,7 +52,7 @@ void FlowInput::OpenMesh(uint32_t step, vtkDataObject* given) {
   const DistributedMesh data(job_, given);
   KeptStep plan = earlier_ ? *earlier_ : PlanInMemory(data.arrays(), data.conventions(), step);
   std::vector<ArrayInfo>& arrays = plan.catalog.arrays;
-  // The images of a live run have had none so far.
+  // A live run that has been images so far has no array of coordinates.
   if (!FindCoordinates(arrays)) arrays.push_back({"", Centering::kPoints, ScalarType::kFloat64, 3});
   for (ArrayInfo& array : arrays) array.absent_from.clear();
   plan.catalog.zones = MeshZones({1, 1, 1});

@@ -37,7 +37,8 @@ Port VisibleProducer(const Port& port);
 // The paged source that is attached directly to the first input, even if it has failed; or null.
 PagedHandle* DirectPagedSource(vtkAlgorithm* consumer);
 
-// See Upstream::IsSimulation. The consumer's first input must be connected.
+// Whether the data comes from a running simulation; see Upstream::IsSimulation. The second function
+// asks this of the consumer's first input, which must be connected.
 bool StartsInSimulation(const Port& port);
 bool ComesFromSimulation(vtkAlgorithm* consumer);
 

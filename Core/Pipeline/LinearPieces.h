@@ -9,8 +9,8 @@ class vtkDataSet;
 
 namespace sluice {
 
-// Not so a cell of higher order, a strip, a polygon that its centre cannot see all of, or a volume
-// that has collapsed an edge by repeating a point.
+// False for a cell of higher order, a strip, a polygon that is not star-shaped about its centre,
+// and a volume that has collapsed an edge by repeating a point.
 bool IsTracedWhole(const CellList& list, size_t cell, const PointList& points);
 
 // Adds the pieces of the list's last cell, with those roles. Returns false if VTK cannot make them.

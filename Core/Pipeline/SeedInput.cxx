@@ -59,7 +59,7 @@ bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
   return ranks.size() > 1 && IsSameOnAllRanks(ranks, checksum);
 }
 
-// A seed's id, and its place among the points.
+// For each seed, its id and its index among this rank's points.
 using Numbering = std::vector<std::pair<int64_t, int64_t>>;
 
 Numbering NumberInWhole(const StructuredShare& share) {

@@ -16,7 +16,7 @@ using NameCell = std::function<std::string(int64_t cell)>;
 CellList ListCells(vtkDataSet* data, const PointList& points, const std::optional<Bounds>& bounds,
                    const NameCell& name);
 
-// Of all that ListCells goes by, but for the points. It is much faster.
+// A checksum of all that ListCells reads but the points. It is much faster than ListCells.
 uint64_t ChecksumOfCells(vtkDataSet* data);
 
 }  // namespace sluice

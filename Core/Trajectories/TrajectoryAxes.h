@@ -21,9 +21,9 @@ class TrajectoryClock {
   double seconds_ = 1;
 };
 
-// For the three coordinates. On a map, true longitudes and latitudes come beside them.
+// The variables of the three coordinates. On a map, true longitude and latitude follow them.
 std::vector<TrajectoryVariable> PositionVariables(const Conventions& conventions, bool is_on_map);
-// The number that ReasonForTermination has, with CF's flags.
+// The attributes that give the values of ReasonForTermination their meanings, as CF flags.
 Attributes FateAttributes();
 
 // A name that NetCDF takes, and that none of `taken` has.

@@ -19,8 +19,8 @@ struct TrajectoryVariable {
   Attributes attributes{};
 };
 
-// Until Commit, it has another name, and is removed on destruction. All calls throw Error, naming
-// the file.
+// Until Commit, the file has a temporary name, and the destructor removes it. Failures throw Error,
+// naming the file.
 class TrajectoryFile {
  public:
   struct Layout {

@@ -19,7 +19,8 @@ ShownRegion RegionOf(Job& job, PagedField& field, const int* extent,
 // step. In a curvilinear zone those are whole blocklets, and in a layered one whole columns.
 std::vector<Box> PointsAround(Job& job, PagedField& field, const Bounds& box);
 
-// Without a layered grid's heights. It may read a few pages of points, and then be too small.
+// The field's bounds, without a layered grid's heights. Those of a curvilinear grid that has not
+// been searched come from its corner pages, and so may be too small.
 Bounds RoughBounds(PagedField& field);
 
 }  // namespace sluice
