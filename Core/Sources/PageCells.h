@@ -23,7 +23,7 @@ class PageCells {
   // The arrays that say where a zone's points are, and for kCells which cells there are.
   static std::vector<uint32_t> ArraysFor(const PageSource& source, const ArrayAt& where,
                                          Detail detail);
-  // Appends the keys of their pages. The array of `page` does not count.
+  // Appends the keys of those arrays' pages. `page.array` is ignored.
   static void List(const PageSource& source, const Key& page, Detail detail,
                    std::vector<Key>& keys);
 
@@ -37,7 +37,7 @@ class PageCells {
   [[nodiscard]] size_t CountOf(Centering centering) const;
   // The points, or the means of each cell's, which need kCells.
   [[nodiscard]] std::vector<Vec3> PlacesOf(Centering centering) const;
-  // By a mask, or for want of a height.
+  // A point or a cell is hidden by a mask, or because a height is missing.
   [[nodiscard]] bool IsHidden(Centering centering, size_t at) const {
     const std::vector<uint8_t>& hidden = hidden_[static_cast<int>(centering)];
     return !hidden.empty() && hidden[at] != 0;

@@ -22,8 +22,8 @@ struct PageSearch {
 
   [[nodiscard]] Bounds ZoneBounds() const;
 
-  // Visits, in no set order, the pages whose bounds pass the test. That must also pass all bounds
-  // that hold such bounds. Of a mesh, only pages with traced cells count.
+  // Visits, in no set order, the pages whose bounds pass `may_hold`. If a box passes, so must every
+  // box that contains it. Of a mesh, only pages with traced cells count.
   void ForEachPage(const std::function<bool(const Bounds&)>& may_hold,
                    const std::function<void(uint64_t page, const Bounds&)>& visit) const;
 };

@@ -13,7 +13,7 @@ namespace sluice {
 // Of one component of one array at one step, for each zone that has it.
 using RangesByZone = std::map<uint32_t, std::shared_ptr<const RangeIndex>>;
 
-// For one source. It remembers the last scan, and earlier ones that fit.
+// Use one for each source. It remembers the last scan, and earlier ones that fit in `kept_bytes`.
 class ScannedRanges {
  public:
   struct Request {

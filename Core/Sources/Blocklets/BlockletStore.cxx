@@ -8,7 +8,7 @@ void BlockletStore::Read(std::span<const Key> keys, const Deliver& deliver) {
   catalog().IsMesh() ? ReadMesh(keys, deliver) : ReadFromTables(keys, deliver);
 }
 
-// Version 1 does not say which arrays are lossy.
+// Version 1 of the format does not say which arrays are lossy, so there any of them may be.
 bool BlockletStore::MayDisagree(uint32_t step, uint32_t array) const {
   const ArrayInfo& info = catalog().arrays[array];
   const auto contents = SchemaAt(step);

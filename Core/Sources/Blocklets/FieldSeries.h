@@ -36,7 +36,8 @@ class FieldSeries {
   // Collective, for structured grids. A zone that has not moved since the step before shares that
   // step's points.
   void PlaceZones(const GridSurvey& survey, Compression compression);
-  // Whether the step has values of its own for that place among its arrays, in that zone.
+  // Whether the step must store values of the array in that zone. Here and in Inspect, `array` is
+  // an index into the step's own arrays.
   [[nodiscard]] bool Needs(uint32_t zone, uint32_t array) const;
   [[nodiscard]] const std::vector<ZoneOutline>& earlier_outlines() const {
     return earlier_outlines_;
@@ -52,7 +53,8 @@ class FieldSeries {
   // Thread-safe. Gathers ranges and looks for missing values. Together the ranks must pass it every
   // page or patch of the step's arrays, once.
   void Inspect(uint32_t zone, uint32_t array, uint64_t page, ByteView tuples);
-  // Inside Job::Together, now and then between calls of Inspect.
+  // Inside Job::Together. Stores the ranges that Inspect has gathered, if many are waiting. Call it
+  // now and then, while no thread is in Inspect.
   void FileRanges() { page_ranges_->Relieve(); }
 
   // All three are collective. `more` is an encoded message to append to the usual metadata, so its

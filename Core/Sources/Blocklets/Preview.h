@@ -9,7 +9,8 @@ inline constexpr int64_t kMaxPreviewPoints = int64_t{65} * 65 * 65;
 
 // The size of the preview of a grid: its own if that is within the limit, and at least its corners.
 Index3 ChoosePreviewPoints(const Index3& points, int64_t limit = kMaxPreviewPoints);
-// Zones share the limit in proportion to their sizes. Those of a mesh make no use of theirs.
+// Zones share the limit in proportion to their sizes. A mesh has no preview, and ignores the
+// result.
 std::vector<Index3> ChoosePreviewPoints(const std::vector<Zone>& zones);
 
 // Preview points are evenly spaced in the grid's indices. Floating-point values are interpolated

@@ -37,7 +37,7 @@ class SeriesSchema {
   // Throws Error for a step that does not fit those before it.
   Added Add(const StepDescription& step);
 
-  // These two keep Schema::ranges.
+  // These two maintain Schema::ranges, each array's ranges over all steps.
   void IncludeRangesOf(const StepSchema& step);
   void ForgetRanges();
 

@@ -51,7 +51,8 @@ class StoredField : public InBoxes<PagedField> {
   // Collective. Reads only the manifest.
   StoredField(Job& job, Origin origin, const StoreKind& kind);
 
-  // A value that is no page, which the tiers keep too. Throws CorruptData if it is absent.
+  // Reads a value that is not a page, such as a preview, through the cache tiers. Throws
+  // CorruptData if it is absent.
   [[nodiscard]] Bytes RequireValue(const Key& key) const;
   // As DecodePage, but throws CorruptData.
   ByteView DecodeValue(ByteView value, const PageShape& shape, Bytes& scratch) const;

@@ -11,12 +11,12 @@
 
 namespace sluice {
 
-// Of a sample, and so at one level of a layered mesh.
+// For a layered mesh, pass the array as it is at one level; see Catalog::AtOneLevel.
 inline bool HasStoredRanges(const ArrayInfo& array) {
   return !array.IsCoordinates() && array.components <= 9;
 }
 
-// For one step.
+// Gathers the ranges of one step's pages, and stores them in groups of consecutive pages.
 class RangeWriter {
  public:
   // Says how many pages a group of a zone has.
@@ -27,7 +27,8 @@ class RangeWriter {
 
   // Thread-safe. Together the ranks must add each page once.
   void Add(const Key& page, const ArrayRanges& ranges);
-  // Inside Job::Together. Files the groups that are whole, if many pages are waiting.
+  // Inside Job::Together, while no thread is in Add. Files the groups that are whole, if many
+  // groups are waiting.
   void Relieve();
   // Collective. Files all the rest.
   void Finish(Job& job);

@@ -18,7 +18,8 @@ class BoxMargin {
   [[nodiscard]] Box Own(Centering centering) const { return tiling_.Page(centering, page_.page); }
   [[nodiscard]] Box Wide(Centering centering) const;
 
-  // Each of the last two takes the pages that its counterpart has listed.
+  // List and ListCells append the keys of the pages to read. Take and TakeCells then consume those
+  // pages, in the same order.
   void List(uint32_t array, std::vector<Key>& keys) const;
   void ListCells(std::vector<Key>& keys) const;
   [[nodiscard]] Bytes Take(uint32_t array, const Box& samples, PageViews& pages) const;

@@ -8,7 +8,8 @@
 
 namespace sluice {
 
-// It replaces any array of the same name. It is wherever and whenever all its inputs are.
+// One computed array. It replaces any array of the same name, and exists in the zones and time
+// steps that have all its inputs.
 struct DerivedArray {
   std::shared_ptr<const ArrayTransform> transform;  // Of the input's pages.
   std::vector<uint32_t> inputs;
@@ -16,7 +17,7 @@ struct DerivedArray {
   bool is_finite = false;     // Where its inputs have values.
 };
 
-// All that it does not compute is its input's.
+// Everything that is not computed is passed on from the input.
 class DerivedField final : public InBoxes<PagedField> {
  public:
   // `pages` has the pages of `input`, perhaps behind cache tiers.
@@ -67,7 +68,8 @@ class DerivedField final : public InBoxes<PagedField> {
  private:
   struct Computed {
     DerivedArray array;
-    // These two take this field's own pages.
+    // For a mesh, these make the array's continuous form and its pages on the surface. They read
+    // this field's pages, and not the input's.
     std::unique_ptr<ArrayTransform> continuous{};
     std::unique_ptr<ArrayTransform> surface{};
   };

@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-// Gives the tangents that are 0 unit vectors across the others.
+// Replaces each tangent that is zero, as along a flat axis, with one perpendicular to the others.
 void CompleteTangents(Matrix3& tangents) {
   for (int axis = 0; axis < 3; ++axis) {
     if (tangents[axis] != Vec3{}) continue;
@@ -84,7 +84,8 @@ class CentralDifferences final : public ArrayTransform {
   }
 
  private:
-  // A lossy point's owner may be on a diagonal.
+  // After lossy compression, pages disagree on the points that they share. The owner's value
+  // counts, and the owner may be a diagonal neighbour.
   [[nodiscard]] BoxMargin MarginOf(const Key& frame) const {
     return {source_, frame,
             source_.MayDisagree(frame.step, array_) ? BoxMargin::Reach::kAll

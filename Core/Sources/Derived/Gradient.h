@@ -10,7 +10,8 @@ enum class GradientPart : uint8_t { kGradient, kVorticity, kQCriterion, kDiverge
 // One array that is made from the gradient of another.
 class GradientProduct {
  public:
-  // `input` is as at one level. Throws Error, naming the property, unless it can have that part.
+  // For a layered mesh, `input` is the array at one level. Throws Error, naming the property, if
+  // that part cannot be computed from it.
   GradientProduct(const ArrayInfo& input, GradientPart part, std::string name,
                   Conventions conventions);
 

@@ -53,6 +53,7 @@ class ArrayFile {
   virtual ~ArrayFile() = default;
 
   [[nodiscard]] virtual std::vector<Variable> List() const = 0;
+  // Fills `out` with a hyperslab in the variable's own type, with the last dimension fastest.
   virtual void Read(const Variable& variable, std::span<const int64_t> start,
                     std::span<const int64_t> count, std::byte* out) const = 0;
 };

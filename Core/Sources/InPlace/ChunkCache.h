@@ -29,7 +29,8 @@ class ChunkCache {
   // again and again.
   void CheckRoomFor(const LazyArray& array, const std::string& path) const;
 
-  // On a miss it makes room, and then has `fill` write the bytes: if `alone`, while no other does.
+  // On a miss it makes room, and then has `fill` write the bytes. Of the calls that set `alone`,
+  // only one fills at a time.
   std::shared_ptr<const Values> Get(const std::vector<int64_t>& key, int64_t bytes, bool alone,
                                     const std::function<void(std::byte*)>& fill);
 

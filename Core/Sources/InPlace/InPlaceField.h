@@ -12,7 +12,9 @@ namespace sluice {
 // A share of the budget keeps the chunks that pages are cut from, for formats that have them.
 class InPlaceField final : public InBoxes<PagedField> {
  public:
-  // Collective. Every rank reads every file's header. Warns of what had to be assumed.
+  // Collective. Rank 0 reads the files' headers and sends them to the others; a rank that has its
+  // own copy of the files reads that. Warns of what had to be assumed. If the files cannot be
+  // interpreted, it throws Error on all ranks.
   InPlaceField(Job& job, const InPlaceOptions& options);
 
   // The size of each zone's preview. It is smaller than usual where reading it would mean

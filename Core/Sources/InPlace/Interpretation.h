@@ -55,8 +55,8 @@ struct Interpretation {
 
   // The grid is curvilinear, but x and y are the same at every level, and z in every column.
   bool has_straight_columns = false;
-  // If this is set, there are no zones. The arrays' x is then the number of a point or a face of
-  // it.
+  // If this is set, there are no zones, and an array's index along x is the number of one of the
+  // mesh's nodes or faces.
   std::shared_ptr<const SurfaceMesh> mesh;
   std::map<std::string, LazyArray> at_points;  // The continuous forms of its arrays on faces.
 

@@ -58,7 +58,7 @@ Packing::Packing(const Variable& variable, DefaultFill default_fill) : stored_(v
   if (IsFloating(stored_) || !is_bounded) fills_.push_back(AsStored(*fill));
 }
 
-// Most have only a fill value, for which the loop is vectorized.
+// Most variables have only fill values and no scale or valid range. Their loop can be vectorized.
 void Packing::UnpackFloats(std::span<float> values) const {
   if (scale_ != 1 || offset_ != 0 || valid_ != kAnyValue) {
     for (float& value : values) value = static_cast<float>(Unpack(value));

@@ -35,7 +35,7 @@ LazyArray ViewOfVariable(const OpenedFile& file, Variable variable, AxisMap map,
 // Throws Error past kMaxPointsPerAxis values.
 std::vector<double> ReadSmallVariable(const OpenedFile& file, const Variable& variable);
 
-// All the letters of a variable of text. Empty if it is no such, or is huge.
+// All the characters of a text variable. Empty if it is not text, or is larger than 64 MiB.
 std::string ReadLetters(const OpenedFile& file, const Variable& variable);
 
 }  // namespace sluice

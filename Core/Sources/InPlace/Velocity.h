@@ -14,8 +14,9 @@ std::vector<std::vector<std::string>> UsualComponents(const std::vector<std::str
 void CheckComponents(const std::vector<std::string>& components,
                      const std::vector<std::string>& names);
 
-// Adds Velocity, with three components: each of the named arrays times its scale, and else zero.
-// Two that the user has named lie within the plane of a flat grid.
+// Adds Velocity, with three components: each of the named arrays times its scale, and else zero. If
+// the user has named just two, and the grid is a vertical section, they lie in its plane. Throws
+// Error, naming VectorComponents, for arrays that cannot be components.
 void AddVelocity(const std::vector<std::string>& components, const Vec3& scales, bool are_named,
                  Interpretation& found);
 

@@ -49,7 +49,8 @@ class Pyramid {
   std::array<Box, 2> samples_;
 };
 
-// Those of all the zones of a field. A patch's *id* has its zone above the bits of its Morton code.
+// The pyramids of all the zones of a field. A patch's *id* has its zone above the bits of its
+// Morton code.
 class Pyramids {
  public:
   // Throws as Pyramid does.

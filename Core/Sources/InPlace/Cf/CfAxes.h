@@ -11,7 +11,7 @@ namespace sluice {
 struct SharedVariables {
   explicit SharedVariables(std::span<const CfFile> files);
 
-  // That of `own`, if it has one of the name. The result is false if no file has.
+  // Prefers the variable in the file `own`. The result is false if no file has one of that name.
   [[nodiscard]] Coordinate Find(const std::string& name, const CfFile* own = nullptr) const;
 
   std::map<std::string, Coordinate> by_name;

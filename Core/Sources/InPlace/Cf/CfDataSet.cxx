@@ -113,7 +113,7 @@ class CfDataSet {
         " are. Set AxisOrder, or name the variables that give x and y in CoordinateVariables.");
   }
 
-  // A component of the velocity, or else the largest that is wanted and holds no cell's bounds.
+  // A component of the velocity, or else the largest wanted variable that is not a cell's bounds.
   [[nodiscard]] const Variable* MainVariableOf(const CfFile& file) const {
     for (const auto* names : {&velocity_.horizontal, &velocity_.vertical}) {
       for (const std::string& name : *names) {

@@ -5,7 +5,8 @@
 
 namespace sluice {
 
-// As InterpretBov. The grid is the velocity's, or else that of the largest variable.
+// The contract is that of InterpretBov, in Interpretation.h. The grid is the velocity's, or else
+// that of the largest variable.
 Interpretation InterpretNetcdf(SourceFiles& files, const InPlaceOptions& options);
 
 }  // namespace sluice

@@ -45,7 +45,7 @@ struct Placement {
   [[nodiscard]] LazyArray PlaneOf(const CoordinatePair& pair) const;
 };
 
-// With `may_be_constant`, the second need not have all the axes.
+// With `may_be_constant`, `other` need not have all the grid's axes.
 bool IsOnGridOf(const Placement& grid, const Placement& other, bool may_be_constant = false);
 
 // False only if each variable has a single level, and the two levels differ.

@@ -96,7 +96,8 @@ class PlainFile {
     return values;
   }
 
-  // Such as the coordinates of nodes or particles, or the nodes of cells.
+  // Whether its shape is that of a table and not a grid, as with the coordinates of nodes or
+  // particles, or the nodes of cells.
   static bool IsTable(const Variable& array) {
     const std::vector<int64_t>& shape = array.shape;
     if (shape.size() != 2) return false;
@@ -202,7 +203,7 @@ class PlainFile {
                 "\"czyx\".");
   }
 
-  // An attribute of the main array or of a group above it, in any case.
+  // An attribute of the main array or of a group above it. Its name may be in any letter case.
   [[nodiscard]] std::vector<double> Inherited(std::string_view attribute) const {
     for (std::string name = main_->name;;
          name.resize(std::max<size_t>(GroupOf(name).size(), 1) - 1)) {
@@ -302,7 +303,8 @@ class PlainFile {
     }
   }
 
-  // A later file's are compared with the first's along the grid's diagonal.
+  // The first file gives the points. Those of later files are only compared with them, at a few
+  // places along the grid's diagonal.
   void AddPoints(LazyArray points, const Grid& grid, Interpretation& found) const {
     if (found.zones.empty()) return found.arrays.push_back(std::move(points));
     if (found.zones[0].grid != grid) return;

@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-// A model's own come before those that it has also written at the centres.
+// A model's staggered components are preferred to any that it has also written at the centres.
 CfComponents ChooseComponents(std::span<const CfFile> files, const SharedVariables& shared,
                               const Model& model) {
   const InPlaceOptions& options = files[0].options();
@@ -130,7 +130,7 @@ class ArrangementFinder {
       (corners_->is_straight ? corners_ : found_.centre_plane).reset();
   }
 
-  // By what the files and the model say of the dimensions.
+  // Sets the site's shift from what the files and the model say of its dimensions.
   void Declare(Site& site, const std::array<bool, 2>& on_faces) const {
     for (const int axis : {0, 1}) {
       const auto shift =
@@ -140,7 +140,8 @@ class ArrangementFinder {
     }
   }
 
-  // Returns false, and changes nothing, if that would put it on another part of the cell.
+  // Sets the site's shift from its measured offset to `base`. Returns false, and changes nothing,
+  // if that would move it between the cell's centre and a face.
   static bool Adopt(const GridPlane& base, const Vec2& offset, Site& site) {
     const Site measured{{}, {base.site.shift[0] + offset[0], base.site.shift[1] + offset[1], 0.5}};
     if (measured.IsOnFaces(0) != site.IsOnFaces(0) || measured.IsOnFaces(1) != site.IsOnFaces(1))
@@ -149,8 +150,9 @@ class ArrangementFinder {
     return true;
   }
 
-  // Cut-outs may start anywhere. Tools also give a model's components the coordinates of its
-  // centres or its corners, so only in other files is that an error.
+  // Corrects the site's shift by its coordinates, since a subset of a grid may start anywhere. It
+  // is an error if they are not on the faces, unless the model is a known one: tools often give
+  // such components the coordinates of the centres or the corners.
   void Measure(const GridPlane& base, const std::optional<GridPlane>& plane, Site& site) const {
     const auto offset =
         plane && plane->is_straight == base.is_straight ? OffsetWithin(base, *plane) : std::nullopt;

@@ -102,7 +102,8 @@ Vec2 DirectionsOf(const GridPlane& plane, const Model& model) {
     if (!cell || cell->pole != 0) continue;
     if (plane.is_straight)
       return {std::copysign(1.0, cell->along_x[0]), std::copysign(1.0, cell->along_y[1])};
-    // Models are right-handed, so its rows have been put in the other order since.
+    // A known model's grid is right-handed, so a negative area means that a tool has reversed its
+    // rows.
     return {1, cell->area < 0 && !model.name.empty() ? -1.0 : 1.0};
   }
   return {1, 1};

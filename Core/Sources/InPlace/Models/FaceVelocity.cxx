@@ -80,6 +80,7 @@ LazyArray FaceVelocities(const FaceInputs& inputs, const CellColumns& columns) {
   const ArrayInfo info{"", Centering::kCells, WidestOf(parts), count};
   if (inputs.wet) {
     parts.push_back(Stencilled(*inputs.wet, {2, 2, 2}, 7, [](const double* in, double* out) {
+      // In the 3 x 3 x 3 stencil: the cell itself, and its two neighbours along x, y and z.
       for (const int place : {13, 12, 14, 10, 16, 4, 22}) *out++ = in[place];
     }));
   }

@@ -23,7 +23,7 @@ bool IsAngle(const Coordinate& coordinate, int axis) {
          IsNamedAngle(coordinate, axis);
 }
 
-// One of the pair as an array over the plane, whose axes it sets.
+// The plane's x or y coordinate as an array. It also sets the plane's axes.
 std::optional<LazyArray> ViewOfHalf(GridPlane& plane, int axis, StaggeredAxes& axes) {
   const Coordinate& own = plane.pair[axis];
   Placement& placed = plane.site.placed;
@@ -189,7 +189,8 @@ std::optional<Vec2> OffsetWithin(const GridPlane& base, const GridPlane& other) 
   return std::nullopt;
 }
 
-// Its first point then lies within three of its last.
+// In a plane that goes round the globe, the first point of a row lies just after its last, or
+// repeats one of its last three.
 int64_t PeriodOfPlane(const GridPlane& plane) {
   const Index3 size = plane.Points();
   if (!plane.is_globe || size[0] < 8) return 0;

@@ -40,7 +40,7 @@ std::vector<double> LevelsAround(const std::vector<double>& centres, bool is_sea
   return mirrored;
 }
 
-// From values at the layers, from two before the level to one after.
+// The value at a level, from those of the two layers on each side. It extrapolates at the ends.
 void BetweenLayers(const double* in, double* out) {
   *out = std::isnan(in[1])   ? 1.5 * in[2] - 0.5 * in[3]
          : std::isnan(in[2]) ? 1.5 * in[1] - 0.5 * in[0]
@@ -265,7 +265,8 @@ std::vector<double> ModelLevels::Describe(Interpretation& found) const {
   return flat;
 }
 
-// Only an s-coordinate tells whether its levels have been cut.
+// Of the levels that follow the terrain, only an s-coordinate shows whether the files have just
+// some of them. Others are taken to be complete.
 std::array<bool, 2> ModelLevels::ClosedEnds(const Conventions& conventions) const {
   if (!follows_terrain()) {
     const std::vector<double> flat = FlatLevels();
@@ -423,7 +424,7 @@ std::optional<ModelLevels::Rising> ModelLevels::Velocity(const CellColumns& colu
   if (closed[1]) open.back() = kNaN;
   values = Derive(values.info, {values, AlongAxis(open, 2)},
                   [](const double* in, double* out) { *out = in[0] * in[1]; });
-  // Levels that are flat and still do not tell the two apart.
+  // Where the levels are flat and do not move, the upward velocity is also that through them.
   return Rising{values, is_omega || !follows_terrain(), third.name()};
 }
 

@@ -17,7 +17,7 @@ class ModelLevels {
   [[nodiscard]] bool follows_terrain() const { return formula_ || !heights_.empty(); }
   // The variables that it will ask for.
   [[nodiscard]] std::set<std::string> Needs() const;
-  // Adds where along z a site is. Returns false if it is on neither the layers nor the levels.
+  // Sets the site's shift along z. Returns false if it is on neither the layers nor the levels.
   bool PlaceAlongZ(Site& site) const;
 
   // The z of each level, or the one of a flat grid. Where the levels follow the terrain, they are

@@ -30,8 +30,9 @@ class StaggeredAxes {
   std::optional<Placement> Learn(const Coordinate& variable);
   [[nodiscard]] std::optional<Placement> Place(const Coordinate& variable) const;
 
-  // The shift of a dimension, from that of the centres being 1/2: by its coordinates, by SGRID, by
-  // c_grid_axis_shift, by `first_face` unless that is negative, or by its length.
+  // The shift of a dimension, where that of the centres is 1/2. It is taken from its coordinates,
+  // SGRID, c_grid_axis_shift, `first_face` unless that is negative, or its length. Nothing if none
+  // of those tells.
   [[nodiscard]] std::optional<double> ShiftOf(const CfAxis& axis, const CfAxis& centres,
                                               bool is_on_faces, int first_face) const;
 

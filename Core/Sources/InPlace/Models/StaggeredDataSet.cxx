@@ -154,7 +154,8 @@ class StaggeredDataSet {
     return layers == 1 || layers == levels_.layers() ? site : std::nullopt;
   }
 
-  // The mask of a model with flat levels says nothing of the bed unless it has them.
+  // Takes the first mask of cells that fits the grid, or else the masks of the faces. A count of
+  // wet layers is of no use if the velocity is one layer chosen from several.
   void FindMasks() {
     const std::string names = Text(model_.cell_masks, " ", model_.level_counts, " mask_rho");
     for (const std::string& name : SplitWords(names)) {
@@ -230,7 +231,8 @@ class StaggeredDataSet {
                   });
   }
 
-  // Those on faces become the means of each cell's.
+  // Adds the other variables as cell arrays. For one on faces, each cell gets the mean of its
+  // faces.
   void AddOtherArrays(const CellColumns& columns, const ModelVariables& variables) {
     const std::optional<LazyArray> wet = Wet(columns, variables, 0.5, 0.5);
     for (const std::string& name : variables.names()) {

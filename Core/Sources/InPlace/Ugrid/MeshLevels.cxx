@@ -131,7 +131,8 @@ LazyArray MeshLevels::GivenHeights(const ModelVariables& variables, Interpretati
   return LevelsAsComponents(AlongAxis(std::move(z), 1), given_);
 }
 
-// Levels that have been cut out of deeper or shallower water do not reach them.
+// Adds a level at the surface and one at the bed. If the files have only a subset of the levels,
+// which ends far from either, the added level repeats the nearest.
 LazyArray MeshLevels::WithSurfaceAndBed(const ModelVariables& variables,
                                         const LazyArray& heights) const {
   const auto term = [&](const char* name) {

@@ -23,14 +23,14 @@ class MeshLevels {
     return levels == 1 || (!is_flat() && (levels == given_ || levels == given_ + 1));
   }
 
-  // At the nodes. It sets the conventions of z, and must come before AtLevels.
+  // The levels' heights at the nodes. It sets the conventions of z, and must come before AtLevels.
   LazyArray Heights(const ModelVariables& variables, Interpretation& found);
   // Index `part` along z of a variable, with a component for each level. It is NaN under the bed.
   [[nodiscard]] LazyArray AtLevels(const ModelVariables& variables, const std::string& name,
                                    Centering centering, int part = 0) const;
 
  private:
-  // In the file's order.
+  // Puts NaN in the levels under the bed. The levels are in the file's order.
   [[nodiscard]] LazyArray Masked(const ModelVariables& variables, const LazyArray& columns,
                                  Centering centering) const;
   [[nodiscard]] LazyArray GivenHeights(const ModelVariables& variables,

@@ -12,7 +12,7 @@ std::vector<uint32_t> NumbersOfTargets(std::span<const BoxTarget> targets) {
   return numbers;
 }
 
-// Sorts them, and returns their runs.
+// Sorts the numbers, removes repeats, and returns a box for each run of consecutive ones.
 std::vector<BoxTarget> RunsOfNumbers(std::vector<uint32_t>& numbers) {
   std::ranges::sort(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());

@@ -80,7 +80,7 @@ void Refuse(ZarrArray& array, const std::string& codec) {
                               "and zlib are read");
 }
 
-// For those that work on bytes, by their names in either version.
+// Adds a codec that works on bytes, by its name in either version of Zarr.
 void AddByteCodec(std::string name, const Json::Value& settings, ZarrCodecs& codecs,
                   ZarrArray& array) {
   if (name.starts_with("numcodecs.")) name.erase(0, name.find('.') + 1);
@@ -154,7 +154,7 @@ ZarrArray ArrayOfVersion2(const std::string& name, const Json::Value& header,
     AddByteCodec(compressor["id"].asString(), compressor, array.codecs, array);
   array.separator = header["dimension_separator"].asString() == "/" ? '/' : '.';
   SetFill(variable.is_numeric ? header["fill_value"] : Json::Value(), array);
-  // In this version, xarray keeps the _FillValue there.
+  // In version 2, xarray keeps the _FillValue as the array's fill_value.
   if (variable.is_numeric && kind != 'b' && header["fill_value"].isNumeric())
     variable.attributes.try_emplace(
         "_FillValue", Attribute{{}, {header["fill_value"].asDouble()}, variable.type});
@@ -290,7 +290,8 @@ class ZarrDocuments {
     return value;
   }
 
-  // A name with a slash is of a group further down, and one that starts with a dot of no array.
+  // Skips names with a slash, which are in a subgroup, and those that start with a dot, which are
+  // not arrays.
   template <class Make>
   void Add(const std::string& name, const Make& make) {
     if (name.empty() || name[0] == '.' ||
