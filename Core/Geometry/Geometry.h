@@ -9,7 +9,7 @@
 
 namespace sluice {
 
-// As the tracers' property has them.
+// The values are those of the tracers' Interpolation property.
 enum class Interpolation : uint8_t { kAuto, kConstant, kLinear, kCubic };
 
 struct GeometryRequest {

@@ -11,14 +11,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
-// What the stages of some steps have shown. The vectors are slopes.
+// What the stages of some steps have shown. The vectors are slopes. A cell's *spread* is the
+// largest difference between the velocities at its corners.
 struct StepSigns {
   Vectors first;
   Vectors latest;
   Vectors error;
   Values error_cells;  // Of the whole step.
   Values usual;        // The step that would cross KernelSetup::step_cells.
-  Values roughness;    // How much steeper a stage's cell is than the first, as a velocity.
+  Values roughness;    // The most that any stage's cell differs from the first in its spread.
   Mask is_steep;       // It is too long for an ordinary step, and its way does not allow a stride.
 };
 
@@ -66,8 +67,8 @@ class StepControl {
     Values of_reach = OfReach(at);
     if (per_stride_cells_ > 0) {
       of_reach = hn::IfThenElse(signs.is_steep, of_reach, Sane(reach * All(per_stride_cells_)));
-      // The estimate is for one kink. A smooth bend over n cells is n small ones, which mostly
-      // cancel.
+      // The estimate of the error is for one kink in the velocity, at a cell's face. A smooth bend
+      // over n cells is n small kinks, whose errors mostly cancel.
       cells = cells / hn::Max(Sane(reach * reach * All(1.0 / 3)), All(1));
     }
 

@@ -12,8 +12,8 @@ namespace sluice {
 struct StepExtras {
   std::optional<StopRegion> region;
   const PhysicsTerms* physics = nullptr;
-  // Every step is recorded for a StepWatcher; and it may stop particles, so they are reviewed
-  // often.
+  // With a StepWatcher, every step is recorded. If it can also stop particles, they are handed to
+  // Finished more often.
   bool is_watched = false;
   bool is_stopped_by_watcher = false;
 };

@@ -37,7 +37,7 @@ struct PageOrigin {
   int rank = 0;
 };
 
-// Its links are all open, and `outer` gains a face for each.
+// The new page's links are all open, and `outer` gains a face for each.
 CutPage MakePage(const CellList& cells, std::span<const uint32_t> members, const PointList& points,
                  const PageOrigin& origin, std::vector<OuterFace>& outer);
 

@@ -22,7 +22,7 @@ int64_t Advector::steps() const {
   return steps;
 }
 
-// Neighbours then share pages and cache lines, and their reads can be joined.
+// In this order, neighbours share pages and cache lines, and their reads can be joined.
 template <class IsChosen>
 std::vector<int64_t> Advector::InPageOrder(std::span<const Particle> particles,
                                            const IsChosen& is_chosen) const {

@@ -74,9 +74,9 @@ class alignas(64) Batch {
   // Taken by all the particles that have left it.
   [[nodiscard]] int64_t steps() const { return steps_; }
 
-  // Both need a free lane.
-  // Starts fetching from main memory those that will soon be added.
+  // Starts fetching from main memory the particles that will soon be added.
   void Expect(std::span<const int64_t> particles) const;
+  // These two need a free lane.
   void Add(int64_t particle);
   void Resume(const Parked& parked);
 

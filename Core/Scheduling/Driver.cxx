@@ -97,7 +97,8 @@ void StealOnce(FlowField& field, const Journey& journey, const Leg& leg) {
   stealing.Return();
 }
 
-// Of interval number `at`. Returns whether any particle has yet to stop.
+// Collective. Crosses one leg of interval number `at`. Returns false if every particle on every
+// rank had already stopped.
 bool CrossLeg(FlowField& field, ParticleSet& particles, const Journey& journey, int64_t at,
               const Leg& leg) {
   Job& job = field.job();

@@ -15,14 +15,14 @@ bool IsSame(const HintNode& a, const HintNode& b) {
 
 }  // namespace
 
+// `seen_pages_` starts one short, so that the first particles to miss a page are watched.
 Prefetcher::Prefetcher(Pager& pager, HintedPages& hints, const Geometry& geometry, int depth)
     : pager_(pager),
       hints_(hints),
       geometry_(geometry),
       catalog_(pager.source().catalog()),
       depth_(depth),
-      seen_pages_(pager.pages_read() - 1) {
-}  // So that it sees the particles that first miss a page.
+      seen_pages_(pager.pages_read() - 1) {}
 
 void Prefetcher::Begin(const StepRules& rules, std::span<const Particle> particles,
                        int64_t moving) {

@@ -23,7 +23,7 @@ struct CellAddress {
   Index3 in_page{};
 };
 
-// How the one zone of a periodic curvilinear grid lacks a cell from its last points to its first.
+// The cells that close a periodic curvilinear grid of one zone, from its last points to its first.
 struct Closure {
   std::array<bool, 3> closed{};  // By index.
   Matrix3 shifts{};              // From the first layer of points to its place after the last.
@@ -35,7 +35,7 @@ struct Closure {
 class CurvilinearGrid {
  public:
   struct Part {
-    // Zones that lack the velocity, or have fewer dimensions than others, are not.
+    // A zone is not traced if it lacks the velocity, or has fewer dimensions than others.
     bool is_traced = false;
     std::array<int, 3> axes{};  // The index that each of a cell's own axes runs along.
     Index3 cells{};
@@ -45,7 +45,7 @@ class CurvilinearGrid {
 
   // Throws Error if no zone can be traced.
   CurvilinearGrid(const Catalog& catalog, uint32_t velocity, bool is_layered);
-  // Before any use but of the parts and BoundsAt.
+  // Until this is called, only the parts and BoundsAt may be used.
   void Complete(std::shared_ptr<const Retiling> retiling, const Space& space,
                 const Closure& closure);
 

@@ -33,7 +33,7 @@ class Course {
     return 1 / (FaceOf(Counted(crossings), 1) - FaceOf(Counted(crossings), 0));
   }
 
-  // The fraction of the chord at which it makes the next one.
+  // The fraction of the chord at which it crosses the next face, after that many crossings.
   [[nodiscard]] double NextCrossing(int64_t crossings) const {
     if (crossings == Crossings()) return kInfinity;
     return (FaceOf(Counted(crossings), last_ > first_ ? 1 : 0) - from_) / (to_ - from_);
@@ -62,7 +62,7 @@ class Course {
   int64_t last_;
 };
 
-// For a box of a page's cells.
+// Whether every corner of a box of a page's cells has a velocity.
 template <class T>
 bool IsWet(const FrameLayout& layout, const std::byte* frame, Box box) {
   for (int axis = 0; axis < 3; ++axis) box.end[axis] += layout.corner_strides[axis] != 0 ? 1 : 0;

@@ -11,8 +11,9 @@ namespace sluice {
 bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
                 KernelReport& report);
 
-// A quick look that spares most steps the check above. Whether the box between two cells is in
-// pages at hand, and has no missing data. Not for a layered grid.
+// A quick look that spares most steps the check above. Returns true only if the box between two
+// cells is small, lies in pages that the window holds, and has no missing data. It does not see
+// blanked cells, and is not for a layered grid.
 bool IsWetBetween(const LatticeState& state, const Vec3& cell, const Vec3& other);
 
 }  // namespace sluice

@@ -23,8 +23,9 @@ class CornerBlend {
         peaks_(work.lanes.peak),
         is_blended_(work.setup.is_blended) {}
 
-  // Sets each sample's fourth value to its cell's spread, and the rest if `kBlends`. It sets
-  // Lanes::peak if `kPeaks`. See CellCopies for both.
+  // Sets each sample's fourth value to its cell's *spread*: the largest difference between its
+  // corners in any component, times that axis's thinness. With `kBlends` it also sets the velocity,
+  // and with `kPeaks`, Lanes::peak.
   template <bool kBlends, bool kPeaks>
   HWY_INLINE void Read(LaneMask lanes, Sample* samples) const {
     layout_.is_float ? ReadOf<float, kBlends, kPeaks>(lanes, samples)
@@ -32,7 +33,7 @@ class CornerBlend {
   }
 
  private:
-  // Of some components of one cell at one time step.
+  // The interpolated, greatest and least values of some components over a set of corners.
   struct Summary {
     Vector value;
     Vector top;

@@ -58,13 +58,14 @@ class CubicBlend {
     return rounded;
   }
 
-  // At the time of one of its own two time steps, the outer ones have no weight.
+  // How many time steps the lane's sample needs. At either end of the interval the outer ones have
+  // no weight, and are skipped.
   [[nodiscard]] HWY_INLINE int TimeStepsOf(int lane) const {
     return std::abs(weights_.in_time[2][lane]) < 1e-14 ? std::min(time_steps_, 2) : time_steps_;
   }
 
-  // Vectors run along x, so a sample takes plain loads alone. Rows are summed in the data's own
-  // precision. A `kRows` of 0 is any number.
+  // Vectors run along x, so a sample needs no gather. Rows are summed in the data's own precision.
+  // `kRows` is the number of samples along y, or 0 to take that from the layout.
   template <class T, int kComponents, int kRows>
   HWY_NOINLINE void SumRows(const LaneCorners& corners, LaneMask lanes, Sample* velocity) const {
     const hn::CappedTag<T, kComponents == 2 ? 8 : 4> d;

@@ -73,7 +73,8 @@ class CubicWeights {
     Sample scales{};
   };
 
-  // It also finds the first samples, on any axis.
+  // Sets the weights for evenly spaced samples. It also sets `first_` and adds to `offset`, which
+  // an uneven axis needs too.
   HWY_INLINE void FindOnEvenAxis(const CubicLayout& cubic, const LatticeCells& cells, int index) {
     const CubicLayout::Axis axis = cubic.axes[index];
     static constexpr std::array kEven{Nodes({0, 1, 2, 3}, 1), Nodes({0, 1, 2, 3}, 2),

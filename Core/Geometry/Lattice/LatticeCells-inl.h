@@ -143,7 +143,7 @@ class LatticeCells {
     return hn::BitCast(hn::RebindToSigned<Across>(), hn::Xor(tag, All(kWholeBase)));
   }
 
-  // For other points than the stage's. It turns them into their cells.
+  // Finds the addresses of the cells at any `points`, and overwrites those with the cells' indices.
   HWY_INLINE void FindAddresses(LaneVectors& points, LaneMask lanes,
                                 LaneAddresses& addresses) const {
     for (int index = 0; index < 3; ++index) {
@@ -166,7 +166,7 @@ class LatticeCells {
     bool is_even;
   };
 
-  // A whole number below this that is added to it has its value in the lowest bits.
+  // Adding this to a smaller whole number leaves that number in the low bits of the double.
   static constexpr double kWholeBase = 0x1p52;
 
   static HWY_INLINE Values BlockletOf(const AxisTerms& axis, Values whole) {

@@ -12,9 +12,10 @@ class LatticeGeometry final : public StructuredGeometry {
   LatticeGeometry(Pager& pager, const GeometryRequest& request);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
-  // How many times as soon one speed crosses a mean cell along each axis as along the longest.
+  // For each axis, how many times faster a given speed crosses a mean cell along it than along the
+  // cell's longest side.
   [[nodiscard]] const Vec3& thinness() const { return thinness_; }
-  // The cells for a unit of time, along that longest, of a velocity of 1.
+  // How many cells a velocity of 1 crosses in a unit of time, along that longest side.
   [[nodiscard]] double rate_in_longest() const { return rate_in_longest_; }
   // Whether the widths of an axis's cells differ by more than rounding.
   [[nodiscard]] bool IsGraded(int axis) const { return is_graded_[axis]; }

@@ -24,7 +24,8 @@ struct WayProgress {
   bool operator==(const WayProgress&) const = default;
 };
 
-// The most that the corners of any cell in a page differ by, by the slots of the window.
+// For each slot of the window, a page's tag and an upper bound on how much the velocities at the
+// corners of any of its cells differ. See SteepnessSearch.
 struct PageBounds {
   std::array<uint32_t, 2> time_steps{};
   std::vector<uint64_t> tags;

@@ -90,7 +90,7 @@ class LatticeSampler {
                        y * Get(cells_.cells_per_length[1], at),
                        z * (is_layered_ ? extra : Get(cells_.cells_per_length[2], at)));
   }
-  // Both in the cell where the step starts.
+  // These two measure in the cell where the step starts.
   [[nodiscard]] HWY_INLINE Values InCells(Values x, Values y, Values z, size_t at) const {
     return LargestSize(x * Get(start_scale_[0], at), y * Get(start_scale_[1], at),
                        z * Get(start_scale_[2], at));
@@ -114,12 +114,12 @@ class LatticeSampler {
   [[nodiscard]] HWY_INLINE Values Roughness(size_t at) const {
     return is_layered_ ? All(0) : Get(roughness_, at);
   }
-  // As far as the start's cell can tell.
+  // The longest stride, as a time, that the cell where the step starts allows.
   [[nodiscard]] HWY_INLINE Values LongestStride(size_t at) const {
     return All(kStepSafety) * hn::Min(All(setup_.most_stride_cells) / PeakRate(at),
                                       steepness_->LongestFor(Get(start_spread_, at)));
   }
-  // After Check.
+  // The lanes whose strides the last Check found to meet a steep cell.
   [[nodiscard]] LaneMask steep() const { return steep_; }
   // Raises the steps' reach to their length in the narrowest cell on their way.
   HWY_INLINE void NoteNarrowCells(LaneMask lanes) const {
@@ -181,7 +181,9 @@ class LatticeSampler {
     return missed;
   }
 
-  // Once the steps' ends have been located.
+  // Whether the step surely meets no missing data, so that CheckChord can be skipped. The steps'
+  // ends must have been located. The answer depends on which pages are at hand, so it may be true
+  // only where CheckChord would find nothing.
   [[nodiscard]] HWY_INLINE bool IsPlainlyClear(int lane) const {
     if (is_layered_ || hides_cells_) return false;
     const Vec3 start = At(start_cell_, lane);

@@ -13,8 +13,9 @@ HWY_BEFORE_NAMESPACE();
 namespace sluice::HWY_NAMESPACE {
 
 // A cell is steep if the velocities at its corners differ by more than would carry a particle half
-// a cell during the stride. Probes are less than two cells apart, so one is beside any thin jet.
-// Most are answered by a bound for their whole page, which never changes the answer.
+// a cell during the stride, or less with a tolerance below the default. Probes are less than two
+// cells apart, so one is beside any thin jet. Most are answered by a bound for their whole page,
+// which never changes the answer.
 class SteepnessSearch {
  public:
   SteepnessSearch(const KernelWork& work, LatticeState& state)
@@ -108,7 +109,7 @@ class SteepnessSearch {
     return within;
   }
 
-  // Nothing if its page is absent.
+  // Whether the spread of the cell at that address is above `limit`; nothing if its page is absent.
   HWY_INLINE std::optional<bool> IsSteep(uint64_t tag, int64_t offset, double limit) {
     PageWindow& window = state_.window;
     uint64_t& bounded = state_.bounds.tags[tag & window.slot_mask()];

@@ -12,7 +12,7 @@ BilinearTerms TermsOf(const double* corners) {
   return {corners[0] + (lower + along_y) / 2, (lower + upper) / 2, along_y, upper - lower};
 }
 
-// As a B-grid has them, whatever the grid.
+// Reads a cell's velocities in a B-grid's form. A C-grid's are repeated at both ends of each face.
 FaceValues ReadCorners(const StaggeredGeometry& geometry, const std::byte* frame, int64_t cell) {
   const StaggeredVelocity& faces = geometry.faces();
   const int components = faces.across + (faces.has_vertical ? 2 : 0);

@@ -21,7 +21,7 @@ int SurfaceFace(const Location& location, const StaggeredCell& cell,
   return geometry.space().is_sea && is_top ? (rises ? 5 : 4) : -1;
 }
 
-// In cells.
+// How far a point is beyond each of a cell's faces, in cells.
 using Beyond = std::array<double, 6>;
 
 Beyond BeyondFacesOf(const StaggeredCell& cell, const StaggeredGeometry& geometry,
@@ -200,7 +200,8 @@ Barrier BarrierOf(const StaggeredWalk& walk, const StaggeredWay& way, const Stag
   return barrier;
 }
 
-// On a wall itself it would slide into the nearest corner, and stay there.
+// The point is mirrored, because one put on the wall itself would slide into the nearest corner and
+// stay there.
 Vec3 TurnedBack(const StaggeredWalk& walk, const StaggeredWay& way, const StaggeredCell& cell,
                 const StaggeredGeometry& geometry) {
   const auto mirrored = [](double local) {

@@ -52,9 +52,8 @@ class ColumnProbe {
   // These two are NaN if no column has heights.
   [[nodiscard]] double ceiling() const { return ceiling_; }
   [[nodiscard]] double floor() const { return floor_; }
-  [[nodiscard]] double per_length() const {
-    return per_length_;
-  }  // Of the layer that Locate found.
+  // One over the thickness of the layer that Locate found.
+  [[nodiscard]] double per_length() const { return per_length_; }
 
   // A height beyond the levels counts as the nearest of them.
   void Locate(double height);

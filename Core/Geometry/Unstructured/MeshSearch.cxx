@@ -12,7 +12,8 @@ constexpr double kHeightOfSeed = 0.2;
 constexpr double kWidestFloatGap = 1e-2;
 constexpr double kWidestDoubleGap = 1e-4;
 
-// It is more than any chord can have left.
+// The cost of a simplex that the chord only runs beside. It is above any true cost, which is the
+// share of the chord that is left.
 constexpr double kAlongCrack = 2;
 
 // Whether two faces can be a coarse one and a fine one that hangs on it.
@@ -158,7 +159,7 @@ class PageSearch {
     return is_by_crack ? std::optional(kAlongCrack) : std::nullopt;
   }
 
-  // By the vertex opposite it.
+  // Returns the vertex opposite the side on which `at` has its least coordinate.
   [[nodiscard]] int NearestSide(const Vec4& at) const {
     int nearest = 0;
     for (int vertex = 1; vertex <= view_.terms.dimension; ++vertex)

@@ -84,7 +84,7 @@ class MeshView {
     return true;
   }
 
-  // And their velocities.
+  // Starts fetching the cell's points and their velocities from main memory.
   [[gnu::always_inline]] void PrefetchPoints(const MeshCell& cell) const {
     const size_t point_bytes = terms.has_float_points ? 3 * sizeof(float) : sizeof(Vec3);
     const size_t velocity_bytes = terms.has_float_velocity ? 3 * sizeof(float) : sizeof(Vec3);

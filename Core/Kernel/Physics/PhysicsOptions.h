@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-// As the tracers' properties have them.
+// The values are those of the tracers' properties.
 enum class WallRule : uint8_t { kAuto, kStop, kSlide, kBounce };
 enum class DragLaw : uint8_t { kSchillerNaumann, kStokes };
 

@@ -100,7 +100,7 @@ class RandomWalk {
   }
 
  private:
-  // Twelve rounds have no known statistical flaw; the usual twenty only add a margin.
+  // From twelve rounds on there is no known statistical flaw; the usual twenty only add a margin.
   static constexpr int kRounds = 13;
   // Floats are twice as fast, and reach 6.6 standard deviations.
   using Floats = hn::CappedTag<float, 16>;
