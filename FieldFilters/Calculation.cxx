@@ -97,7 +97,7 @@ class Calculation final : public Derivation {
   [[nodiscard]] std::vector<ArrayInfo> Results() const override { return {result_}; }
   [[nodiscard]] bool IsPointwise() const override { return true; }
 
-  // A float may overflow where the double did not.
+  // Only a result of doubles is sure to be finite: a float may overflow where the double did not.
   [[nodiscard]] std::vector<DerivedArray> OfPages(const PageSource& source) const override {
     return {{std::make_shared<CalculatedPages>(source, result_, Signature(), formula_),
              formula_->text().inputs, true,

@@ -32,7 +32,7 @@ void ForEachRow(const ColumnProgram::Column& a, const ColumnProgram::Column& b,
 
 }  // namespace
 
-// By recursive descent. ReadFormula has bounded the depth.
+// Parses by recursive descent. ReadFormula has bounded the depth of the brackets.
 class ColumnProgram::Compiler {
  public:
   struct NotArithmetic {};

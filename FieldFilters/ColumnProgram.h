@@ -14,8 +14,8 @@ class ColumnProgram {
   static constexpr size_t kRows = 128;
   using Column = std::array<double, kRows>;
 
-  // Nothing for an expression that has anything else, such as a comparison. `number_of` gives the
-  // value of a number as it is written.
+  // Returns nothing for an expression that is more than arithmetic, such as a comparison.
+  // `number_of` gives the value of a number as it is written.
   static std::optional<ColumnProgram> Compile(
       const FormulaText& text, const std::function<double(const std::string&)>& number_of);
 

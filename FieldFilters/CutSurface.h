@@ -8,14 +8,14 @@ class vtkPolyData;
 
 namespace sluice {
 
-// The arrays of these are not used.
+// Keys that say where to cut. Their `array` is ignored.
 using PageKeys = std::vector<Key>;
 
 struct CutRule {
   // The page that the scalars come from, if they do not come from the points' places.
   std::function<PageId(const Key& page)> source;
   std::function<std::vector<double>(const PageCells&, ByteView source)> scalars;
-  std::vector<double> levels;  // None takes flat cells as they are.
+  std::vector<double> levels;  // If empty, the cells of a flat field are output uncut.
 };
 
 // Collective, with the same pages on all ranks. Each rank outputs a run of them. The arrays are

@@ -12,7 +12,7 @@ class Derivation {
  public:
   virtual ~Derivation() = default;
 
-  // Equal only for those that give the same arrays from the same input.
+  // Two derivations have equal signatures only if they give the same arrays from the same input.
   [[nodiscard]] virtual std::string Signature() const = 0;
   [[nodiscard]] virtual std::vector<ArrayInfo> Inputs() const = 0;
   [[nodiscard]] virtual std::vector<ArrayInfo> Results() const = 0;
@@ -29,7 +29,8 @@ class Derivation {
   [[nodiscard]] bool HasInputs(vtkDataSet* leaf) const;
 };
 
-// Throws Error, naming ResultArrayName, for a name that is empty or says where the data is.
+// Throws Error, naming ResultArrayName, for a name that is empty, or is that of a mask, the ghost
+// array or the vertical coordinate.
 void CheckResultName(const ArrayInfo& result, const Conventions& conventions);
 
 // Calls AddTo for each leaf that has the inputs.

@@ -9,11 +9,12 @@ namespace sluice {
 // For the step that the input has open.
 class FieldBounds {
  public:
-  // Collective. Heights may take a scan, so without `needs_heights` a layered zone's are infinite.
+  // Collective. Finding the heights of a layered zone may take a scan of its pages, so without
+  // `needs_heights` its bounds in z are infinite.
   FieldBounds(FieldInput& input, bool needs_heights);
 
   [[nodiscard]] const Bounds& whole() const { return whole_; }
-  // `given`, or in place of kUnsetPoint the point that far along the diagonal.
+  // Returns `given`, or if that is kUnsetPoint, the point `share` of the way along the diagonal.
   [[nodiscard]] Vec3 OrOnDiagonal(const Vec3& given, double share) const;
   // Inside FieldInput::Together. `bounds` are those that a PageSearch gives.
   [[nodiscard]] Bounds OfPage(uint32_t zone, uint64_t page, Bounds bounds);

@@ -22,7 +22,7 @@ class FieldInput {
   [[nodiscard]] std::vector<double> times() const { return upstream_.Times(); }
 
   // Makes one time step ready, in place of any before it. Of in-memory data, only the named arrays
-  // are taken, unless there are none.
+  // are taken, or all if `names` is empty.
   void Open(std::optional<double> time, const std::vector<std::string>& names);
 
   // These are valid after Open.

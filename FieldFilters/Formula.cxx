@@ -10,7 +10,8 @@
 namespace sluice {
 namespace {
 
-// 1 or 3, or else 0. The parser's messages, which would name our own variables, are not shown.
+// Returns 1 for a scalar, 3 for a vector, and 0 for an expression that the parser refuses. The
+// parser's messages, which would name our own variables, are not shown.
 int ComponentsOf(vtkExprTkFunctionParser* parser) {
   return parser->IsScalarResult() != 0 ? 1 : parser->IsVectorResult() != 0 ? 3 : 0;
 }
@@ -73,7 +74,7 @@ Formula::Parser Formula::NewParser(const std::string& expression) const {
   return parser;
 }
 
-// The parser does not say where, so this finds the first part that it refuses alone.
+// The parser does not say where the fault is, so this finds the first part that it refuses alone.
 void Formula::Explain(const std::string& text) const {
   constexpr size_t kMostTried = 200;
   size_t place = 0;
@@ -88,7 +89,8 @@ void Formula::Explain(const std::string& text) const {
                              "in place of a scalar or a scalar in place of a vector"));
 }
 
-// The scalars that a velocity is made of have its fill values.
+// An input is missing if it is NaN. Where two or three scalars are joined into a vector, they are
+// also missing if together they look like a velocity's fill value.
 bool Formula::LacksValue(size_t at, std::span<const Input> inputs,
                          std::span<const Vec3> places) const {
   static const MissingValues missing;

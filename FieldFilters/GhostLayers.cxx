@@ -14,7 +14,7 @@ namespace sluice {
 namespace {
 
 struct LeafKind {
-  int type = -1;  // For a leaf with no cells, or a mesh.
+  int type = -1;  // VTK's data object type; -1 for a leaf with no cells, or a mesh.
   int has_ghosts = 0;
   std::array<double, 6> bounds{};
 };
@@ -27,7 +27,7 @@ void AddGhostLayer(Job& job, vtkDataSet* leaf) {
   }
   std::vector<LeafKind> all = AllGatherValue(job.ranks(), mine);
   std::erase_if(all, [](const LeafKind& kind) { return kind.type < 0; });
-  // Ranks that each have the whole are no pieces.
+  // If every rank has the whole block, there are no neighbouring pieces to take cells from.
   if (all.size() < 2 ||
       std::ranges::count(all, all[0].bounds, &LeafKind::bounds) == std::ssize(all))
     return;

@@ -8,7 +8,7 @@ class vtkDataObject;
 namespace sluice {
 
 // Collective. Adds a layer of ghost cells to each structured block of `data` that several ranks
-// have pieces of, unless its source has.
+// have pieces of, unless it has ghost cells already.
 void AddGhostLayers(Job& job, vtkDataObject* data);
 
 }  // namespace sluice

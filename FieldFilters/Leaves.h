@@ -10,12 +10,12 @@
 
 namespace sluice {
 
-// It shares the arrays, but no list of them. Throws Error, naming the property, unless `data` is
-// made of data sets.
+// A shallow copy of each leaf, so that adding an array to it leaves `data` unchanged. Throws Error,
+// naming the property, unless `data` is made of data sets.
 vtkSmartPointer<vtkDataObject> CopyOfLeaves(vtkDataObject* data, std::string_view property);
 
-// The place of a point, or the mean of a cell's. With `heights`, those are the points' z.
-// Thread-safe, once it is made.
+// The position of each point, or the mean of each cell's points. `heights`, if given, replaces the
+// points' z. Thread-safe, once it is made.
 class LeafPlaces {
  public:
   LeafPlaces(vtkDataSet* leaf, Centering centering, vtkDataArray* heights = nullptr);

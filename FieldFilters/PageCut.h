@@ -21,7 +21,7 @@ class PageCut {
     uint32_t below = 0;
     uint32_t above = 0;
     double weight = 0;  // Of `above`.
-    uint32_t next = 0;  // With the same point above.
+    uint32_t next = 0;  // The next crossing in the list of those with this point above.
   };
   [[nodiscard]] std::span<const Crossing> crossings() const { return crossings_; }
   [[nodiscard]] Vec3 PlaceOf(uint32_t crossing) const;

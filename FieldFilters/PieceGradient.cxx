@@ -100,7 +100,8 @@ void JoinAtPoints(Job& job, std::span<const MeshPiece> pieces, std::span<MeanSlo
   });
 }
 
-// Collective. A cell array's means are summed as slopes along x would be.
+// Collective. The means of a cell array at each piece's points. MeanSlopes does the averaging, with
+// each value in the x of a slope.
 std::vector<std::vector<double>> MeansAtPoints(Job& job, std::span<const MeshPiece> pieces,
                                                size_t width) {
   std::vector<MeanSlopes> means;

@@ -19,8 +19,8 @@ class Polyhedron {
   // The farthest that a corner is from the plane of its face.
   [[nodiscard]] double warp() const { return warp_; }
 
-  // The mean derivatives of each component in the tetrahedra at a corner, or with -1 in all.
-  // Returns false if those have no volume.
+  // Sets the mean derivatives of each component over the tetrahedra at a corner, or over all of
+  // them if `corner` is -1. Returns false if those have no volume.
   bool Slopes(int corner, std::span<const double> values, std::span<Vec3> slopes) const;
 
  private:

@@ -41,7 +41,8 @@ class Prober {
     }
   }
 
-  // Each point is left in the first of the pages that it is least outside of.
+  // A point may be in or near cells of several pages. It is kept only in the page that it is least
+  // outside of, and in a tie the first.
   [[nodiscard]] std::vector<PageOfHits> Locate() const {
     std::vector<PageOfHits> pages = FindCandidates();
     const auto list = [&](int64_t at, std::vector<PageId>& ids) {

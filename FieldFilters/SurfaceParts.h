@@ -18,8 +18,8 @@ struct SurfacePart {
   [[nodiscard]] int64_t ByteCount() const;
 };
 
-// Inside Job::Together. Points of one block that are in the same place become one, and pieces that
-// are then too small to be pieces are dropped.
+// Inside Job::Together. Points of one block that are in the same place become one, and triangles
+// and lines that then have a repeated corner are dropped.
 void JoinParts(Job& job, std::vector<SurfacePart> parts, std::span<const ArrayInfo> arrays,
                vtkPolyData* output);
 

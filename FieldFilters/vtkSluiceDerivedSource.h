@@ -1,6 +1,6 @@
 /**
  * @class vtkSluiceDerivedSource
- * @brief What filters that add arrays share: behind a paged source, they are one too.
+ * @brief The base of filters that add arrays. Behind a paged source, they are paged sources too.
  *
  * They then compute each page as it is asked for, and show what their input shows, with the new
  * arrays. Behind any other source they are ordinary filters. After a failure the output is empty
@@ -29,7 +29,7 @@ public:
   vtkSluiceDerivedSource(const vtkSluiceDerivedSource&) = delete;
   void operator=(const vtkSluiceDerivedSource&) = delete;
 
-  /// These two let it keep its preview from all consumers but views.
+  /// These two let it give its preview to views only, and the full field to other consumers.
   void SetExecutive(vtkExecutive* executive) override;
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
     vtkInformationVector* outputs, int port, vtkMTimeType* time) override;

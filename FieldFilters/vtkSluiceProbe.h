@@ -20,7 +20,7 @@ public:
 
   void RemoveSource() { this->SetInputConnection(1, nullptr); }
 
-  /// The ends of the line, and its number of segments. With none, it is Point1 alone.
+  /// The ends of the line, and its number of segments. A Resolution of 0 probes Point1 alone.
   vtkSetVector3Macro(Point1, double);
   vtkGetVector3Macro(Point1, double);
   vtkSetVector3Macro(Point2, double);

@@ -1,4 +1,4 @@
-// A frame of animated particles as VTK data.
+// Animated particles at one time, as VTK data.
 #pragma once
 
 #include "Core/Analyses/Animation.h"

@@ -60,7 +60,8 @@ void AppendCentres(vtkDataSet* patch, Bytes& out) {
   }
 }
 
-// Halves the places along their longest side, until each part is to give one.
+// Picks `count` of the places, evenly spread, by splitting them along their longest side until each
+// part is to give one.
 void PickSpread(std::span<Vec3> places, int64_t count, std::vector<Vec3>& picked) {
   Bounds bounds;
   for (const Vec3& place : places) bounds.Include(place);

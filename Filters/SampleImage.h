@@ -15,12 +15,13 @@ const PagedField* PagedFieldOf(vtkAlgorithm* tracer);
 // Collective, as an in-memory mesh may have to be updated.
 FieldSize SizeOfInput(vtkAlgorithm* tracer);
 
-// Call it first. After an error, the request must still be one that gets executed and reports it.
+// Advertises an image of one point. Call it before anything that can throw, so that after an error
+// the filter is still executed, and reports it.
 void AdvertiseUnknownImage(vtkInformation* output);
-// Returns its counts of points. See SampleCounts.
+// Advertises the image's extent, and returns its counts of points. Throws as SampleCounts does.
 Index3 AdvertiseImage(const int* dimensions, const std::optional<Bounds>& bounds,
                       const FieldSize& size, vtkInformation* output);
-// Collective. The same counts; throws Error if the ranks' differ.
+// Collective. The counts that AdvertiseImage gives. Throws Error if they differ between ranks.
 Index3 AgreedCounts(Job& job, const int* dimensions, const std::optional<Bounds>& bounds,
                     const FieldSize& size);
 // The image's points that this rank is to output.

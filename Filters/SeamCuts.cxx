@@ -88,7 +88,8 @@ class Cutter {
     }
   }
 
-  // One point is no line, so it is left out or repeated.
+  // Ends the open polyline. A single point is no line, so it is left out, or repeated if no points
+  // are added at seams.
   void Close() {
     if (open_points_ == 1 && !adds_points_) Add(runs.back().first);
     if (open_points_ == 1) runs.pop_back();

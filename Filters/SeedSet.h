@@ -16,7 +16,8 @@ struct SeedSet {
   bool are_lon_lat = false;
   bool have_depths = false;  // In metres, in place of z.
 
-  // Collective. Puts them in the field's coordinates. Throws Error if it has no such places.
+  // Collective. Puts the seeds in the field's coordinates. Throws Error if they have longitudes or
+  // depths that the field cannot convert.
   void PlaceIn(FlowField& field);
 };
 

@@ -13,7 +13,8 @@ namespace sluice {
 // Whether it has a property that is unset. See UnsetValues.h.
 bool AwaitsBounds(vtkAlgorithm* widget);
 
-// Collective. On rank 0, what it would give if its defaults had come from the field's bounds.
+// Collective. On rank 0, the points that the widget would give if its defaults had come from the
+// field's bounds. Other ranks get none.
 vtkSmartPointer<vtkPolyData> PointsWithinField(vtkAlgorithm* widget, FlowField& field);
 
 }  // namespace sluice

@@ -40,7 +40,7 @@ public:
   vtkSetVector3Macro(BoxLength, double);
   vtkGetVector3Macro(BoxLength, double);
 
-  /// From a Duration that suits the input to the longest that does.
+  /// The default Duration for this input, and the longest that suits it.
   double* GetDurationRange() VTK_SIZEHINT(2);
 
   /// Points on each axis; 0 follows the field's own resolution.

@@ -38,7 +38,7 @@ double vtkSluicePathTracer::PlanReleases(
   const int direction = this->SingleDirection();
   const bool repeats = request.input.timeline().repeats();
   const std::vector<double>& stored = request.input.times();
-  // Those that particles must be released within.
+  // Particles must be released within these times. Data that repeats or is live sets no limit.
   const auto times = repeats || request.live != nullptr ? std::span<const double>() : stored;
   sluice::Releases& releases = seeds.releases;
   std::array own{ start, start };

@@ -59,7 +59,7 @@ public:
   vtkSetMacro(RandomSeed, int);
   vtkGetMacro(RandomSeed, int);
 
-  /// Along Gravity, or without that down z.
+  /// A speed along Gravity, or down z if Gravity is 0.
   vtkSetMacro(SettlingVelocity, double);
   vtkGetMacro(SettlingVelocity, double);
 

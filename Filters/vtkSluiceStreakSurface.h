@@ -52,7 +52,7 @@ public:
   vtkSetMacro(MaximumParticles, int);
   vtkGetMacro(MaximumParticles, int);
 
-  /// From a Duration that suits the input to the longest that does.
+  /// The default Duration for this input, and the longest that suits it.
   double* GetDurationRange() VTK_SIZEHINT(2);
 
   enum OutputKinds

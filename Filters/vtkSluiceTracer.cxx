@@ -184,7 +184,7 @@ void vtkSluiceTracer::Run(sluice::Job& job, vtkInformation* request, vtkInformat
     }
     catch (const sluice::ZonesChange&)
     {
-      // That input's memory now says to take it as a mesh.
+      // The InputMemory of the input that threw now says to take it as a mesh, so try again.
     }
   }
 }

@@ -44,8 +44,9 @@ public:
   vtkSetClampMacro(Integrator, int, RK2, RK45);
   vtkGetMacro(Integrator, int);
 
-  /// For cell vectors: CONSTANT in each cell, or LINEAR between means at the points. AUTOMATIC is
-  /// the first on a structured grid and the second on an unstructured one.
+  /// For cell vectors: CONSTANT in each cell, or LINEAR between means at the points. AUTOMATIC
+  /// keeps the fluxes of a staggered grid, is CONSTANT on other structured grids, and is else
+  /// LINEAR.
   enum Interpolations
   {
     AUTOMATIC = 0,

@@ -20,7 +20,8 @@ public:
   vtkSluiceFileSeries(const vtkSluiceFileSeries&) = delete;
   void operator=(const vtkSluiceFileSeries&) = delete;
 
-  /// They must all give one kind of data set. None keeps its data once it is passed on.
+  /// All readers must give one kind of data set. A reader's output is released once it is passed
+  /// on.
   void AddStep(double time, vtkAlgorithm* reader);
 
 protected:

@@ -1,7 +1,9 @@
 /**
  * @class vtkSluiceInPlaceReader
- * @brief Opens NetCDF, HDF5, VTKHDF, BOV or PLOT3D files as a paged source, without converting
- * them.
+ * @brief Opens NetCDF, Zarr, HDF5, VTKHDF, BOV or PLOT3D files as a paged source, without
+ * converting them.
+ *
+ * Properties that are for NetCDF apply to Zarr too.
  *
  * The files are opened read-only, and again if they change. GetSummary() says what was understood.
  */

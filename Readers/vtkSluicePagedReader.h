@@ -129,7 +129,7 @@ public:
   vtkSetStringMacro(CacheService);
   vtkGetStringMacro(CacheService);
 
-  /// These two let the reader keep its preview from all consumers but views.
+  /// These two let the reader give its preview to views only, and the full field to all others.
   void SetExecutive(vtkExecutive* executive) override;
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
     vtkInformationVector* outputs, int port, vtkMTimeType* time) override;

@@ -275,7 +275,8 @@ void vtkSluiceParticleReader::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "ParticleBudget: " << this->ParticleBudget << "\n";
 }
 
-// ParaView puts the box round the data once that is open, which must not open it again.
+// ParaView fits the box to the data once that is open. While the box is not in use, that must not
+// count as a change, which would make the reader run again.
 void vtkSluiceParticleReader::SetBoxPosition(double x, double y, double z)
 {
   const std::array before = std::to_array(this->BoxPosition);

@@ -57,7 +57,7 @@ public:
   vtkSetVector6Macro(Bounds, double);
   vtkGetVector6Macro(Bounds, double);
 
-  /// Takes the box of a corner and its lengths from there in place of Bounds.
+  /// Takes the box that starts at BoxPosition and has the sides BoxLength, in place of Bounds.
   vtkSetMacro(UseBox, bool);
   vtkGetMacro(UseBox, bool);
   void SetBoxPosition(double x, double y, double z);
@@ -86,14 +86,14 @@ public:
   /// The empty name, and then those of the arrays of the open data set.
   vtkStringArray* GetRangeArrayChoices();
 
-  /// What the open data set holds, for people or as JSON; or why it could not be opened.
+  /// What the open data set holds, for people or as JSON. It is empty if none is open.
   const char* GetSummary() { return this->Describe(false); }
   const char* GetSummaryAsJson() { return this->Describe(true); }
 
   /// Opens the data set again, to show what has been written since.
   void Refresh();
 
-  /// These two let the reader keep its sample from all consumers but views.
+  /// These two let the reader give its sample to views only, and every particle to all others.
   void SetExecutive(vtkExecutive* executive) override;
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
     vtkInformationVector* outputs, int port, vtkMTimeType* time) override;

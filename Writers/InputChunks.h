@@ -1,4 +1,5 @@
-// How the ranks share the blocklets of a structured input's open step. All calls are collective.
+// How the ranks share the blocklets of a structured input's open step. SurveyPieces, and a
+// ChunkStream's Run and Survey, are collective.
 #pragma once
 
 #include "Core/Pipeline/GridInput.h"

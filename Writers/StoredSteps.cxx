@@ -54,7 +54,7 @@ bool HasValuesOf(Job& job, StoredField& field, const ArrayAt& which, const Piece
   return true;
 }
 
-// A mesh that has been cut by other ranks has other pages, and is not known again.
+// The same mesh cut by another set of ranks has other pages, and so counts as a different one.
 bool HasMeshOf(Job& job, StoredField& field, uint32_t number, const MeshInput& input,
                const StepDescription& step, const Tolerances& tolerances) {
   const auto checksum = [](const PageSource& source, uint32_t at) {

@@ -58,8 +58,8 @@ std::map<int64_t, TracedPath> FindPaths(vtkPolyData* curves, vtkPolyData* ends) 
   return paths;
 }
 
-// Collective. All the ranks' arrays, and then their field data. Those that have one value for each
-// particle are listed as on cells.
+// Collective. Returns the arrays of all ranks, and the conventions that their field data states.
+// Arrays that have one value for each particle are listed as on cells.
 std::pair<std::vector<ArrayInfo>, Conventions> Survey(Job& job, vtkPolyData* curves,
                                                       vtkPolyData* ends) {
   std::vector<FieldValue> mine;

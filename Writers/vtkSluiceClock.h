@@ -21,7 +21,8 @@ public:
   vtkSluiceClock(const vtkSluiceClock&) = delete;
   void operator=(const vtkSluiceClock&) = delete;
 
-  /// Reads them from a paged source whose information is up to date, or from another's output.
+  /// Reads the units and the calendar from a paged source whose information is up to date, or from
+  /// the output of any other source. It reports no failure.
   void Read(vtkAlgorithm* source);
 
   /// As CF has them. Empty if the source does not say.
@@ -30,7 +31,8 @@ public:
   /// 0 if that is not known.
   vtkGetMacro(SecondsPerTimeUnit, double);
 
-  /// The time of an ISO 8601 date. NaN if it is none in this calendar, or the times are no dates.
+  /// The time of an ISO 8601 date. NaN if this calendar has no such date, or if the source's times
+  /// do not count from a date.
   double TimeOfDate(const char* date);
 
 protected:

@@ -1,6 +1,6 @@
 /**
  * @class vtkSluicePatchWriter
- * @brief Writes an image or a rectilinear grid, over time, as a compressed .patches data set.
+ * @brief Writes structured grids, over time, as a compressed .patches data set.
  *
  * After Fan et al., "Load-balancing Parallel I/O of Compressed Hierarchical Layouts", 2021.
  */

@@ -18,7 +18,7 @@ vtkStandardNewMacro(vtkSluiceRunner);
 
 namespace
 {
-// For as long as it lives.
+// Observes one event of a subject, for as long as it lives.
 class ScopedObserver
 {
 public:
@@ -44,7 +44,7 @@ private:
   unsigned long Tag;
 };
 
-// VTK's macros put the file, the line and the object before it.
+// Strips the file, the line and the object, which VTK's macros put before a message's text.
 std::string TextOfMessage(std::string_view message)
 {
   const size_t start = message.find("): ");
@@ -68,8 +68,9 @@ void ListOwnAlgorithms(vtkAlgorithm* algorithm, std::vector<vtkAlgorithm*>& foun
   }
 }
 
-// The window is shared by all threads, so these stay, and each acts only on a thread that is in
-// Run.
+// Python's observers of the output window need the interpreter's lock, so one observer takes it
+// before them and another releases it after. All threads share the window, so these two are never
+// removed, and act only on a thread that is in Run.
 thread_local const vtkSluiceRunner::Interpreter* UnlockedInterpreter = nullptr;
 thread_local std::vector<int> LockStates;
 

@@ -3,7 +3,8 @@
  * @brief Updates an algorithm for a script, with no need of the interpreter's lock.
  *
  * Python calls sluice_run through ctypes, which lets go of the lock. Not every VTK takes it again
- * before it calls an observer, so this has its own, and takes the lock for the output window's.
+ * before it calls a Python observer. So this class observes Sluice's algorithms from C++, and takes
+ * the lock around the observers of the output window. A run is collective.
  */
 #ifndef vtkSluiceRunner_h
 #define vtkSluiceRunner_h

@@ -10,8 +10,8 @@
 
 vtkStandardNewMacro(vtkSMSluiceBlockNamesDomain);
 
-// The first is the default. The hierarchy does not say which blocks are volumes, so those are known
-// only by OpenFOAM's name for them.
+// Inlets go first, since the first name is the default. The hierarchy does not say which blocks are
+// volumes, so those are known only by OpenFOAM's name for them.
 void vtkSMSluiceBlockNamesDomain::Update(vtkSMProperty*)
 {
   vtkPVDataInformation* input = this->GetInputDataInformation("Input");

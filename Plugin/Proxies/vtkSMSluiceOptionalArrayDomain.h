@@ -2,8 +2,8 @@
  * @class vtkSMSluiceOptionalArrayDomain
  * @brief The arrays of an input that may be absent, after an entry for none.
  *
- * ParaView's own list has that entry before it has an input, but not what its panel then asks of
- * it.
+ * Before it has an input, ParaView's own domain lists that entry without the details that the panel
+ * asks for about each. So this one starts with an empty list.
  */
 #ifndef vtkSMSluiceOptionalArrayDomain_h
 #define vtkSMSluiceOptionalArrayDomain_h

@@ -13,7 +13,8 @@
 
 vtkStandardNewMacro(vtkSMSluiceReaderProxy);
 
-// A view is made before the representations in it.
+// Starts to watch the render views for a reset of the camera. A view is made before the
+// representations in it, so it exists by the time that one of them consumes this reader.
 void vtkSMSluiceReaderProxy::AddConsumer(vtkSMProperty* property, vtkSMProxy* proxy)
 {
   this->Superclass::AddConsumer(property, proxy);

@@ -20,7 +20,8 @@ void WriteFilePerProcess(const WriteLoad& load);
 void WriteCollective(const WriteLoad& load);
 void WriteGroupCollective(const WriteLoad& load);
 
-// Each file gets as many ranks' data, or as many bytes. Returns the largest file's bytes.
+// Each file gets an equal share of the ranks, or with `is_balanced` of the bytes. Returns the
+// largest file's bytes.
 int64_t WriteAggregated(const WriteLoad& load, bool is_balanced);
 
 }  // namespace sluice

@@ -38,7 +38,7 @@ def properties_of(name: str) -> dict[str, Element]:
 
 
 def plain(name: str) -> str:
-    """The same for RecordInterval and record_interval."""
+    """A key that is the same for all spellings, such as RecordInterval and record_interval."""
     return name.replace("_", "").replace(" ", "").lower()
 
 
@@ -93,7 +93,7 @@ class Algorithm:
             raise Error(f"{name} cannot be {value!r}: {failure}.") from None
 
     def take(self, settings: dict[str, Any]) -> None:
-        """Sets those that it has, and takes them out of `settings`."""
+        """Sets the properties that this algorithm has, and takes them out of `settings`."""
         for name in [name for name in settings if self.has(name)]:
             self.set(name, settings.pop(name))
 

@@ -26,7 +26,7 @@ def number_in(value: Any) -> float | None:
 
 
 def iso_date(value: Any) -> str:
-    """As it is, if it is no date."""
+    """A date as ISO 8601 text. Any other value is returned as text, unchanged."""
     text = (value.isoformat() if hasattr(value, "isoformat") else str(value)).strip()
     if not (parts := DATE.fullmatch(text)):
         return text
@@ -75,7 +75,7 @@ class Clock:
         return float(seconds / seconds_per_unit)
 
     def time(self, name: str, value: Any) -> float:
-        """Of a date, or of a number in the source's own unit."""
+        """The source's time at a date. A number is taken to be such a time already."""
         if not isinstance(value, np.datetime64) and (number := number_in(value)) is not None:
             return number
         time = float(self.stated.TimeOfDate(iso_date(value)))

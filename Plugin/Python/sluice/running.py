@@ -57,7 +57,7 @@ def progress_bar(label: str, choice: Progress) -> Iterator[Callable[[float], obj
 
 @contextmanager
 def interrupts_kept(raised: list[BaseException]) -> Iterator[None]:
-    """An exception could not pass through the C++ code that calls back."""
+    """Puts Ctrl-C in `raised`, as an exception cannot pass through the C++ code that calls back."""
     is_main = threading.current_thread() is threading.main_thread()
     # pvpython's own handler, which Python cannot put back, ends the process as the default does.
     before = signal.getsignal(signal.SIGINT) or signal.SIG_DFL
@@ -117,7 +117,7 @@ def read_information(reader: Any) -> None:
 
 @contextmanager
 def on_this_process() -> Iterator[None]:
-    """In pvbatch the other ranks do not run the script, and would never join in."""
+    """Makes Sluice work on this process alone: in pvbatch, other ranks do not run the script."""
     world = vtkMultiProcessController.GetGlobalController()
     if world is None or world.GetNumberOfProcesses() == 1:
         yield

@@ -120,7 +120,7 @@ class Table:
         raise self.fault(1, "there is no header. Name the columns x, y, z or lon, lat, depth")
 
     def _add(self, line: int, row: list[str]) -> None:
-        # A cell of a seed may start with that sign too: a name, or a spreadsheet's error.
+        # A comment starts with #, but so may a seed's first cell: a name, or a spreadsheet's error.
         is_number = role_of(self.headings[0])[0] and not SPREADSHEET_ERROR.fullmatch(
             "".join(row[:1])
         )

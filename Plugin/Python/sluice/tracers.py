@@ -63,7 +63,7 @@ def seed_list_of(seeds: Seeds, arrays: Mapping[str, ArrayLike]) -> SeedList:
 
 
 class Tracer:
-    """`settings` loses the properties that it takes."""
+    """A tracer that is connected to a source. It takes its own properties out of `settings`."""
 
     def __init__(self, name: str, source: Source, settings: dict[str, Any]) -> None:
         self.algorithm, self.clock = Algorithm(name), Clock(source.vtk)
@@ -103,7 +103,7 @@ class Tracer:
         self.algorithm.set("StartOffset", times[-1] - time if is_backward else time - times[0])
 
     def seed(self, seeds: Seeds, arrays: Mapping[str, ArrayLike], has_share: bool = True) -> None:
-        """Of several ranks, one has all the seeds at first, and the others no share."""
+        """Connects the seeds. Of several ranks, only the one with `has_share` passes a list on."""
         if isinstance(seeds, vtkDataObject):
             if arrays:
                 raise Error("Put seed_arrays in the point data of the seeds.")

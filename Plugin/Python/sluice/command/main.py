@@ -107,7 +107,8 @@ def run_in_paraview(options: argparse.Namespace, messages: Messages, shows_progr
 
 
 def main(arguments: list[str]) -> int:
-    # ParaView would send both through its log. A write is safe whenever it ends.
+    # ParaView would send both streams through its log. Signals may end the process at once, since
+    # a write is safe whenever it ends.
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     logging.disable(logging.INFO)  # With its own log off, ParaView 5.11 turns this one up.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE):

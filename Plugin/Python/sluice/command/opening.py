@@ -25,7 +25,7 @@ EXPAT_FAULT = (
 
 
 def apply_settings(proxy: Proxy, settings: dict[str, str]) -> None:
-    """Takes those that the proxy has out of `settings`."""
+    """Sets the properties that the proxy has, and takes them out of `settings`."""
     for name in [name for name in settings if name in proxy.ListProperties()]:
         text, stored = settings.pop(name), proxy.GetProperty(name).SMProperty
         is_list = stored.GetRepeatable() or stored.GetNumberOfElements() > 1

@@ -24,7 +24,10 @@ def check_output(options: argparse.Namespace) -> None:
 
 
 def checkpoint_key(options: argparse.Namespace) -> str:
-    """Differs if anything has changed that decides what is written."""
+    """A hash of the options, and of the size and date of each input that is named.
+
+    It does not cover the files that an input refers to, or those within a folder.
+    """
     files = [Path(name) for name in options.inputs if Path(name).exists()]
     stamps = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     choices = [
