@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-// Throws Error with the library's innermost reason, as a clause.
+// Unless `succeeded`, throws Error with the library's innermost reason, as a clause.
 inline void Hdf5Did(bool succeeded) {
   if (succeeded) return;
   std::string reason;

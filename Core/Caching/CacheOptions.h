@@ -21,7 +21,8 @@ struct CacheOptions {
   void Check(int ranks) const;
 };
 
-// From a directory and a size in MiB. `tier` starts the names of their properties. Throws Error.
+// Makes the options from a directory and a size in MiB. `tier` is the prefix of the properties'
+// names, such as "SSD". Throws Error for a size out of range.
 LocalTierOptions LocalTierOf(const char* directory, double mebibytes, std::string_view tier);
 
 }  // namespace sluice

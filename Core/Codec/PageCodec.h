@@ -19,8 +19,9 @@ struct PageShape {
 };
 
 // Replaces the contents of `out`. With kZfp, every floating-point sample that cannot be `missing`
-// decodes to within `tolerance`, and all else exactly. A page with no negative value gets none. A
-// method that would not make the page smaller gives way to a simpler one. Thread-safe.
+// decodes to within `tolerance`, and all else exactly. A page with no negative value decodes to
+// none either. A method that would not make the page smaller gives way to a simpler one.
+// Thread-safe.
 void EncodePage(ByteView page, const PageShape& shape, Compression compression, double tolerance,
                 Bytes& out, const MissingValues& missing = MissingValues());
 

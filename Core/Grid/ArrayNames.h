@@ -5,14 +5,15 @@
 
 namespace sluice {
 
-// Each once, without those of the coordinates and masks.
+// The arrays' names, each once, without those of the coordinates and masks.
 std::vector<std::string> NamesOf(const std::vector<ArrayInfo>& arrays);
 
 // Throws Error, naming the property and what `owner` has instead, unless each name is an array's.
 void CheckArrayNames(const std::vector<std::string>& names, const std::vector<ArrayInfo>& arrays,
                      std::string_view property, std::string_view owner);
 
-// One array that a user chose. An association that does not have the name gives way to the other.
+// One array that a user chose. If no array with that centering has the name, one with the other
+// centering is taken.
 struct NamedArray {
   std::string name;
   Centering centering = Centering::kPoints;

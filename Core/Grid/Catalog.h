@@ -107,7 +107,7 @@ struct Catalog {
   // A flat mesh with a vertical coordinate is layered: that array has the heights of its levels as
   // components, from the top down, and other arrays may have a tuple for each. Else this is 1.
   [[nodiscard]] int MeshLevels() const;
-  // What a sample of the array is like.
+  // The array as it is at one level of a layered mesh: its components are divided among the levels.
   [[nodiscard]] ArrayInfo AtOneLevel(ArrayInfo array) const;
 
   // These also accept the numbers that NodeArray gives. The last two are not for a mesh.

@@ -46,8 +46,7 @@ Conventions Conventions::Over(const Conventions& source) const {
                    either(time_calendar, source.time_calendar)};
   for (int axis = 0; axis < 3; ++axis)
     both.period[axis] = either(period[axis], source.period[axis]);
-  // The source's map is a table over its own coordinates, so it does not apply to another
-  // kind.
+  // The source's map is a table over its own coordinates, so it does not apply to another kind.
   if (both.IsGeographic() != source.IsGeographic())
     std::tie(both.map_scale, both.map_places) = std::tie(map_scale, map_places);
   std::ranges::copy(source.fill_values, std::back_inserter(both.fill_values));

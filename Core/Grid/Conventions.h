@@ -40,7 +40,7 @@ struct Conventions {
   // These conventions, with the unset ones taken from `source`. The fill values of both count.
   [[nodiscard]] Conventions Over(const Conventions& source) const;
 
-  // Adds those that it does not count as missing yet.
+  // Adds the fill values of `other` that do not count as missing here yet.
   void AdoptFillValues(const Conventions& other);
 
   [[nodiscard]] bool IsGeographic() const { return coordinates == Coordinates::kGeographic; }

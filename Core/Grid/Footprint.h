@@ -18,9 +18,9 @@ struct Footprint {
   // On the map, from the centre to the nearest image of a point.
   [[nodiscard]] Vec2 OffsetOf(const Vec2& point) const;
   [[nodiscard]] Vec2 LocalOf(const Vec2& offset) const;
-  // The image that is nearest to `near`.
+  // The point at `local`. Of its periodic images, it gives the one nearest to `near`.
   [[nodiscard]] Vec2 PointAt(const Vec2& local, const Vec2& near) const;
-  // How far beyond each side it is, in cells. This is linear in the offset.
+  // How far the offset lies beyond each side, in cells. This is linear in the offset.
   [[nodiscard]] std::array<double, 4> Beyond(const Vec2& offset) const;
 
   // The true size of a small area, over its size on the map.

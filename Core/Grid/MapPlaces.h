@@ -16,8 +16,8 @@ class MapPlaces : public MapTable {
   static MapPlaces Fit(const std::array<double, 4>& x_and_y_ranges,
                        const std::function<Vec2(double x, double y)>& lon_lat);
 
-  // These two need a table. Each takes a place that is beyond the rectangle to one that is, or
-  // else to NaN.
+  // These two need a table that is not empty. LonLatAt gives NaN outside the table's rectangle. For
+  // a longitude and latitude that it does not cover, PlaceOf gives a place outside it, or NaN.
   [[nodiscard]] Vec2 LonLatAt(double x, double y) const;
   [[nodiscard]] Vec2 PlaceOf(const Vec2& lon_lat) const;
 

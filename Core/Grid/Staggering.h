@@ -12,7 +12,8 @@
 
 namespace sluice {
 
-// After the vectors' name. With the second, the velocities along z are relative to the levels.
+// The staggered array's name is that of the vectors with one of these suffixes. With kOmegaSuffix,
+// the velocities along z are relative to the levels.
 inline constexpr std::string_view kStaggeredSuffix = "_staggered";
 inline constexpr std::string_view kOmegaSuffix = "_staggered_omega";
 

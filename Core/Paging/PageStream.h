@@ -9,8 +9,9 @@ namespace sluice {
 using ListPageIds = std::function<void(int64_t item, std::vector<PageId>& ids)>;
 using UsePages = std::function<void(int64_t item, std::span<const ByteView> pages)>;
 
-// Inside Job::Together. Calls `use` on the job's threads, with the pages that `list` has named for
-// the item. They stay cached. Throws Error, naming MemoryBudget, if one item's do not fit.
+// Call it inside Job::Together. It calls `use` on the job's threads, with the pages that `list` has
+// named for the item. They stay cached afterwards. Throws Error, naming MemoryBudget, if the pages
+// of one item do not fit.
 void StreamPages(Job& job, Pager& pager, int64_t count, const ListPageIds& list,
                  const UsePages& use);
 

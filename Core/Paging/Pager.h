@@ -88,8 +88,8 @@ class Pager {
   // the same signature. It lives as long as the pager.
   const PageTransform* Adopt(std::unique_ptr<const PageTransform> transform);
 
-  // For how many PageRefs the pages of `page_set` fit at once. Throws Error, naming MemoryBudget,
-  // if not even for one.
+  // The number of PageRefs whose pages fit in memory at once. Throws Error, naming MemoryBudget, if
+  // not even those of one fit.
   [[nodiscard]] int64_t Capacity(const PageSet& page_set) const;
   [[nodiscard]] int64_t Capacity(const PageList& pages) const;
 

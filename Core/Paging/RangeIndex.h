@@ -9,7 +9,8 @@
 
 namespace sluice {
 
-// Of a page or a group. Missing values are left out, and the range may be a little too wide.
+// The range of values in a page or a group of pages. Missing values are left out, and the range may
+// be a little too wide.
 struct PageRange {
   uint64_t number = 0;
   double low = kInfinity;
@@ -36,7 +37,7 @@ class RangeIndex {
   [[nodiscard]] virtual std::vector<PageRange> PagesOf(uint64_t group) const = 0;
 };
 
-// One that is all in memory.
+// A RangeIndex that is all in memory.
 class RangeList final : public RangeIndex {
  public:
   // The pages may be in any order.

@@ -6,7 +6,7 @@
 
 namespace sluice {
 
-// Inside Job::Together. Delivers the pages on the job's threads.
+// Call it inside Job::Together. It delivers the pages on the job's threads, several at once.
 void ReadPages(Job& job, PageSource& source, std::span<const Key> keys,
                const PageSource::Deliver& deliver);
 

@@ -24,7 +24,8 @@ Bytes Reduce(Communicator& ranks, Bytes mine, const Combine& combine);
 // The same within the caller's group. Other groups may do so at the same time.
 Bytes Reduce(Communicator& ranks, const RankGroup& group, Bytes mine, const Combine& combine);
 
-// For as many values on each rank. Calls include(lower ranks' value, higher ranks') on each.
+// Reduces element by element, so all ranks must give equally many values. include(value, other)
+// merges the higher ranks' `other` into the lower ranks' `value`.
 template <class T, class Include>
 std::vector<T> ReduceEach(Communicator& ranks, std::vector<T> mine, const Include& include) {
   if (ranks.size() == 1) return mine;

@@ -132,7 +132,7 @@ std::vector<bool> AreHeldByLowerRanks(Communicator& ranks, std::span<const uint6
   return is_held;
 }
 
-// The ranks of one host meet at the rank that their place names.
+// Ranks with the same host and the same cores hash those to the same rank, which counts them.
 int CoresOfThisRank(Communicator& ranks) {
   const std::vector<int> cores = AllowedCores();
   const uint64_t place = ranks.Host() ^ Checksum(std::as_bytes(std::span(cores)));

@@ -10,7 +10,7 @@ constexpr int kTreeBase = 8;
 constexpr size_t kRememberedKeys = 1 << 12;
 
 // A message of requests is a list of tickets, each with a key. A reply is a list of tickets, each
-// with its bytes or else with this for their length.
+// with a length and that many bytes. This length, with no bytes, means that memory ran out.
 constexpr uint64_t kNoRoom = ~uint64_t{0};
 
 void AppendRequest(Bytes& request, uint64_t ticket, ByteView key) {
@@ -18,7 +18,8 @@ void AppendRequest(Bytes& request, uint64_t ticket, ByteView key) {
   AppendSequence(request, key);
 }
 
-// The rank that asked would hang without an answer.
+// If `fill` runs out of memory the answer is kNoRoom, since the rank that asked would hang without
+// one.
 template <class Fill>
 void AppendAnswer(Bytes& reply, uint64_t ticket, const Fill& fill) {
   AppendValue(reply, ticket);
@@ -62,7 +63,8 @@ void Fetcher::Fetch(std::span<const Request> wanted,
     Bytes key;
     AppendValue(key, wanted[at].holder);
     Append(key, wanted[at].name);
-    // A rank that others ask on the way may have a copy, or want one.
+    // If this rank is an inner node of the holder's tree, it asks itself first, since it may have a
+    // copy or want one.
     const int holder = wanted[at].holder;
     const bool is_asked = (rank_ - holder + rank_count_) % rank_count_ % kTreeBase == 0;
     AppendRequest(requests[is_asked ? rank_ : NextToward(holder)], at, key);
@@ -95,7 +97,7 @@ void Fetcher::Forget() {
   copies_.Clear();
 }
 
-// Returns whether it has been asked for that before.
+// Records a request for `key`, and returns whether this rank has had one recently.
 bool Fetcher::NoteAsking(ByteView key) {
   asked_.resize(kRememberedKeys);
   const uint64_t checksum = Checksum(key);

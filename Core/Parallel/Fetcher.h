@@ -14,10 +14,12 @@ namespace sluice {
 // copy and answers for itself. Up to 8 ranks, each asks the holder directly.
 //
 // Every rank must keep calling Serve until no rank is fetching. Only Fetch may be called from other
-// threads than the one that made this.
+// threads than the one that made this. All Fetchers use the same message tags, so only one may be
+// in use on a communicator at a time.
 class Fetcher {
  public:
-  // Appends what this rank holds under a name.
+  // Appends what this rank holds under a name. It may throw only std::bad_alloc, which becomes an
+  // Error on the rank that asked.
   using Produce = std::function<void(ByteView name, Bytes& out)>;
 
   struct Request {
@@ -36,8 +38,10 @@ class Fetcher {
 
   Fetcher(Communicator& ranks, Produce produce);
 
-  // Calls deliver(a place in `wanted`, its bytes) for each, in any order.
+  // Waits for all the replies, and then calls deliver(position in `wanted`, bytes) for each, in any
+  // order. Throws Error if a rank had no memory for its answer.
   void Fetch(std::span<const Request> wanted, const std::function<void(size_t, ByteView)>& deliver);
+  // Sends this rank's requests, answers or forwards the other ranks', and hands out replies.
   void Serve();
   // Drops the copies. Call it on all ranks when what a name stands for may change.
   void Forget();
@@ -65,7 +69,7 @@ class Fetcher {
   std::thread::id serving_thread_ = std::this_thread::get_id();
   RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
 
-  // A key is a holder and a name.
+  // A key is a holder's rank followed by a name. A ticket numbers a request within its call.
   RemoteCalls::Call for_copies_{calls_};
   std::vector<uint64_t> asked_;                 // Checksums of recent keys.
   std::map<Bytes, std::vector<Asker>> askers_;  // Of the copies that are on their way.

@@ -31,7 +31,8 @@ class Job {
 
   // Collective. Runs `work`, which makes no collective call. If it throws on any rank, the others
   // are told to stop, and then all throw: the lowest rank's Error, or else Aborted.
-  // `serve` answers other ranks' requests. It runs on every Poll and until all ranks are done.
+  // `serve` answers other ranks' requests. It runs on every Poll and until all ranks are done. It
+  // must not throw, or the other ranks may wait for ever.
   // `help`, which all ranks or none must give, is called over and over on a rank that has done its
   // own work, until all have. It fails as `work` does.
   void Together(const std::function<void()>& work, const std::function<void()>& serve = {},

@@ -13,8 +13,8 @@ namespace sluice {
 //     https://host/run.blocklets?user=$USER&key=$KEY
 //     $URL
 //
-// Throws Error, naming FileName but quoting no query, for a value that is written out or a variable
-// that is not set.
+// Throws Error, naming FileName but quoting no query, for a query whose value is written out or
+// whose variable is not set. A lone $URL that holds no URL is taken as a path.
 std::optional<Url> ParseFileUrl(std::string_view file_name);
 
 }  // namespace sluice

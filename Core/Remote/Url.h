@@ -23,7 +23,8 @@ struct Url {
 // Percent-encodes what may not stand in a path or a query, and keeps what is encoded already.
 std::string EncodeUrlText(std::string_view text);
 
-// How long a server may stay silent: SLUICE_NETWORK_TIMEOUT, or else 10. Throws Error.
+// How many seconds a server may stay silent: SLUICE_NETWORK_TIMEOUT, or else 10. Throws Error if
+// the variable is not a number in range.
 double NetworkTimeoutSeconds();
 
 }  // namespace sluice

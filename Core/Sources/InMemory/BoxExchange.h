@@ -28,14 +28,15 @@ struct BoxRead {
 };
 
 // Only the boxes that are asked for cross the network, in non-blocking messages. Where pieces
-// overlap, the lowest rank's values count, and a piece with the same box as that rank's is taken to
-// be a copy. Only Read may be called from other threads, and only Serve may overlap a Read.
+// overlap, the lowest rank's values count. If this rank has a piece with the same box as that one,
+// it is taken to be a copy and is read instead. Only Read may be called from other threads, and
+// only Serve may overlap a Read.
 class BoxExchange {
  public:
   // The catalog must outlive it.
   BoxExchange(Communicator& ranks, const Catalog& catalog);
 
-  // Collective. The ranks' pieces must have all that will be read.
+  // Collective. Together the ranks' pieces must cover all that will be read, or Read throws Error.
   void Hold(uint32_t step, std::vector<Piece> pieces);
   void Release(uint32_t step) { steps_.erase(step); }
 

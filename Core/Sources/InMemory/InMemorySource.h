@@ -6,12 +6,13 @@
 
 namespace sluice {
 
-// Hold and Release must not overlap a read.
+// Hold and KeepOnly must not overlap a read.
 class InMemorySource final : public PieceSource {
  public:
   using PieceSource::PieceSource;
 
-  // Collective. The pieces have the arrays that `present` lists, of which any `velocity` is one.
+  // Collective. The pieces have the arrays that `present` lists. If one of those is given as
+  // `velocity`, it is scanned for missing values, so that the step's facts can call it complete.
   void Hold(Job& job, uint32_t step, std::vector<Piece> pieces, std::vector<uint32_t> present,
             std::optional<uint32_t> velocity);
   [[nodiscard]] bool Holds(uint32_t step) const { return facts_.contains(step); }

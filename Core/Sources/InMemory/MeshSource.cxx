@@ -38,7 +38,8 @@ MeshSource::MeshSource(Communicator& ranks, Catalog catalog)
       catalog_(std::move(catalog)),
       fetcher_(ranks, [this](ByteView name, Bytes& out) { AppendPage(KeyNamed(name), out); }) {}
 
-// Cells and points that a held step has already keep that step's name, and so their frames.
+// Cells or points that equal those of a held step are filed under the same step as those, so that
+// their frames stay in use.
 bool MeshSource::Hold(uint32_t step, std::shared_ptr<const HeldMesh> mesh) {
   fetcher_.Forget();
   auto facts = std::make_shared<StepFacts>(mesh->facts);

@@ -32,13 +32,15 @@ class PieceDirectory {
   // Collective.
   PieceDirectory(Communicator& ranks, std::span<const PieceAddress> mine);
 
-  // Adds the bins of a box of samples that it has yet to learn, by the ranks that list them.
+  // Adds to `questions` the bins of a box that are not yet known here, under the ranks that list
+  // them.
   void AskFor(uint32_t zone, const Box& samples, std::map<int, std::set<Bin>>& questions) const;
   // Appends the list of a bin that is this rank's to keep, in the form that Learn takes.
   void Answer(const Bin& bin, Bytes& answers) const;
   void Learn(ByteView answers);
 
-  // The pieces that may have some of a box whose bins are known, by rank and then in their order.
+  // The pieces that may overlap a box, sorted by rank and then by number. The box's bins must have
+  // been learned. A piece that is in several of them is listed several times.
   [[nodiscard]] std::vector<PieceAddress> Near(uint32_t zone, const Box& samples) const;
 
  private:

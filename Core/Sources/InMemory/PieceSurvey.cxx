@@ -40,6 +40,7 @@ bool AreAlike(const PieceDescription& one, const PieceDescription& other) {
   return Encoded(moved) == Encoded(one.catalog);
 }
 
+// Returns nothing unless the parts are of one block, are alike, and fill a box without a hole.
 std::optional<PieceDescription> AsOnePiece(std::span<const PieceDescription> parts) {
   if (parts.size() == 1) return parts[0];
   std::vector<GridPiece> pieces;
