@@ -41,6 +41,11 @@ void vtkSluiceConnectivity::Show(
   const auto& connectivity = static_cast<const sluice::Connectivity&>(watched);
   const std::vector<sluice::Connectivity::Link> links = connectivity.Links(request.job);
   const int64_t rows = std::ssize(links);
+  if (rows == 0 && request.live == nullptr)
+  {
+    request.job.Warn("Move the seeds or the Regions: no particle entered a region, so the table is "
+                     "empty. A particle counts for the region of its seed only if it comes back.");
+  }
   vtkDataSetAttributes* columns = vtkTable::GetData(request.outputs)->GetRowData();
   auto* from = sluice::AddArray<int>(columns, "From", rows);
   auto* to = sluice::AddArray<int>(columns, "To", rows);

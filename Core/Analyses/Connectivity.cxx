@@ -7,6 +7,9 @@
 namespace sluice {
 namespace {
 
+// Only a fixed StepSize that is far too long goes round more often.
+constexpr double kMostPeriodsOfStep = 8;
+
 // A particle's entry into a region. An age below 0 instead marks the region of its seed.
 struct RegionEntry {
   int64_t id;
@@ -74,7 +77,10 @@ void Connectivity::ForEachNear(const Bounds& box, const Visit& visit) const {
   const Vec3 nearest = PeriodsPast(box.low, centres_.Centre());
   Box images{{}, {1, 1, 1}};
   for (int axis = 0; axis < 3; ++axis) {
-    if (period[axis] > 0) std::tie(images.begin[axis], images.end[axis]) = std::pair(-1, 2);
+    if (period[axis] == 0) continue;
+    const double spanned = std::min(box.Size()[axis] / period[axis], kMostPeriodsOfStep);
+    images.begin[axis] = -1;
+    images.end[axis] = 2 + static_cast<int64_t>(std::ceil(spanned));
   }
   ForEachIndex(images, [&](const Index3& turns) {
     Vec3 periods = nearest;
@@ -85,20 +91,34 @@ void Connectivity::ForEachNear(const Bounds& box, const Visit& visit) const {
   });
 }
 
+// A run may go round a period many times, and is then looked at in parts that do not.
 void Connectivity::See(const StepRun& run) {
+  const Vec3& period = geometry().space().period;
+  Bounds box;
+  int first = 0;
+  for (int at = 0; at <= run.steps; ++at) {
+    box.Include(PointOf(run, at));
+    const auto spans = [&](int axis) {
+      return period[axis] > 0 && box.Size()[axis] > period[axis];
+    };
+    if (at < run.steps && !spans(0) && !spans(1) && !spans(2)) continue;
+    SeeSteps(run, std::exchange(first, at), at, box);
+    box = {PointOf(run, at), PointOf(run, at)};
+  }
+}
+
+void Connectivity::SeeSteps(const StepRun& run, int first, int end, const Bounds& box) {
   Entries& entries = entries_[run.thread];
   const std::array<double, Trails::kCapacity>& ages = run.trail.ages;
-  Bounds box;
-  for (int at = 0; at <= run.steps; ++at) box.Include(PointOf(run, at));
   ForEachNear(box, [&](int region, const Vec3& periods) {
     const auto known = entries.find({run.particle.id, region});
-    if (known != entries.end() && known->second <= ages[0]) return;
-    for (int step = 0; step < run.steps; ++step) {
+    if (known != entries.end() && known->second <= ages[first]) return;
+    for (int step = first; step < end; ++step) {
       const std::optional<double> share =
           regions_[region].EntryOf(PointOf(run, step) - periods, PointOf(run, step + 1) - periods);
       if (share)
         return KeepEarliest(entries, run.particle.id, region,
-                            std::lerp(ages[step], ages[step + 1], *share));
+                            ages[step] + TimingOf(run, step).TimeFor(*share));
     }
   });
 }

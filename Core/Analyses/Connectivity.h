@@ -32,8 +32,10 @@ class Connectivity final : public WatchedParticles {
   using Entries = std::map<std::pair<int64_t, int>, double>;
 
   void See(const StepRun& run) override;
+  // `box` has those steps of the run.
+  void SeeSteps(const StepRun& run, int first, int end, const Bounds& box);
   // Calls visit(region, periods) for each region whose bounds the box touches once `periods` is
-  // subtracted from it. On a periodic axis, only the three copies nearest to `box.low` are tried.
+  // subtracted from it.
   template <class Visit>
   void ForEachNear(const Bounds& box, const Visit& visit) const;
   // This rank's entries and origins, each addressed to the rank numbered particle id modulo

@@ -20,16 +20,6 @@ PoincareSection::PoincareSection(FlowField& field, std::vector<Seed> seeds,
       plane_(plane),
       found_(field.job().team().size()) {}
 
-// A step is taken to be the parabola that starts along the fluid's velocity. Returns its quadratic
-// coefficient. That is 0, which leaves the chord, with physics, on the globe and on a map.
-Vec3 PoincareSection::BendOf(const StepRun& run, int step, const Vec3& chord) const {
-  const Space& space = geometry().space();
-  if (options_.physics.IsOn() || space.is_globe || space.map != nullptr) return {};
-  const double time = run.particle.direction * (run.trail.ages[step + 1] - run.trail.ages[step]);
-  const Vec3 slope = Scaled(space.velocity_scale, run.trail.velocities[step]);
-  return chord - time * geometry().basis().VectorToWorld(slope);
-}
-
 void PoincareSection::See(const StepRun& run) {
   Particle& particle = run.particle;
   const Vec3 normal = particle.direction * plane_.normal;
@@ -43,7 +33,7 @@ void PoincareSection::See(const StepRun& run) {
     // A seed on the plane has not crossed it, on whichever side rounding has put it.
     if (run.first_step + step == 0 && -before < 1e-4 * (after - before)) continue;
 
-    const Vec3 bend = BendOf(run, step, to - from);
+    const Vec3 bend = BendOf(run, step);
     const double curve = Dot(normal, bend);
     const double slope = after - before - curve;
     const double root = std::sqrt(std::max(slope * slope - 4 * curve * before, 0.0));

@@ -34,7 +34,6 @@ class PoincareSection final : public WatchedParticles {
  private:
   void See(const StepRun& run) override;
   [[nodiscard]] int64_t EnoughPoints() const override { return plane_.crossings; }
-  [[nodiscard]] Vec3 BendOf(const StepRun& run, int step, const Vec3& chord) const;
 
   Options plane_;
   std::vector<std::vector<Crossing>> found_;  // By thread.

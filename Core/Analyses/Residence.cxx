@@ -70,15 +70,20 @@ void Residence::See(const StepRun& run) {
   for (int step = 0; step < run.steps; ++step) {
     const Vec3 from = PointOf(run, step);
     const Vec3 to = PointOf(run, step + 1);
-    const double time = run.trail.ages[step + 1] - run.trail.ages[step];
-    const Vec3 first = wraps ? PeriodsPast(from, centre_) : Vec3{};
-    const Vec3 last = wraps ? PeriodsPast(to, centre_) : Vec3{};
-    Deposit(PlaceOf(from - first), PlaceOf(to - first), time);
-    if (last != first) Deposit(PlaceOf(from - last), PlaceOf(to - last), time);
+    const StepTiming timing = TimingOf(run, step);
+    const std::array<Vec3, 2> past{wraps ? PeriodsPast(from, centre_) : Vec3{},
+                                   wraps ? PeriodsPast(to, centre_) : Vec3{}};
+    // Between two seams, a step is in a copy of the image that has neither of its ends.
+    Box copies;
+    for (int axis = 0; axis < 3; ++axis) copies.end[axis] = past[0][axis] == past[1][axis] ? 1 : 2;
+    ForEachIndex(copies, [&](const Index3& end) {
+      const Vec3 periods{past[end[0]][0], past[end[1]][1], past[end[2]][2]};
+      Deposit(PlaceOf(from - periods), PlaceOf(to - periods), timing);
+    });
   }
 }
 
-void Residence::Deposit(const Vec3& from, const Vec3& to, double time) {
+void Residence::Deposit(const Vec3& from, const Vec3& to, const StepTiming& timing) {
   const Vec3 way = to - from;
   double done = 0;
   double last = 1;
@@ -106,7 +111,7 @@ void Residence::Deposit(const Vec3& from, const Vec3& to, double time) {
       const double there = (static_cast<double>(face) - from[axis]) / way[axis];
       if (there < next) std::tie(next, crossed) = std::pair(there, axis);
     }
-    if (next > done) sums_[cells_.OffsetOf(cell)].Add((next - done) * time);
+    if (next > done) sums_[cells_.OffsetOf(cell)].Add(timing.TimeFor(next) - timing.TimeFor(done));
     done = std::max(done, next);
     if (crossed >= 0) cell[crossed] += way[crossed] > 0 ? 1 : -1;
   }

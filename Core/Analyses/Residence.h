@@ -6,8 +6,8 @@
 
 namespace sluice {
 
-// Each step's time is shared among the cells that its chord crosses, by their parts of it. Every
-// rank keeps sums for the whole image.
+// Each step's time is shared among the cells that its chord crosses, by the times at which it gets
+// to their faces. Every rank keeps sums for the whole image.
 class Residence final : public WatchedParticles {
  public:
   // Collective. `counts` are the image's points. Without `bounds`, it covers the field. Along an
@@ -30,7 +30,7 @@ class Residence final : public WatchedParticles {
   void See(const StepRun& run) override;
   // In cells from the image's origin.
   [[nodiscard]] Vec3 PlaceOf(const Vec3& point) const;
-  void Deposit(const Vec3& from, const Vec3& to, double time);
+  void Deposit(const Vec3& from, const Vec3& to, const StepTiming& timing);
   [[nodiscard]] double VolumeOf(const Index3& cell) const;
 
   Grid image_;

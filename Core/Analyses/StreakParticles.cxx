@@ -22,7 +22,7 @@ StreakParticles::StreakParticles(FlowField& field, const SeedCurves& curves,
       continue;
     }
     interval.until = times.now;
-    if (interval.IsSteady() || times.now != interval.from) last_leg_.push_back(interval);
+    if (interval.IsSteady() || times.now != interval.from) last_part_.push_back(interval);
     break;
   }
 }
@@ -110,13 +110,13 @@ std::vector<StreakPoint> StreakParticles::TraceOwn(std::span<const Birth> births
   });
   ParticleList list(particles, bodies);
   const auto whole = static_cast<double>(whole_intervals_.size());
-  const double share = whole / std::max(whole + static_cast<double>(last_leg_.size()), 1.0);
+  const double share = whole / std::max(whole + static_cast<double>(last_part_.size()), 1.0);
   Drive(field_, list, {.intervals = whole_intervals_, .options = options_, .progress = {0, share}});
   job.Together([&] {
     for (size_t at = 0; memory_.time && at < particles.size(); ++at)
       memory_.particles[births[at]] = {particles[at], bodies.empty() ? Body() : bodies[at]};
   });
-  Drive(field_, list, {.intervals = last_leg_, .options = options_, .progress = {share, 1}});
+  Drive(field_, list, {.intervals = last_part_, .options = options_, .progress = {share, 1}});
   field_.Locate(times_.now, particles);
   std::vector<StreakPoint> points;
   job.Together([&] {

@@ -67,7 +67,7 @@ class StreakParticles {
   StreakTimes times_;
   TraceOptions options_;
   std::vector<Interval> whole_intervals_;  // Up to the last time step.
-  std::vector<Interval> last_leg_;         // From there to now, if that is later.
+  std::vector<Interval> last_part_;        // From there to now, if that is later.
   SeedTally tally_;
   StreakMemory earlier_;
   StreakMemory memory_;

@@ -5,7 +5,7 @@ namespace sluice {
 StretchHistory::StretchHistory(const StretchRule& rule, double duration, int64_t samples)
     : rule_(rule),
       goal_(rule.separation_factor > 0 ? std::log(rule.separation_factor) : kInfinity),
-      next_age_(duration / 1000),
+      next_age_(std::max(duration / 1000, std::numeric_limits<double>::min())),
       entries_(samples) {}
 
 bool StretchHistory::AreAllSettled() const {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from grids import box
-from harness import error
+from harness import error, one_warning
 from inputs import SWIRL, scattered, seeds, source, spec, stored
 from mesh_inputs import SMALL_PAGES
 from outputs import assert_empty, image, joined, pieces
@@ -46,6 +46,19 @@ def test_the_cells_add_up_to_the_particles_time(period):
     options = {"Diffusivity": [0.02] * 3, "Duration": 3, "Period": period}
     total = ends(flow, INLET, **options)["IntegrationTime"].sum()
     assert cells(made("Residence", flow, INLET, **options))["ResidenceTime"].sum() == approx(total)
+
+
+def test_no_time_is_lost_where_two_seams_meet():
+    flow = source(spec((129, 129, 1), "vec(1, 0.98, 0)"))
+    residence = made("Residence", flow, [[0.5, 0.5, 0]], Period=[1, 1, 0], Duration=3)
+    assert cells(residence)["ResidenceTime"].sum() == approx(3)
+
+
+def test_a_flow_that_speeds_up_within_a_step_leaves_no_bands():
+    flow = source(spec((129, 3, 1), "vec(exp(2 * x), 0, 0)"))
+    found = cells(made("Residence", flow, [[0, 0.2, 0]], SampleDimensions=[129, 2, 1]))
+    wanted = -np.diff(np.exp(-2 * np.linspace(0, 1, 129))) / 2
+    assert found["ResidenceTime"].ravel() == approx(wanted, rel=3e-3)
 
 
 def test_only_time_within_the_bounds_counts_and_a_lone_point_sums_along_its_axis():
@@ -137,6 +150,23 @@ def test_regions_must_be_given_and_closed():
     tracer.Regions = simple.GroupDatasets(Input=[slab(0, 1), simple.Sphere(EndTheta=180)])
     with error("Regions", "block 1", "encloses nothing"):
         assert_empty(tracer)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_first_entry_after_several_periods(sign):
+    flow = source(spec((65, 65, 1), f"vec({sign}, 0.1, 0)"))
+    region = simple.Plane(Origin=[0.4, 0.4, 0], Point1=[0.6, 0.4, 0], Point2=[0.4, 0.5, 0])
+    options = {"Regions": region, "Period": [1, 1, 0], "Duration": 9}
+    found = table(made("Connectivity", flow, [[0.5, 0.05, 0]], **options))
+    assert found == {(-1, 0): (1, approx(3.9))}
+
+
+def test_an_empty_table_says_why():
+    tracer = made("Connectivity", cube("image", "vec(1, 0, 0)"), INLET, Regions=slab(-0.1, 0.25))
+    with one_warning("no particle entered a region"):
+        tracer.UpdatePipeline()
+    tracer.Regions = slab(0.5, 0.75)
+    assert table(tracer) == {(-1, 0): (40, approx(0.5))}
 
 
 def crossings(section, time=None):
