@@ -54,22 +54,36 @@ vtkDataObject* vtkSluiceSeededTracer::UpdateSeeds(
   return source.Update(time);
 }
 
-sluice::SeedSet vtkSluiceSeededTracer::ReadSeedSet(
-  sluice::Upstream& source, sluice::TraceRequest& request, double time)
+sluice::SeedSet vtkSluiceSeededTracer::EmptySeedSet()
 {
   sluice::SeedSet set;
   const bool isWidget = this->SeedsComeFromWidget();
   set.moves_into_plane = isWidget || this->MoveSeedsIntoPlane;
   set.are_lon_lat = !isWidget && this->SeedCoordinates != GRID;
   set.have_depths = set.are_lon_lat && this->SeedCoordinates == LON_LAT_DEPTH;
-  const auto arrays = std::make_shared<sluice::SeedArrays>();
+  return set;
+}
+
+vtkSmartPointer<vtkDataObject> vtkSluiceSeededTracer::SeedPoints(
+  sluice::Upstream& source, const sluice::TraceRequest& request, double time)
+{
   vtkSmartPointer<vtkDataObject> points = this->UpdateSeeds(source, request, time);
-  if (const auto patch = isWidget ? sluice::PatchAskedFor(points) : std::nullopt)
+  if (const auto patch = this->SeedsComeFromWidget() ? sluice::PatchAskedFor(points) : std::nullopt)
   {
     sluice::Upstream input(request.job, this, 0, "Input");
     points = sluice::PointsOnPatch(request.job, this->UpdateSeeds(input, request, time), *patch);
     input.RestoreData();
   }
+  return points;
+}
+
+sluice::SeedSet vtkSluiceSeededTracer::ReadSeedSet(
+  sluice::Upstream& source, sluice::TraceRequest& request, double time)
+{
+  sluice::SeedSet set = this->EmptySeedSet();
+  const bool isWidget = this->SeedsComeFromWidget();
+  const auto arrays = std::make_shared<sluice::SeedArrays>();
+  const vtkSmartPointer<vtkDataObject> points = this->SeedPoints(source, request, time);
   set.seeds = sluice::ReadSeeds(request.job, points, isWidget ? nullptr : arrays.get());
   set.releases.arrays = arrays;
   set.unplaced_widget = this->UnplacedWidget(request);

@@ -10,6 +10,8 @@
 
 #include "vtkSluiceTracer.h"
 
+#include <vtkSmartPointer.h>
+
 #include <functional>
 
 namespace sluice
@@ -84,6 +86,11 @@ protected:
     sluice::Upstream& source, const sluice::TraceRequest& request, double time);
   void FillOptions(sluice::TraceOptions& options) override;
 
+  /// Collective. As UpdateSeeds, but for a patch it gives the points on that.
+  vtkSmartPointer<vtkDataObject> SeedPoints(
+    sluice::Upstream& source, const sluice::TraceRequest& request, double time);
+  /// It says only what coordinates the seeds have.
+  sluice::SeedSet EmptySeedSet();
   /// Collective, before the field is opened. The seeds with their arrays, and then ReadSurfaces.
   sluice::SeedSet ReadSeedSet(sluice::Upstream& source, sluice::TraceRequest& request, double time);
   /// Sets TraceRequest::surfaces: by default, to any Boundaries.

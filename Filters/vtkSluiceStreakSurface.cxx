@@ -6,6 +6,7 @@
 #include "Core/Pipeline/PipelineInformation.h"
 #include "Filters/CurveOutput.h"
 #include "Filters/InputPace.h"
+#include "Filters/SeedSet.h"
 #include "Filters/StreakOutput.h"
 #include "Filters/TraceRequest.h"
 #include "Filters/WidgetSeeds.h"
@@ -22,7 +23,7 @@ constexpr int64_t DefaultMaximumParticles = 2'000'000;
 constexpr int64_t BytesPerParticle = 700;
 
 sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyline> lines,
-  bool fromWidget, vtkAlgorithm* unplacedWidget, const sluice::StreakOptions& options)
+  sluice::SeedSet placing, vtkAlgorithm* unplacedWidget, const sluice::StreakOptions& options)
 {
   if (unplacedWidget != nullptr)
   {
@@ -32,10 +33,13 @@ sluice::SeedCurves CurvesOf(sluice::FlowField& field, std::vector<sluice::Polyli
   sluice::CheckOutputNames(field, { "Age", "SeedParameter", "Normals" });
   for (sluice::Polyline& line : lines)
   {
-    for (sluice::Vec3& point : line)
+    placing.seeds.clear();
+    for (const sluice::Vec3& point : line)
     {
-      point = fromWidget ? field.geometry().OntoFlatAxes(point) : point;
+      placing.seeds.push_back({ point });
     }
+    placing.PlaceIn(field);
+    std::ranges::transform(placing.seeds, line.begin(), &sluice::Seed::point);
   }
   sluice::SeedCurves curves(std::move(lines));
   const auto hasLength = [](const sluice::SeedCurves::Curve& curve) { return curve.points > 1; };
@@ -191,11 +195,11 @@ void vtkSluiceStreakSurface::Trace(sluice::TraceRequest& request)
 
   sluice::Upstream source(job, this, this->SeedPort(), "SeedSource");
   auto lines = sluice::ReadPolylines(
-    job, this->UpdateSeeds(source, request, times.start), options.max_particles);
+    job, this->SeedPoints(source, request, times.start), options.max_particles);
   sluice::FlowField& field =
     request.Open(memory.LeadsTo(times) ? *memory.time : times.start, times.direction);
-  const sluice::SeedCurves curves = CurvesOf(
-    field, std::move(lines), this->SeedsComeFromWidget(), this->UnplacedWidget(request), options);
+  const sluice::SeedCurves curves =
+    CurvesOf(field, std::move(lines), this->EmptySeedSet(), this->UnplacedWidget(request), options);
   memory = ShowStreaks(request, curves, times, options, std::move(memory));
   request.Close();
   source.RestoreData();
@@ -219,7 +223,7 @@ void vtkSluiceStreakSurface::TraceLive(sluice::TraceRequest& request)
   {
     sluice::Upstream source(request.job, this, this->SeedPort(), "SeedSource");
     lines = sluice::ReadPolylines(
-      request.job, this->UpdateSeeds(source, request, run.now), options.max_particles);
+      request.job, this->SeedPoints(source, request, run.now), options.max_particles);
   }
   sluice::FlowField& field = request.OpenLive();
   if (!start)
@@ -228,7 +232,7 @@ void vtkSluiceStreakSurface::TraceLive(sluice::TraceRequest& request)
   }
   if (!run.streaks)
   {
-    run.streaks = { CurvesOf(field, std::move(lines), this->SeedsComeFromWidget(),
+    run.streaks = { CurvesOf(field, std::move(lines), this->EmptySeedSet(),
                       this->UnplacedWidget(request), options),
       this->ReleaseInterval };
   }

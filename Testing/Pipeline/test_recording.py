@@ -149,6 +149,9 @@ def test_a_patch_of_seeds(meshed):
     ends = result(tracer).ends
     assert ends["SeedPosition"][:, 0].tolist() == [0] * 12
     assert ends["points"][:, 0] == approx(1)
+    streaks = simple.SluiceStreakSurface(Input=tracer.Input, SeedType="Patch", Output="Particles")
+    streaks.SeedType.NumberOfPoints = 12
+    assert np.count_nonzero(joined(pieces(streaks), "point")["Age"] == 0) == 12
     tracer.SeedType.Patch = "wall"
     with error('"inlet", "outlet"', '"wall"'):
         assert_empty(tracer)
