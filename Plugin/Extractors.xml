@@ -74,7 +74,7 @@
     </DataExtractWriterProxy>
     <DataExtractWriterProxy name="SluicePatches" label="Sluice Patches">
       <Documentation short_help="Adds each step to one .patches data set.">
-        Adds each step of an image or a rectilinear grid to a compressed hierarchy.
+        Adds each step of a structured grid to a compressed hierarchy.
       </Documentation>
       <StringVectorProperty name="FileName" label="File Name" number_of_elements="1"
                             default_values="{prefix}.patches">

@@ -97,6 +97,22 @@ std::pair<std::vector<ArrayInfo>, Conventions> Survey(Job& job, vtkPolyData* cur
   return {arrays, ReadConventions(field_data)};
 }
 
+// Collective. Points with no lines are taken as the particles' ends.
+void CheckOnePointEach(Job& job, vtkPolyData* ends) {
+  std::vector<uint64_t> ids;
+  job.Together([&] {
+    for (vtkIdType at = 0; at < ends->GetNumberOfPoints(); ++at) ids.push_back(IdAt(ends, at));
+    std::ranges::sort(ids);
+  });
+  const std::vector<bool> are_elsewhere = AreHeldByLowerRanks(job.ranks(), ids);
+  if (AnyRank(job.ranks(), std::ranges::adjacent_find(ids) != ids.end() ||
+                               std::count(are_elsewhere.begin(), are_elsewhere.end(), true) > 0)) {
+    throw Error(
+        "Save it as .csv or .lodparticles: Input has several points of one particle, and no lines "
+        "that join them into trajectories.");
+  }
+}
+
 class PathColumns {
  public:
   PathColumns(vtkPolyData* curves, vtkPolyData* ends, const std::vector<ArrayInfo>& arrays,
@@ -213,6 +229,7 @@ class PathColumns {
 void WriteTracedPaths(Job& job, const std::string& path, vtkPolyData* curves, vtkPolyData* ends,
                       const std::vector<std::pair<std::string, std::vector<std::string>>>& texts) {
   const auto surveyed = Survey(job, curves, ends);
+  if (!AnyRank(job.ranks(), curves != nullptr)) CheckOnePointEach(job, ends);
   std::optional<PathColumns> columns;
   std::vector<TracedPath> paths;
   TrajectoryPart mine{.append = [&](size_t particle, size_t variable, Bytes& out) {

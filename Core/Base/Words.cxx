@@ -48,4 +48,9 @@ std::string QuotedList(const std::vector<std::string>& names) {
   return names.empty() ? "none" : list;
 }
 
+std::string Shortened(std::string_view text, size_t bytes) {
+  while (bytes > 1 && bytes < text.size() && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return std::string(text.substr(0, bytes));
+}
+
 }  // namespace sluice

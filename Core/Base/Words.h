@@ -20,4 +20,7 @@ std::optional<double> ParseNumber(std::string_view text);
 // Each in quotes, with commas between. Past a dozen, only how many more there are.
 std::string QuotedList(const std::vector<std::string>& names);
 
+// Cuts it to at most that many bytes, between two UTF-8 characters.
+std::string Shortened(std::string_view text, size_t bytes);
+
 }  // namespace sluice

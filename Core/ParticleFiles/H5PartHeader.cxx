@@ -13,11 +13,7 @@ constexpr size_t kMaxColumnNameBytes = 100;
 
 // H5Part readers take a name that ends in an underscore and digits for a component.
 std::string UsableStem(std::string name) {
-  if (name.size() > kMaxColumnNameBytes) {
-    size_t end = kMaxColumnNameBytes;
-    while (end > 1 && (name[end] & 0xc0) == 0x80) --end;  // Between UTF-8 characters.
-    name.resize(end);
-  }
+  name = Shortened(name, kMaxColumnNameBytes);
   std::ranges::replace(name, '/', '|');
   const size_t last = name.find_last_not_of("0123456789");
   if (last != std::string::npos && name[last] == '_') name[last] = '-';

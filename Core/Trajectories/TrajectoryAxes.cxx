@@ -1,6 +1,7 @@
 #include "Core/Trajectories/TrajectoryAxes.h"
 
 #include <regex>
+#include "Core/Base/Words.h"
 
 #include "Core/Base/Calendar.h"
 
@@ -95,7 +96,7 @@ std::string FreeVariableName(std::string name, std::span<const TrajectoryVariabl
   const auto is_plain = [](unsigned char letter) {
     return letter >= 128 || std::isalnum(letter) != 0;
   };
-  name.resize(std::min(name.size(), kLongest));
+  name = Shortened(name, kLongest);
   std::ranges::replace_if(
       name, [](unsigned char letter) { return letter == '/' || letter < ' ' || letter == 127; },
       '_');

@@ -1,5 +1,6 @@
 """sluice.pathlines, streamlines and ftle, in pvpython."""
 
+import argparse
 import datetime
 import os
 import signal
@@ -20,6 +21,7 @@ from pytest import approx
 
 sys.path.append(str(BUILD / "lib/sluice/python"))
 import sluice
+from sluice.command.writing import checkpoint_key
 
 ENDLESS = {"step_size": 1e-9, "duration": 100, "record_every": 0}
 
@@ -61,6 +63,24 @@ def test_a_data_set_with_properties_of_every_kind():
     assert paths.end_points == approx(spiral(central(5), -2), abs=1e-6)
     assert paths.reasons.tolist() == [7] * 5
     assert paths.end_arrays["size"].tolist() == list(range(5))
+
+
+def test_an_array_does_not_replace_a_column_of_its_name(tmp_path):
+    paths = sluice.streamlines(in_memory(), central(1), duration=0.1, seed_arrays={"x": [77]})
+    paths.save(tmp_path / "paths.csv")
+    first = np.genfromtxt(tmp_path / "paths.csv", delimiter=",", names=True)[0]
+    assert (first["x"], first["x_"]) == approx((central(1)[0, 0], 77))
+
+
+def test_a_draft_is_not_resumed_once_a_part_of_its_input_has_changed(tmp_path):
+    save_series(tmp_path, spec(velocity=SWIRL, times=[0, 1]))
+    names = ("vector", "arrays", "tolerance", "resample", "bounds", "reader", "append", "set")
+    choices = dict.fromkeys(names)
+    options = argparse.Namespace(inputs=[str(tmp_path / "run.pvd")], output="a.patches", **choices)
+    before = checkpoint_key(options)
+    assert checkpoint_key(options) == before
+    os.utime(next(tmp_path.glob("run/*.vti")), (0, 0))
+    assert checkpoint_key(options) != before
 
 
 @pytest.mark.parametrize("name", ["run.pvd", "run/*.vti", "run.blocklets"])

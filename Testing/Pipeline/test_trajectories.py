@@ -8,7 +8,7 @@ from currents import DEGREES_PER_DAY, attributes_of, read_trajectories, write_cu
 from grids import SPIRAL, central
 from harness import error
 from inputs import scattered, seeds, source, spec, stored
-from outputs import result
+from outputs import pieces, result
 from own_files import in_place, write_netcdf
 from paraview import simple
 from processes import run
@@ -110,6 +110,11 @@ def test_on_any_map_seeds_and_paths_have_longitudes_and_latitudes(tmp_path, name
     )
     miss = [found["lon"][0, -1], found["lat"][0, -1]] - np.degrees(wind.end())
     assert abs((miss + 180) % 360 - 180).max() < 0.02
+    streak = simple.SluiceStreakSurface(
+        Input=flow, SeedSource=seeds([[*start, 0]]), SeedCoordinates="LonLat", Output="Particles"
+    )
+    (released,) = pieces(streak)
+    assert released["points"][0, :2] == approx([found["x"][0, 0], found["y"][0, 0]])
 
 
 @pytest.mark.ranks
@@ -125,3 +130,12 @@ def test_a_failure_leaves_the_old_file(tmp_path):
     with error("ParticleId"):
         saved(simple.Sphere(), tmp_path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.ranks
+def test_several_points_of_a_particle_with_no_line_are_refused(tmp_path):
+    simple.SaveData(str(tmp_path / "points.lodparticles"), at_sea(tmp_path))
+    points = simple.OpenDataFile(str(tmp_path / "points.lodparticles"))
+    with error("several points of one particle"):
+        simple.SaveData(str(tmp_path / "paths.nc"), points)
+    assert not (tmp_path / "paths.nc").exists()

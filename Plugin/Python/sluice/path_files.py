@@ -82,16 +82,22 @@ def columns_of(curves: Any, ends: Any, texts: dict[str, list[str]]) -> dict[str,
     }
     columns |= zip(["lon", "lat", "z"] if is_globe else "xyz", along.pop("").T, strict=True)
     columns |= zip(["lon", "lat"], along.pop("LonLat", np.empty((0, 0))).T, strict=False)
+
+    def add(name: str, values: Any) -> None:
+        while name in columns:
+            name += "_"
+        columns[name] = values
+
     for name, values in sorted(along.items()):
         suffixes = "xyz" if values.shape[1:] <= (3,) else range(values.shape[1])
-        columns |= (
-            {name: values}
-            if values.ndim == 1
-            else {f"{name}_{at}": part for at, part in zip(suffixes, values.T, strict=False)}
-        )
-    return columns | {
-        name: np.array(values, object)[along["SeedIds"]] for name, values in texts.items()
-    }
+        if values.ndim == 1:
+            add(name, values)
+        else:
+            for at, part in zip(suffixes, values.T, strict=False):
+                add(f"{name}_{at}", part)
+    for name, words in texts.items():
+        add(name, np.array(words, object)[along["SeedIds"]])
+    return columns
 
 
 def write_csv(path: Path, columns: dict[str, Any]) -> None:

@@ -74,11 +74,13 @@ def open_source(given: Given, settings: dict[str, Any]) -> Source:
     if own := formats.own_format(files[0], found):
         return open_paged(own.reader, files, settings)
     if found is None or found.reader == IN_PLACE:
+        untaken = dict(settings)
         try:
             return open_paged(IN_PLACE, files, settings)
         except Error as failure:
             if "not image data" not in str(failure):
                 raise
+        settings.update(untaken)
         found = Format("VTKHDF")
     reader = open_with_vtk(files, found)
     read_information(reader)

@@ -102,6 +102,7 @@ def open_collection(file: str) -> Reader:
     groups = {time: vtkMultiBlockDataGroupFilter() for time in parts}
     for time, readers in parts.items():
         for reader in readers:
+            reader.ReleaseDataFlagOn()
             groups[time].AddInputConnection(reader.GetOutputPort())
     return series_of(groups)
 

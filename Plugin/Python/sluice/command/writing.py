@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +24,26 @@ def check_output(options: argparse.Namespace) -> None:
         )
 
 
-def checkpoint_key(options: argparse.Namespace) -> str:
-    """A hash of the options, and of the size and date of each input that is named.
+def files_of(given: Path) -> list[Path]:
+    """With those within a folder or an OpenFOAM case, and those that a .pvd file lists."""
+    if given.suffix == ".pvd":
+        listed = re.findall(rb"""\bfile=["']([^"']*)""", given.read_bytes())
+        return [given, *(given.parent / os.fsdecode(name) for name in listed)]
+    folders = [given]
+    if given.suffix.lower() in (".foam", ".openfoam"):
+        of_case = re.compile(r"constant|processor.*|[0-9.e+-]+")
+        folders = [each for each in given.parent.iterdir() if of_case.fullmatch(each.name)]
+    return [given, *sorted(file for folder in folders for file in folder.rglob("*"))]
 
-    It does not cover the files that an input refers to, or those within a folder.
-    """
-    files = [Path(name) for name in options.inputs if Path(name).exists()]
-    stamps = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+
+def checkpoint_key(options: argparse.Namespace) -> str:
+    """A hash of the options, and of the size and date of each file of the inputs."""
+    output = Path(options.output).resolve()
+    draft = output.with_name(f"{output.stem}_{output.suffix[1:]}")
+    given = [Path(name) for name in options.inputs if Path(name).exists()]
+    files = [file.resolve() for each in given for file in files_of(each) if file.is_file()]
+    files = [file for file in files if file != output and draft not in file.parents]
+    stamps = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     choices = [
         getattr(options, name)
         for name in (
