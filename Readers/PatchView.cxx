@@ -177,7 +177,7 @@ void PatchView::ReadBrick(Job& job, uint32_t step, const Brick& brick,
         WithWideRanges(values, is_coarse ? store_->RangesAt(step, array) : ArrayRanges()));
   }
   if (IsLayered(catalog, brick.zone))
-    LiftPoints(Crop(grid, brick.points), catalog.conventions.vertical, output);
+    LiftPoints(Crop(grid, brick.points), catalog.conventions, output);
 }
 
 void PatchView::AddReports(uint32_t step, vtkFieldData* to) const {

@@ -127,6 +127,7 @@ void PeerCache::AnswerOrders() {
   for (const auto& [caller, reply] : replies) {
     Bytes bytes;
     AppendSequence(bytes, Encode(reply.first));
+    bytes.reserve(bytes.size() + reply.second.size() + sizeof(Caller));
     Append(bytes, reply.second);
     calls_.Reply(*ranks_, caller, std::move(bytes));
   }

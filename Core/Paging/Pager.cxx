@@ -79,14 +79,20 @@ PinnedPages Pager::Request(const PageList& pages) {
   });
   bool has_room = true;
   PageList fresh;
-  absent.ForEach([&](int slot, const PageId& id) {
+  const auto add = [&](int slot, const PageId& id) {
     if (!has_room) return;
     // A short series that repeats can have one page in two slots.
     if (CachedPage* added = cache_.Find(id)) return cache_.Pin(*(pins.pages_[slot] = added));
     pins.pages_[slot] = cache_.Add(id, FrameBytes(id));
     fresh.Set(slot, id);
     has_room = pins.pages_[slot] != nullptr;
-  });
+  };
+  try {
+    absent.ForEach(add);
+  } catch (...) {
+    Release(pins);  // A page that stayed would never be read.
+    throw;
+  }
   if (!has_room) {
     // One of our own pins may be splitting the free space, so it must not stay for a retry.
     Release(pins);

@@ -75,7 +75,8 @@ void Pager::RunReader() {
     if (closing_) return;
     try {
       StartPrefetches();
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception&) {
+      // If a particle needs one of those pages, its own request meets the failure.
       prefetch_queue_.DropRequests();
     }
     const bool is_ahead = queue_.empty();

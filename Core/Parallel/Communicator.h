@@ -12,8 +12,8 @@ namespace sluice {
 
 enum class Tag {
   kAlarm,
-  kBoxRequest,
-  kBoxReply,
+  kFetchRequest,
+  kFetchReply,
   kPageRequest,
   kPageReply,
   kStealRequest,

@@ -27,6 +27,8 @@ void AppendAnswer(Bytes& reply, uint64_t ticket, const Fill& fill) {
   const size_t start = reply.size();
   try {
     fill(reply);
+    if (reply.capacity() < reply.size() + sizeof(Caller))
+      reply.reserve(reply.size() + sizeof(Caller));
     const uint64_t length = reply.size() - start;
     std::memcpy(&reply[start - sizeof(length)], &length, sizeof(length));
   } catch (const std::bad_alloc&) {

@@ -67,7 +67,7 @@ class Fetcher {
   int rank_count_ = ranks_.size();
   Produce produce_;
   std::thread::id serving_thread_ = std::this_thread::get_id();
-  RemoteCalls calls_{rank_, Tag::kBoxRequest, Tag::kBoxReply};
+  RemoteCalls calls_{rank_, Tag::kFetchRequest, Tag::kFetchReply};
 
   // A key is a holder's rank followed by a name. A ticket numbers a request within its call.
   RemoteCalls::Call for_copies_{calls_};

@@ -91,6 +91,8 @@ void DriftInputs::Open(FlowInput& first, FlowField& field) {
     try {
       FlowField& opened = flow.Open(flow.ClampTime(std::nullopt), 1);
       field.AddDrift({opened, TermsOf(at, first)});
+    } catch (const Aborted&) {
+      throw;
     } catch (const Error& failure) {
       if (std::string_view(failure.what()).starts_with("Drift")) throw;
       throw Error(inputs_[at].name, ": ", failure.what());

@@ -72,7 +72,7 @@ void PageCells::Load(const PageSource& source, const ArrayAt& where, Detail deta
               {static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)});
       });
     } else {
-      IsMask(info) ? Hide(info, values) : Lift(info, values);
+      IsMask(info) ? Hide(info, values) : Lift(info, values, catalog.conventions);
     }
   }
   if (catalog.IsMesh() || hidden_[0].empty()) return;
@@ -83,8 +83,8 @@ void PageCells::Load(const PageSource& source, const ArrayAt& where, Detail deta
 }
 
 // A point with no height is at zero, as readers show it.
-void PageCells::Lift(const ArrayInfo& array, ByteView heights) {
-  const MissingValues missing;
+void PageCells::Lift(const ArrayInfo& array, ByteView heights, const Conventions& conventions) {
+  const MissingValues missing(conventions.fill_values);
   const std::vector<double> z = ToDoubles({.type = array.type}, heights, missing);
   const std::vector<Vec3> flat = std::exchange(points_, std::vector<Vec3>(z.size()));
   levels_ = array.components;

@@ -53,7 +53,7 @@ class PageCells {
 
  private:
   void Load(const PageSource& source, const ArrayAt& where, Detail detail, PageViews& arrays);
-  void Lift(const ArrayInfo& array, ByteView heights);
+  void Lift(const ArrayInfo& array, ByteView heights, const Conventions& conventions);
   void Hide(const ArrayInfo& mask, ByteView values);
   void ForEachOfMesh(uint8_t role, const std::function<void(const PageCell&)>& visit) const;
   void ForEachPrism(const PageCell& flat, const std::function<void(const PageCell&)>& visit) const;

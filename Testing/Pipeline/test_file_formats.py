@@ -139,6 +139,14 @@ def test_plain_hdf5_lies_where_its_coordinates_say(tmp_path, way):
     assert end["points"][0] == pytest.approx([25, 0.5, -0.5], abs=0.013)
 
 
+def test_plain_hdf5_with_one_time_in_each_file(tmp_path):
+    files = [
+        write_hdf5(tmp_path / f"{name}.h5", u=ONES, v=0 * ONES, x=Y, y=Y, z=Y, time=time)
+        for name, time in (("a", 0.75), ("b", 0.5))
+    ]
+    assert list(in_place(*files).TimestepValues) == [0.5, 0.75]
+
+
 def test_plain_hdf5_in_its_own_units(tmp_path):
     path = write_hdf5(tmp_path / "a.h5", u=[ONES] * 2, v=[0 * ONES] * 2, x=Y, y=Y, z=Y, t=[0, 2])
     with h5py.File(path, "a") as file:

@@ -17,7 +17,7 @@ from model_layouts import (
     roms_variables,
     wrf_variables,
 )
-from outputs import assert_empty, pathlines, pieces, streamlines
+from outputs import assert_empty, joined, pathlines, pieces, streamlines
 from own_files import in_place, summary, write_netcdf
 from paraview import simple
 
@@ -286,3 +286,25 @@ def test_hybrid_levels_carry_omega_in_pascals(tmp_path):
     variables["w"] = (variables["w"][0], 0 * variables["w"][1] + 2, {"units": "Pa s-1"})
     ends = pathlines(in_place(write_netcdf(tmp_path / "air.nc", variables)), [(150, 200, 6e4)]).ends
     np.testing.assert_allclose(ends["points"][0], (150 + 600 * 1.35, 500, 61200), rtol=2e-3)
+
+
+def test_cut_outs_of_two_regions_are_no_series(tmp_path):
+    sea = Basin()
+    variables = roms_variables(sea)
+    first = write_netcdf(tmp_path / "a.nc", variables)
+    variables["ocean_time"] = ("ocean_time", np.add(sea.SECONDS, 1e7), variables["ocean_time"][2])
+    assert len(in_place(first, write_netcdf(tmp_path / "b.nc", variables)).TimestepValues) == 6
+    for name in ("lon_rho", "lon_psi"):
+        dimensions, values, attributes = variables[name]
+        variables[name] = (dimensions, values + 3, attributes)
+    with error("one region", "c.nc", "a.nc"):
+        assert_empty(in_place(first, write_netcdf(tmp_path / "c.nc", variables)))
+
+
+def test_a_sea_under_ice_is_not_taken_to_start_from_rest(tmp_path):
+    files = nemo(tmp_path, Basin())
+    for path, name in zip(files, ("uo", "vo"), strict=False):
+        with netCDF4.Dataset(path, "a") as file:
+            file[name][:, 0] = 0
+    shown = joined(pieces(in_place(*files, Resolution="Full"), 0), "cell")
+    assert np.nanmax(np.abs(shown["Velocity"][:, :2])) > 0.01

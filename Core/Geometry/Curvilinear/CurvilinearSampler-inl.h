@@ -1,9 +1,9 @@
 // The part of the curvilinear kernel that turns a batch of positions into velocities.
-#if defined(SLUICE_KERNEL_MESH_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SLUICE_KERNEL_MESH_INL_H
-#undef SLUICE_KERNEL_MESH_INL_H
+#if defined(SLUICE_KERNEL_CURVILINEAR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_CURVILINEAR_INL_H
+#undef SLUICE_KERNEL_CURVILINEAR_INL_H
 #else
-#define SLUICE_KERNEL_MESH_INL_H
+#define SLUICE_KERNEL_CURVILINEAR_INL_H
 #endif
 
 #include "Core/Geometry/Curvilinear/CurvilinearLanes.h"

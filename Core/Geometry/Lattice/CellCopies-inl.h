@@ -1,10 +1,10 @@
 // The part of the lattice kernel that blends the corners of cells. It works within one particle at
 // a time, because its corners are a few plain loads, and gathers are slow.
-#if defined(SLUICE_KERNEL_BLEND_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SLUICE_KERNEL_BLEND_INL_H
-#undef SLUICE_KERNEL_BLEND_INL_H
+#if defined(SLUICE_KERNEL_CELL_COPIES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLUICE_KERNEL_CELL_COPIES_INL_H
+#undef SLUICE_KERNEL_CELL_COPIES_INL_H
 #else
-#define SLUICE_KERNEL_BLEND_INL_H
+#define SLUICE_KERNEL_CELL_COPIES_INL_H
 #endif
 
 #include "Core/Geometry/Lattice/LatticeCells-inl.h"

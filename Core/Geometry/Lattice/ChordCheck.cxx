@@ -110,6 +110,11 @@ bool IsWetBetween(const LatticeState& state, const Vec3& cell, const Vec3& other
 
 bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
                 KernelReport& report) {
+  // The lane has since waited for another page, and the shore's may not fit beside that.
+  if (state.ways[lane].has_met_shore) {
+    lanes.Block(lane, state.shores[lane]);
+    return true;
+  }
   const Vec3 from = At(lanes.position, lane);
   const Vec3 to = At(lanes.end, lane);
   const auto course = [&](int axis) {
@@ -146,7 +151,9 @@ bool CheckChord(LatticeState& state, bool finds_walls, Lanes& lanes, int lane,
       Matrix3 gradients{};
       for (int axis = 0; axis < 3; ++axis)
         gradients[axis][axis] = courses[axis].GradientIn(crossed[axis]);
-      lanes.Block(lane, ShoreAt(*landfall, dry, weights[0], weights[1], gradients));
+      state.shores[lane] = ShoreAt(*landfall, dry, weights[0], weights[1], gradients);
+      state.ways[lane].has_met_shore = true;
+      lanes.Block(lane, state.shores[lane]);
       return true;
     }
     is_open = !landfall;

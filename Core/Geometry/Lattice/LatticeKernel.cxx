@@ -5,6 +5,8 @@ namespace {
 
 constexpr int64_t kMaxTagSlots = 1 << 16;
 
+using ParkedWay = std::pair<WayProgress, Barrier>;
+
 }  // namespace
 
 BlockletTags::BlockletTags(const Box& blocklets)
@@ -31,7 +33,7 @@ LatticeKernel::LatticeKernel(const LatticeGeometry& geometry, Pager& pager)
 
 void LatticeKernel::Begin(const KernelSetup& setup) {
   state_.window.LookAt(setup.pages);
-  PageBounds& bounds = state_.bounds;
+  PageSpreads& bounds = state_.bounds;
   if (setup.most_stride_cells > 0 &&
       (bounds.tags.empty() || bounds.time_steps != setup.pages.time_steps)) {
     bounds.time_steps = setup.pages.time_steps;
@@ -44,12 +46,14 @@ void LatticeKernel::Begin(const KernelSetup& setup) {
 }
 
 std::shared_ptr<const void> LatticeKernel::Park(int lane) const {
-  return state_.ways[lane] != WayProgress() ? std::make_shared<WayProgress>(state_.ways[lane])
-                                            : nullptr;
+  if (state_.ways[lane] == WayProgress()) return nullptr;
+  return std::make_shared<ParkedWay>(state_.ways[lane], state_.shores[lane]);
 }
 
 void LatticeKernel::Enter(int lane, const void* parked) {
-  state_.ways[lane] = parked != nullptr ? *static_cast<const WayProgress*>(parked) : WayProgress();
+  state_.ways[lane] = {};
+  if (parked != nullptr)
+    std::tie(state_.ways[lane], state_.shores[lane]) = *static_cast<const ParkedWay*>(parked);
 }
 
 bool LatticeKernel::RetrySeed(Lanes& lanes, int lane, Particle& particle) const {

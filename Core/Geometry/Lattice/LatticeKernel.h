@@ -20,13 +20,14 @@ struct BlockletTags {
 struct WayProgress {
   std::array<int32_t, 3> crossed{};  // The faces that CheckChord has crossed on each axis.
   int32_t probes = 0;                // Of a SteepnessSearch.
+  bool has_met_shore = false;        // See LatticeState::shores.
 
   bool operator==(const WayProgress&) const = default;
 };
 
 // For each slot of the window, a page's tag and an upper bound on how much the velocities at the
 // corners of any of its cells differ. See SteepnessSearch.
-struct PageBounds {
+struct PageSpreads {
   std::array<uint32_t, 2> time_steps{};
   std::vector<uint64_t> tags;
   std::vector<double> spreads;  // NaN if it is not known, or data is missing.
@@ -39,7 +40,8 @@ struct LatticeState {
   PageWindow window;
   bool hides_cells = false;  // See VelocityTransform::MayHideCells.
   std::array<WayProgress, kLanes> ways{};
-  PageBounds bounds{};  // For strides.
+  std::array<Barrier, kLanes> shores{};  // That CheckChord has found.
+  PageSpreads bounds{};                  // For strides.
 };
 
 // Runs the stepper with a LatticeSampler, in the best instruction set that this processor has.

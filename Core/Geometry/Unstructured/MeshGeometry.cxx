@@ -44,7 +44,11 @@ MeshGeometry::MeshGeometry(Pager& pager, const GeometryRequest& request)
     : Geometry(pager.source(), request.conventions),
       points_(FindCoordinates(catalog().arrays).value_or(0)),
       levels_(catalog().MeshLevels()) {
-  if (conventions_.vertical != (levels_ > 1 ? catalog().conventions.vertical : "")) {
+  if (levels_ > 1 && conventions_.vertical != catalog().conventions.vertical) {
+    throw Error("Leave VerticalCoordinate empty: a layered mesh has its own heights, ",
+                Quoted(catalog().conventions.vertical), ".");
+  }
+  if (levels_ == 1 && !conventions_.vertical.empty()) {
     throw Error("VerticalCoordinate needs a structured grid. Move the mesh's points to their ",
                 "heights with Warp By Scalar instead.");
   }
@@ -105,20 +109,23 @@ Bounds MeshGeometry::MeasureBounds(Job& job, PageSource& origin, uint32_t time_s
   for (uint64_t page = job.ranks().rank(); page < first_scene_->sides[0].index->pages.size();
        page += job.ranks().size())
     keys.push_back({time_step, kMeshZone, columns_->heights(), page});
-  std::array<double, 2> mine{kInfinity, -kInfinity};
-  const auto include = [&](size_t /*position*/, ByteView page) {
+  const MissingValues missing(conventions_.fill_values);
+  std::vector<Bounds> of_pages(keys.size());
+  const auto include = [&](size_t position, ByteView page) {
     WithScalarType(catalog().arrays[columns_->heights()].type, [&]<class T>(T) {
       for (ByteReader heights(page); !heights.rest().empty();) {
         const auto height = static_cast<double>(heights.Value<T>());
-        mine = {std::fmin(mine[0], height), std::fmax(mine[1], height)};
+        if (!missing.IsMissingComponent(height)) of_pages[position].Include(Vec3{0, 0, height});
       }
     });
   };
   job.Together([&] { ReadPages(job, origin, keys, include); }, serve);
+  Bounds all;
+  for (const Bounds& of_page : of_pages) all.Include(of_page);
+  all = IncludeAllRanks(job.ranks(), all);
   Bounds bounds = place_.bounds;
-  const auto [low, high] = mine;
-  bounds.low[2] = MinOverRanks(job.ranks(), low);
-  bounds.high[2] = MaxOverRanks(job.ranks(), high);
+  bounds.low[2] = all.low[2];
+  bounds.high[2] = all.high[2];
   return bounds;
 }
 

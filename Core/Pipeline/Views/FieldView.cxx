@@ -27,8 +27,9 @@ std::vector<uint32_t> ArraysToShow(const PagedField& field, uint32_t step,
   return arrays;
 }
 
-void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* output) {
-  vtkDataArray* heights = output->GetPointData()->GetArray(vertical.c_str());
+void LiftPoints(const Grid& grid, const Conventions& conventions, vtkDataSet* output) {
+  const MissingValues missing(conventions.fill_values);
+  vtkDataArray* heights = output->GetPointData()->GetArray(conventions.vertical.c_str());
   const ArrayInfo info{"", Centering::kPoints, ScalarType::kFloat64, 3};
   const auto lifted = NewArray(info, grid.PointBox().Count());
   Vec3* points = DataOf<Vec3>(lifted);
@@ -39,7 +40,7 @@ void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* outpu
       points[at] = grid.PointAt(grid.PointBox().IndexAt(at));
     }
     const double height = heights != nullptr ? heights->GetComponent(at, 0) : kNaN;
-    points[at][2] = MissingValues().IsMissingComponent(height) ? 0 : height;
+    points[at][2] = missing.IsMissingComponent(height) ? 0 : height;
   }
   AttachToDataSet(output, info, lifted);
 }

@@ -49,7 +49,7 @@ std::vector<uint32_t> ArraysToShow(const PagedField& field, uint32_t step,
 
 // For a layered zone: puts each point of `output`, which has that grid and the heights, where
 // tracers take it to be. A point with no height is at zero.
-void LiftPoints(const Grid& grid, const std::string& vertical, vtkDataSet* output);
+void LiftPoints(const Grid& grid, const Conventions& conventions, vtkDataSet* output);
 // The grid that a box of a zone's points is shown as. A layered one is curvilinear.
 Grid ShownGrid(const Catalog& catalog, uint32_t zone, const Grid& grid, const Box& points);
 bool IsLayered(const Catalog& catalog, uint32_t zone);

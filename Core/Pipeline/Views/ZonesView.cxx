@@ -112,7 +112,7 @@ void ZonesView::Read(Job& job, PageSource& pages, uint32_t step, const Part& par
       ++done;
     }
     if (IsLayered(zone))
-      LiftPoints(Crop(grid(zone), points), field_->catalog().conventions.vertical, leaves[zone]);
+      LiftPoints(Crop(grid(zone), points), field_->catalog().conventions, leaves[zone]);
     if (zones_[zone].preview && field_->catalog().conventions.IsGeographic() &&
         grid(zone).kind == GridKind::kCurvilinear)
       HideSeamCells(Crop(grid(zone), points), leaves[zone]);

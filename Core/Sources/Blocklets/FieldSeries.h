@@ -55,7 +55,7 @@ class FieldSeries {
   void Inspect(uint32_t zone, uint32_t array, uint64_t page, ByteView tuples);
   // Inside Job::Together. Stores the ranges that Inspect has gathered, if many are waiting. Call it
   // now and then, while no thread is in Inspect.
-  void FileRanges() { page_ranges_->Relieve(); }
+  void FileRanges() { page_ranges_->FlushWholeGroups(); }
 
   // All three are collective. `more` is an encoded message to append to the usual metadata, so its
   // field numbers must differ.

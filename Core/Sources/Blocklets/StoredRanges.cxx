@@ -95,7 +95,7 @@ void RangeWriter::Add(const Key& page, const ArrayRanges& ranges) {
   Append(group.bytes, std::as_bytes(std::span(ranges)));
 }
 
-void RangeWriter::Relieve() {
+void RangeWriter::FlushWholeGroups() {
   constexpr size_t kMostWaitingGroups = 256;
   if (waiting_.size() > kMostWaitingGroups) FileWholeGroups(&StoreWriter::Put);
 }

@@ -29,7 +29,7 @@ class RangeWriter {
   void Add(const Key& page, const ArrayRanges& ranges);
   // Inside Job::Together, while no thread is in Add. Files the groups that are whole, if many
   // groups are waiting.
-  void Relieve();
+  void FlushWholeGroups();
   // Collective. Files all the rest.
   void Finish(Job& job);
 

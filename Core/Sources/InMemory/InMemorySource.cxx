@@ -73,7 +73,7 @@ std::vector<ZoneOutline> InMemorySource::Survey(Job& job, uint32_t step) {
 }
 
 // A key's points_step may have been released. Another step that is held then has the same points.
-uint32_t InMemorySource::HolderOfPoints(const Key& key) const {
+uint32_t InMemorySource::StepWithSamePoints(const Key& key) const {
   for (const auto& [step, facts] : facts_) {
     if (facts->outlines[key.zone].points_step == key.step) return step;
   }
@@ -89,7 +89,7 @@ void InMemorySource::Read(std::span<const Key> keys, const Deliver& deliver) {
       deliver(at, trees_.at({key.zone, key.step}).Node(LevelOfNodes(key.array), key.page));
       continue;
     }
-    if (catalog().arrays[key.array].IsCoordinates()) key.step = HolderOfPoints(key);
+    if (catalog().arrays[key.array].IsCoordinates()) key.step = StepWithSamePoints(key);
     cut.push_back(key);
     positions.push_back(at);
   }

@@ -28,7 +28,7 @@ class InMemorySource final : public PieceSource {
 
   [[nodiscard]] bool MayLackValues(Job& job, std::span<const Piece> pieces, uint32_t array) const;
   std::vector<ZoneOutline> Survey(Job& job, uint32_t step);
-  [[nodiscard]] uint32_t HolderOfPoints(const Key& key) const;
+  [[nodiscard]] uint32_t StepWithSamePoints(const Key& key) const;
 
   std::map<uint32_t, std::shared_ptr<const StepFacts>> facts_;
   std::map<PointsId, BoundsTree> trees_;

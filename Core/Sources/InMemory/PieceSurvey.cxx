@@ -41,6 +41,15 @@ bool AreAlike(const PieceDescription& one, const PieceDescription& other) {
 }
 
 // Returns nothing unless the parts are of one block, are alike, and fill a box without a hole.
+bool HaveMoreCells(std::span<const GridPiece> pieces, const Grid& whole) {
+  const auto cells = [](const Grid& grid) {
+    return grid.Samples(Centering::kCells, grid.PointBox()).Count();
+  };
+  int64_t excess = -cells(whole);
+  for (const GridPiece& piece : pieces) excess += cells(piece.grid);
+  return excess > 0;
+}
+
 std::optional<PieceDescription> AsOnePiece(std::span<const PieceDescription> parts) {
   if (parts.size() == 1) return parts[0];
   std::vector<GridPiece> pieces;
@@ -50,6 +59,8 @@ std::optional<PieceDescription> AsOnePiece(std::span<const PieceDescription> par
   }
   const std::optional<JoinedGrid> joined = Join(pieces);
   if (!joined || !IsCovered(*joined, pieces, false)) return std::nullopt;
+  // Only the corners of all the pieces can tell ghost layers from grids that are unrelated.
+  if (joined->grid.HasPagedPoints() && HaveMoreCells(pieces, joined->grid)) return std::nullopt;
   PieceDescription whole = parts[0];
   whole.catalog.zones[0].grid = joined->grid;
   whole.corners = CornersOf(*joined, pieces);

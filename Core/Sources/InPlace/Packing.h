@@ -13,8 +13,6 @@ class Packing {
  public:
   explicit Packing(const Variable& variable, DefaultFill default_fill = DefaultFill::kMissing);
 
-  // Whether unpacking changes any value. Plain integers stay as they are.
-  [[nodiscard]] bool changes() const { return changes_; }
   [[nodiscard]] ScalarType type() const {
     return is_float_ ? ScalarType::kFloat32 : ScalarType::kFloat64;
   }
@@ -57,7 +55,7 @@ class Packing {
   std::array<double, 2> valid_ = kAnyValue;
   bool is_float_ = false;
   bool is_range_unpacked_ = false;
-  bool changes_ = false;
+  bool changes_ = false;  // Whether unpacking changes any value. Plain integers stay as they are.
 };
 
 }  // namespace sluice

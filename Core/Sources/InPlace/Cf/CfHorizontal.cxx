@@ -203,13 +203,13 @@ class HorizontalReader {
 
   void TurnOnMap(const GroundMap& map, const LazyArray& x_y) {
     const LazyArray from_east =
-        Pointwise(x_y, [map](double x, double y) { return map.FrameAt(x, y).from_east_north; });
+        Pointwise(x_y, [map](double x, double y) { return map.JacobianAt(x, y).from_east_north; });
     result_.from_east_north = IfItTurns(from_east, 1e-7);
     // Unless the map is conformal, its axes may not be square to each other on the ground.
     result_.from_grid_axes =
         IfItTurns(Pointwise(x_y,
                             [map](double x, double y) {
-                              const MapFrame frame = map.FrameAt(x, y);
+                              const MapJacobian frame = map.JacobianAt(x, y);
                               return Product(frame.from_east_north, frame.axes);
                             }),
                   kSlightTurn / 10);
@@ -217,8 +217,9 @@ class HorizontalReader {
   }
 
   void ShowMapAsLonLat(const MapOfGrid& map, const LazyArray& x_y, const LazyArray& for_turns) {
-    const LazyArray turn = Pointwise(
-        for_turns, [ground = *map.map](double x, double y) { return ground.FrameAt(x, y).axes; });
+    const LazyArray turn = Pointwise(for_turns, [ground = *map.map](double x, double y) {
+      return ground.JacobianAt(x, y).axes;
+    });
     result_.from_grid_axes = turn;
     result_.is_turned = Turns(turn, kSlightTurn);
     AddCurvedZone(lon_lat_ && options_.projection.empty()

@@ -118,7 +118,7 @@ std::optional<Vec2> CurvedPlane::ExtrapolateOutline(const Box& nodes, const Inde
 
 // The known nodes grow outward, a ring at a time.
 void CurvedPlane::MakeOutline() const {
-  const std::lock_guard lock(outline_turn_);
+  const std::lock_guard lock(outline_mutex_);
   const Box nodes{{}, {std::ssize(outline_indices_[0]), std::ssize(outline_indices_[1]), 1}};
   if (outline_.empty()) {
     std::vector<Vec2> known;

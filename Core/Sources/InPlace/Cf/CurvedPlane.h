@@ -44,7 +44,7 @@ class CurvedPlane {
   // The outline is the grid at a few of its indices, with no point missing. It is made on first
   // use.
   std::array<std::vector<int64_t>, 2> outline_indices_;
-  mutable std::mutex outline_turn_;
+  mutable std::mutex outline_mutex_;
   mutable std::vector<Vec2> outline_;
 };
 

@@ -102,7 +102,7 @@ Figure LikelierFigure(GroundMap map, std::span<const MapPoint> points) {
     map.figure = figure;
     double sum = 0;
     for (size_t at = 0; at < points.size(); at += points.size() / 50 + 1) {
-      const Stretch stretch = map.FrameAt(points[at].x_y[0], points[at].x_y[1]).stretch;
+      const Stretch stretch = map.JacobianAt(points[at].x_y[0], points[at].x_y[1]).stretch;
       sum += std::hypot(stretch.xx - stretch.yy, 2 * stretch.xy) / (stretch.xx + stretch.yy);
     }
     return sum;

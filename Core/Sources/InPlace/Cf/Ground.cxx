@@ -38,7 +38,7 @@ Matrix2 EastAndNorthOf(const Vec3& first, const Vec3& second, const Vec2& lon_la
 }
 
 // Differences are taken in space, where neither a pole nor the date line is special.
-MapFrame GroundMap::FrameAt(double x, double y) const {
+MapJacobian GroundMap::JacobianAt(double x, double y) const {
   const auto tangent = [&](double dx, double dy) {
     return 1 / (2 * step * meters_per_unit) *
            (figure.PointAt(lon_lat(x + dx, y + dy)) - figure.PointAt(lon_lat(x - dx, y - dy)));

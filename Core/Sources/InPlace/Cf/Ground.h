@@ -36,7 +36,7 @@ Matrix2 EastAndNorthOf(const Vec3& first, const Vec3& second, const Vec2& lon_la
 
 // What a map does to the ground at one point. It takes a vector to the east and north to
 // stretch * from_east_north times that vector, which is the polar decomposition of its Jacobian.
-struct MapFrame {
+struct MapJacobian {
   Stretch stretch;
   Matrix2 from_east_north = kNoTurn;
   Matrix2 axes = kNoTurn;  // Its columns are the directions of x and y, to the east and north.
@@ -50,7 +50,7 @@ struct GroundMap {
   double step = 1;             // A distance in x and y over which the map is as good as linear.
 
   // NaN off the Earth.
-  [[nodiscard]] MapFrame FrameAt(double x, double y) const;
+  [[nodiscard]] MapJacobian JacobianAt(double x, double y) const;
 };
 
 }  // namespace sluice

@@ -120,7 +120,7 @@ class MapFinder {
       return std::hypot(place[0] - middle[0], place[1] - middle[1]);
     });
     for (const Vec2& place : places) {
-      if (std::isfinite(map.FrameAt(place[0], place[1]).stretch.xx)) return place;
+      if (std::isfinite(map.JacobianAt(place[0], place[1]).stretch.xx)) return place;
     }
     return std::nullopt;
   }
@@ -144,7 +144,7 @@ Vec2 MapOfGrid::OnEarth(double x, double y) const {
   for (int step = 0; step < kStepsInward; ++step) {
     const double share = static_cast<double>(step) / kStepsInward;
     const Vec2 place{std::lerp(x, anchor[0], share), std::lerp(y, anchor[1], share)};
-    const Stretch stretch = map->FrameAt(place[0], place[1]).stretch;
+    const Stretch stretch = map->JacobianAt(place[0], place[1]).stretch;
     if (std::isfinite(stretch.xx + stretch.yy + stretch.xy)) return place;
   }
   return anchor;
@@ -153,7 +153,7 @@ Vec2 MapOfGrid::OnEarth(double x, double y) const {
 MapScale MapOfGrid::Scale() const {
   const auto stretch_at = [&](double x, double y) {
     const Vec2 place = OnEarth(x, y);
-    return map->FrameAt(place[0], place[1]).stretch;
+    return map->JacobianAt(place[0], place[1]).stretch;
   };
   return MapScale::Fit(ranges, stretch_at, 1e-6);
 }

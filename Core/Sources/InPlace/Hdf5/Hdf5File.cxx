@@ -7,15 +7,15 @@ constexpr hssize_t kMaxAttributeValues = 4096;
 constexpr size_t kMaxGroupDepth = 64;
 
 // Holds the libraries' lock, and keeps HDF5 from printing its errors.
-class Hdf5Turn {
+class Hdf5Lock {
  public:
-  Hdf5Turn() {
+  Hdf5Lock() {
     H5Eget_auto2(H5E_DEFAULT, &print_, &context_);
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   }
-  Hdf5Turn(const Hdf5Turn&) = delete;
-  Hdf5Turn& operator=(const Hdf5Turn&) = delete;
-  ~Hdf5Turn() { H5Eset_auto2(H5E_DEFAULT, print_, context_); }
+  Hdf5Lock(const Hdf5Lock&) = delete;
+  Hdf5Lock& operator=(const Hdf5Lock&) = delete;
+  ~Hdf5Lock() { H5Eset_auto2(H5E_DEFAULT, print_, context_); }
 
  private:
   std::lock_guard<std::mutex> lock_{array_libraries};
@@ -134,7 +134,7 @@ void ListObjects(hid_t object, const std::string& name, const std::string& own_p
 class Hdf5File final : public ArrayFile {
  public:
   explicit Hdf5File(std::string path) : path_(std::move(path)) {
-    InTurn([&] {
+    WithLock([&] {
       const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
       Hdf5Did(H5Pset_cache(access, 0, 0, 0, 1) >= 0);  // Chunks are cached within our own budget.
       file_.emplace(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access));
@@ -143,7 +143,7 @@ class Hdf5File final : public ArrayFile {
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
   ~Hdf5File() override {
-    const Hdf5Turn turn;
+    const Hdf5Lock lock;
     data_sets_.clear();
     file_.reset();
   }
@@ -151,7 +151,7 @@ class Hdf5File final : public ArrayFile {
   // The root has no name.
   [[nodiscard]] std::vector<Variable> List() const override {
     std::vector<Variable> variables;
-    InTurn([&] {
+    WithLock([&] {
       const Hdf5Id root(H5Oopen(*file_, "/", H5P_DEFAULT));
       ListObjects(root, "", Hdf5FileOf(root), {}, variables);
     });
@@ -160,11 +160,14 @@ class Hdf5File final : public ArrayFile {
 
   void Read(const Variable& variable, std::span<const int64_t> start,
             std::span<const int64_t> count, std::byte* out) const override {
-    InTurn([&] {
+    WithLock([&] {
       if (!data_sets_.contains(variable.name)) {
         data_sets_.try_emplace(variable.name, H5Dopen2(*file_, variable.name.c_str(), H5P_DEFAULT));
       }
       const hid_t data = data_sets_.at(variable.name);
+      if (count.empty() && H5Sget_simple_extent_npoints(Hdf5Id(H5Dget_space(data))) == 1)
+        return Hdf5Did(
+            H5Dread(data, Hdf5TypeOf(variable.type), H5S_ALL, H5S_ALL, H5P_DEFAULT, out) >= 0);
       const std::vector<hsize_t> first(start.begin(), start.end());
       const std::vector<hsize_t> sizes(count.begin(), count.end());
       const Hdf5Id part(H5Dget_space(data));
@@ -178,8 +181,8 @@ class Hdf5File final : public ArrayFile {
 
  private:
   template <class Work>
-  void InTurn(const Work& work) const {
-    const Hdf5Turn turn;
+  void WithLock(const Work& work) const {
+    const Hdf5Lock lock;
     try {
       work();
     } catch (const Error& failure) {

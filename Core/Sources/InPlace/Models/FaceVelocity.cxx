@@ -109,8 +109,11 @@ LazyArray StartingFromRest(LazyArray faces) {
   started.read = [faces = std::move(faces)](uint32_t step, uint32_t zone,
                                             std::span<const BoxTarget> targets) {
     if (step > 0) return faces.read(step, zone, targets);
-    std::vector<double> values = ReadAsDoubles(faces, 1, zone, targets);
-    for (double& value : values) value *= 0;
+    std::vector<double> values = ReadAsDoubles(faces, 0, zone, targets);
+    const std::vector<double> later = ReadAsDoubles(faces, 1, zone, targets);
+    for (size_t at = 0; at < values.size(); ++at) {
+      if (std::isnan(values[at])) values[at] = 0 * later[at];
+    }
     StoreDoubles(values, faces.info, targets);
   };
   return started;

@@ -19,7 +19,7 @@ struct FaceInputs {
 LazyArray FaceVelocities(const FaceInputs& inputs, const CellColumns& columns);
 
 // A model that starts from rest has nothing but zeros at its first step. That step then gets the
-// coasts of the second.
+// coasts of the second, and keeps any velocity that it does have.
 LazyArray StartingFromRest(LazyArray faces);
 
 struct VectorInputs {

@@ -53,6 +53,31 @@ const LazyArray& ModelVariables::operator[](const std::string& name) const {
   return found->second;
 }
 
+void CheckSamePlaces(std::span<const CfFile> files, const Coordinate& component,
+                     const CoordinatePair& pair, const ModelVariables::Placer& place) {
+  for (const Coordinate& part : pair) {
+    Coordinate first;
+    double wanted = 0;
+    for (const CfFile& file : files) {
+      const Coordinate own{&file, file.Find(part.name())};
+      std::optional<Placement> placed =
+          own && file.Find(component.name()) != nullptr ? place(own) : std::nullopt;
+      if (!placed) continue;
+      placed->map.time = -1;
+      const Index3 size = placed->Points();
+      const BoxTarget middle{BoxAt({size[0] / 2, size[1] / 2, 0})};
+      const double value =
+          ReadAsDoubles(file.View(*own.variable, placed->map), 0, 0, {&middle, 1})[0];
+      // Over land, a model may write 0 or nothing.
+      if (!(std::abs(value) > 0)) continue;
+      if (!first) std::tie(first, wanted) = std::pair(own, value);
+      if (std::abs(value - wanted) > 1e-5 * std::abs(wanted))
+        throw Error("Give files of one region: ", own.NameAndFile(), " is not that in ",
+                    Quoted(first.file->path()), ".");
+    }
+  }
+}
+
 LazyArray ScaledArray(const LazyArray& array, double factor) {
   if (factor == 1 && IsFloating(array.info.type)) return array;
   ArrayInfo info = array.info;

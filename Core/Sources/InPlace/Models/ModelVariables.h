@@ -34,6 +34,11 @@ class ModelVariables {
   std::vector<std::string> names_;
 };
 
+// Throws Error if the files that have the component give other values for the pair, as cut-outs of
+// two regions do.
+void CheckSamePlaces(std::span<const CfFile> files, const Coordinate& component,
+                     const CoordinatePair& pair, const ModelVariables::Placer& place);
+
 // Each value times a factor, in floats if the array has them.
 LazyArray ScaledArray(const LazyArray& array, double factor);
 

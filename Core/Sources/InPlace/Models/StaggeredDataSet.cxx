@@ -200,6 +200,9 @@ class StaggeredDataSet {
     };
     const bool has_units = Component(0).IsIn(kSpeed) || !model_.name.empty();
     ModelVariables variables(files_, place, fixed, has_units, found_);
+    if (!model_.has_nests && grid_.plane.pair[0] != grid_.plane.pair[1])
+      CheckSamePlaces(files_, Component(0), grid_.plane.pair,
+                      [&](const Coordinate& part) { return grid_.axes.Place(part); });
     if (!left_out.empty())
       found_.Note("Left out, for their other dimensions: ",
                   QuotedList({left_out.begin(), left_out.end()}), ".");

@@ -38,9 +38,9 @@ void SilenceHdf5OnThisThread() {
   dlclose(library);
 }
 
-class NetcdfTurn {
+class NetcdfLock {
  public:
-  NetcdfTurn() { SilenceHdf5OnThisThread(); }
+  NetcdfLock() { SilenceHdf5OnThisThread(); }
 
  private:
   std::lock_guard<std::mutex> lock_{array_libraries};
@@ -51,20 +51,20 @@ class NetcdfFile final : public ArrayFile {
   explicit NetcdfFile(std::string path) : path_(std::move(path)) {
     // The library would take some relative paths for URLs.
     const std::string absolute = LocalFileSystem().Resolve(path_);
-    const NetcdfTurn turn;
+    const NetcdfLock lock;
     Check(nc_open(absolute.c_str(), NC_NOWRITE, &id_));
     nc_inq_format(id_, &format_);
   }
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile() override {
-    const NetcdfTurn turn;
+    const NetcdfLock lock;
     nc_close(id_);
   }
 
   // Only those of the root group.
   [[nodiscard]] std::vector<Variable> List() const override {
-    const NetcdfTurn turn;
+    const NetcdfLock lock;
     int count = 0;
     Check(nc_inq_nvars(id_, &count));
     if (std::cmp_greater(count, kMaxVariables))
@@ -80,7 +80,7 @@ class NetcdfFile final : public ArrayFile {
             std::span<const int64_t> count, std::byte* out) const override {
     const std::vector<size_t> first(start.begin(), start.end());
     const std::vector<size_t> sizes(count.begin(), count.end());
-    const NetcdfTurn turn;
+    const NetcdfLock lock;
     int number = 0;
     Check(nc_inq_varid(id_, variable.name.c_str(), &number));
     // Chunks are cached within our own budget.

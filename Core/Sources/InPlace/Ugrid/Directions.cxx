@@ -58,6 +58,8 @@ FirstDirection DirectionOfRotatedModel(const SurfaceMesh& mesh, const Coordinate
   const std::vector<double>& is_turned_back =
       component.file->Global("FESOM_autorotate_back_to_geo").numbers;
   if (!mesh.is_globe || given == ComponentDirections::kEastNorth) return nullptr;
+  if (is_turned_back.empty() && !component.IsAlong("nod2") && !component.IsAlong("elem"))
+    return nullptr;
   if (given == ComponentDirections::kAuto && is_turned_back != std::vector<double>{0})
     return nullptr;
   const std::optional<Vec3> measured = PoleOfGradients(mesh, shared);

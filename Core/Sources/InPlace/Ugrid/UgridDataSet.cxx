@@ -194,6 +194,9 @@ class UgridDataSet {
     const bool has_units =
         !components_.empty() && (components_[0].IsIn(kSpeed) || topology_.is_of_known_model);
     ModelVariables variables(files_, place, {}, has_units, found_);
+    if (!components_.empty())
+      CheckSamePlaces(files_, components_[0], topology_.nodes,
+                      [&](const Coordinate& part) { return Place(part); });
     if (!left_out.empty())
       found_.Note("Left out, for their other dimensions: ",
                   QuotedList({left_out.begin(), left_out.end()}), ".");
