@@ -1,9 +1,11 @@
 #include <fcntl.h>
 #include <netcdf.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <filesystem>
 
+#include "Core/Base/Descriptor.h"
 #include "Core/Base/FileSystem.h"
 #include "Core/Base/Hash.h"
 #include "Core/Sources/InPlace/ArrayFile.h"
@@ -13,6 +15,9 @@ namespace sluice {
 namespace {
 
 using Shape = TrajectoryVariable::Shape;
+
+// The most that HDF5 adds to a string, or fills in for a row of a variable that it first writes to.
+constexpr int64_t kBytesPerEntry = 48;
 
 class NetcdfTrajectories final : public TrajectoryFile {
  public:
@@ -25,7 +30,7 @@ class NetcdfTrajectories final : public TrajectoryFile {
   NetcdfTrajectories& operator=(const NetcdfTrajectories&) = delete;
   ~NetcdfTrajectories() override {
     const std::lock_guard lock(array_libraries);
-    if (id_ >= 0) nc_close(id_);
+    if (id_ >= 0) nc_abort(id_);
     LocalFileSystem().Remove(draft_);
   }
 
@@ -34,6 +39,8 @@ class NetcdfTrajectories final : public TrajectoryFile {
       throw Error("Cannot write ", Quoted(path_), ": its folder does not exist.");
     const std::lock_guard lock(array_libraries);
     Check(nc_create(draft_.c_str(), NC_NETCDF4 | NC_NOCLOBBER, &id_));
+    file_.emplace(draft_, O_WRONLY, "write");
+    Reserve(0);
     Check(nc_def_dim(id_, "trajectory", layout_.trajectories, dimensions_.data()));
     Check(nc_def_dim(id_, "obs", layout_.observations, &dimensions_[1]));
     PutAttributes(NC_GLOBAL, layout_.attributes);
@@ -49,7 +56,12 @@ class NetcdfTrajectories final : public TrajectoryFile {
     const std::array count{values.size() / width / (what.type ? SizeOf(*what.type) : sizeof(char*)),
                            width};
     const std::lock_guard lock(array_libraries);
+    size_t bytes = values.size();
+    for (const char* text : ToVector<const char*>(what.type ? ByteView() : values))
+      bytes += std::strlen(text) + kBytesPerEntry;
+    Reserve(static_cast<int64_t>(bytes));
     Check(nc_put_vara(id_, static_cast<int>(variable), start.data(), count.data(), values.data()));
+    Check(nc_sync(id_));
   }
 
   void Commit() override {
@@ -57,10 +69,8 @@ class NetcdfTrajectories final : public TrajectoryFile {
       const std::lock_guard lock(array_libraries);
       Check(nc_close(std::exchange(id_, -1)));
     }
-    const int descriptor = open(draft_.c_str(), O_RDONLY | O_CLOEXEC);
-    const int failure = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
-    if (descriptor >= 0) close(descriptor);
-    Check(failure);
+    file_->Resize(file_->Status().st_size);  // Gives back what was reserved beyond its end.
+    Check(fsync(file_->fd()) == 0 ? 0 : errno);
     LocalFileSystem().Rename(draft_, path_);
     LocalFileSystem().SyncFolder(folder_);
   }
@@ -69,6 +79,21 @@ class NetcdfTrajectories final : public TrajectoryFile {
   void Check(int status) const {
     if (status != NC_NOERR)
       throw Error("Cannot write ", Quoted(path_), ": ", nc_strerror(status), ".");
+  }
+
+  // Once a write of HDF5's has failed, it cannot close the file, and crashes as the process exits.
+  // So the room for what it is about to write is claimed first, where the file system can do that.
+  void Reserve(int64_t bytes) const {
+    const auto variables = std::ssize(layout_.variables);
+    const int64_t size = file_->Status().st_size;
+    const int64_t room =
+        bytes + bytes / 8 + kBytesPerEntry * layout_.trajectories + (256 + 4 * variables) * 1024;
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    if (static_cast<rlim_t>(size + room) > limit.rlim_cur) Check(EFBIG);
+    if (fallocate(file_->fd(), FALLOC_FL_KEEP_SIZE, 0, size + room) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT))
+      Check(errno);
   }
 
   void PutAttributes(int variable, const Attributes& attributes) const {
@@ -106,6 +131,7 @@ class NetcdfTrajectories final : public TrajectoryFile {
   std::string folder_;
   std::string draft_;
   Layout layout_;
+  std::optional<Descriptor> file_;  // The draft, beside netCDF's own.
   int id_ = -1;
   std::array<int, 2> dimensions_{};
 };

@@ -65,3 +65,15 @@ Path("results").write_bytes(pickle.dumps(traced))
     run_script(tmp_path, script, check=False, prefix=["env", f"LOCPATH={tmp_path}"])
     traced = pickle.loads((tmp_path / "results").read_bytes())
     traced.assert_identical(pathlines(source(field), scattered(5), StepSize=0.01))
+
+
+def test_a_full_disk_leaves_the_old_trajectories(tmp_path):
+    (tmp_path / "paths.nc").write_bytes(b"old")
+    script = f"""
+paths = SluicePathlines(Input=source({OLD!r}), SeedSource=seeds(scattered(500)), StepSize=5e-4)
+with error("paths.nc"):
+    SaveData("paths.nc", paths)
+"""
+    run_script(tmp_path, script, preexec_fn=limit_file_size)
+    assert {file.name for file in tmp_path.iterdir()} == {"paths.nc", "script.py"}
+    assert (tmp_path / "paths.nc").read_bytes() == b"old"

@@ -9,6 +9,7 @@ namespace {
 
 // In metres upward, or in minus pascals. Models whose depths have no units give metres.
 std::vector<double> AlongZ(const Coordinate& levels, bool is_sea, std::vector<double> values) {
+  if (values.empty()) throw Error(levels.NameAndFile(), " has no levels.");
   const Unit unit = levels.file->UnitOf(*levels.variable, levels.Units(), {kLength, kPressure});
   const std::string positive = Lowered(levels.Attribute("positive"));
   const bool is_downward =
