@@ -114,7 +114,7 @@ python_tool() {
 
 conda_program() {
   command -v micromamba || command -v mamba || command -v conda ||
-    fail "Missing: micromamba, mamba or conda, to install the benchmark's peers from conda-forge."
+    fail "Missing: micromamba, mamba or conda, to install packages from conda-forge."
 }
 
 # conda_environment NAME PACKAGE... prints the environment's folder.

@@ -3,9 +3,9 @@
 
 fuzz_targets=(arrays zarr plot3d blocklets meshes lodparticles patches codecs caches text)
 
-# Kills, damage and 16 ranks, at full length.
+# Kills, damage, mangled text and 16 ranks, at full length.
 stress_faults() {
-  SLUICE_STRESS=1 "$root/dev" test -R 'kills|unit.Damage|mpi.counts|example.catalyst' --verbose
+  SLUICE_STRESS=1 "$root/dev" test -R 'kills|unit.Damage|mpi.counts|example.catalyst|pipeline.meshes|mutations' --verbose
 }
 
 # Every pipeline test on three ranks, and not only those with the mark.

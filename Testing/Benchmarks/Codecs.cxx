@@ -1,6 +1,6 @@
 // Times the patch codecs alone, on one thread, from memory to memory. It prints JSON.
 //
-//     codecs RAW_FLOATS NX NY NZ TOLERANCE
+//     SluiceCodecs RAW_FLOATS NX NY NZ TOLERANCE
 #include <iostream>
 
 #include "Core/Base/FileSystem.h"

@@ -1,7 +1,7 @@
 // Times the writers' plans alone, for more ranks than there are here. It prints JSON.
 //
-//     plans particles FILLED
-//     plans patches
+//     SluicePlans particles FILLED
+//     SluicePlans patches
 #include <iostream>
 
 #include "Core/Base/Stopwatch.h"

@@ -113,17 +113,14 @@ def post(context: Context) -> None:
     ends = np.fromfile(files["ours"]).reshape(-1, 3)
     travelled = np.linalg.norm(ends - start, axis=1)
 
-    work = (
-        files["velocity"],
-        "38 76 38",
-        seeds,
-        STEP_SIZE,
-        STEPS,
-        1,  # It takes a minute.
-        files["theirs"],
-        files["points"],
-    )
-    seconds = statistics.median(context.run(context.tools["viskores"], "ends", *work)["seconds"])
+    def viskores(count: int) -> float:
+        """Once, as it takes a minute."""
+        work = files["velocity"], "38 76 38", seeds, STEP_SIZE, count, 1, files["theirs"]
+        run = context.run(context.tools["viskores"], "ends", *work, files["points"])
+        return float(run["seconds"][0])
+
+    locating = viskores(1)  # It builds its locator in every run.
+    seconds = viskores(STEPS) - locating
     apart = np.linalg.norm(np.fromfile(files["theirs"]).reshape(-1, 3) - ends, axis=1) / travelled
     note(f"Viskores ends a median {np.median(apart):.1g} of the way apart")
     note(f"{np.mean(apart < 1e-2):.1%} of its ends are within 1%")

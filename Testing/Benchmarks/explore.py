@@ -54,6 +54,7 @@ def compare(context: Context, step: Step, name: str, **properties: object) -> tu
     ours = cold(context, "sluice", machine.store_files(step.store), **request)
     machine.drop_from_cache([step.raw])
     theirs = work(context, "paraview", **request)
+    assert ours["count"] == theirs["count"]
     for who, run in (("Sluice", ours), ("ParaView", theirs)):
         peak = run["peak"] / machine.MIB
         note(f"{name}, {who}: {run['seconds']:.3f} s, {run['count']} points, {peak:.0f} MiB")

@@ -16,8 +16,10 @@ std::vector<double> NumbersIn(const std::string& text) {
   return numbers;
 }
 
-// Each line is "NAME;TYPE;DIMENSION SIZE ...;FIRST STEP CHUNK" and then any ";KEY=TEXT" and
-// ";KEY#NUMBERS". It keeps the promises that the libraries make.
+// Each line is "NAME;TYPE;DIMENSION SIZE ...;FIRST STEP CHUNK ROW_STEP" and then any ";KEY=TEXT"
+// and
+// ";KEY#NUMBERS". Values rise by STEP from one to the next, or with a ROW_STEP by that along the
+// last dimension but one and by STEP along the last. It keeps the promises that the libraries make.
 class ListedFile final : public ArrayFile {
  public:
   explicit ListedFile(const std::string& path) {
@@ -43,7 +45,14 @@ class ListedFile final : public ArrayFile {
     const std::vector<double>& ramp = ramps_.at(variable.name);
     WithScalarType(variable.type, [&]<class T>(T) {
       for (int64_t at = 0; at < values; ++at) {
-        const double exact = ramp[0] + ramp[1] * static_cast<double>(at);
+        double exact = ramp[0];
+        int64_t rest = at;
+        double slope = ramp[1];
+        for (size_t axis = count.size(); axis-- > 0; rest /= count[axis]) {
+          exact += slope * static_cast<double>(start[axis] + rest % count[axis]);
+          const double by_rows = axis + 1 == count.size() ? ramp[3] : 0;
+          slope = ramp[3] != 0 ? by_rows : slope * static_cast<double>(variable.shape[axis]);
+        }
         const bool fits = std::is_floating_point_v<T> || (exact >= 0 && exact < 128);
         const auto value = static_cast<T>(fits ? exact : 0);
         std::memcpy(out + at * sizeof(T), &value, sizeof(T));
@@ -56,7 +65,7 @@ class ListedFile final : public ArrayFile {
     Variable variable{fields[0], fields[1] != "-",
                       static_cast<ScalarType>(1 + static_cast<uint8_t>(fields[1][0] - '0') % 10)};
     std::vector<double> ramp = NumbersIn(fields[3]);
-    ramp.resize(3);
+    ramp.resize(4);
     const std::vector<std::string> words = SplitWords(fields[2]);
     for (size_t at = 0; at + 1 < std::min<size_t>(words.size(), 16); at += 2) {
       const int64_t size = std::clamp(std::strtol(words[at + 1].c_str(), nullptr, 10), 0L, 999L);
@@ -98,91 +107,6 @@ void UseListedFiles(ByteView input) {
     return std::make_unique<ListedFile>(path);
   };
   ReadInPlace(files, {.open_hdf5 = open, .open_netcdf = open});
-}
-
-Bytes Listed(char library, const std::vector<std::string>& files) {
-  Bytes input{static_cast<std::byte>(library)};
-  for (const std::string& file : files) Append(input, JoinParts({ToBytes(file)}));
-  return input;
-}
-
-std::vector<Bytes> ModelListings() {
-  const std::string roms = R"(
-x_rho;9;xi_rho 5;0 100;units=m
-y_rho;9;eta_rho 4;0 100;units=m
-s_w;9;s_w 3;-1 0.5
-Cs_w;9;s_w 3;-1 0.5
-hc;9; ;5 0
-h;8;eta_rho 4 xi_rho 5;100 1;units=m
-mask_rho;8;eta_rho 4 xi_rho 5;0 1
-zeta;8;time 2 eta_rho 4 xi_rho 5;0 0.01;units=m
-time;9;time 2;0 60;units=seconds
-u;8;time 2 s_rho 2 eta_rho 4 xi_u 4;0 0.1 2;units=m/s
-v;8;time 2 s_rho 2 eta_v 3 xi_rho 5;0 0.1;units=m/s
-omega;8;time 2 s_w 3 eta_rho 4 xi_rho 5;0 0.001;units=m/s)";
-  const std::string sgrid = R"(
-g;4; ;0 0;cf_role=grid_topology;node_dimensions=a b;face_dimensions=i: a (padding: none) j: b (padding: low);vertical_dimensions=k: z (padding: none)
-a;9;a 9;0 45;units=degrees_east
-b;9;b 4;-30 20;units=degrees_north
-z;9;z 3;0 10;units=m;positive=down
-u;8;k 2 j 4 a 9;0 0.1;units=m/s;grid=g;location=edge1
-v;8;k 2 b 4 i 8;0 0.1;units=m/s;grid=g;location=edge2)";
-  const std::string ugrid = R"(
-m;4; ;0 0;cf_role=mesh_topology;node_coordinates=lon lat;face_node_connectivity=f
-lon;9;node 6;170 5;units=degrees_east
-lat;9;node 6;10 2;units=degrees_north
-f;4;face 2 corner 3;1 1;start_index#1
-siglay;8;siglay 2;-0.25 -0.5
-h;8;node 6;10 1;units=m
-u;8;siglay 2 face 2;0 1;units=m/s
-v;8;siglay 2 face 2;0 1;units=m/s
-temp;8;siglay 2 node 6;0 1)";
-  return {Listed('n', {roms}), Listed('n', {sgrid}), Listed('n', {ugrid})};
-}
-
-std::vector<Bytes> SampleListings() {
-  const std::string winds = R"(
-lon;8;lon 4;0 90;units=degrees_east;axis=X
-lat;8;lat 3;30 -30;units=degrees_north
-lev;9;lev 2;0.5 0.25;standard_name=atmosphere_hybrid_sigma_pressure_coordinate;positive=down;formula_terms=a: a b: lev p0: p0 ps: ps
-a;9;lev 2;0.1 0
-p0;9; ;1000 0;units=hPa
-ps;8;time 2 lat 3 lon 4;100000 1;units=Pa
-u;2;time 2 lev 2 lat 3 lon 4;1 1 2;standard_name=eastward_wind;units=m s-1;scale_factor#0.5;add_offset#1;_FillValue#3
-v;8;time 2 lev 2 lat 3 lon 4;1 1;standard_name=northward_wind;units=m/s;valid_range#0 40;missing_value#7
-w;8;time 2 lev 2 lat 3 lon 4;0 0.1;standard_name=lagrangian_tendency_of_air_pressure;units=Pa s**-1
-time;9;time 2;0 6;calendar=noleap;units=hours since )";
-  const std::string ocean = R"(
-lon_rho;9;eta 3 xi 4;10 0.1;units=degrees_east;standard_name=longitude
-lat_rho;9;eta 3 xi 4;50 0.2;units=degrees_north
-s;9;s 2;-0.75 0.5;standard_name=ocean_s_coordinate_g2;positive=up;formula_terms=s: s C: C eta: zeta depth: h depth_c: hc
-C;9;s 2;-0.5 0.4
-hc;9; ;5 0;units=m
-h;8;eta 3 xi 4;100 1;units=m
-zeta;8;t 1 eta 3 xi 4;0 0.01;units=m
-t;4;t 1;3 0;units=days since 1970-01-01T00:00Z
-uo;8;t 1 s 2 eta 3 xi 4;0 0.1 3;standard_name=eastward_sea_water_velocity;units=cm/s;coordinates=lon_rho lat_rho
-vo;8;t 1 s 2 eta 3 xi 4;0 0.1 3;standard_name=northward_sea_water_velocity;units=cm/s;coordinates=lon_rho lat_rho)";
-  const std::string box = R"(
-x;8;x 3;0 1;units=km;standard_name=projection_x_coordinate
-y;8;y 3;0 2;units=km;axis=Y
-depth;8;depth 2;5 5;units=m;positive=down
-u;0;depth 2 y 3 x 3;1 1;units=knots;_Unsigned=true;valid_min#2
-v;8;member 1 depth 2 x 3 y 3;1 1;units=m s-1)";
-  const std::string image = R"(
-VTKHDF;-; ;0;Type=ImageData;WholeExtent#0 2 1 2 0 0;Origin#0 0 0;Spacing#1 1 1;Direction#1 0 0 0 1 0 0 0 1
-VTKHDF/Steps;-; ;0;NSteps#2
-VTKHDF/Steps/Values;9;t 2;0 1
-VTKHDF/Steps/PointDataOffsets/V;6;t 2;0 1
-VTKHDF/PointData;-; ;0;Vectors=V;Scalars=p
-VTKHDF/PointData/V;8;t 2 z 1 y 2 x 3 c 3;0 1 2
-VTKHDF/CellData/q;4;t 2 j 1 i 2;0 1)";
-  const std::string plain = "g/u;8;z 2 y 3 x 4;0 1\ng/v;8;z 2 y 3 x 4;0 1\nk;9;y 3 x 4;1 1";
-  std::vector<Bytes> all = ModelListings();
-  all.insert(all.end(),
-             {Listed('n', {winds + "2000-01-01", winds + "2000-01-02"}), Listed('n', {ocean}),
-              Listed('n', {box}), Listed('h', {image}), Listed('h', {plain, plain})});
-  return all;
 }
 
 }  // namespace

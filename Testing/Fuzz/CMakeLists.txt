@@ -1,6 +1,6 @@
 # With libFuzzer in the fuzz preset, and in any other build with a driver that replays its findings.
-add_library(SluiceFuzzTargets OBJECT ArrayTarget.cxx DataSetTargets.cxx ParserTargets.cxx Targets.cxx
-  ZarrTarget.cxx)
+add_library(SluiceFuzzTargets OBJECT ArrayListings.cxx ArrayTarget.cxx DataSetTargets.cxx
+  ParserTargets.cxx Targets.cxx ZarrTarget.cxx)
 target_link_libraries(SluiceFuzzTargets PUBLIC SluiceTestSupport)
 sluice_compile_as_test(SluiceFuzzTargets)
 

@@ -18,9 +18,10 @@ struct FuzzTarget {
 std::vector<FuzzTarget> DataSetTargets();
 std::vector<FuzzTarget> ParserTargets();
 FuzzTarget ArrayTarget();
+std::vector<Bytes> SampleListings();
 FuzzTarget ZarrTarget();
 
-// Opens them as a user's own files, and reads a page of each array.
+// Opens them as a user's own files, reads a page of each array, and traces the velocity.
 void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options = {});
 
 // Throws std::out_of_range for an unknown name.

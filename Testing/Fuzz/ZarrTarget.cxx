@@ -33,16 +33,19 @@ Bytes Object(std::string_view key, ByteView object) {
 
 Bytes Document(std::string_view key, const std::string& json) { return Object(key, AsBytes(json)); }
 
-Bytes SampleOfVersion2(ByteView chunk, ByteView packed) {
+Bytes SampleOfVersion2(ByteView chunk, ByteView packed, std::string_view compressor) {
   const auto array = [](std::string_view name, std::string_view more) {
     return Text("\"", name, R"(/.zattrs":{"_ARRAY_DIMENSIONS":["y","x"],"scale_factor":0.5},")",
-                name, R"(/.zarray":{"zarr_format":2,"shape":[3,4],"chunks":[2,2],"filters":null,)",
-                more, "}");
+                name, R"(/.zarray":{"zarr_format":2,"shape":[3,4],"chunks":[2,2],)", more, "}");
   };
   const std::string documents =
       Text(R"({"zarr_consolidated_format":1,"metadata":{".zgroup":{"zarr_format":2},)",
-           array("u", R"("dtype":"<f4","order":"C","fill_value":"NaN","compressor":{"id":"zstd"})"),
-           ",", array("v", R"("dtype":">i4","order":"F","fill_value":7,"compressor":null)"), "}}");
+           array("u", Text(R"("dtype":"<f4","order":"C","fill_value":"NaN","filters":null,)",
+                           R"("compressor":{"id":")", compressor, R"("})")),
+           ",",
+           array("v", R"("dtype":">i4","order":"F","fill_value":7,"compressor":null,)"
+                      R"("filters":[{"id":"shuffle","elementsize":4}])"),
+           "}}");
   return JoinParts(
       {Document(".zmetadata", documents), Object("u/0.0", packed), Object("v/0.1", chunk)});
 }
@@ -73,7 +76,16 @@ std::vector<Bytes> SampleZarrStores() {
   AppendValue(chunk, std::array{1.F, 2.F, 3.F, 4.F});
   Bytes packed;
   AppendZstd(packed, chunk, 1);
-  return {SampleOfVersion2(chunk, packed), SampleOfVersion3(chunk, packed)};
+  // Both of these hold the chunk as it is, after a header.
+  Bytes blosc;
+  AppendValue(blosc, std::array<uint8_t, 16>{2, 1, 2, 4, 16, 0, 0, 0, 16, 0, 0, 0, 32, 0, 0, 0});
+  Append(blosc, chunk);
+  Bytes zlib;
+  AppendValue(zlib, std::array<uint8_t, 7>{0x78, 1, 1, 16, 0, 0xef, 0xff});
+  Append(zlib, chunk);
+  AppendValue(zlib, std::array<uint8_t, 4>{0x10, 0x83, 0x2, 0x40});
+  return {SampleOfVersion2(chunk, packed, "zstd"), SampleOfVersion2(chunk, blosc, "blosc"),
+          SampleOfVersion2(chunk, zlib, "zlib"), SampleOfVersion3(chunk, packed)};
 }
 
 }  // namespace

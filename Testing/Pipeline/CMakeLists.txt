@@ -60,6 +60,7 @@ sluice_add_pytest(example.catalyst TOPICS catalyst_examples)
 sluice_add_pytest(example.manual TOPICS manual)
 sluice_add_pytest(pipeline.command TOPICS command converting raising trace_command)
 sluice_add_pytest(pipeline.catalyst TOPICS extractors client_server)
+sluice_add_pytest(pipeline.mutations TOPICS mutations)
 sluice_add_pytest(install TOPICS installed)
 
 set(tracing aborts cases cubic curvilinear defaults destinations earth ftle layers live masks periods

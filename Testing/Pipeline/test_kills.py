@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -59,8 +60,9 @@ def seconds_of_each(folder, kind, ranks):
     return seconds
 
 
-@pytest.mark.parametrize("ranks", [1, 4])
-@pytest.mark.parametrize("kind", ["blocklets", "lodparticles", "patches"])
+@pytest.mark.parametrize(
+    ("kind", "ranks"), [*product(["blocklets", "lodparticles", "patches"], [1, 4]), ("mesh", 1)]
+)
 def test_what_opens_afterwards_is_the_old_data_or_the_new(tmp_path, kind, ranks):
     chance, outcomes = random.Random(1), Counter()
     seconds = seconds_of_each(tmp_path, kind, ranks)

@@ -145,7 +145,7 @@ def test_only_views_get_the_default_sample(tmp_path):
     assert shown(saved_count)[1]["TotalParticles"] == 216**3
     assert reader.GetDataInformation().GetNumberOfPoints() == 10**7
 
-    # States from when this was the default still hold it.
+    # A saved state may hold this value without its user having chosen a sample.
     with one_warning("sample of 10000000 of the 10077696 particles", "ParticleBudget to -1"):
         reader.ParticleBudget = 10**7
         reader.UpdatePipeline()

@@ -9,6 +9,8 @@ from paraview import simple
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 from vtkmodules.vtkIOLegacy import vtkDataSetWriter
 
+pytestmark = pytest.mark.ranks
+
 FIELD = spec((9, 9, 9), point={"Velocity": SWIRL, "a": "x + t"}, times=[0, 1, 2])
 
 
@@ -234,8 +236,6 @@ def test_other_cell_arrays_get_a_warning(tmp_path, flow):
 
 UNNAMED = """
 from vtkmodules.vtkCommonCore import vtkFloatArray
-
-pytestmark = pytest.mark.ranks
 out = self.GetOutputDataObject(0)
 out.ShallowCopy(self.GetInputDataObject(0, 0))
 array = vtkFloatArray()

@@ -12,6 +12,8 @@ from outputs import assert_holds, joined, pathlines, pieces, statistics
 from paraview import simple
 from pytest import approx
 
+pytestmark = pytest.mark.ranks
+
 FULL = {"Resolution": "Full"}
 TYPES = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 # Integers run to the ends of their range, past what a double holds.
@@ -145,8 +147,6 @@ def test_steps_may_have_different_arrays(path):
 
 DECORATE = """
 import vtkmodules.vtkCommonCore as core
-
-pytestmark = pytest.mark.ranks
 out = self.GetOutputDataObject(0)
 out.ShallowCopy(self.GetInputDataObject(0, 0))
 def add(to, array, name, count):

@@ -51,7 +51,8 @@ def stores(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "kind", ["2", "2-zstd", "2-gzip", "2-zlib", "3", "3-raw", "3-gzip", "3-blosc", "3-shards"]
+    "kind",
+    ["2", "2-zstd", "2-gzip", "2-zlib", "2-shuffle", "3", "3-raw", "3-gzip", "3-blosc", "3-shards"],
 )
 def test_it_means_what_the_netcdf_file_does(stores, kind):
     netcdf, zarr = in_place(stores / "sea.nc"), in_place(stores / f"sea-{kind}.zarr")

@@ -13,6 +13,7 @@ KINDS = {
     "2-zstd": (2, False, {"compressors": [numcodecs.Zstd()]}),
     "2-gzip": (2, True, {"compressors": [numcodecs.GZip()]}),
     "2-zlib": (2, True, {"compressors": [numcodecs.Zlib()]}),
+    "2-shuffle": (2, True, {"filters": [numcodecs.Shuffle(2)], "compressors": [numcodecs.Zlib()]}),
     "2-lzma": (2, True, {"compressors": [numcodecs.LZMA()]}),
     "3": (3, True, {}),
     "3-raw": (3, False, {"compressors": None}),

@@ -1,8 +1,8 @@
 // The program that test_kills.py kills. Usage: SluiceWriteLoop FOLDER KIND [OPERATION]...
 //
-// KIND is a format's extension, and an operation is create, append, overwrite or compact, with a
-// version and times, as in "append 7 1 2". It prints "ready", and "done" after each. With none, it
-// prints the time and the version of each step.
+// KIND is a format's extension or "mesh", and an operation is create, append, overwrite or compact,
+// with a version and times, as in "append 7 1 2". It prints "ready", and "done" after each. With
+// none, it prints the time and the version of each step.
 //
 // KIND may also be "tier". With an operation it then fills the tier for ever, and otherwise prints
 // how many of its blobs are right and wrong.
@@ -71,9 +71,9 @@ void Run(std::unique_ptr<Communicator> ranks, const std::vector<std::string>& ar
   Job job(std::move(ranks), 1);
   const Operations operations = std::span(arguments).subspan(3);
   if (arguments.at(2) == "tier") return UseTier(job, arguments[1], operations);
-  for (const StoreKind* kind : kStoreKinds) {
-    if (kind->extension == arguments[2])
-      UseDataSet(job, {job, LocalFileSystem(), arguments[1], *kind, 200}, operations);
+  for (const SampleKind& kind : kSampleKinds) {
+    if (kind.name == arguments[2])
+      UseDataSet(job, {job, LocalFileSystem(), arguments[1], kind, 200}, operations);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "Testing/Support/SampleData.h"
 
 #include "Core/Grid/ChunkPlan.h"
+#include "Core/Paging/ReadPages.h"
 #include "Core/ParticleFiles/ParticleReader.h"
 #include "Core/ParticleFiles/ParticleWriter.h"
 #include "Core/Sources/Blocklets/BlockletStore.h"
@@ -8,6 +9,7 @@
 #include "Core/Sources/InMemory/PieceSource.h"
 #include "Core/Sources/Patches/PatchStore.h"
 #include "Core/Sources/Patches/PatchWriter.h"
+#include "Testing/Support/SampleMesh.h"
 
 namespace sluice {
 namespace {
@@ -44,15 +46,15 @@ int VersionIn(const std::vector<FieldValue>& field_data) {
   return std::stoi(field_data.at(0).strings.at(0));
 }
 
-// An image, and if `has_mesh` a curvilinear zone too.
-StepDescription FieldStep(int64_t width, bool has_mesh, double time, int version) {
+// An image, and if `has_curved_zone` a curvilinear zone too.
+StepDescription FieldStep(int64_t width, bool has_curved_zone, double time, int version) {
   StepDescription step{{{{.points = {width, 5, 4}}}},
                        time,
                        {{"Velocity", Centering::kPoints, ScalarType::kFloat32, 3},
                         {"Lossy", Centering::kCells, ScalarType::kFloat32, 1}},
                        {},
                        FieldDataOf(version)};
-  if (!has_mesh) return step;
+  if (!has_curved_zone) return step;
   step.zones[0].path = {{0, "image"}};
   step.zones.push_back({{.kind = GridKind::kCurvilinear, .points = {6, 2, 2}}, {{1, "mesh"}}});
   step.arrays.push_back({.components = 3, .absent_from = {0}});
@@ -74,8 +76,27 @@ std::vector<Piece> WholeZones(const Catalog& catalog, double time, int version) 
   return pieces;
 }
 
+// It reads every page, and so finds any that is missing, of the cells that steps share too.
+int VersionOfMesh(StoredField& field, uint32_t step) {
+  std::set<double> versions;
+  std::vector<uint32_t> arrays = field.FactsAt(step)->arrays;
+  arrays.insert(arrays.end(), {kCellsArray, kIdsArray});
+  for (const uint32_t zone : {kMeshZone, kSurfaceZone}) {
+    for (const uint32_t array : arrays) {
+      for (uint64_t page = 0; page < field.MeshAt(step, zone)->pages.size(); ++page) {
+        const Bytes values =
+            ReadPage(field, {StepOfPages(field, {step, zone, array}), zone, array, page});
+        for (const Vec3& velocity : ToVector<Vec3>(array == 0 ? values : Bytes()))
+          versions.insert(velocity[2]);
+      }
+    }
+  }
+  return versions.size() == 1 ? static_cast<int>(*versions.begin()) : kNoVersion;
+}
+
 int VersionOfStep(Job& job, StoredField& field, uint32_t step) {
   const Catalog& catalog = field.catalog();
+  if (catalog.IsMesh()) return VersionOfMesh(field, step);
   const int version = VersionIn(field.FieldDataAt(step));
   for (uint32_t zone = 0; zone < catalog.ZoneCount(); ++zone) {
     for (uint32_t number = 0; number < catalog.arrays.size(); ++number) {
@@ -107,6 +128,9 @@ const ParticleArrays kSampleParticles{{.components = 3}, {.name = "Velocity", .c
 }  // namespace
 
 void SampleData::Write(WriteMode mode, const std::vector<double>& times, int version) const {
+  if (is_mesh_)
+    return WriteSampleMesh(job_, files_, paths_.manifest(), times,
+                           static_cast<Compression>(version % 2), mode, version);
   if (&paths_.kind() == &kBlockletKind) return WriteBlocklets(mode, times, version);
   &paths_.kind() == &kPatchKind ? WritePatches(mode, times, version)
                                 : WriteParticles(mode, times, version);

@@ -7,6 +7,15 @@ namespace sluice {
 
 inline constexpr std::array kStoreKinds{&kBlockletKind, &kParticleKind, &kPatchKind};
 
+struct SampleKind {
+  std::string_view name;
+  const StoreKind* store = nullptr;
+  bool is_mesh = false;  // For one rank alone.
+};
+inline constexpr std::array kSampleKinds{
+    SampleKind{"blocklets", &kBlockletKind}, SampleKind{"lodparticles", &kParticleKind},
+    SampleKind{"patches", &kPatchKind}, SampleKind{"mesh", &kBlockletKind, true}};
+
 // The version that each time has.
 using Versions = std::map<double, int>;
 // Of a step with any value that no write has given it.
@@ -22,6 +31,11 @@ class SampleData {
         files_(files),
         paths_(Text(folder, "/run.", kind.extension), kind),
         width_(width) {}
+  SampleData(Job& job, FileSystem& files, const std::string& folder, const SampleKind& kind,
+             int64_t width = 6)
+      : SampleData(job, files, folder, *kind.store, width) {
+    is_mesh_ = kind.is_mesh;
+  }
 
   [[nodiscard]] const StorePaths& paths() const { return paths_; }
 
@@ -40,6 +54,7 @@ class SampleData {
   FileSystem& files_;
   StorePaths paths_;
   int64_t width_;
+  bool is_mesh_ = false;
 };
 
 }  // namespace sluice

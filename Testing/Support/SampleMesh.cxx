@@ -32,8 +32,9 @@ CellList RowOfCells(uint32_t count) {
 }  // namespace
 
 void WriteSampleMesh(Job& job, FileSystem& files, const std::string& path,
-                     const std::vector<double>& times, Compression compression) {
-  FieldWriter writer(job, files, path, {.compression = compression});
+                     const std::vector<double>& times, Compression compression, WriteMode mode,
+                     std::optional<int> version) {
+  FieldWriter writer(job, files, path, {.intent = {mode}, .compression = compression});
   const Catalog catalog{.zones = MeshZones({2, 2, 2}),
                         .arrays = {{"Velocity", Centering::kPoints, ScalarType::kFloat64, 3},
                                    {"Flux", Centering::kCells, ScalarType::kFloat64, 3},
@@ -47,7 +48,7 @@ void WriteSampleMesh(Job& job, FileSystem& files, const std::string& path,
       const double x = std::pow(static_cast<double>(square) / count, 1 + time / 10);
       points.push_back({x, at % 4 == 1 || at % 4 == 2 ? 1.0 : 0.0, at % 4 >= 2 ? 1.0 : 0.0});
     }
-    const std::vector<Vec3> vectors(points.size(), {0.45, 0.1, -0.05});
+    const std::vector<Vec3> vectors(points.size(), {0.45, 0.1, version ? *version : -0.05});
     const auto* values = reinterpret_cast<const std::byte*>(vectors.data());
     const auto* coordinates = reinterpret_cast<const std::byte*>(points.data());
     MeshParts parts{{MeshBlock()}, count, {PartPlace()}};

@@ -7,7 +7,7 @@ namespace {
 
 enum class Fault { kFullDisk, kKilled, kPowerLoss };
 
-class Crash : public testing::TestWithParam<std::tuple<const StoreKind*, Fault>> {
+class Crash : public testing::TestWithParam<std::tuple<SampleKind, Fault>> {
  protected:
   using Change = std::function<void(const SampleData&, StoreFixture&)>;
 
@@ -18,7 +18,7 @@ class Crash : public testing::TestWithParam<std::tuple<const StoreKind*, Fault>>
     for (int64_t operation = 0;; ++operation) {
       SCOPED_TRACE(operation);
       StoreFixture store;
-      const SampleData data(store.job, store.disk, "/data", *kind);
+      const SampleData data(store.job, store.disk, "/data", kind);
       for (const auto& [time, version] : old) data.Write(WriteMode::kUpdate, {time}, version);
       const std::vector<std::string> before = store.disk.Paths();
 
@@ -82,7 +82,7 @@ TEST_P(Crash, ACompactionLosesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(CrashFaults, Crash,
-                         testing::Combine(testing::ValuesIn(kStoreKinds),
+                         testing::Combine(testing::ValuesIn(kSampleKinds),
                                           testing::Values(Fault::kFullDisk, Fault::kKilled,
                                                           Fault::kPowerLoss)));
 

@@ -27,9 +27,9 @@ Bytes Damaged(Bytes bytes, uint64_t trial) {
 }
 
 TEST(DamageOfFiles, ToADataSetGivesAnErrorThatNamesTheFileOrTheRightAnswerAndVerifyFindsIt) {
-  for (const StoreKind* kind : kStoreKinds) {
+  for (const SampleKind& kind : kSampleKinds) {
     StoreFixture store;
-    const SampleData data(store.job, store.disk, "/data", *kind);
+    const SampleData data(store.job, store.disk, "/data", kind);
     const Versions right{{0, 0}, {1, 1}, {2, 2}};
     for (const auto& [time, version] : right) data.Write(WriteMode::kUpdate, {time}, version);
     const Origin origin{{std::shared_ptr<void>(), &store.disk}, data.paths().manifest()};

@@ -9,7 +9,7 @@
 namespace sluice {
 namespace {
 
-TEST(Threefry, GivesWhatItsAuthorsLibraryDoes) {
+TEST(KernelThreefry, GivesWhatItsAuthorsLibraryDoes) {
   EXPECT_EQ(Threefry<20>({}, {}), (FourWords{0x9c6ca96a, 0xe17eae66, 0xfc10ecd4, 0x5256a7d8}));
   EXPECT_EQ(Threefry<13>({1, 2, 3, 4}, {5, 6, 7, 8}),
             (FourWords{0x47a57b56, 0x757b0e2b, 0xc58076b7, 0x9c563c9b}));

@@ -1,8 +1,10 @@
 // Times Viskores on one thread, and prints the result as JSON.
-// Usage: advect ends|curves FIELD "NX NY NZ" SEEDS STEP_SIZE STEPS REPEATS END_POINTS [GRID
-// [CELLS]] FIELD holds float32 vectors, on the float32 points of GRID or else on the unit cube.
-// SEEDS and END_POINTS hold float64 points. CELLS holds the int32 points of tetrahedra or
-// hexahedra, and NX is then 4 or 8.
+//
+//     advect ends|curves FIELD "NX NY NZ" SEEDS STEP_SIZE STEPS REPEATS END_POINTS [GRID [CELLS]]
+//
+// FIELD holds float32 vectors, on the float32 points of GRID or else on the unit cube. SEEDS and
+// END_POINTS hold float64 points. CELLS holds the int32 points of tetrahedra or hexahedra, and NX
+// is then 4 or 8.
 #include <viskores/cont/DataSetBuilderUniform.h>
 #include <viskores/cont/Initialize.h>
 #include <viskores/cont/RuntimeDeviceTracker.h>
