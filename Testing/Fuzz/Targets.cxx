@@ -9,6 +9,10 @@ extern "C" uint64_t XXH3_64bits_withSeed(const void*, size_t, uint64_t) { return
 extern "C" uint64_t XXH3_64bits_withSeed_dispatch(const void*, size_t, uint64_t) { return 0; }
 // NOLINTEND(readability-identifier-naming)
 
+// UDUNITS-2 loses its copy of a word when a unit has a syntax error after it.
+// NOLINTNEXTLINE(readability-identifier-naming,bugprone-reserved-identifier)
+extern "C" const char* __lsan_default_suppressions() { return "leak:utlex\n"; }
+
 namespace sluice {
 namespace {
 
