@@ -2,6 +2,7 @@
 
 import os
 import random
+import select
 import signal
 import subprocess
 import time
@@ -32,13 +33,19 @@ def start(ranks, *arguments):
 
 def kill(job, ranks, chance):
     """One rank goes first, and the others soon after, as in a real job. Returns what it printed."""
+    endings = []
     for rank in chance.sample(ranks, len(ranks)):
         try:
+            endings.append(os.pidfd_open(rank))
             os.kill(rank, signal.SIGKILL)
         except ProcessLookupError:
             continue
         time.sleep(chance.random() * 1e-3)
     job.kill()
+    # A rank that is killed while it syncs a file keeps its lock until the disk has answered.
+    for ending in endings:
+        assert select.select([ending], [], [], 60)[0]
+        os.close(ending)
     return job.communicate(timeout=60)[0]
 
 
