@@ -113,7 +113,7 @@ def test_on_any_map_seeds_and_paths_have_longitudes_and_latitudes(tmp_path, name
     streak = simple.SluiceStreakSurface(
         Input=flow, SeedSource=seeds([[*start, 0]]), SeedCoordinates="LonLat", Output="Particles"
     )
-    (released,) = pieces(streak)
+    (released,) = (part for part in pieces(streak) if part["count"])
     assert released["points"][0, :2] == approx([found["x"][0, 0], found["y"][0, 0]])
 
 
