@@ -1,6 +1,23 @@
 #include "Core/Analyses/Poincare.h"
 
 namespace sluice {
+namespace {
+
+// The share of a step at which the height above the plane rises through 0, if it does. The height
+// is a parabola whose square term is `curve`, so a step may cross and come back.
+std::optional<double> ShareAtCrossing(double before, double after, double curve) {
+  const double slope = after - before - curve;
+  const double square = slope * slope - 4 * curve * before;
+  const bool turns = slope * (slope + 2 * curve) < 0;
+  const bool returns =
+      turns && square > 0 && (before < 0) == (after < 0) && (before < 0) == (curve < 0);
+  if (!returns && !(before < 0 && after >= 0)) return std::nullopt;
+  const double root = std::sqrt(std::max(square, 0.0));
+  return std::clamp(slope < 0 ? (root - slope) / (2 * curve) : -2 * before / (slope + root), 0.0,
+                    1.0);
+}
+
+}  // namespace
 
 void PoincareSection::Options::Check() const {
   constexpr int64_t kMostCrossings = 100'000'000;
@@ -27,17 +44,13 @@ void PoincareSection::See(const StepRun& run) {
     const Vec3 from = PointOf(run, step);
     const Vec3 to = PointOf(run, step + 1);
     const Vec3 origin = plane_.origin + PeriodsPast(from, plane_.origin);
-    const double before = Dot(normal, from - origin);
-    const double after = Dot(normal, to - origin);
-    if (!(before < 0 && after >= 0)) continue;
-    // A seed on the plane has not crossed it, on whichever side rounding has put it.
-    if (run.first_step + step == 0 && -before < 1e-4 * (after - before)) continue;
-
     const Vec3 bend = BendOf(run, step);
-    const double curve = Dot(normal, bend);
-    const double slope = after - before - curve;
-    const double root = std::sqrt(std::max(slope * slope - 4 * curve * before, 0.0));
-    const double share = std::clamp(-2 * before / (slope + root), 0.0, 1.0);
+    const std::optional<double> crossed =
+        ShareAtCrossing(Dot(normal, from - origin), Dot(normal, to - origin), Dot(normal, bend));
+    // A seed on the plane has not crossed it, on whichever side rounding has put it.
+    if (!crossed || (run.first_step + step == 0 && *crossed < 1e-4)) continue;
+
+    const double share = *crossed;
     const Vec3 point = from + share * (to - from - (1 - share) * bend) - (origin - plane_.origin);
     const double age = std::lerp(run.trail.ages[step], run.trail.ages[step + 1], share);
     // Only the coordinates along the plane are wrapped, so that all lie on the one that was asked
