@@ -31,6 +31,7 @@ struct vtkSluiceParticleReader::vtkInternals
   sluice::TrueDataRoute Route;
   std::optional<sluice::ParticleReader> Reader;
   std::string OpenedName;
+  std::string OpenFailure;
   std::string Summary;
   sluice::ReadCounts Reported;
   bool IsCutForViews = false; // Of the last update.
@@ -141,7 +142,7 @@ void vtkSluiceParticleReader::Measure()
 const char* vtkSluiceParticleReader::Describe(bool asJson)
 {
   vtkInternals& state = *this->Internals;
-  state.Summary.clear();
+  state.Summary = state.OpenFailure;
   try
   {
     if (state.Reader)
@@ -181,7 +182,7 @@ int vtkSluiceParticleReader::RequestInformation(
   };
   if (!state.Reader || state.OpenedName != path)
   {
-    sluice::RunJob(this, {}, open);
+    state.OpenFailure = sluice::RunJob(this, {}, open).value_or("");
   }
   this->SetErrorCode(state.Reader ? vtkErrorCode::NoError : vtkErrorCode::CannotOpenFileError);
   vtkInformation* info = outputs->GetInformationObject(0);

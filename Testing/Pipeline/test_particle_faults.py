@@ -5,6 +5,7 @@ import pytest
 from harness import RANKS, error, warning
 from inputs import SWIRL, set_properties, source, spec, zones
 from outputs import assert_empty
+from own_files import summary
 from paraview import simple
 from particles import assert_holds_cloud, cloud, cloud_source, data_files, saved
 
@@ -152,4 +153,6 @@ def test_a_file_of_another_kind_or_without_its_folder(path):
     saved(path, GOOD)
     moved = path.rename(path.with_name("moved.lodparticles"))
     with error("there is no folder", "moved_lodparticles"):
-        assert_empty(simple.SluiceParticleReader(FileName=str(moved)))
+        reader = simple.SluiceParticleReader(FileName=str(moved))
+        assert_empty(reader)
+        assert "there is no folder" in summary(reader)
