@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # ./dev stress: the long runs, of which ./dev test has a seeded share.
 
-fuzz_targets=(arrays zarr plot3d blocklets meshes lodparticles patches codecs caches text)
+fuzz_targets=(arrays zarr bricks blocklets meshes lodparticles patches codecs caches text)
 
 # Kills, damage, mangled text and 16 ranks, at full length.
 stress_faults() {

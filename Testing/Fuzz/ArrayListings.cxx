@@ -105,8 +105,22 @@ SCHISM_hgrid_face_nodes;4;nSCHISM_hgrid_face 4 three 3;1 1 0 1
 zCoordinates;8;nSCHISM_hgrid_node 6 nSCHISM_vgrid_layers 3;-10 5 0 -0.1
 horizontalVelX;8;nSCHISM_hgrid_node 6 nSCHISM_vgrid_layers 3;0.1 0.1
 horizontalVelY;8;nSCHISM_hgrid_node 6 nSCHISM_vgrid_layers 3;0.1 0.1)";
+  const std::string fesom = R"(
+/;-; ;0;FESOM_autorotate_back_to_geo#0
+fesom_mesh;4; ;0 0;cf_role=mesh_topology;node_coordinates=lon lat;face_node_connectivity=face_nodes
+lon;9;nod2 7;0 1;units=degrees_east
+lat;0;nod2 7;70 29;units=degrees_north
+face_nodes;4;n3 3 elem 5;1 1 0 1;start_index#1
+gradient_sca_x;9;n3 3 elem 5;-1e-5 1e-9 0 1e-5
+gradient_sca_y;9;n3 3 elem 5;1e-5 1e-9 0 -1e-5
+nlevels;4;elem 5;2 1
+nlevels_nod2D;4;nod2 7;2 1
+nz1;9;nz1 3;5 10;units=m;positive=down
+time;9;time 2;0 86400;units=seconds since 2020-01-01
+u;8;time 2 nz1 3 elem 5;0.1 0.01;units=m/s
+v;8;time 2 nz1 3 elem 5;0.1 0.01;units=m/s)";
   std::vector<Bytes> all;
-  for (const std::string& model : {nemo, wrf, mitgcm, mom6, pop, fvcom, schism})
+  for (const std::string& model : {nemo, wrf, mitgcm, mom6, pop, fvcom, schism, fesom})
     all.push_back(Listed('n', {model}));
   return all;
 }

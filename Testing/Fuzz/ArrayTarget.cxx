@@ -17,9 +17,9 @@ std::vector<double> NumbersIn(const std::string& text) {
 }
 
 // Each line is "NAME;TYPE;DIMENSION SIZE ...;FIRST STEP CHUNK ROW_STEP" and then any ";KEY=TEXT"
-// and
-// ";KEY#NUMBERS". Values rise by STEP from one to the next, or with a ROW_STEP by that along the
-// last dimension but one and by STEP along the last. It keeps the promises that the libraries make.
+// and ";KEY#NUMBERS". Values rise by STEP from one to the next, or with a ROW_STEP by that along
+// the last dimension but one and by STEP along the last. It keeps the promises that the libraries
+// make.
 class ListedFile final : public ArrayFile {
  public:
   explicit ListedFile(const std::string& path) {

@@ -1,10 +1,9 @@
-// The codecs, the caches, and what is read of users' own files and text.
+// The codecs, the caches, and users' text.
 #include <unistd.h>
 
 #include "Core/Base/Calendar.h"
 #include "Core/Base/Environment.h"
 #include "Core/Base/Units.h"
-#include "Core/Base/Words.h"
 #include "Core/Caching/HintFile.h"
 #include "Core/Caching/LocalTier.h"
 #include "Core/Caching/RedisTier.h"
@@ -12,19 +11,12 @@
 #include "Core/Remote/ContentRange.h"
 #include "Core/Remote/Url.h"
 #include "Core/Sources/InPlace/Bov/BovHeader.h"
-#include "Core/Sources/InPlace/InPlaceField.h"
 #include "Testing/Fuzz/Targets.h"
 #include "Testing/Support/SampleBlobs.h"
 #include "Testing/Support/ScratchFolder.h"
-#include "Testing/Support/Tracer.h"
 
 namespace sluice {
 namespace {
-
-const ScratchFolder& WorkFolder() {
-  static const ScratchFolder folder;
-  return folder;
-}
 
 PatchShape ShapeFrom(ByteView five) {
   ByteReader reader(five);
@@ -102,41 +94,6 @@ std::vector<Bytes> SampleCaches() {
   return {JoinParts(parts)};
 }
 
-// The parts are a grid and its solutions.
-void UsePlot3d(ByteView input) {
-  const std::vector<Bytes> parts = SplitParts(input);
-  for (const Bytes& part : parts) {
-    // Other formats have their own target, and a header could name any file.
-    if (AsText(part).find_first_of("CD\x89") == 0 ||
-        Lowered(AsText(part)).find("data_file") != std::string::npos)
-      return;
-  }
-  ReadInPlace(parts);
-}
-
-std::vector<Bytes> SamplePlot3d() {
-  std::vector<Bytes> seeds;
-  for (const bool has_markers : {false, true}) {
-    const auto record = [&]<class T>(Bytes& file, const std::vector<T>& values) {
-      const ByteView bytes = std::as_bytes(std::span(values));
-      if (has_markers) AppendValue(file, static_cast<int32_t>(bytes.size()));
-      Append(file, bytes);
-      if (has_markers) AppendValue(file, static_cast<int32_t>(bytes.size()));
-    };
-    Bytes grid;
-    record(grid, std::vector<int32_t>{1});
-    record(grid, std::vector<int32_t>{2, 2, 2});
-    Bytes solution = grid;
-    std::vector<float> points(24);
-    for (int at = 0; at < 24; ++at) points[at] = static_cast<float>(at % 8 >> at / 8 & 1);
-    record(grid, points);
-    record(solution, std::vector<float>{0.5, 0, 100, 1});
-    record(solution, std::vector<float>(40, 1.5));
-    seeds.push_back(JoinParts({grid, solution}));
-  }
-  return seeds;
-}
-
 // The first letter says what the rest is.
 void ParseText(ByteView input) {
   if (input.empty()) return;
@@ -169,56 +126,11 @@ std::vector<Bytes> SampleTexts() {
           ToBytes("hhttps://host:80/a b/%41.blocklets?token=1#x")};
 }
 
-// With plain particles, and with ones that diffuse and so meet the walls.
-void TraceInPlace(Job& job, const std::shared_ptr<InPlaceField>& field) {
-  const Catalog& catalog = field->catalog();
-  const auto velocity = std::ranges::find(catalog.arrays, "Velocity", &ArrayInfo::name);
-  if (velocity == catalog.arrays.end() || !field->WhyUntraceable().empty()) return;
-  Pager pager(field, 16 * kMiB);
-  ReadySource hooks(pager);
-  FlowField flow(job, {pager, *field, hooks},
-                 {static_cast<uint32_t>(velocity - catalog.arrays.begin())});
-  const Bounds bounds = flow.MeasureBounds();
-  std::vector<Seed> seeds;
-  for (const Vec3& share : ScatteredSeeds(8))
-    seeds.push_back({bounds.low + Scaled(share, bounds.Size()), std::ssize(seeds)});
-  const double start = StartTime(catalog.times, 0, 1);
-  for (const double diffusivity : {0, 1}) {
-    TraceOptions options{.max_steps = 12};
-    options.physics.diffusivity = {diffusivity, diffusivity, 0};
-    TraceCurves(flow, seeds, {{start}, {1}}, IntervalsFrom(catalog.times, start, 1), options);
-  }
-  flow.Finish();
-}
-
 }  // namespace
-
-void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options) {
-  for (const Bytes& file : files) {
-    const std::string name = Text("own-", options.files.size() % 3);
-    WorkFolder().Write(name, file);
-    options.files.push_back(WorkFolder().path() + "/" + name);
-  }
-  Job job(SingleProcess(), 1);
-  const auto opened = std::make_shared<InPlaceField>(job, options);
-  InPlaceField& field = *opened;
-  field.PrepareToSearch(job);
-  const uint32_t step = field.catalog().StepCount() - 1;
-  const uint32_t zone = field.catalog().IsMesh() ? kMeshZone : field.catalog().ZoneCount() - 1;
-  const auto facts = field.FactsAt(step);
-  for (const uint32_t array : facts->arrays)
-    field.Read(std::array{Key{step, zone, array, 0}}, [](size_t, ByteView) {});
-  try {
-    TraceInPlace(job, opened);
-  } catch (const Error&) {
-    // Files that can be shown need not be fit to trace.
-  }
-}
 
 std::vector<FuzzTarget> ParserTargets() {
   return {{"codecs", Decode, EncodedSamples},
           {"caches", UseCaches, SampleCaches},
-          {"plot3d", UsePlot3d, SamplePlot3d},
           {"text", ParseText, SampleTexts}};
 }
 

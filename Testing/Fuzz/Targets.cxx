@@ -20,9 +20,15 @@ constexpr std::string_view kPartMarker = "\n=PART=\n";
 
 }  // namespace
 
+const ScratchFolder& WorkFolder() {
+  static const ScratchFolder folder;
+  return folder;
+}
+
 FuzzTarget FindFuzzTarget(const std::string& name) {
   if (Checksum(AsBytes("a")) != 0) throw std::logic_error("The fuzzers need a shared xxHash.");
-  for (const auto& targets : {DataSetTargets(), ParserTargets(), {ArrayTarget(), ZarrTarget()}}) {
+  for (const auto& targets :
+       {DataSetTargets(), ParserTargets(), {ArrayTarget(), BrickTarget(), ZarrTarget()}}) {
     for (const FuzzTarget& target : targets) {
       if (target.name == name) return target;
     }

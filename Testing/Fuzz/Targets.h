@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "Core/Sources/InPlace/Interpretation.h"
+#include "Testing/Support/ScratchFolder.h"
 
 namespace sluice {
 
@@ -19,7 +20,10 @@ std::vector<FuzzTarget> DataSetTargets();
 std::vector<FuzzTarget> ParserTargets();
 FuzzTarget ArrayTarget();
 std::vector<Bytes> SampleListings();
+FuzzTarget BrickTarget();
 FuzzTarget ZarrTarget();
+
+const ScratchFolder& WorkFolder();
 
 // Opens them as a user's own files, reads a page of each array, and traces the velocity.
 void ReadInPlace(const std::vector<Bytes>& files, InPlaceOptions options = {});
