@@ -12,12 +12,22 @@
 #include <vtkPoints.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <map>
+#include <set>
+
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
 namespace {
 
 constexpr int64_t kMostFacets = 50'000'000;
+
+// One leaf's share of a block.
+struct FacetPiece {
+  size_t block = 0;
+  int grid_dimension = 0;  // Of its cells, if it is a structured grid.
+  std::vector<Facet> facets;
+};
 
 class FacetReader {
  public:
@@ -39,15 +49,17 @@ class FacetReader {
       throw Error(property_, " has a ", data->GetClassName(), ", which has no cells.");
     } else {
       const char* name = meta != nullptr ? meta->Get(vtkCompositeDataSet::NAME()) : nullptr;
-      blocks.push_back({name != nullptr ? name : ""});
+      names.emplace_back(name != nullptr ? name : "");
       for (vtkDataSet* leaf : NonEmptyLeaves(data)) AddCells(leaf);
     }
   }
 
-  std::vector<FacetBlock> blocks;
+  std::vector<std::string> names;  // Of the blocks.
+  std::vector<FacetPiece> pieces;
 
  private:
   void AddCells(vtkDataSet* leaf) {
+    pieces.push_back({names.size() - 1});
     vtkUnsignedCharArray* ghosts = leaf->GetCellGhostArray();
     const auto is_real = [&](vtkIdType id) {
       return ghosts == nullptr || ghosts->GetValue(id) == 0;
@@ -58,6 +70,8 @@ class FacetReader {
       if (!is_real(id)) continue;
       leaf->GetCell(id, cell);
       const int dimension = cell->GetCellDimension();
+      if (IsStructured(leaf))
+        pieces.back().grid_dimension = std::max(pieces.back().grid_dimension, dimension);
       if (dimension == 1 || dimension == 2) Add(cell);
       for (int at = 0; dimension == 3 && takes_solids_ && at < cell->GetNumberOfFaces(); ++at) {
         vtkCell* face = cell->GetFace(at);
@@ -68,7 +82,7 @@ class FacetReader {
   }
 
   void Add(vtkCell* cell) {
-    std::vector<Facet>& facets = blocks.back().facets;
+    std::vector<Facet>& facets = pieces.back().facets;
     const size_t first = facets.size();
     const int corners = cell->GetCellDimension() + 1;
     cell->Triangulate(0, ids_, points_);
@@ -102,33 +116,46 @@ class FacetReader {
 
 }  // namespace
 
-// Some sources give every rank the whole of a block.
+// Some sources give every rank the whole of a block. And where a grid has fewer layers of cells
+// than there are ranks, VTK gives some a flat piece, which is only a face of the others' cells.
 std::vector<FacetBlock> ReadFacets(Job& job, vtkDataObject* data, const char* property,
                                    bool takes_solids) {
   Bytes mine;
   job.Together([&] {
     FacetReader reader(property, takes_solids);
     reader.Read(data, nullptr);
-    for (const FacetBlock& block : reader.blocks) {
-      AppendSequence(mine, block.name);
-      AppendSequence(mine, std::as_bytes(std::span(block.facets)));
+    AppendValue(mine, reader.names.size());
+    for (const std::string& name : reader.names) AppendSequence(mine, name);
+    for (const FacetPiece& piece : reader.pieces) {
+      AppendValue(mine, piece.block);
+      AppendValue(mine, piece.grid_dimension);
+      AppendSequence(mine, std::as_bytes(std::span(piece.facets)));
     }
   });
   const std::vector<Bytes> all = job.ranks().AllGather(mine);
   std::vector<FacetBlock> blocks;
   job.Together([&] {
-    std::vector<std::vector<std::string_view>> pieces;
+    std::vector<std::tuple<size_t, int, ByteView>> pieces;
+    std::map<size_t, int> dimensions;
     for (const Bytes& theirs : all) {
-      size_t at = 0;
-      for (ByteReader reader(theirs); !reader.rest().empty(); ++at) {
-        blocks.resize(std::max(blocks.size(), at + 1));
-        pieces.resize(blocks.size());
-        if (std::string name = reader.String(); !name.empty()) blocks[at].name = std::move(name);
-        const ByteView piece = reader.Take(reader.Value<uint64_t>());
-        if (piece.empty() || std::ranges::count(pieces[at], AsText(piece)) > 0) continue;
-        pieces[at].push_back(AsText(piece));
-        std::ranges::copy(ToVector<Facet>(piece), std::back_inserter(blocks[at].facets));
+      ByteReader reader(theirs);
+      const auto count = reader.Value<size_t>();
+      blocks.resize(std::max(blocks.size(), count));
+      for (FacetBlock& block : std::span(blocks).first(count)) {
+        if (std::string name = reader.String(); !name.empty()) block.name = std::move(name);
       }
+      while (!reader.rest().empty()) {
+        const auto block = reader.Value<size_t>();
+        const auto dimension = reader.Value<int>();
+        dimensions[block] = std::max(dimensions[block], dimension);
+        pieces.emplace_back(block, dimension, reader.Take(reader.Value<uint64_t>()));
+      }
+    }
+    std::set<std::pair<size_t, std::string_view>> seen;
+    for (const auto& [block, dimension, facets] : pieces) {
+      const bool is_face = dimension > 0 && dimension < dimensions[block];
+      if (!is_face && seen.emplace(block, AsText(facets)).second)
+        std::ranges::copy(ToVector<Facet>(facets), std::back_inserter(blocks[block].facets));
     }
   });
   return blocks;

@@ -129,6 +129,7 @@ def test_particles_count_for_each_region_that_they_enter(shape, points):
     }
 
 
+@pytest.mark.ranks
 def test_a_return_counts_once_and_regions_may_be_spheres_solids_or_closed_lines():
     ball = simple.Sphere(Center=[0.8, 0.5, 0.5], Radius=0.1, ThetaResolution=99, PhiResolution=49)
     solid = source(box([0.1, 0.4, 0], [0.3, 0.5, 1], (3, 3, 3)))
@@ -203,6 +204,18 @@ def test_a_periodic_plane_repeats_and_a_particle_that_never_crosses_ends():
     assert found["points"][:, 2] == approx(0, abs=1e-12)
     never = made("Poincare", cube("image", TURNING), [[0.6, 0.5, 0.5]], **options)
     assert_empty(never)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_path_that_crosses_and_returns_within_a_step_has_crossed(side):
+    # Each circle is beyond the plane for less than a tenth of a radian.
+    height, angles = 0.3 * np.cos(0.04), np.linspace(-0.5, 0.5, 7)
+    points = np.column_stack([0.5 + 0.3 * np.cos(angles), 0.5 + 0.3 * np.sin(angles), [0.5] * 7])
+    options = {"Origin": [0.5, 0.5 + side * height, 0.5], "Normal": [0, 1, 0], "Crossings": 3}
+    found = crossings(made("Poincare", cube("image", TURNING), points, **options))
+    first = np.pi - side * (np.pi / 2 + 0.04) - angles
+    wanted = first[:, None] + 2 * np.pi * np.arange(3)
+    assert found["IntegrationTime"] == approx(wanted.ravel(), abs=0.02)
 
 
 def test_a_frozen_section_is_that_of_the_current_time():
