@@ -1,5 +1,7 @@
 #include "Core/Pipeline/SeedInput.h"
 
+#include <vtkPointData.h>
+
 #include <numeric>
 
 #include "Core/Analyses/SeedCopies.h"
@@ -8,6 +10,7 @@
 #include "Core/Pipeline/BlockTree.h"
 #include "Core/Pipeline/SeedColumns.h"
 #include "Core/Pipeline/SharedPoints.h"
+#include "Core/Pipeline/VtkArrays.h"
 #include "Core/Pipeline/VtkGrids.h"
 
 namespace sluice {
@@ -16,6 +19,8 @@ namespace {
 // A seed's share of memory once it is a particle and an end point.
 constexpr int64_t kBytesPerSeed = 256;
 constexpr int kAnyGhost = 0xff;
+// Arrays that tell the ranks' copies of one list apart.
+constexpr std::array kRankArrays{"ProcessId", "PointProcessIds", "vtkProcessId", "vtkGhostType"};
 
 std::vector<Leaf> SeedLeaves(vtkDataObject* data) {
   if (data != nullptr && !data->IsA("vtkDataSet") && !data->IsA("vtkCompositeDataSet")) {
@@ -47,7 +52,7 @@ std::vector<HeldPoint> PointsOf(const std::vector<Leaf>& leaves, std::vector<Lea
 }
 
 // Pieces with cells share the points between them. A bare list may repeat a point on purpose, so
-// its points are copies only if every rank has the same list.
+// its points are copies only if every rank has the same list, with the same arrays.
 bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
                    const std::vector<HeldPoint>& points) {
   if (SumOverRanks(ranks, std::ssize(leaves)) < 2) return false;
@@ -56,7 +61,19 @@ bool MayHaveCopies(Communicator& ranks, const std::vector<Leaf>& leaves,
   uint64_t checksum = 0;
   for (const HeldPoint& held : points)
     checksum = Checksum(std::as_bytes(std::span(held.point)), checksum);
-  return ranks.size() > 1 && IsSameOnAllRanks(ranks, checksum);
+  if (ranks.size() == 1 || !IsSameOnAllRanks(ranks, checksum)) return false;
+  for (const Leaf& leaf : leaves) {
+    for (const ArrayInfo& info : NumericArraysOf(leaf.data, Centering::kPoints)) {
+      vtkDataArray* array = leaf.data->GetPointData()->GetArray(info.name.c_str());
+      if (array == nullptr || std::ranges::count(kRankArrays, info.name) > 0) continue;
+      std::vector<double> tuple(array->GetNumberOfComponents());
+      for (vtkIdType at = 0; at < array->GetNumberOfTuples(); ++at) {
+        array->GetTuple(at, tuple.data());
+        checksum = Checksum(std::as_bytes(std::span(tuple)), checksum);
+      }
+    }
+  }
+  return IsSameOnAllRanks(ranks, checksum);
 }
 
 // For each seed, its id and its index among this rank's points.

@@ -40,6 +40,7 @@ def test_settling_follows_gravity_in_a_flat_flow():
         assert_empty(simple.SluicePathlines(Input=flat, SettlingVelocity=1))
 
 
+@pytest.mark.ranks
 @pytest.mark.parametrize("drag", ["Stokes", "SchillerNaumann"])
 @pytest.mark.parametrize("step", [0, 0.5])
 def test_drops_reach_their_terminal_velocities(drag, step):
