@@ -105,7 +105,34 @@ vtkDataObject* Upstream::Update(std::optional<double> time, const std::optional<
     throw Error(property_, " could not be updated", time ? Text(" for time ", *time) : "", ": ",
                 failure);
   });
+  if (!extent && job_.ranks().size() > 1) RefuseLostPieces();
   return vtkDataObject::GetData(info_);
+}
+
+// A grid may change its size. But if a rank's piece is gone, the rest only looks like a smaller
+// grid.
+void Upstream::RefuseLostPieces() {
+  struct Held {
+    Box extent;
+    bool comes_or_goes = false;
+  };
+  vtkDataObject* data = vtkDataObject::GetData(info_);
+  const bool is_grid = data != nullptr && data->GetInformation()->Has(vtkDataObject::DATA_EXTENT());
+  const Box mine =
+      is_grid ? FromExtent(data->GetInformation()->Get(vtkDataObject::DATA_EXTENT())) : Box();
+  const bool has_piece = !mine.Empty();
+  const bool changes = std::exchange(had_piece_, has_piece).value_or(has_piece) != has_piece;
+  const Held held = ReduceValue(job_.ranks(), Held{mine, changes}, [](Held& all, const Held& more) {
+    all = {Hull(all.extent, more.extent), all.comes_or_goes || more.comes_or_goes};
+  });
+  const bool lacks =
+      !held.extent.Empty() && !WholeExtent().Empty() && !Contains(held.extent, WholeExtent());
+  const bool lacked = std::exchange(lacked_a_part_, lacks);
+  if (held.comes_or_goes && AnyRank(job_.ranks(), lacks || lacked)) {
+    throw Error(
+        property_, ": a rank's piece is empty at one time and not at another, and the rest ",
+        "do not fill its extent. A file may be missing. If not, apply Resample To Image first.");
+  }
 }
 
 void Upstream::RestoreData() {

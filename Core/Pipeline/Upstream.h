@@ -68,6 +68,7 @@ class Upstream {
  private:
   [[nodiscard]] std::string TryUpdate(std::optional<double> time, const std::optional<Box>& extent);
   [[nodiscard]] std::optional<double> DataTime() const;
+  void RefuseLostPieces();
 
   Job& job_;
   std::string property_;
@@ -79,6 +80,8 @@ class Upstream {
   bool heeds_earlier_failures_ = false;
   bool follows_latest_ = false;
   std::optional<double> latest_;
+  std::optional<bool> had_piece_;  // Of a structured grid, at the last update.
+  bool lacked_a_part_ = false;     // Of its whole extent, on all ranks together.
 };
 
 }  // namespace sluice
