@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from currents import DEGREES_PER_DAY, read_trajectories, write_currents
 from grids import SPIRAL, central, spiral
-from harness import BUILD, error
+from harness import BUILD, RANKS, error
 from inputs import SWIRL, save_series, source, spec
 from on_ranks import part_of
 from outputs import image, pathlines, pieces
@@ -24,6 +24,7 @@ import sluice
 from sluice.command.writing import checkpoint_key
 
 ENDLESS = {"step_size": 1e-9, "duration": 100, "record_every": 0}
+WHOLE_FILES = pytest.mark.skipif(RANKS > 1, reason="ranks save each step in several files")
 
 
 def in_memory(velocity=SPIRAL, **options):
@@ -72,6 +73,7 @@ def test_an_array_does_not_replace_a_column_of_its_name(tmp_path):
     assert (first["x"], first["x_"]) == approx((central(1)[0, 0], 77))
 
 
+@pytest.mark.ranks
 def test_a_draft_is_not_resumed_once_a_part_of_its_input_has_changed(tmp_path):
     save_series(tmp_path, spec(velocity=SWIRL, times=[0, 1]))
     names = ("vector", "arrays", "tolerance", "resample", "bounds", "reader", "append", "set")
@@ -79,11 +81,13 @@ def test_a_draft_is_not_resumed_once_a_part_of_its_input_has_changed(tmp_path):
     options = argparse.Namespace(inputs=[str(tmp_path / "run.pvd")], output="a.patches", **choices)
     before = checkpoint_key(options)
     assert checkpoint_key(options) == before
-    os.utime(next(tmp_path.glob("run/*.vti")), (0, 0))
+    os.utime(next(tmp_path.glob("run/**/*.vti")), (0, 0))
     assert checkpoint_key(options) != before
 
 
-@pytest.mark.parametrize("name", ["run.pvd", "run/*.vti", "run.blocklets"])
+@pytest.mark.parametrize(
+    "name", ["run.pvd", pytest.param("run/*.vti", marks=WHOLE_FILES), "run.blocklets"]
+)
 def test_a_series_in_any_form(tmp_path, name):
     field = spec(velocity=SWIRL, times=[0, 1, 2])
     save_series(tmp_path, field)
@@ -129,6 +133,7 @@ def test_a_failure_raises(given, words):
         sluice.streamlines(**{"source": in_memory(), "seeds": central(2), **given})
 
 
+@WHOLE_FILES
 def test_a_readers_failure_raises_and_reaches_observers(tmp_path):
     save_series(tmp_path, spec(velocity=SWIRL, times=[0, 1, 2]))
     last = max(tmp_path.glob("run/*.vti"))

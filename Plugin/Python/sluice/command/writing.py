@@ -24,11 +24,16 @@ def check_output(options: argparse.Namespace) -> None:
         )
 
 
-def files_of(given: Path) -> list[Path]:
-    """With those within a folder or an OpenFOAM case, and those that a .pvd file lists."""
-    if given.suffix == ".pvd":
-        listed = re.findall(rb"""\bfile=["']([^"']*)""", given.read_bytes())
-        return [given, *(given.parent / os.fsdecode(name) for name in listed)]
+def files_of(given: Path, lists: tuple[Path, ...] = ()) -> list[Path]:
+    """With those within a folder or an OpenFOAM case, and those that VTK's index files list."""
+    is_index = re.fullmatch(r"\.(pvd|pvt.|vtm|vtp[cd]|vthb|series)", given.suffix.lower())
+    if is_index and given.is_file() and given.resolve() not in lists:
+        names = re.findall(
+            rb"""(?:\bfile=|\bSource=|"name"\s*:\s*)["']([^"']*)""", given.read_bytes()
+        )
+        parts = [given.parent / os.fsdecode(name) for name in names if name]
+        within = (*lists, given.resolve())
+        return [given, *(file for part in parts for file in files_of(part, within))]
     folders = [given]
     if given.suffix.lower() in (".foam", ".openfoam"):
         of_case = re.compile(r"constant|processor.*|[0-9.e+-]+")
