@@ -31,7 +31,8 @@ def quiet_and_tidy():
     yield
     for proxy in sorted(simple.GetSources().values(), key=lambda p: -p.SMProxy.GetGlobalID()):
         simple.Delete(proxy)
-    gc.collect(0)
+    gc.collect()
+    gc.freeze()  # A failure's traceback still holds proxies, and is dropped during the next test.
     shown = messages.errors + messages.warnings
     messages.errors.clear()
     messages.warnings.clear()

@@ -134,13 +134,14 @@ def whole(mesh, t):
     return points.astype(mesh["dtype"]), cells
 
 
-def share(mesh, cells, centres, piece, pieces):
+def share(mesh, cells, points, piece, pieces):
     """The numbers of the piece's own cells, and of its ghost cells."""
     everything, nothing = np.arange(len(cells)), np.arange(0)
     if pieces == 1 or mesh["split"] == "copies":
         return everything, nothing
     if mesh["split"] == "root":
         return everything if piece == 0 else nothing, nothing
+    centres = np.array([points[ids].mean(0, float) for _, ids in cells])
     order = everything if mesh["split"] == "scattered" else np.argsort(centres @ [1, 0.3, 0.1])
     own = np.array_split(order, pieces)[piece]
     if mesh["split"] != "ghosts":
@@ -165,7 +166,11 @@ def add_array(to, name, values):
 def build(mesh, t=0.0, piece=0, pieces=1):
     points, cells = whole(mesh, t)
     centres = np.array([points[ids].mean(0, float) for _, ids in cells])
-    own, ghosts = share(mesh, cells, centres, piece, pieces)
+    # A mesh that moves keeps its pieces.
+    at_rest = (
+        whole({**mesh, "warp": "vec(x, y, z)"}, t)[0] if "warp" in mesh and pieces > 1 else points
+    )
+    own, ghosts = share(mesh, cells, at_rest, piece, pieces)
     mine = np.concatenate([own, ghosts])
     used = np.arange(len(points))
     if len(own) < len(cells):

@@ -79,9 +79,9 @@ def test_a_linear_field_is_exact_in_any_cell(field_of, kind):
 
 def test_a_turned_image(field_of):
     flow = field_of(spec((7, 6, 5), direction=TURN, point={"f": "x + 2 * y - z"}))
-    assert joined(leaves(simple.SluiceGradient(Input=flow, ScalarArray="f")), "point")[
-        "Gradient"
-    ] == approx(np.tile([1, 2, -1], (210, 1)))
+    found = joined(leaves(simple.SluiceGradient(Input=flow, ScalarArray="f")), "point")["Gradient"]
+    assert len(found) >= 210  # Ranks share points.
+    assert found == approx(np.tile([1, 2, -1], (len(found), 1)))
 
 
 def test_layers_are_differentiated_in_height(field_of):

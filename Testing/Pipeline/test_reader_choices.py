@@ -6,7 +6,7 @@ import numpy as np
 import paged
 import pytest
 from cuts import FIELDS, leaves, points_of, source_of
-from harness import error
+from harness import RANKS, error
 from inputs import source, spec, stored
 from outputs import assert_empty, joined, pieces, statistics, streamlines
 from own_files import in_place, summary, write_bov
@@ -97,4 +97,5 @@ def test_info_gives_ranges_of_a_file_in_place(tmp_path, sluice):
     assert "0 to 23" in sluice("info", "a.bov").stdout
     reader = in_place(tmp_path / "a.bov")
     reader.UpdatePipeline()
-    assert "0 to 23" in summary(reader)
+    # A rank knows only its own piece's range, which must not pass for the whole's.
+    assert "0 to 23" in summary(reader) if RANKS == 1 else "Range" not in summary(reader)

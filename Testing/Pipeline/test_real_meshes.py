@@ -3,7 +3,7 @@
 import foam
 import numpy as np
 import pytest
-from harness import real_data
+from harness import RANKS, real_data
 from inputs import scattered, stored
 from outputs import image, pathlines, pieces, result, streamlines
 from paraview import servermanager, simple
@@ -36,6 +36,7 @@ def test_the_disk(meshed):
     assert hole.ends["ReasonForTermination"].tolist() == [10, 10, 5]
 
 
+@pytest.mark.skipif(RANKS > 1, reason="the peer is given only the first rank's piece")
 def test_the_flat_flow_round_a_cylinder(meshed):
     cylinder = simple.OpenDataFile(real_data("meshes/cylinder_Re35/cylinder_Re35.case"))
     start = scattered(40) * [1, 6, 0] + [0.1, -3, 0]

@@ -4,7 +4,7 @@ import netCDF4
 import numpy as np
 import pytest
 from c_grids import Basin, CGrid, R, lon_lat, metres_apart, on_sphere
-from harness import error
+from harness import RANKS, error
 from inputs import seeds, stored
 from model_layouts import (
     LAYOUTS,
@@ -103,6 +103,7 @@ def test_every_analysis_works(tmp_path):
     assert 0.3 < np.isfinite(values).mean() < 0.7 and 1e-5 < np.nanmedian(values) < 1e-4
 
 
+@pytest.mark.skipif(RANKS > 1, reason="it indexes the whole grid")
 def test_views_have_true_positions_and_velocity_east_and_north(tmp_path):
     (shown,) = pieces(in_place(*roms(tmp_path, SEA)), 0)
     corners = shown["points"].reshape(5, *SEA.grid.x.shape, 3)
@@ -260,7 +261,7 @@ def test_the_preview_of_a_global_grid_has_no_cell_across_the_map(tmp_path):
     still = ("y x", np.zeros(lon.shape, "f4"), SPEED)
     variables = {"glamf": ("y x", lon, {}), "gphif": ("y x", lat, {}), "uos": still, "vos": still}
     reader = in_place(write_netcdf(tmp_path / "orca.nc", variables), Resolution="Preview")
-    (sizes,) = pieces(simple.IntegrateVariables(Input=simple.ExtractSurface(Input=reader)))
+    sizes = pieces(simple.IntegrateVariables(Input=simple.ExtractSurface(Input=reader)))[0]
     assert sizes["cell"]["Area"][0] == pytest.approx(360 * 160, rel=0.03)
 
 

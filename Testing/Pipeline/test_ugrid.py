@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from c_grids import R, lon_lat, metres_apart, on_sphere
+from cuts import leaves, points_of
 from harness import error
 from inputs import stored
 from model_layouts import METRES, SINCE, SPEED
-from outputs import assert_empty, pathlines, pieces
+from outputs import assert_empty, joined, pathlines, pieces
 from own_files import in_place, summary, write_netcdf
 from paraview import simple
 
@@ -142,15 +143,16 @@ def test_particles_stay_under_the_surface_and_above_the_bed(tmp_path):
 
 def test_views_show_the_layers_at_their_heights(tmp_path):
     reader = in_place(write_netcdf(tmp_path / "bay.nc", schism()))
-    (shown,) = pieces(reader, 0)
-    x, y, z = shown["points"].T
-    assert len(x) == 6 * len(X)
-    np.testing.assert_allclose(shown["point"]["salinity"], 30 - z / 10)
-    np.testing.assert_allclose(shown["point"]["Velocity"].T, [-RATE * y, RATE * x, RISING + 0 * x])
-    (volume,) = pieces(simple.IntegrateVariables(Input=reader), 0)
+    parts = leaves(reader, 0)
+    shown, points = joined(parts, "point"), points_of(parts)
+    x, y, z = points.T
+    assert len(np.unique(points, axis=0)) == 6 * len(X)
+    np.testing.assert_allclose(shown["salinity"], 30 - z / 10)
+    np.testing.assert_allclose(shown["Velocity"].T, [-RATE * y, RATE * x, RISING + 0 * x])
+    volume = pieces(simple.IntegrateVariables(Input=reader), 0)[0]
     assert volume["cell"]["Volume"][0] == pytest.approx(60e8, rel=0.02)
     ftle = simple.SluiceFTLE(Input=reader, SampleDimensions=[9, 9, 3])
-    assert np.nanmax(abs(pieces(ftle, 0)[0]["point"]["FTLE"])) < 1e-6
+    assert np.nanmax(abs(joined(leaves(ftle, 0), "point")["FTLE"])) < 1e-6
 
 
 def test_a_mesh_on_the_globe_has_no_seam(tmp_path):

@@ -75,6 +75,7 @@ def test_fluid_that_follows_a_faceted_wall_takes_no_particle_through_it():
     assert_even((np.hypot(*found["points"].T[:2]) ** 2 - 0.99) / 3.02, 3)
 
 
+@pytest.mark.ranks
 def test_a_moving_wall_pushes_particles_and_is_no_outlet():
     piston = mesh(velocity="vec(0, 0, 0.25 * (1 - z) / (1 - 0.25 * t))", times=[0, 1, 2])
     for sign in (1, -1):
