@@ -5,7 +5,7 @@ set(HDF5_PREFER_PARALLEL ON)
 
 if (SLUICE_USE_PARAVIEW)
   # With no components, ParaView would demand Qt, GDAL and FFmpeg.
-  find_package(ParaView QUIET COMPONENTS RemotingCore)
+  find_package(ParaView QUIET COMPONENTS RemotingCore RemotingServerManager)
 else ()
   find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
   find_package(VTK 9.1 QUIET COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc
