@@ -19,7 +19,7 @@ output.ShallowCopy(inputs[0].VTKObject)
 output.PointData.append(np.resize(np.geomspace(5e-6, 5e-4, 11), 88), "ParticleDiameter")
 """
 
-case = simple.OpenFOAMReader(FileName=sys.argv[1])
+case = simple.OpenFOAMReader(FileName=sys.argv[1], Createcelltopointfiltereddata=True)
 patches = simple.OpenFOAMReader(FileName=sys.argv[1], MeshRegions=PATCHES)
 solution = simple.ExtractTimeSteps(Input=case, TimeStepIndices=[len(case.TimestepValues) - 1])
 nozzle = simple.Line(Point1=[-0.02, 0.001, 0], Point2=[-0.02, 0.024, 0], Resolution=87)

@@ -17,6 +17,9 @@ def select_everything(reader: Proxy, first_file: str) -> None:
     if "CaseType" in names and is_only_decomposed(Path(first_file)):
         reader.CaseType = "Decomposed Case"
         reader.UpdatePipelineInformation()
+    # Only OpenFOAM's point data has the velocity on the walls, and ParaView 6 leaves it out.
+    if "Createcelltopointfiltereddata" in names:
+        reader.Createcelltopointfiltereddata = True
     for name in filter(SELECTS_DATA.search, names):
         selection = reader.GetProperty(name)
         if selection.SMProperty.FindDomain("vtkSMArraySelectionDomain"):
