@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from paraview import simple
 from processes import leave_mpi, run
 
 EXAMPLES = Path("/usr/share/doc/openfoam-examples/examples/incompressible/simpleFoam")
@@ -90,4 +91,12 @@ def solve_ball(folder):
     foam(case, "blockMesh")
     foam(case, "snappyHexMesh", "-overwrite")
     foam(case, "simpleFoam")
+    return case
+
+
+def reader(name, **properties):
+    """With point data and whole polyhedra. ParaView 5 and 6 each default to only one of them."""
+    case = simple.OpenFOAMReader(FileName=str(name), Createcelltopointfiltereddata=1, **properties)
+    if "Decomposepolyhedra" in case.ListProperties():
+        case.Decomposepolyhedra = 0
     return case

@@ -37,7 +37,7 @@ def test_a_server_that_takes_few_requests_at_once_gets_fewer(store, tmp_path, re
 
 def test_a_server_that_stays_busy_is_an_error(store, setenv):
     setenv(SLUICE_NETWORK_TIMEOUT="0.2")
-    for retry_after, cause in ((None, "stayed busy"), (86400, "a wait of 86400 s")):
+    for retry_after, cause in ((None, "stayed busy"), (7200, "a wait of 7200 s")):
         origin = servers.faulty_origin(store.parent, closed_for=600, retry_after=retry_after)
         with origin as server, error(store.name, "status 429", cause):
             assert_empty(reader(server.url(store.name)))

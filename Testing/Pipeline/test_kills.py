@@ -2,7 +2,6 @@
 
 import os
 import random
-import select
 import signal
 import subprocess
 import time
@@ -31,21 +30,28 @@ def start(ranks, *arguments):
     return job, [job.pid] if ranks == 1 else children
 
 
+def has_ended(process):
+    try:
+        status = Path(f"/proc/{process}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+    return "(zombie)" in status and "Threads:\t1\n" in status
+
+
 def kill(job, ranks, chance):
     """One rank goes first, and the others soon after, as in a real job. Returns what it printed."""
-    endings = []
     for rank in chance.sample(ranks, len(ranks)):
         try:
-            endings.append(os.pidfd_open(rank))
             os.kill(rank, signal.SIGKILL)
         except ProcessLookupError:
             continue
         time.sleep(chance.random() * 1e-3)
     job.kill()
     # A rank that is killed while it syncs a file keeps its lock until the disk has answered.
-    for ending in endings:
-        assert select.select([ending], [], [], 60)[0]
-        os.close(ending)
+    deadline = time.monotonic() + 60
+    while not all(map(has_ended, ranks)):
+        assert time.monotonic() < deadline
+        time.sleep(1e-3)
     return job.communicate(timeout=60)[0]
 
 

@@ -5,7 +5,7 @@ import gc
 import numpy as np
 import pytest
 from harness import RANKS, error, warning
-from inputs import seeds, source, spec, stored, zones
+from inputs import seeds, set_properties, source, spec, stored, zones
 from outputs import assert_holds, joined, pieces, result, streamlines
 from own_files import in_place, write_bov
 from paraview import servermanager, simple
@@ -73,7 +73,7 @@ def test_filters_follow_time_region_and_resolution(reader):
         (1, {"Resolution": "Auto", "Region": [30, 40, 40, 50, 20, 30]}, 1001),
         (0, {"Region": [1, 70, 0, 69, 0, 70]}, 1000),
     ):
-        simple.SetProperties(reader, **properties)
+        set_properties(reader, properties)
         assert joined(pieces(passed, time), "point")["f"].max() == wanted, properties
     assert_holds(reader, FIELD, 1, extent=[1, 70, 0, 69, 0, 70])
 

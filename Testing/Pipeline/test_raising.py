@@ -35,6 +35,7 @@ def raises(part, call, *arguments, **properties):
 
 
 def main():
+    world = vtkMultiProcessController.GetGlobalController()
     sphere = simple.Sphere()
     sluice.save("good.pvtp", sphere, DataMode="Binary")
     sluice.save("good.lodparticles", sphere)
@@ -58,9 +59,8 @@ def main():
     raises("no writer", sluice.save, "a.unknown", sphere)
     raises("no property Tolerance", sluice.save, "a.lodparticles", sphere, Tolerance=1)
     sluice.update(sphere)
-    rank = vtkMultiProcessController.GetGlobalController().GetLocalProcessId()
-    open(f"passed{rank}", "w").close()
-    vtkMultiProcessController.GetGlobalController().Barrier() if SYMMETRIC else None
+    open(f"passed{world.GetLocalProcessId()}", "w").close()
+    world.Barrier() if SYMMETRIC else None
     sluice.update(tracer)
 
 

@@ -44,7 +44,7 @@ def test_the_flat_flow_round_a_cylinder(meshed):
 
 
 def test_the_cavity(meshed):
-    cavity = simple.OpenFOAMReader(FileName=real_data("meshes/cavity/case.foam"))
+    cavity = foam.reader(real_data("meshes/cavity/case.foam"))
     flow, start = meshed(cavity), scattered(40) * [0.08, 0.08, 0.01] + [0.01, 0.01, 0]
     assert_follows_stream_tracer(flow, cavity, "U", start, 0.05, 2e-3, time=0.5)
     assert set(pathlines(flow, start).ends["ReasonForTermination"]) == {8}
@@ -77,9 +77,9 @@ def test_pitz_daily_from_its_inlet_to_its_outlet(pitz_daily, tmp_path, sluice):
 
 @pytest.mark.ranks
 def test_pitz_daily_decomposed_in_four(pitz_daily, tmp_path, path):
-    whole = simple.OpenFOAMReader(FileName=str(pitz_daily / "case.foam"))
+    whole = foam.reader(pitz_daily / "case.foam")
     name = str(foam.decompose(pitz_daily, tmp_path, 4) / "case.foam")
-    parts = simple.OpenFOAMReader(FileName=name, CaseType="Decomposed Case")
+    parts = foam.reader(name, CaseType="Decomposed Case")
     start = np.column_stack([np.full(20, -0.02), np.linspace(0.002, 0.024, 20), np.zeros(20)])
     wanted = streamlines(whole, start, 80, Vectors=["CELLS", "U"])
     assert wanted.ends["points"][:, 0] == pytest.approx(0.29, abs=1e-6)
@@ -91,7 +91,7 @@ def test_pitz_daily_decomposed_in_four(pitz_daily, tmp_path, path):
 
 
 def test_streamlines_pass_the_air_foil(tmp_path, path):
-    case = simple.OpenFOAMReader(FileName=str(foam.solve_air_foil(tmp_path) / "case.foam"))
+    case = foam.reader(foam.solve_air_foil(tmp_path) / "case.foam")
     start = np.column_stack([np.full(100, -25), np.linspace(-8, 2, 100), np.full(100, 0.025)])
     ends = streamlines(stored(path, case), start, 80).ends
     # One meets the nose, where Stream Tracer's ends too.
@@ -101,7 +101,7 @@ def test_streamlines_pass_the_air_foil(tmp_path, path):
 
 def test_no_particle_is_lost_in_a_mesh_of_snappy_hex_mesh(tmp_path, path):
     name = str(foam.solve_ball(tmp_path) / "case.foam")
-    case = simple.OpenFOAMReader(FileName=name, Decomposepolyhedra=0)
+    case = foam.reader(name)
     flow = stored(path, case)
     cells = servermanager.Fetch(simple.MergeBlocks(Input=flow)).GetCellTypesArray()
     assert (vtk_to_numpy(cells) == VTK_POLYHEDRON).sum() > 100

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import foam
 import numpy as np
 import pytest
 from c_grids import Basin
@@ -224,7 +225,7 @@ def test_cell_vectors_do_not_open_a_winding_coast(kind):
 
 @pytest.mark.parametrize("association", ["POINTS", "CELLS"])
 def test_nothing_diffuses_out_of_a_driven_cavity(association):
-    case = simple.OpenFOAMReader(FileName=str(real_data("meshes/cavity/case.foam")))
+    case = foam.reader(real_data("meshes/cavity/case.foam"))
     start = evenly(300) * [0.1, 0.1, 0.01]
     found = ends(case, start, Vectors=[association, "U"], Diffusivity=[1e-3] * 3, Duration=0.4)
     assert set(found["ReasonForTermination"]) == {ARRIVED}
