@@ -48,7 +48,7 @@ def run(command, folder, quiet=False, **options):
     """Returns what a command prints. It must succeed, and if `quiet` complain of nothing."""
     command = [str(part) for part in command]
     done = subprocess.run(
-        command, cwd=folder, text=True, capture_output=True, timeout=600, **options
+        command, cwd=folder, text=True, capture_output=True, **{"timeout": 600, **options}
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert not quiet or not complaints(done.stderr), done.stderr

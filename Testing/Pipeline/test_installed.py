@@ -30,7 +30,7 @@ def made(tmp_path_factory):
     packs = shutil.which("dpkg-shlibdeps") and os.environ["SLUICE_PVPYTHON"].startswith("/usr/")
     if "SLUICE_TEST_CLONE" in os.environ:
         run(["git", "clone", ROOT.as_uri(), "clone"], folder)
-        run(["./dev", "install", folder / "first"], folder / "clone")
+        run(["./dev", "install", folder / "first"], folder / "clone", timeout=1500)
         if packs:
             shutil.copy(run(["./dev", "package"], folder / "clone").splitlines()[-1], folder)
         shutil.rmtree(folder / "clone")
