@@ -8,7 +8,8 @@ source:
 
 build:
   number: 0
-  script: CMAKE_PREFIX_PATH=$PREFIX python -m pip install . --no-deps --no-build-isolation
+  # The generator is otherwise Make, on one core.
+  script: CMAKE_GENERATOR=Ninja CMAKE_PREFIX_PATH=$PREFIX python -m pip install . --no-deps --no-build-isolation
   python:
     entry_points:
       - sluice = sluice.command.main:start
